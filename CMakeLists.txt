@@ -1,0 +1,80 @@
+cmake_minimum_required(VERSION 3.25)
+project(aglow VERSION 0.1.0 DESCRIPTION "Real-time global illumination for Vulkan" LANGUAGES CXX)
+
+option(AGLOW_BUILD_APPS "Build the aglow command, and the loaders and renderer that it needs" ${PROJECT_IS_TOP_LEVEL})
+option(AGLOW_BUILD_TESTS "Build the tests" OFF)
+option(AGLOW_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+    endif()
+endif()
+
+find_package(Vulkan 1.2 REQUIRED COMPONENTS glslc)
+find_package(glm REQUIRED)
+include(cmake/Shaders.cmake)
+
+# What all of our own targets compile with. Hosts inherit none of it.
+add_library(aglow_internal INTERFACE)
+target_include_directories(aglow_internal INTERFACE src ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(aglow_internal INTERFACE glm::glm)
+if(NOT MSVC)
+    target_compile_options(aglow_internal INTERFACE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                           -fno-math-errno $<$<BOOL:${AGLOW_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()
+
+# Adds the C++ and the shaders of some folders to a target.
+function(aglow_add_folders target)
+    foreach(folder IN LISTS ARGN)
+        file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+        target_sources(${target} PRIVATE ${sources})
+        aglow_embed_shaders(${target} ${folder})
+    endforeach()
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:aglow_internal>)
+endfunction()
+
+add_library(aglow)
+add_library(aglow::aglow ALIAS aglow)
+aglow_add_folders(aglow src/gpu src/scene src/probes src/ddgi src/resolve)
+target_include_directories(aglow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(aglow PUBLIC Vulkan::Headers)
+target_compile_features(aglow PUBLIC cxx_std_20)
+target_compile_definitions(aglow PRIVATE VK_NO_PROTOTYPES)
+
+if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
+    find_package(assimp REQUIRED)
+    find_package(CLI11 REQUIRED)
+    find_package(fmt REQUIRED)
+    find_package(nlohmann_json REQUIRED)
+    find_package(PkgConfig REQUIRED)
+    find_package(Threads REQUIRED)
+    find_package(tinyexr REQUIRED)
+    find_package(TinyGLTF REQUIRED)
+    find_package(tomlplusplus REQUIRED)
+    pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+    add_library(aglow_assets STATIC)
+    add_library(aglow::assets ALIAS aglow_assets)
+    aglow_add_folders(aglow_assets src/assets)
+    target_link_libraries(aglow_assets PUBLIC aglow fmt::fmt
+                          PRIVATE assimp::assimp PkgConfig::stb Threads::Threads tinyexr::tinyexr TinyGLTF::TinyGLTF)
+
+    add_library(aglow_renderer STATIC)
+    aglow_add_folders(aglow_renderer src/renderer)
+    target_link_libraries(aglow_renderer PUBLIC aglow_assets Vulkan::Vulkan)
+
+    add_executable(aglow_cli)
+    aglow_add_folders(aglow_cli apps/cli)
+    set_target_properties(aglow_cli PROPERTIES OUTPUT_NAME aglow)
+    target_compile_definitions(aglow_cli PRIVATE AGLOW_VERSION="${PROJECT_VERSION}")
+    target_link_libraries(aglow_cli PRIVATE aglow_renderer CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads
+                          tomlplusplus::tomlplusplus)
+endif()
+
+if(AGLOW_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

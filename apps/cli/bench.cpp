@@ -1,0 +1,127 @@
+#include "commands.h"
+#include "progress.h"
+#include "report.h"
+#include "stage.h"
+#include "text.h"
+
+namespace aglow::cli {
+namespace {
+
+constexpr double sunDegreesPerFrame = 0.1;
+constexpr double megabyte = 1e6;
+
+// Means over the measured frames.
+class Tally {
+public:
+    explicit Tally(uint32_t frames) : share_(1.0 / frames) {}
+
+    void add(std::span<const PassTime> passes, const DdgiStatistics& probes) {
+        double frame = 0;
+        double ddgi = 0;
+        for (const PassTime& pass : passes) {
+            const std::string name(pass.name);
+            passes_[name] = passes_.value(name, 0.0) + pass.milliseconds * share_;
+            frame += pass.milliseconds;
+            ddgi += name.starts_with("ddgi.") ? pass.milliseconds : 0;
+        }
+        frameMs_ += frame * share_;
+        ddgiMs_ += ddgi * share_;
+        worstFrameMs_ = std::max(worstFrameMs_, frame);
+        worstDdgiMs_ = std::max(worstDdgiMs_, ddgi);
+        rays_ += probes.lightRays * share_;
+        awake_ += probes.awakeProbes * share_;
+    }
+
+    Json toJson() const {
+        const double traceMs = passes_.value("ddgi.trace", 0.0);
+        return {{"frame_ms", frameMs_},
+                {"worst_frame_ms", worstFrameMs_},
+                {"ddgi_ms", ddgiMs_},
+                {"worst_ddgi_ms", worstDdgiMs_},
+                {"passes", passes_},
+                {"probe_rays_per_frame", rays_},
+                {"probe_rays_per_second", traceMs > 0 ? rays_ / traceMs * 1e3 : 0},
+                {"awake_probes", awake_}};
+    }
+
+private:
+    double share_;
+    Json passes_ = Json::object();
+    double frameMs_ = 0, worstFrameMs_ = 0, ddgiMs_ = 0, worstDdgiMs_ = 0, rays_ = 0, awake_ = 0;
+};
+
+void printTable(const Json& report) {
+    const auto figure = [&](const char* key) { return report[key].get<double>(); };
+    fmt::print("{}\n{}x{}, {} triangles; first frame {:.2f} s after launch\n", report["device"].get<std::string>(),
+               figure("width"), figure("height"), figure("triangles"), figure("first_frame_s"));
+    if (figure("probes") > 0) {
+        fmt::print("{} probes in {} cascades from {:.3g} apart, {:.0f} awake; {:.0f} rays a frame, {:.3g} billion a second\n",
+                   figure("probes"), figure("cascades"), figure("probe_spacing"), figure("awake_probes"),
+                   figure("probe_rays_per_frame"), figure("probe_rays_per_second") / 1e9);
+    }
+    fmt::print("\n{:<24}{:>10}\n", "pass", "ms");
+    for (const auto& [name, milliseconds] : report["passes"].items()) {
+        fmt::print("{:<24}{:>10.3f}\n", name, milliseconds.get<double>());
+    }
+    fmt::print("{:<24}{:>10.3f}  worst {:.3f}\n", "all ddgi", figure("ddgi_ms"), figure("worst_ddgi_ms"));
+    fmt::print("{:<24}{:>10.3f}  worst {:.3f}\n", "frame", figure("frame_ms"), figure("worst_frame_ms"));
+    fmt::print("\n{:<24}{:>10}\n", "memory", "MB");
+    for (const auto& [name, megabytes] : report["memory_mb"].items()) {
+        fmt::print("{:<24}{:>10.2f}\n", name, megabytes.get<double>());
+    }
+}
+
+} // namespace
+
+void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
+    const uint32_t warmup = settings.warmup;
+    const uint32_t frames = settings.frames;
+    Stage stage(std::move(settings), true);
+    renderer::Renderer renderer(stage.lighting(), stage.settings.size);
+    const assets::Viewpoint start = stage.shot().viewpoint;
+    const auto probes = [&] { return stage.lighting().ddgi() != nullptr ? stage.lighting().ddgi()->statistics() : DdgiStatistics(); };
+
+    // A frame's figures arrive when the frame that reuses its resources begins.
+    const uint32_t delay = renderer::Host::framesInFlight;
+    Tally tally(frames);
+    std::chrono::duration<double> firstFrame{};
+    Progress progress(warmup + frames + delay);
+    for (uint32_t frame = 0; frame < warmup + frames + delay; ++frame) {
+        stage.sunTurnRadians = stage.settings.still ? 0 : glm::radians(sunDegreesPerFrame * frame);
+        if (stage.settings.flyTo && frame >= warmup) {
+            const dvec3 flown = (*stage.settings.flyTo - start.eye) * (frame + 1.0 - warmup) / static_cast<double>(frames);
+            stage.settings.eye = start.eye + flown;
+            stage.settings.target = start.target + flown;
+        }
+        stage.frame([&](VkCommandBuffer commands) { renderer.record(commands, stage.shot()); });
+        if (frame == 0) {
+            stage.finish();
+            firstFrame = std::chrono::steady_clock::now() - launch;
+        }
+        if (frame >= warmup + delay) {
+            tally.add(stage.host().context().passTimes(), probes());
+        }
+        progress.show(frame + 1);
+    }
+    stage.finish();
+    progress.clear();
+
+    Json report = {{"device", stage.host().deviceInfo().name},
+                   {"width", stage.settings.size.x},
+                   {"height", stage.settings.size.y},
+                   {"triangles", stage.model().triangleCount()},
+                   {"frames", frames},
+                   {"first_frame_s", firstFrame.count()},
+                   {"probes", probes().probes},
+                   {"cascades", probes().cascades},
+                   {"probe_spacing", probes().spacing}};
+    report.update(tally.toJson());
+    for (const MemoryUse& use : stage.host().context().memoryUse()) {
+        if (use.bytes != 0) {
+            report["memory_mb"][std::string(use.name)] = static_cast<double>(use.bytes) / megabyte;
+        }
+    }
+    stage.settings.json ? printJson(report) : printTable(report);
+}
+
+} // namespace aglow::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "settings.h"
+
+#include <chrono>
+
+namespace aglow::cli {
+
+void render(Settings settings);
+void sample(Settings settings);
+void bench(Settings settings, std::chrono::steady_clock::time_point launch);
+void info(const Settings& settings);
+
+/// Prints docs/options.md.
+void printOptionReference();
+
+} // namespace aglow::cli

@@ -1,0 +1,99 @@
+#include "commands.h"
+#include "report.h"
+#include "text.h"
+
+namespace aglow::cli {
+namespace {
+
+Json toJson(const dvec3& v) {
+    return {v.x, v.y, v.z};
+}
+
+std::string textOf(const Json& triple) {
+    return fmt::format("{:.7g}", fmt::join(triple.get<std::vector<double>>(), ","));
+}
+
+Json describeDevices() {
+    Json devices = Json::array();
+    for (const renderer::DeviceInfo& device : renderer::Loader().devices()) {
+        devices.push_back({{"index", devices.size()},
+                           {"name", device.name},
+                           {"kind", device.kind},
+                           {"driver", device.driver},
+                           {"vulkan", device.vulkanVersion},
+                           {"memory_mb", device.memoryBytes / 1'000'000}});
+    }
+    return {{"devices", devices}};
+}
+
+Json describeScene(const std::string& name) {
+    const assets::Model model = assets::loadModel(name);
+    std::ranges::for_each(model.warnings, warn);
+    const WorldBox bounds = model.bounds();
+    const auto emits = [](const assets::ModelMaterial& entry) { return entry.material.emission != Rgb{}; };
+    Json scene = {{"triangles", model.triangleCount()},
+                  {"meshes", model.meshes.size()},
+                  {"instances", model.instances.size()},
+                  {"textures", model.textures.size()},
+                  {"emissive_materials", std::ranges::count_if(model.materials, emits)},
+                  {"bounds", {{"min", toJson(bounds.low)}, {"max", toJson(bounds.high)}}},
+                  {"lights", Json::array()},
+                  {"cameras", Json::array()}};
+    for (const Light& light : model.lights) {
+        constexpr std::array kinds{"point", "spot", "directional"};
+        scene["lights"].push_back({{"kind", kinds.at(static_cast<size_t>(light.kind))},
+                                   {"intensity", toJson(toGlm(light.intensity))},
+                                   {"position", toJson(toGlm(light.position))},
+                                   {"direction", toJson(toGlm(light.direction))}});
+    }
+    for (const assets::ModelCamera& camera : model.cameras) {
+        scene["cameras"].push_back({{"name", camera.name},
+                                    {"eye", toJson(camera.viewpoint.eye)},
+                                    {"target", toJson(camera.viewpoint.target)},
+                                    {"fov", camera.viewpoint.fovDegrees}});
+    }
+    return scene;
+}
+
+void printDevices(const Json& report) {
+    for (const Json& device : report["devices"]) {
+        const auto text = [&](const char* key) { return device[key].get<std::string>(); };
+        fmt::print("{}: {} ({}, {} MB, Vulkan {}, {})\n", device["index"].dump(), text("name"), text("kind"),
+                   device["memory_mb"].dump(), text("vulkan"), text("driver"));
+    }
+}
+
+void printScene(const Json& scene) {
+    const auto row = [](const std::string& label, const std::string& value) { fmt::print("{:<20}{}\n", label, value); };
+    for (const char* key : {"triangles", "meshes", "instances", "textures"}) {
+        row(key, scene[key].dump());
+    }
+    row("emissive materials", scene["emissive_materials"].dump());
+    row("bounds", textOf(scene["bounds"]["min"]) + " to " + textOf(scene["bounds"]["max"]));
+    row("lights", std::to_string(scene["lights"].size()));
+    for (const Json& light : scene["lights"]) {
+        const bool distant = light["kind"] == "directional";
+        row("  " + light["kind"].get<std::string>(), fmt::format("{} {} {}", textOf(light["intensity"]), distant ? "along" : "at",
+                                                                 textOf(light[distant ? "direction" : "position"])));
+    }
+    row("cameras", std::to_string(scene["cameras"].size()));
+    for (const Json& camera : scene["cameras"]) {
+        row("  " + printable(camera["name"]) + " ", fmt::format("--eye={} --target={} --fov={:.4g}", textOf(camera["eye"]),
+                                                                textOf(camera["target"]), camera["fov"].get<double>()));
+    }
+}
+
+} // namespace
+
+void info(const Settings& settings) {
+    const Json report = settings.scene.empty() ? describeDevices() : describeScene(settings.scene);
+    if (settings.json) {
+        printJson(report);
+    } else if (settings.scene.empty()) {
+        printDevices(report);
+    } else {
+        printScene(report);
+    }
+}
+
+} // namespace aglow::cli

@@ -1,0 +1,136 @@
+#include "commands.h"
+#include "config.h"
+#include "text.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+namespace aglow::cli {
+namespace {
+
+constexpr int failed = 1;
+constexpr int wrongCall = 2;
+
+// What was typed, kept as text until the config file has had its say.
+struct Call {
+    std::string scene;
+    std::vector<std::string> configs;
+    std::vector<std::pair<const Setting*, std::string>> options;
+};
+
+void addOption(CLI::App& app, const Setting& setting, Call& call) {
+    const std::string names = (setting.name == "output" ? "-o,--" : "--") + setting.name;
+    const std::string& fallback = setting.value.fallback;
+    const std::string help = fallback.empty() ? setting.help : fmt::format("{} [{}]", setting.help, fallback);
+    if (setting.value.form.empty()) {
+        app.add_flag_callback(names, [&] { call.options.emplace_back(&setting, "on"); }, help)->group(setting.group);
+        return;
+    }
+    app.add_option(names, CLI::callback_t(), help)
+        ->each([&](const std::string& text) { call.options.emplace_back(&setting, text); })
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->type_name(setting.value.form)
+        ->group(setting.group);
+}
+
+CLI::App* addCommand(CLI::App& app, Command command, const std::string& name, const std::string& help, Call& call) {
+    CLI::App* sub = app.add_subcommand(name, help)->allow_extras();
+    sub->add_option("SCENE", call.scene, "A .gltf, .glb or .obj file, or the built-in cornell or atrium")->type_name("");
+    sub->add_option("--config", call.configs, "Any options, as TOML; those on the command line win")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    for (const Setting& setting : allSettings()) {
+        if ((setting.commands & command) != 0) {
+            addOption(*sub, setting, call);
+        }
+    }
+    return sub;
+}
+
+void refuseLeftovers(const CLI::App& app) {
+    const std::vector<std::string> leftovers = app.remaining(true);
+    const auto word = std::ranges::find_if(leftovers, [](const std::string& text) { return text != "--"; });
+    if (app.get_subcommands().empty()) {
+        const std::vector<std::string> names{"render", "sample", "bench", "info", "options"};
+        throw UsageError(word == leftovers.end()
+                             ? fmt::format("give a command: {}; --help says more", fmt::join(names, ", "))
+                             : fmt::format("there is no command {}{}", *word, suggestion(*word, names)));
+    }
+    if (word != leftovers.end()) {
+        const std::string name = word->starts_with("--") ? settingNamed(word->substr(2, word->find('=') - 2)).name : "";
+        throw UsageError(fmt::format("{} does not take {}", app.get_subcommands().front()->get_name(),
+                                     name.empty() ? *word : "--" + name));
+    }
+}
+
+Settings settingsOf(const Call& call, const std::string& command) {
+    Settings settings{.scene = call.scene};
+    if (command == "bench") {
+        settings.size = {1920, 1080};
+    }
+    for (const std::string& config : call.configs) {
+        applyConfig(settings, config);
+    }
+    for (const auto& [setting, text] : call.options) {
+        setting->apply(settings, text);
+    }
+    if (command != "info" && settings.scene.empty()) {
+        throw UsageError(command + " needs a scene: a file, or the built-in cornell or atrium");
+    }
+    if (command != "info" && command != "sample" && settings.eye && settings.eye == settings.target) {
+        throw UsageError("--eye and --target are the same point");
+    }
+    if (settings.aov >= renderer::Aov::Cascades && settings.gi != renderer::Gi::Ddgi) {
+        throw UsageError("views of the probes need --gi ddgi");
+    }
+    return settings;
+}
+
+int run(int argumentCount, char** arguments) {
+    const auto launch = std::chrono::steady_clock::now();
+    CLI::App app("Real-time global illumination for any Vulkan GPU", "aglow");
+    app.set_version_flag("--version", "aglow " AGLOW_VERSION);
+    app.allow_extras()->require_subcommand(0, 1);
+    Call call;
+    const auto settings = [&] { return settingsOf(call, app.get_subcommands().front()->get_name()); };
+    const std::map<const CLI::App*, std::function<void()>> actions{
+        {addCommand(app, Render, "render", "Render a picture", call), [&] { render(settings()); }},
+        {addCommand(app, Sample, "sample", "Print indirect irradiance at points", call), [&] { sample(settings()); }},
+        {addCommand(app, Bench, "bench", "Measure GPU time, rays and memory", call), [&] { bench(settings(), launch); }},
+        {addCommand(app, Info, "info", "List the devices, or describe a scene", call), [&] { info(settings()); }},
+        {app.add_subcommand("options", "Print every option, as Markdown"), printOptionReference}};
+    try {
+        app.parse(argumentCount, arguments);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(error.what());
+    }
+    refuseLeftovers(app);
+    actions.at(app.get_subcommands().front())();
+    if (std::fflush(stdout) != 0) {
+        throw std::runtime_error("cannot write to standard output");
+    }
+    return 0;
+}
+
+int report(const char* message, int status) {
+    (void)std::fprintf(stderr, "aglow: %s\n", printable(message).c_str());
+    return status;
+}
+
+} // namespace
+} // namespace aglow::cli
+
+int main(int argumentCount, char** arguments) {
+    using namespace aglow::cli;
+    try {
+        return run(argumentCount, arguments);
+    } catch (const UsageError& error) {
+        return report(error.what(), wrongCall);
+    } catch (const std::bad_alloc&) {
+        return report("out of memory", failed);
+    } catch (const std::exception& error) {
+        return report(error.what(), failed);
+    }
+}

@@ -1,0 +1,38 @@
+#include "progress.h"
+
+#include <fmt/format.h>
+
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace aglow::cli {
+
+Progress::Progress(uint32_t total) : total_(total), onTerminal_(isatty(STDERR_FILENO) != 0) {}
+
+void Progress::show(uint32_t done) {
+    using namespace std::chrono_literals;
+    const Clock::time_point now = Clock::now();
+    if (now - lastShown_ < (onTerminal_ ? 100ms : 10s)) {
+        return;
+    }
+    lastShown_ = now;
+    constexpr uint64_t width = 30;
+    const double secondsLeft = std::chrono::duration<double>(now - start_).count() * (total_ - done) / done;
+    const std::string words = fmt::format("frame {} of {}, {:.0f} s left", done, total_, secondsLeft);
+    if (onTerminal_) {
+        fmt::print(stderr, "\r[{:<{}}] {}\x1b[K", std::string(width * done / total_, '#'), width, words);
+        drawn_ = true;
+    } else {
+        fmt::print(stderr, "{}\n", words);
+    }
+}
+
+void Progress::clear() {
+    if (drawn_) {
+        (void)std::fputs("\r\x1b[K", stderr);
+        drawn_ = false;
+    }
+}
+
+} // namespace aglow::cli

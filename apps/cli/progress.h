@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+namespace aglow::cli {
+
+/// A bar on standard error. Where that is no terminal, it prints a line every ten seconds.
+class Progress {
+public:
+    explicit Progress(uint32_t total);
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress() { clear(); }
+
+    void show(uint32_t done);
+    void clear();
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    uint32_t total_;
+    bool onTerminal_;
+    bool drawn_ = false;
+    Clock::time_point start_ = Clock::now();
+    Clock::time_point lastShown_ = start_;
+};
+
+} // namespace aglow::cli

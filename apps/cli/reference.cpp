@@ -1,0 +1,45 @@
+#include "commands.h"
+
+#include <fmt/format.h>
+
+namespace aglow::cli {
+namespace {
+
+std::string commandsOf(const Setting& setting) {
+    constexpr std::array<std::pair<Command, const char*>, 4> names{
+        {{Render, "render"}, {Sample, "sample"}, {Bench, "bench"}, {Info, "info"}}};
+    std::vector<const char*> taking;
+    for (const auto& [command, name] : names) {
+        if ((setting.commands & command) != 0) {
+            taking.push_back(name);
+        }
+    }
+    return setting.commands == (Render | Sample | Bench) ? "" : fmt::format(" ({})", fmt::join(taking, ", "));
+}
+
+// A bar would end a table's cell.
+std::string inCell(std::string_view text) {
+    std::string escaped;
+    for (const char c : text) {
+        escaped += c == '|' ? "\\|" : std::string(1, c);
+    }
+    return escaped;
+}
+
+} // namespace
+
+void printOptionReference() {
+    fmt::print("# Options\n\n"
+               "`aglow options` prints this page. `render`, `sample` and `bench` take every option that names no "
+               "commands.\n`--at` can change those under Camera and Light. [Commands](commands.md) has the rest.\n");
+    std::string group;
+    for (const Setting& setting : allSettings()) {
+        if (std::exchange(group, setting.group) != setting.group) {
+            fmt::print("\n## {}\n\n| Option | Default | Meaning |\n|---|---|---|\n", group);
+        }
+        fmt::print("| `--{}{}{}` | {} | {}{} |\n", setting.name, setting.value.form.empty() ? "" : " ",
+                   inCell(setting.value.form), setting.value.fallback, setting.help, commandsOf(setting));
+    }
+}
+
+} // namespace aglow::cli

@@ -1,0 +1,43 @@
+#include "commands.h"
+#include "points_file.h"
+#include "progress.h"
+#include "stage.h"
+#include "text.h"
+
+#include <fmt/format.h>
+
+namespace aglow::cli {
+
+void sample(Settings settings) {
+    if (settings.points.empty()) {
+        throw UsageError("sample needs --points FILE");
+    }
+    const std::vector<renderer::Point> points = readPoints(settings.points);
+    dvec3 centroid(0);
+    for (const renderer::Point& point : points) {
+        centroid += point.position / static_cast<double>(points.size());
+    }
+    settings.eye = settings.eye.value_or(centroid);
+    settings.target = settings.target.value_or(centroid); // Unused, but spares the search for one.
+    const uint32_t frames = settings.frames;
+    const uint32_t every = settings.every != 0 ? settings.every : frames;
+
+    Stage stage(std::move(settings), false);
+    renderer::PointSampler sampler(stage.lighting(), points);
+    Progress progress(frames);
+    for (uint32_t frame = 1; frame <= frames; ++frame) {
+        stage.frame([&](VkCommandBuffer commands) { sampler.record(commands); });
+        if (frame % every == 0 || frame == frames) {
+            stage.finish();
+            progress.clear();
+            fmt::print("{}", frame <= every ? "frame,point,r,g,b\n" : "");
+            size_t point = 0;
+            for (const vec3& light : sampler.irradiance()) {
+                fmt::print("{},{},{:.6g},{:.6g},{:.6g}\n", frame, point++, light.r, light.g, light.b);
+            }
+        }
+        progress.show(frame);
+    }
+}
+
+} // namespace aglow::cli

@@ -1,0 +1,220 @@
+#include "settings.h"
+
+#include "assets/files.h"
+#include "values.h"
+
+namespace aglow::cli {
+namespace {
+
+using renderer::Aov;
+using renderer::Gi;
+
+constexpr uint32_t pictures = Render | Bench;
+constexpr uint32_t runs = Render | Sample | Bench;
+constexpr uint32_t mostFrames = 10'000'000;
+
+template <typename T>
+auto ddgi(T DdgiOptions::*member) {
+    return [member](Settings& settings) -> T& { return settings.ddgi.*member; };
+}
+
+dvec3 parseDirection(std::string_view text) {
+    const dvec3 direction = parsePoint(text);
+    if (!isDirection(toVec3(direction))) {
+        throw UsageError("a direction cannot be zero");
+    }
+    return direction;
+}
+
+decltype(Settings::sky) parseSky(std::string_view text) {
+    if (toNumber(split(text, ",").front())) {
+        return parseLight(text);
+    }
+    return std::string(text);
+}
+
+std::string parseOutput(std::string_view text) {
+    const std::string extension = assets::lowerCaseExtension(text);
+    if (extension != ".png" && extension != ".exr" && extension != ".pfm") {
+        throw UsageError("the name must end in .png, .exr or .pfm");
+    }
+    return std::string(text);
+}
+
+template <typename T, size_t Count>
+std::array<T, Count> parseRising(std::string_view text, double low, double high) {
+    const std::vector<double> numbers = parseNumbers(text, {Count}, low, high);
+    std::array<T, Count> values{};
+    std::ranges::transform(numbers, values.begin(), [](double value) { return static_cast<T>(value); });
+    if (!std::ranges::is_sorted(numbers) || (std::is_integral_v<T> && !std::ranges::equal(numbers, values))) {
+        throw UsageError(std::is_integral_v<T> ? "the numbers must be whole, and not fall" : "the numbers must not fall");
+    }
+    return values;
+}
+
+void parseChange(Settings& settings, std::string_view text) {
+    const size_t colon = text.find(':');
+    const size_t equals = text.find('=', colon);
+    if (equals == std::string_view::npos) {
+        throw UsageError("it must read FRAME:OPTION=VALUE, as in 64:sun=1,1,0");
+    }
+    const Setting& setting = settingNamed(text.substr(colon + 1, equals - colon - 1));
+    if (!setting.canChangeMidRun()) {
+        throw UsageError("only light and camera options can change in a run");
+    }
+    const auto change = [&setting, value = std::string(text.substr(equals + 1))](Settings& target) {
+        setting.value.parse(target, value);
+    };
+    Settings trial;
+    change(trial);
+    settings.changes.emplace(parseCount(text.substr(0, colon), 0, mostFrames), change);
+}
+
+std::vector<Setting> runSettings() {
+    const std::string group = "Run";
+    return {
+        {"output", group, Render, parsed(&Settings::output, "FILE", "", parseOutput),
+         "The picture to write: .png is tone-mapped, .exr and .pfm are linear and unexposed"},
+        {"points", group, Sample, words(&Settings::points, "FILE"), "CSV rows of x,y,z,nx,ny,nz"},
+        {"frames", group, runs, count(&Settings::frames, 1, mostFrames), "Frames to run"},
+        {"every", group, Sample, count(&Settings::every, 1, mostFrames, "only the last"),
+         "Print every so many frames, and the last"},
+        {"warmup", group, Bench, count(&Settings::warmup, 0, mostFrames), "Frames to run before measuring"},
+        {"still", group, Bench, flag(&Settings::still), "Keep the sun still; otherwise it turns 0.1 degrees a frame"},
+        {"fly-to", group, Bench, parsed(&Settings::flyTo, "x,y,z", "", parsePoint),
+         "Carry the camera there in the measured frames"},
+        {"at", group, runs, {"FRAME:OPTION=VALUE", "", parseChange},
+         "Change a camera or light option once FRAME frames have run; repeatable"},
+        {"json", group, Bench | Info, flag(&Settings::json), "Print JSON"},
+        {"device", group, runs, words(&Settings::device, "INDEX|NAME", "the best"),
+         "A device that `aglow info` lists, by its number or a part of its name"},
+        {"validate", group, runs, flag(&Settings::validate),
+         "Run Vulkan's validation layer, with synchronisation checks, and fail on any message"},
+    };
+}
+
+std::vector<Setting> pictureSettings() {
+    const std::string group = "Picture";
+    return {
+        {"gi", group, runs, choice<Gi>(&Settings::gi, {{"ddgi", Gi::Ddgi}, {"reference", Gi::Reference}, {"none", Gi::None}}),
+         "Where indirect light comes from; reference averages one path per pixel per frame"},
+        {"aov", group, pictures,
+         choice<Aov>(&Settings::aov, {{"color", Aov::Color},
+                                      {"direct", Aov::Direct},
+                                      {"indirect", Aov::Indirect},
+                                      {"irradiance", Aov::Irradiance},
+                                      {"shadow", Aov::Shadow},
+                                      {"albedo", Aov::Albedo},
+                                      {"normal", Aov::Normal},
+                                      {"cascades", Aov::Cascades},
+                                      {"probes", Aov::Probes},
+                                      {"probe-states", Aov::ProbeStates},
+                                      {"probe-offsets", Aov::ProbeOffsets},
+                                      {"probe-tiers", Aov::ProbeTiers}}),
+         "What the picture shows"},
+        {"size", group, pictures, parsed(&Settings::size, "WxH", "1280x720; bench 1920x1080", parseSize),
+         "In pixels, up to 16384 a side"},
+        {"gather", group, runs, choice<bool>(&Settings::gather, {{"off", false}}),
+         "A final gather over the probes; there is none, so pixels read the probes directly"},
+        {"alpha-masks", group, runs, onOff(&Settings::alphaMasks), "Off takes everything but glass as opaque"},
+    };
+}
+
+std::vector<Setting> cameraSettings() {
+    const std::string group = "Camera";
+    const std::string own = "the scene's, or fitted";
+    return {
+        {"eye", group, runs, parsed(&Settings::eye, "x,y,z", own, parsePoint),
+         "Where the camera is, and so the finest probes; in `sample`, the points' centroid by default"},
+        {"target", group, runs, parsed(&Settings::target, "x,y,z", own, parsePoint), "What the camera looks at"},
+        {"fov", group, runs, number(&Settings::fov, 0.1, 179, own), "Vertical field of view, in degrees"},
+        {"exposure", group, runs, number(&Settings::exposure, -100, 100, "automatic"),
+         "Stops by which light is brightened before the tone map"},
+    };
+}
+
+std::vector<Setting> lightSettings() {
+    const std::string group = "Light";
+    return {
+        {"sun", group, runs, parsed(&Settings::sun, "x,y,z", "daylight", parseDirection), "The direction toward the sun"},
+        {"sun-irradiance", group, runs, parsed(&Settings::sunIrradiance, "E|r,g,b", "daylight", parseLight),
+         "On a surface that faces the sun"},
+        {"sun-angle", group, runs, number(&Settings::sunAngle, 0, 179), "The sun's diameter, in degrees"},
+        {"sky", group, runs, parsed(&Settings::sky, "r,g,b|FILE", "daylight", parseSky),
+         "A uniform radiance, or an equirectangular .hdr or .exr"},
+        {"sky-intensity", group, runs, number(&Settings::skyIntensity, 0, 1e12), "Multiplies the sky"},
+        {"sky-rotation", group, runs, number(&Settings::skyRotation, -1e6, 1e6), "Turns the sky about Y, in degrees"},
+        {"emissive-scale", group, runs, number(&Settings::emissiveScale, 0, 1e12), "Multiplies every material's emission"},
+    };
+}
+
+std::vector<Setting> probeSettings() {
+    const std::string group = "Probes";
+    const auto periods = [](std::string_view text) { return parseRising<uint32_t, 3>(text, 1, 4096); };
+    const auto distances = [](std::string_view text) { return parseRising<float, 2>(text, 1e-9, 1e30); };
+    return {
+        {"preset", group, runs,
+         choice<DdgiPreset>(ddgi(&DdgiOptions::preset), {{"default", DdgiPreset::Default}, {"classic", DdgiPreset::Classic}}),
+         "Classic is DDGI as first published; of this group it heeds only the volume and the last three"},
+        {"probe-spacing", group, runs, number(ddgi(&DdgiOptions::spacing), 1e-9, 1e9, "fitted"),
+         "Between the finest probes, in scene units"},
+        {"probe-volume", group, runs, parsed(ddgi(&DdgiOptions::volume), "x,y,z,x,y,z", "", parseBox),
+         "One fixed grid between two corners, in place of cascades"},
+        {"max-probes", group, runs, count(ddgi(&DdgiOptions::maxProbes), 512, 262144), "Bounds memory"},
+        {"ray-budget", group, runs, count(ddgi(&DdgiOptions::rayBudget), 4096, 4'000'000), "The most probe rays in a frame"},
+        {"rays-per-probe", group, runs,
+         choice<uint32_t>(ddgi(&DdgiOptions::raysPerProbe), {{"64", 64}, {"128", 128}, {"192", 192}, {"256", 256}}),
+         "In each update"},
+        {"ray-sampling", group, runs,
+         choice<RaySampling>(ddgi(&DdgiOptions::raySampling), {{"fibonacci", RaySampling::Fibonacci},
+                                                               {"uniform", RaySampling::Uniform},
+                                                               {"ris", RaySampling::Ris},
+                                                               {"restir", RaySampling::Restir},
+                                                               {"guided", RaySampling::Guided}}),
+         "How probes aim their rays"},
+        {"tier-periods", group, runs,
+         parsed(ddgi(&DdgiOptions::tierPeriods), "near,middle,far", fmt::format("{}", fmt::join(DdgiOptions().tierPeriods, ",")), periods),
+         "Frames between a probe's updates while light keeps changing"},
+        {"tier-distances", group, runs, parsed(ddgi(&DdgiOptions::tierDistances), "near,middle", "fitted", distances),
+         "From the camera, where the first two tiers end"},
+        {"far-hit-distance", group, runs, number(ddgi(&DdgiOptions::farHitDistance), 1e-9, 1e30, "fitted"),
+         "Hits beyond it are shaded more cheaply"},
+        {"byte-offsets", group, runs, onOff(ddgi(&DdgiOptions::byteOffsets)), "Keep a probe's offset in one byte"},
+        {"shared-blend", group, runs, onOff(&Settings::sharedBlend, "on; classic off"), "Blend rays from shared memory"},
+        {"pack-rays", group, runs, onOff(&Settings::packRays, "on; classic off"), "Pack the rays that need shading"},
+    };
+}
+
+} // namespace
+
+void Setting::apply(Settings& settings, std::string_view text) const {
+    try {
+        value.parse(settings, text);
+    } catch (const UsageError& error) {
+        throw UsageError(fmt::format("--{} {}: {}", name, text, error.what()));
+    }
+}
+
+const std::vector<Setting>& allSettings() {
+    static const std::vector<Setting> all = [] {
+        std::vector<Setting> joined;
+        for (const auto& group : {runSettings, pictureSettings, cameraSettings, lightSettings, probeSettings}) {
+            std::ranges::move(group(), std::back_inserter(joined));
+        }
+        return joined;
+    }();
+    return all;
+}
+
+const Setting& settingNamed(std::string_view name) {
+    std::vector<std::string> names;
+    for (const Setting& setting : allSettings()) {
+        if (setting.name == name) {
+            return setting;
+        }
+        names.push_back(setting.name);
+    }
+    throw UsageError(fmt::format("there is no option {}{}", name, suggestion(name, names)));
+}
+
+} // namespace aglow::cli

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "renderer/renderer.h"
+
+#include <functional>
+#include <map>
+#include <variant>
+
+namespace aglow::cli {
+
+/// What a run is asked to do. What is left empty is fitted to the scene.
+struct Settings {
+    std::string scene;
+    std::string device;
+    bool validate = false;
+    bool json = false;
+
+    uint32_t frames = 256;
+    uint32_t warmup = 256;
+    uint32_t every = 0;
+    bool still = false;
+    std::optional<dvec3> flyTo;
+    std::string output;
+    std::string points;
+
+    renderer::Gi gi = renderer::Gi::Ddgi;
+    renderer::Aov aov = renderer::Aov::Color;
+    uvec2 size{1280, 720};
+    std::optional<float> exposure;
+    bool gather = false;
+    bool alphaMasks = true;
+
+    std::optional<dvec3> eye, target;
+    std::optional<float> fov;
+
+    std::optional<dvec3> sun;
+    std::optional<vec3> sunIrradiance;
+    float sunAngle = 0.53F;
+    std::variant<std::monostate, vec3, std::string> sky;
+    float skyIntensity = 1;
+    float skyRotation = 0;
+    float emissiveScale = 1;
+
+    DdgiOptions ddgi;
+    std::optional<bool> sharedBlend, packRays; ///< The preset's own without.
+
+    /// From `--at`: by the number of frames that have run, the changes to make.
+    std::multimap<uint32_t, std::function<void(Settings&)>> changes;
+};
+
+/// The commands, as bits.
+enum Command : uint32_t { Render = 1, Sample = 2, Bench = 4, Info = 8 };
+
+/// A setting's one declaration. The flags, the config file, `--at` and the reference page all come from it.
+struct Setting {
+    struct Value {
+        std::string form;     ///< Such as "x,y,z". Empty for a flag.
+        std::string fallback; ///< The default, in words.
+        std::function<void(Settings&, std::string_view)> parse;
+    };
+
+    std::string name;
+    std::string group;
+    uint32_t commands = 0;
+    Value value;
+    std::string help;
+
+    bool canChangeMidRun() const { return group == "Camera" || group == "Light"; }
+
+    /// Throws a UsageError that names the setting.
+    void apply(Settings& settings, std::string_view text) const;
+};
+
+const std::vector<Setting>& allSettings();
+
+/// Throws a UsageError, with a suggestion, if there is none.
+const Setting& settingNamed(std::string_view name);
+
+} // namespace aglow::cli

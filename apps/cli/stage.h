@@ -1,0 +1,43 @@
+#pragma once
+
+#include "settings.h"
+
+#include <memory>
+
+namespace aglow::cli {
+
+/// A scene on a device, lit and viewed as the settings say: what `render`, `sample` and `bench` all begin with.
+class Stage {
+public:
+    Stage(Settings initial, bool timePasses);
+
+    /// Makes the changes that are due, then runs a frame: the lighting's part, then what `record` adds.
+    void frame(const std::function<void(VkCommandBuffer)>& record);
+
+    /// Waits for the GPU, and fails if validation has complained.
+    void finish();
+
+    renderer::Shot shot() const;
+    renderer::Host& host() { return *host_; }
+    renderer::Lighting& lighting() { return *lighting_; }
+    const assets::Model& model() const { return model_; }
+
+    Settings settings;
+    double sunTurnRadians = 0; ///< About Y, on top of the settings.
+
+private:
+    void applyLight();
+
+    size_t validationMessages_ = 0;
+    assets::Model model_;
+    assets::Viewpoint ownViewpoint_;
+    bool wantsDaylight_ = false;
+    std::unique_ptr<renderer::Host> host_;
+    std::optional<Scene> scene_;
+    assets::ModelHandles handles_;
+    std::optional<renderer::Lighting> lighting_;
+    std::string skyFile_;
+    float emissiveScale_ = 1;
+};
+
+} // namespace aglow::cli

@@ -1,0 +1,34 @@
+// Small helpers for what people type.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace aglow::cli {
+
+/// A wrong call, as opposed to a failure: the exit status is 2.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+std::string_view trimmed(std::string_view text);
+
+/// The trimmed parts between any of `separators`.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+/// All of `text` as a finite number, in any locale.
+std::optional<double> toNumber(std::string_view text);
+
+/// "; did you mean NAME?" if one of `names` is near `word`, else nothing.
+std::string suggestion(std::string_view word, const std::vector<std::string>& names);
+
+/// With control characters replaced, so that a file's text cannot steer the terminal or break a line.
+std::string printable(std::string text);
+
+void warn(const std::string& message);
+
+} // namespace aglow::cli

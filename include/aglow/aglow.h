@@ -1,0 +1,20 @@
+// Aglow: real-time global illumination for Vulkan 1.2.
+//
+// The host owns the device, the queue and the frame. Aglow records into the host's command buffers, and never submits,
+// waits, prints or throws. Objects that share a Context are used from one thread at a time, and may be destroyed in
+// any order.
+//
+// Every `record` function
+// - needs a command buffer of a compute-capable queue, outside a render pass;
+// - begins and ends with a memory barrier over all stages, so the host adds only its own images' layout transitions;
+// - disturbs the compute pipeline, its descriptor sets and the push constants;
+// - counts on its commands being submitted, in the order in which they were recorded.
+#pragma once
+
+#include <aglow/context.h>
+#include <aglow/ddgi.h>
+#include <aglow/probes.h>
+#include <aglow/resolve.h>
+#include <aglow/result.h>
+#include <aglow/scene.h>
+#include <aglow/types.h>

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <aglow/probes.h>
+#include <aglow/result.h>
+#include <aglow/scene.h>
+#include <aglow/types.h>
+
+#include <vulkan/vulkan_core.h>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+namespace aglow {
+
+namespace ddgi {
+class Updater;
+}
+
+enum class DdgiPreset {
+    Default,
+    /// DDGI as first published, for comparisons: 22 x 22 x 22 probes over the scene or `volume`, each tracing 256 rays
+    /// every frame. Of the other options it heeds only `byteOffsets`, `sharedBlend` and `packRays`.
+    Classic,
+};
+
+/// How a probe aims its rays. All converge on the same light.
+enum class RaySampling {
+    Fibonacci, ///< An even spiral, turned at random.
+    Uniform,   ///< A low-discrepancy sequence that goes on from update to update.
+    Ris,       ///< The likeliest of four candidates, by what the probe has seen.
+    Restir,    ///< Reservoirs reused over time and between neighbours.
+    Guided,    ///< Warped toward what the probe and its neighbours have found bright.
+};
+
+/// The defaults fit any scene. Lengths are in scene units, and 0 asks for a fitted one.
+struct DdgiOptions {
+    DdgiPreset preset = DdgiPreset::Default;
+    float spacing = 0;           ///< Between the finest cascade's probes.
+    std::optional<Box> volume{}; ///< One fixed grid over this box, in place of cascades that follow the focus.
+    uint32_t maxProbes = 32768;  ///< Bounds memory. 512 to 262,144.
+
+    /// Bounds time: the rays that probes trace in a frame, 4,096 to 4,000,000. The short rays that survey geometry
+    /// count a quarter each, and a ray's shadow rays go with it.
+    uint32_t rayBudget = 262144;
+    uint32_t raysPerProbe = 64; ///< 64, 128, 192 or 256.
+    RaySampling raySampling = RaySampling::Guided;
+
+    /// While light keeps changing, a probe is updated every so many frames, by its distance from the focus.
+    std::array<uint32_t, 3> tierPeriods{4, 16, 64};
+    std::array<float, 2> tierDistances{}; ///< Where the first and the second tier end.
+    float farHitDistance = 0;             ///< Hits beyond it are shaded more cheaply. Infinity shades all in full.
+
+    // These change time and memory but not the light, and exist to be measured.
+    bool byteOffsets = true; ///< Keep a probe's offset in one byte.
+    bool sharedBlend = true; ///< Blend rays from shared memory.
+    bool packRays = true;    ///< Pack the rays that need shading into a list.
+
+    /// The classic preset without any of the three savings above.
+    static DdgiOptions classic() {
+        return {.preset = DdgiPreset::Classic, .sharedBlend = false, .packRays = false};
+    }
+};
+
+struct DdgiStatistics {
+    uint32_t cascades = 0;
+    uint32_t probes = 0;
+    float spacing = 0; ///< The finest.
+
+    // Of the newest finished frame.
+    uint32_t awakeProbes = 0;   ///< Not settled yet.
+    uint32_t updatedProbes = 0; ///< Traced for light.
+    uint32_t lightRays = 0;
+    uint32_t budgetedRays = 0; ///< Light rays and the surveys' share: never more than `rayBudget`.
+};
+
+/// Live, ray-traced probes: dynamic diffuse global illumination.
+class Ddgi : public Probes {
+public:
+    /// The probes fit themselves to the scene when they first record, and again if it changes beyond recognition.
+    static Result<Ddgi> create(Scene& scene, const DdgiOptions& options = {});
+
+    /// Once a frame, after the scene's `record`. Probes are finest and freshest around `focus`.
+    Status record(VkCommandBuffer commands, Position focus);
+    Status record(VkCommandBuffer commands, const Camera& camera) {
+        return record(commands, camera.worldFromView.origin);
+    }
+
+    /// Makes the probes in a box forget their light and look at the geometry again. The scene's own changes need none.
+    Status invalidate(const Box& box);
+
+    DdgiStatistics statistics() const;
+
+private:
+    explicit Ddgi(const std::shared_ptr<ddgi::Updater>& updater);
+
+    std::shared_ptr<ddgi::Updater> updater_;
+};
+
+} // namespace aglow

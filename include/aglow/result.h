@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+
+namespace aglow {
+
+enum class ErrorCode {
+    InvalidArgument,
+    StaleHandle,   ///< The handle was removed, or never valid.
+    LimitExceeded, ///< A limit of Aglow, of the options or of the device.
+    Unsupported,
+    OutOfMemory,
+    DeviceLost,
+    Internal,
+};
+
+struct Error {
+    ErrorCode code = ErrorCode::Internal;
+    std::string message; ///< One line that names the cause.
+};
+
+/// A value, or the error that prevented it. Test it before you use either.
+template <typename T>
+class [[nodiscard]] Result {
+public:
+    Result(T value) : state_(std::move(value)) {}
+    Result(Error error) : state_(std::move(error)) {}
+
+    explicit operator bool() const { return state_.index() == 0; }
+    T& operator*() { return *std::get_if<T>(&state_); }
+    const T& operator*() const { return *std::get_if<T>(&state_); }
+    T* operator->() { return std::get_if<T>(&state_); }
+    const T* operator->() const { return std::get_if<T>(&state_); }
+    const Error& error() const { return *std::get_if<Error>(&state_); }
+
+private:
+    std::variant<T, Error> state_;
+};
+
+/// Success, or an error.
+class Status {
+public:
+    Status() = default;
+    Status(Error error) : error_(std::move(error)) {}
+
+    explicit operator bool() const { return !error_; }
+    const Error& error() const { return *error_; }
+
+private:
+    std::optional<Error> error_;
+};
+
+} // namespace aglow

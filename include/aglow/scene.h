@@ -1,0 +1,201 @@
+#pragma once
+
+#include <aglow/context.h>
+#include <aglow/result.h>
+#include <aglow/types.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <span>
+#include <type_traits>
+
+namespace aglow {
+
+namespace scene {
+class World;
+}
+
+using MeshHandle = Handle<struct MeshTag>;
+using TextureHandle = Handle<struct TextureTag>;
+using MaterialHandle = Handle<struct MaterialTag>;
+using InstanceHandle = Handle<struct InstanceTag>;
+using LightHandle = Handle<struct LightTag>;
+
+/// `count` vertices that each begin with `Floats` floats, `stride` bytes apart.
+template <size_t Floats>
+struct Attribute {
+    const void* data = nullptr;
+    size_t count = 0;
+    size_t stride = Floats * sizeof(float);
+
+    Attribute() = default;
+    Attribute(const void* first, size_t vertexCount, size_t strideBytes = Floats * sizeof(float))
+        : data(first), count(vertexCount), stride(strideBytes) {}
+
+    /// From an array of floats, or of vectors or vertices that begin with the attribute.
+    template <typename Array, typename Element = std::remove_cvref_t<decltype(*std::data(std::declval<Array&>()))>>
+    Attribute(const Array& array) : data(std::data(array)), count(std::size(array)) {
+        if constexpr (std::is_same_v<Element, float>) {
+            count /= Floats;
+        } else {
+            static_assert(sizeof(Element) >= Floats * sizeof(float), "the elements are too small for this attribute");
+            stride = sizeof(Element);
+        }
+    }
+};
+
+/// Three indices to a triangle, of 16 or 32 bits.
+struct Indices {
+    const void* data = nullptr;
+    size_t count = 0;
+    size_t bytesEach = sizeof(uint32_t);
+
+    Indices() = default;
+    Indices(const uint16_t* first, size_t indexCount) : data(first), count(indexCount), bytesEach(sizeof(uint16_t)) {}
+    Indices(const uint32_t* first, size_t indexCount) : data(first), count(indexCount) {}
+
+    template <typename Array, typename = decltype(std::data(std::declval<Array&>()))>
+    Indices(const Array& array) : Indices(std::data(array), std::size(array)) {}
+};
+
+/// Triangles, counter-clockwise seen from the front. Only `positions` is required.
+struct Mesh {
+    Attribute<3> positions{};
+    Attribute<3> normals{}; ///< Without them the mesh is flat-shaded.
+    Attribute<2> uvs{};     ///< (0, 0) is a texture's first pixel.
+    Attribute<4> colors{};  ///< Linear RGBA, 0 to 1; multiplies albedo and alpha.
+    Indices indices{};      ///< Without them each three vertices are a triangle.
+};
+
+struct Texture {
+    uint32_t width = 0, height = 0;
+    std::span<const uint8_t> pixels{}; ///< RGBA rows without padding; colour in sRGB, alpha linear.
+};
+
+enum class Wrap { Repeat, Clamp, Mirror };
+
+struct TextureUse {
+    TextureHandle texture{};
+    Wrap wrapU = Wrap::Repeat, wrapV = Wrap::Repeat;
+    std::array<float, 6> textureFromUv{1, 0, 0, 0, 1, 0}; ///< The two rows of an affine map.
+    bool operator==(const TextureUse&) const = default;
+};
+
+/// A Lambert surface that blocks and reflects light on both sides.
+struct Material {
+    Rgb albedo{0.5F, 0.5F, 0.5F}; ///< 0 to 1.
+    TextureUse albedoTexture{};
+    float alpha = 1;       ///< Multiplies the albedo texture's and the vertices' alpha.
+    float alphaCutoff = 0; ///< Alpha below it is a hole to every ray; 0 is opaque.
+    Rgb emission{};        ///< Radiance that leaves the front face.
+    TextureUse emissiveTexture{};
+    bool doubleSided = false; ///< Both faces count as the front.
+    bool operator==(const Material&) const = default;
+};
+
+struct Instance {
+    MeshHandle mesh{};
+    MaterialHandle material{}; ///< None gives the default Material.
+    Transform worldFromMesh{};
+    bool dynamic = false; ///< Static instances trace faster. One that is moved turns dynamic.
+    bool castsShadow = true;
+    bool inIndirectLight = true; ///< Off hides it from bounces and from the sky's light, as a sky dome needs.
+    bool operator==(const Instance&) const = default;
+};
+
+enum class LightKind { Point, Spot, Directional };
+
+/// Range and cone fall off as in glTF's KHR_lights_punctual.
+struct Light {
+    LightKind kind = LightKind::Point;
+    Rgb intensity{1, 1, 1}; ///< Irradiance at distance 1, or everywhere if directional.
+    Position position{};
+    Vec3 direction{0, -1, 0}; ///< The way the light travels; any length.
+    float range = 0;          ///< 0 is unlimited.
+    float innerConeRadians = 0;
+    float outerConeRadians = 0.785398F;
+    float bounce = 1; ///< Multiplies the indirect light that it gives.
+    bool operator==(const Light&) const = default;
+};
+
+struct Sun {
+    Vec3 toSun{0, 1, 0}; ///< Any length.
+    Rgb irradiance{};    ///< On a surface that faces it.
+    float diameterRadians = 0.00925F;
+    float bounce = 1;
+    bool operator==(const Sun&) const = default;
+};
+
+struct Sky {
+    Rgb radiance{};            ///< Multiplies the sky's image, if it has one.
+    float rotationRadians = 0; ///< About Y.
+    bool operator==(const Sky&) const = default;
+};
+
+/// Equirectangular: the first row is at +Y and the middle column at -Z.
+struct SkyImage {
+    uint32_t width = 0, height = 0;
+    std::span<const float> pixels{}; ///< Linear RGB rows without padding.
+};
+
+struct SceneOptions {
+    uint32_t textureSize = 1024;           ///< Larger textures are shrunk to this power of two, 16 to 4096.
+    uint64_t textureBytes = 512ULL << 20U; ///< Once they are used up, further textures are shrunk until they fit.
+};
+
+/// What light meets, and where it comes from.
+///
+/// A mutator checks and copies its arguments, wholly or not at all; the next `record` takes the change to the GPU.
+class Scene {
+public:
+    static Result<Scene> create(Context& context, const SceneOptions& options = {});
+
+    Result<MeshHandle> addMesh(const Mesh& mesh);
+    Status setMesh(MeshHandle handle, const Mesh& mesh);
+    Status removeMesh(MeshHandle handle); ///< Fails while an instance uses it.
+
+    Result<TextureHandle> addTexture(const Texture& texture);
+    Status removeTexture(TextureHandle handle); ///< Fails while a material uses it.
+
+    Result<MaterialHandle> addMaterial(const Material& material);
+    Status setMaterial(MaterialHandle handle, const Material& material);
+    Status removeMaterial(MaterialHandle handle); ///< Fails while an instance uses it.
+
+    Result<InstanceHandle> addInstance(const Instance& instance);
+    Status setInstance(InstanceHandle handle, const Instance& instance);
+    Status setTransform(InstanceHandle handle, const Transform& worldFromMesh);
+    Status removeInstance(InstanceHandle handle);
+
+    Result<LightHandle> addLight(const Light& light);
+    Status setLight(LightHandle handle, const Light& light);
+    Status removeLight(LightHandle handle);
+
+    Status setSun(const Sun& sun);
+    Status setSky(const Sky& sky);
+    Status setSkyImage(const SkyImage& image); ///< An empty image makes the sky uniform again.
+
+    /// The GPU works in floats, relative to this point; so do shaders that read probes. Keep it near the camera in a
+    /// large world. Moving it loses no light, but rebuilds the static geometry's tree.
+    Status setOrigin(Position origin);
+    Position origin() const;
+
+    /// Around all instances, if there are any.
+    std::optional<Box> bounds() const;
+
+    /// Uploads what has changed. Once a frame, before any technique records.
+    Status record(VkCommandBuffer commands);
+
+    /// For Aglow's own use.
+    const std::shared_ptr<scene::World>& internal() const { return world_; }
+
+private:
+    explicit Scene(std::shared_ptr<scene::World> world) : world_(std::move(world)) {}
+
+    std::shared_ptr<scene::World> world_;
+};
+
+} // namespace aglow

@@ -1,0 +1,65 @@
+// The probes' descriptor set, and reading one probe. Part of irradiance.glsl, and no interface of its own.
+#ifndef AGLOW_PROBE_ACCESS_GLSL
+#define AGLOW_PROBE_ACCESS_GLSL
+
+#include "octahedral.glsl"
+#include "probe_layout.glsl"
+
+// clang-format off
+layout(set = AGLOW_SET, binding = 0) uniform AglowUniforms { AglowGrid aglowGrid; };
+layout(set = AGLOW_SET, binding = 1, std430) readonly buffer AglowRecords { uint aglowRecords[]; };
+layout(set = AGLOW_SET, binding = 2, std430) readonly buffer AglowOffsets { vec4 aglowOffsets[]; };
+layout(set = AGLOW_SET, binding = 3, std430) readonly buffer AglowCells { AglowCell aglowCells[]; };
+// clang-format on
+layout(set = AGLOW_SET, binding = 4) uniform texture2D aglowIrradianceAtlas;
+layout(set = AGLOW_SET, binding = 5) uniform texture2D aglowDistanceAtlas;
+layout(set = AGLOW_SET, binding = 6) uniform sampler aglowSampler;
+
+// The corner that bits 0, 1 and 2 name.
+ivec3 aglowCorner(uint corner) {
+    return ivec3(corner & 1u, (corner >> 1u) & 1u, corner >> 2u);
+}
+
+// One of the 4 x 4 x 4 probes around a cell, from the cell's lowest corner.
+ivec3 aglowAround(uint which) {
+    return ivec3(which & 3u, (which >> 2u) & 3u, (which >> 4u) & 3u) - 1;
+}
+
+// `cell` counts from the window's lowest probe.
+uint aglowProbeIndex(AglowCascade cascade, ivec3 cell) {
+    ivec3 slot = cell + cascade.wrap;
+    slot -= cascade.size * ivec3(greaterThanEqual(slot, cascade.size));
+    return cascade.firstIndex + uint((slot.z * cascade.size.y + slot.y) * cascade.size.x + slot.x);
+}
+
+vec3 aglowProbeOffset(uint probe, uint record) {
+    return aglowOffsets[aglowGrid.hasByteOffsets != 0u ? record & AGLOW_OFFSET_BITS : probe].xyz;
+}
+
+vec2 aglowAtlasUv(uint probe, vec2 inTile) {
+    return (vec2(probe % AGLOW_ATLAS_COLUMNS, probe / AGLOW_ATLAS_COLUMNS) + 0.5 + inTile) * aglowGrid.tileUv;
+}
+
+float aglowProbeScale(uint record) {
+    return uintBitsToFloat((record & AGLOW_EXPONENT_BITS) << (23u - AGLOW_EXPONENT_SHIFT));
+}
+
+vec3 aglowProbeIrradiance(uint probe, uint record, vec2 octahedralNormal) {
+    vec2 uv = aglowAtlasUv(probe, octahedralNormal * aglowGrid.irradianceRadius);
+    return textureLod(sampler2D(aglowIrradianceAtlas, aglowSampler), uv, 0.0).rgb * aglowProbeScale(record);
+}
+
+// Chebyshev's bound on the chance that a probe sees a point. `toPoint` is in shares of the cascade's reach.
+float aglowProbeSees(uint probe, vec3 toPoint) {
+    vec2 uv = aglowAtlasUv(probe, aglowOctahedralPoint(toPoint) * aglowGrid.distanceRadius);
+    vec2 moments = textureLod(sampler2D(aglowDistanceAtlas, aglowSampler), uv, 0.0).rg;
+    float variance = max(moments.y - moments.x * moments.x, 1e-4);
+    float beyond = max(length(toPoint) - moments.x, 0.0);
+    return variance / (variance + beyond * beyond);
+}
+
+vec4 aglowUnpackPlane(uvec2 bits) {
+    return vec4(ivec4(bits.x << 16u, bits.x, bits.y << 16u, bits.y) >> 16) / 32767.0;
+}
+
+#endif

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+namespace aglow::assets {
+
+/// Rows from the top, without padding.
+template <typename Channel>
+struct Picture {
+    uint32_t width = 0;
+    uint32_t height = 0;
+    std::vector<Channel> pixels;
+};
+
+using BytePicture = Picture<uint8_t>; ///< RGBA, sRGB.
+using FloatPicture = Picture<float>;  ///< RGB, linear.
+
+/// PNG, JPEG, TGA or BMP.
+BytePicture decodePicture(std::string_view bytes);
+
+/// .hdr or .exr. Values that are negative or NaN become 0.
+FloatPicture readLinearPicture(const std::filesystem::path& path);
+
+void writePng(const std::filesystem::path& path, const BytePicture& picture);
+
+/// .exr or .pfm, in 32-bit floats.
+void writeLinearPicture(const std::filesystem::path& path, const FloatPicture& picture);
+
+} // namespace aglow::assets

@@ -1,0 +1,66 @@
+#include "ddgi/disturbances.h"
+
+#include <vector>
+
+namespace aglow::ddgi {
+namespace {
+
+Disturbance merged(std::span<const Disturbance> parts) {
+    Disturbance sum = parts.front();
+    for (const Disturbance& part : parts.subspan(1)) {
+        const float intensity = sum.intensity + part.intensity;
+        sum = {.low = glm::min(sum.low, part.low),
+               .area = sum.area + part.area,
+               .high = glm::max(sum.high, part.high),
+               .intensity = intensity,
+               .travel = intensity > 0 ? glm::mix(sum.travel, part.travel, part.intensity / intensity) : 0,
+               .range = std::max(sum.range, part.range),
+               .geometry = sum.geometry | part.geometry,
+               .forget = sum.forget | part.forget};
+    }
+    return sum;
+}
+
+// Halves the parts along their longest axis until each half has a slot of its own.
+// NOLINTNEXTLINE(misc-no-recursion): the slots halve
+void mergeInto(FrameConstants& frame, std::span<Disturbance> parts, uint32_t slots) {
+    if (slots == 1 || parts.size() == 1) {
+        frame.disturbances[frame.disturbanceCount++] = merged(parts);
+        return;
+    }
+    const Disturbance whole = merged(parts);
+    const int axis = longestAxis(whole.high - whole.low);
+    const size_t half = parts.size() / 2;
+    std::ranges::nth_element(parts, parts.begin() + static_cast<ptrdiff_t>(half), {},
+                             [axis](const Disturbance& part) { return part.low[axis] + part.high[axis]; });
+    mergeInto(frame, parts.first(half), slots / 2);
+    mergeInto(frame, parts.subspan(half), slots / 2);
+}
+
+} // namespace
+
+void describeChanges(std::span<const scene::Change> changes, std::span<const WorldBox> invalidated, const dvec3& origin,
+                     FrameConstants& frame) {
+    constexpr float strongest = 1e30F; // Leaves room for sums.
+    std::vector<Disturbance> parts;
+    for (const scene::Change& change : changes) {
+        frame.everywhere += change.everywhere;
+        if (!change.box.empty()) {
+            parts.push_back({.low = change.box.low - origin,
+                             .area = change.area,
+                             .high = change.box.high - origin,
+                             .intensity = std::min(change.intensity, strongest),
+                             .travel = change.travel,
+                             .range = change.range,
+                             .geometry = change.geometry ? 1U : 0U});
+        }
+    }
+    for (const WorldBox& box : invalidated) {
+        parts.push_back({.low = box.low - origin, .high = box.high - origin, .geometry = 1, .forget = 1});
+    }
+    if (!parts.empty()) {
+        mergeInto(frame, parts, MOST_DISTURBANCES);
+    }
+}
+
+} // namespace aglow::ddgi

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <aglow/ddgi.h>
+
+#include "ddgi/records.h"
+#include "probes/field.h"
+
+namespace aglow::ddgi {
+
+/// The buffers and passes that bring a field of probes up to date by one frame.
+class Passes {
+public:
+    /// Also gives the field its shape.
+    Passes(gpu::Recorder& recorder, probes::Field& field, const DdgiOptions& options, uint32_t probeCount);
+
+    /// `rescan` must be set if a window has moved or geometry has changed.
+    void record(gpu::Recorder& recorder, const gpu::SharedSet& scene, FrameConstants frame, bool rescan);
+
+    const gpu::Buffer& schedule() const { return schedule_; }
+
+private:
+    gpu::Pass pass(gpu::Recorder& recorder, const gpu::Shader& shader) const;
+    void chooseJobs(gpu::Recorder& recorder, bool rescan);
+    void survey(gpu::Recorder& recorder, const gpu::SharedSet& scene);
+    void traceLight(gpu::Recorder& recorder, const gpu::SharedSet& scene);
+    void blend(gpu::Recorder& recorder, const gpu::SharedSet& scene);
+
+    probes::Field& field_;
+    DdgiOptions options_;
+    uint32_t probeCount_;
+    uvec3 listSizes_;
+
+    gpu::Buffer frame_, schedule_, packing_, offsetTable_;
+    gpu::Buffer states_, bids_, tallies_, guides_, hints_, reservoirs_; // By probe.
+    gpu::Buffer jobs_, bundles_, mergedHints_;                          // By job.
+    gpu::Buffer rays_, hits_, packed_, lights_, normals_, chosen_;      // By ray.
+};
+
+} // namespace aglow::ddgi

@@ -1,0 +1,180 @@
+#include "ddgi/updater.h"
+
+#include "ddgi/disturbances.h"
+
+#include <cstring>
+
+namespace aglow {
+namespace ddgi {
+namespace {
+
+// In the finest spacings.
+constexpr float nearTierDistance = 32;
+constexpr float middleTierDistance = 96;
+constexpr float farHitDistance = 32;
+
+// How long after geometry changed a probe may blame it for a change in its light.
+constexpr uint32_t watchfulFrames = 512;
+
+// Probes that scroll in among lit ones need not wait for bounces.
+constexpr float scrolledInUnrest = 2;
+
+bool isBox(const Box& box) {
+    return isPlace(toGlm(box.min)) && isPlace(toGlm(box.max)) && isWithin(toGlm(box).size(), 0, 2 * farthestCoordinate);
+}
+
+DdgiOptions checked(DdgiOptions options, const gpu::Device& device) {
+    require(options.spacing == 0 || (options.spacing >= 1e-9F && options.spacing <= 1e9F),
+            "the probe spacing must be 1e-9 to 1e9, or 0 to fit it");
+    require(!options.volume || (isBox(*options.volume) && largest(toGlm(*options.volume).size()) > 0),
+            "the probe volume is empty, inside out or NaN");
+    require(options.maxProbes >= 512 && options.maxProbes <= 262144, "maxProbes must be 512 to 262,144");
+    require(options.rayBudget >= 4096 && options.rayBudget <= 4000000, "rayBudget must be 4,096 to 4,000,000");
+    require(options.raysPerProbe % GROUP == 0 && options.raysPerProbe - 1 < MOST_RAYS_PER_PROBE,
+            "raysPerProbe must be 64, 128, 192 or 256");
+    require(static_cast<uint32_t>(options.raySampling) <= GUIDED, "there is no such RaySampling");
+    require(options.tierPeriods[0] >= 1 && std::ranges::is_sorted(options.tierPeriods) && options.tierPeriods[2] <= 4096,
+            "tierPeriods must be 1 to 4,096, and must not fall");
+    require(options.tierDistances[0] >= 0 && options.tierDistances[1] >= 0 &&
+                (options.tierDistances[1] == 0 || options.tierDistances[0] <= options.tierDistances[1]),
+            "tierDistances must not be negative, and must not fall");
+    require(options.farHitDistance >= 0, "farHitDistance must not be negative or NaN");
+    if (options.preset == DdgiPreset::Classic) {
+        options.raysPerProbe = MOST_RAYS_PER_PROBE;
+        options.raySampling = RaySampling::Fibonacci;
+        options.farHitDistance = std::numeric_limits<float>::infinity();
+    }
+    options.packRays = options.packRays && device.hasSubgroupBallot;
+    return options;
+}
+
+float orFitted(float asked, float fitted) {
+    return asked > 0 ? std::min(asked, 1e30F) : fitted;
+}
+
+} // namespace
+
+Updater::Updater(std::shared_ptr<scene::World> world, const DdgiOptions& options)
+    : world_(std::move(world)), field(world_->sharedDevice()), options_(checked(options, world_->device())) {
+    for (uint32_t i = 0; i < world_->device().options.framesInFlight; ++i) {
+        readbacks_.emplace_back(world_->device(), "ddgi.schedule", sizeof(Schedule), gpu::Memory::Readback);
+        readbacks_.back().mapped<Schedule>()[0] = {};
+    }
+}
+
+void Updater::invalidate(const WorldBox& box) {
+    invalidated_.push_back(box);
+}
+
+void Updater::refit(gpu::Recorder& recorder) {
+    std::vector<Cascade> fitted = fitCascades(world_->extent(), options_);
+    if (!passes_ || !stillServe(cascades_, fitted)) {
+        uint32_t probeCount = 0;
+        for (const Cascade& cascade : fitted) {
+            probeCount += cascade.probeCount();
+        }
+        passes_.emplace(recorder, field, options_, std::max(probeCount, 1U));
+        cascades_ = std::move(fitted);
+        placements_.clear();
+        changeCursor_ = world_->changes.newest();
+        statistics_ = {.cascades = static_cast<uint32_t>(cascades_.size()),
+                       .probes = probeCount,
+                       .spacing = cascades_.empty() ? 0 : static_cast<float>(largest(cascades_.front().spacing))};
+    }
+    fittedVersion_ = world_->extentVersion();
+}
+
+FrameConstants Updater::frameConstants(const dvec3& focus) const {
+    const Sun& sun = world_->lights.sun();
+    const float near = orFitted(options_.tierDistances[0], nearTierDistance * statistics_.spacing);
+    const float middle = orFitted(options_.tierDistances[1], near * (middleTierDistance / nearTierDistance));
+    return {.focus = focus - world_->origin(),
+            .number = frameNumber_,
+            .tierPeriods = {options_.tierPeriods[0], options_.tierPeriods[1], options_.tierPeriods[2]},
+            .rayBudget = options_.rayBudget,
+            .classic = options_.preset == DdgiPreset::Classic ? 1U : 0U,
+            .toSun = sun.irradiance != Rgb{} ? unitVector(sun.toSun) : vec3(0),
+            .tierDistances = {std::min(near, middle), middle},
+            .farHitDistance = orFitted(options_.farHitDistance, farHitDistance * statistics_.spacing)};
+}
+
+// Returns whether any window has stepped.
+bool Updater::moveWindows(gpu::Recorder& recorder, const dvec3& focus, FrameConstants& frame) {
+    std::vector<Placement> placements = placeCascades(cascades_, focus, world_->origin());
+    std::vector<probes::AglowCascade> onGpu;
+    bool stepped = false;
+    for (size_t level = 0; level < placements.size(); ++level) {
+        const Cell size = cascades_[level].size;
+        const Cell step = placements_.empty() ? size : glm::abs(placements[level].firstCell - placements_[level].firstCell);
+        const bool teleported = glm::any(glm::greaterThan(step * int64_t{4}, size));
+        frame.windows[level] = {placements[level].firstCell, teleported ? FULL_UNREST : scrolledInUnrest};
+        onGpu.push_back(placements[level].onGpu);
+        stepped |= step != Cell(0);
+    }
+    field.setCascades(recorder, onGpu);
+    placements_ = std::move(placements);
+    return stepped;
+}
+
+void Updater::exchangeStatistics(gpu::Recorder& recorder) {
+    const gpu::Buffer& readback = readbacks_[recorder.device().frameSlot()];
+    const Schedule& finished = readback.mapped<Schedule>()[0];
+    statistics_.awakeProbes = finished.awake;
+    statistics_.updatedProbes = finished.lists[LIGHT_JOBS].count;
+    statistics_.lightRays = finished.rays.count;
+    statistics_.budgetedRays = finished.rays.count + finished.lists[PLACE_JOBS].count * PLACE_COST +
+                               finished.lists[CELL_JOBS].count * CELL_COST;
+    recorder.copy(passes_->schedule(), readback);
+}
+
+void Updater::record(VkCommandBuffer commands, const dvec3& focus) {
+    require(isPlace(focus), "the focus is NaN or beyond 1e12");
+    const gpu::SharedSet scene = world_->bindings();
+    require(recordedInFrame_ != world_->device().frameNumber(), "probes record once for each Context::beginFrame");
+    gpu::Recorder recorder(world_->device(), commands, "ddgi.upload");
+    if (!passes_ || fittedVersion_ != world_->extentVersion()) {
+        refit(recorder);
+    }
+    recordedInFrame_ = world_->device().frameNumber();
+    frameNumber_ += frameNumber_ == 0 ? 8 : 1; // A new probe's frame stamps, all 0, must lie well in the past.
+
+    FrameConstants frame = frameConstants(focus);
+    describeChanges(world_->changes.since(changeCursor_), invalidated_, world_->origin(), frame);
+    const bool geometryChanged = std::ranges::any_of(std::span(frame.disturbances).first(frame.disturbanceCount),
+                                                     [](const Disturbance& change) { return change.geometry != 0; });
+    framesToWatchGeometry_ = geometryChanged ? watchfulFrames : std::max(framesToWatchGeometry_, 1U) - 1;
+    frame.geometryMovedLately = framesToWatchGeometry_;
+
+    const bool stepped = moveWindows(recorder, focus, frame);
+    if (!cascades_.empty()) {
+        passes_->record(recorder, scene, frame, stepped || geometryChanged);
+        exchangeStatistics(recorder);
+    }
+    changeCursor_ = world_->changes.newest();
+    invalidated_.clear();
+}
+
+} // namespace ddgi
+
+Ddgi::Ddgi(const std::shared_ptr<ddgi::Updater>& updater) : Probes({updater, &updater->field}), updater_(updater) {}
+
+Result<Ddgi> Ddgi::create(Scene& scene, const DdgiOptions& options) {
+    return guarded([&] { return Ddgi(std::make_shared<ddgi::Updater>(scene.internal(), options)); });
+}
+
+Status Ddgi::record(VkCommandBuffer commands, Position focus) {
+    return guarded([&] { updater_->record(commands, toGlm(focus)); });
+}
+
+Status Ddgi::invalidate(const Box& box) {
+    return guarded([&] {
+        require(ddgi::isBox(box), "the box to invalidate is inside out or NaN");
+        updater_->invalidate(toGlm(box));
+    });
+}
+
+DdgiStatistics Ddgi::statistics() const {
+    return updater_->statistics();
+}
+
+} // namespace aglow

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ddgi/cascades.h"
+#include "ddgi/passes.h"
+#include "scene/world.h"
+
+#include <optional>
+
+namespace aglow::ddgi {
+
+/// The inside of a Ddgi: keeps cascades fitted to the scene and the focus, and tells the passes what has changed.
+class Updater {
+    std::shared_ptr<scene::World> world_; // First, so that the device outlives the buffers.
+
+public:
+    Updater(std::shared_ptr<scene::World> world, const DdgiOptions& options);
+
+    void record(VkCommandBuffer commands, const dvec3& focus);
+    void invalidate(const WorldBox& box);
+    DdgiStatistics statistics() const { return statistics_; }
+
+    probes::Field field;
+
+private:
+    void refit(gpu::Recorder& recorder);
+    FrameConstants frameConstants(const dvec3& focus) const;
+    bool moveWindows(gpu::Recorder& recorder, const dvec3& focus, FrameConstants& frame);
+    void exchangeStatistics(gpu::Recorder& recorder);
+
+    DdgiOptions options_;
+    std::vector<Cascade> cascades_;
+    std::vector<Placement> placements_;
+    std::optional<Passes> passes_;
+    std::optional<uint32_t> fittedVersion_;
+    uint64_t changeCursor_ = 0;
+    std::vector<WorldBox> invalidated_;
+    uint32_t frameNumber_ = 0;
+    uint32_t framesToWatchGeometry_ = 0;
+    uint64_t recordedInFrame_ = 0;
+    std::vector<gpu::Buffer> readbacks_; // One for each frame in flight.
+    DdgiStatistics statistics_;
+};
+
+} // namespace aglow::ddgi

@@ -1,0 +1,67 @@
+#include "gpu/descriptors.h"
+
+namespace aglow::gpu {
+namespace {
+
+// A pool has room for its sets even if each is as large as can be, so none runs out early.
+constexpr uint32_t setsPerPool = 64;
+constexpr uint32_t bindingsPerSet = 16;
+
+Owned<VkDescriptorPool> createPool(const Functions& vk) {
+    constexpr uint32_t each = setsPerPool * bindingsPerSet;
+    const std::array<VkDescriptorPoolSize, 5> sizes{{{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, each},
+                                                     {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, each},
+                                                     {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, each},
+                                                     {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, each},
+                                                     {VK_DESCRIPTOR_TYPE_SAMPLER, each}}};
+    const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                          .maxSets = setsPerPool,
+                                          .poolSizeCount = sizes.size(),
+                                          .pPoolSizes = sizes.data()};
+    return {vk.device, vk.CreateDescriptorPool, vk.DestroyDescriptorPool, info, "create a descriptor pool"};
+}
+
+} // namespace
+
+VkDescriptorSet DescriptorArena::allocate(VkDescriptorSetLayout layout) {
+    if (allocated_ / setsPerPool == pools_.size()) {
+        pools_.push_back(createPool(vk_));
+    }
+    const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                           .descriptorPool = *pools_[allocated_ / setsPerPool],
+                                           .descriptorSetCount = 1,
+                                           .pSetLayouts = &layout};
+    VkDescriptorSet set = VK_NULL_HANDLE;
+    check(vk_.AllocateDescriptorSets(vk_.device, &info, &set), "allocate a descriptor set");
+    ++allocated_;
+    return set;
+}
+
+VkDescriptorSet DescriptorArena::write(VkDescriptorSetLayout layout, std::span<const ShaderBinding> wanted,
+                                       uint32_t set, std::span<const Binding> resources) {
+    VkDescriptorSet descriptors = allocate(layout);
+    std::array<VkWriteDescriptorSet, bindingsPerSet> writes{};
+    uint32_t count = 0;
+    for (const ShaderBinding& binding : wanted) {
+        if (binding.set == set) {
+            writes.at(count++) = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                  .dstSet = descriptors,
+                                  .dstBinding = binding.binding,
+                                  .descriptorCount = 1,
+                                  .descriptorType = binding.type,
+                                  .pImageInfo = &resources[binding.binding].image,
+                                  .pBufferInfo = &resources[binding.binding].buffer};
+        }
+    }
+    vk_.UpdateDescriptorSets(vk_.device, count, writes.data(), 0, nullptr);
+    return descriptors;
+}
+
+void DescriptorArena::reset() {
+    for (const Owned<VkDescriptorPool>& pool : pools_) {
+        check(vk_.ResetDescriptorPool(vk_.device, *pool, 0), "reset a descriptor pool");
+    }
+    allocated_ = 0;
+}
+
+} // namespace aglow::gpu

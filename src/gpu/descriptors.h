@@ -1,0 +1,42 @@
+#pragma once
+
+#include "gpu/owned.h"
+#include "gpu/resources.h"
+#include "gpu/shader.h"
+
+#include <span>
+#include <vector>
+
+namespace aglow::gpu {
+
+/// Anything that a shader can bind. The shader's declaration decides as what.
+struct Binding {
+    Binding(const Buffer& own) : buffer{own.handle(), 0, VK_WHOLE_SIZE}, owner(&own.resource()) {}
+    Binding(const Image& own) : image{VK_NULL_HANDLE, own.view(), VK_IMAGE_LAYOUT_GENERAL}, owner(&own.resource()) {}
+    Binding(VkImageView hostView, VkImageLayout layout) : image{VK_NULL_HANDLE, hostView, layout} {}
+    explicit Binding(VkSampler sampler) : image{sampler, VK_NULL_HANDLE, VK_IMAGE_LAYOUT_UNDEFINED} {}
+
+    VkDescriptorBufferInfo buffer{};
+    VkDescriptorImageInfo image{};
+    const std::shared_ptr<Resource>* owner = nullptr; ///< Null for what is not ours.
+};
+
+/// Descriptor sets that last one frame.
+class DescriptorArena {
+public:
+    explicit DescriptorArena(const Functions& vk) : vk_(vk) {}
+
+    /// A set that holds `resources[binding]` for each of `wanted` that is in `set`.
+    VkDescriptorSet write(VkDescriptorSetLayout layout, std::span<const ShaderBinding> wanted, uint32_t set,
+                          std::span<const Binding> resources);
+    void reset();
+
+private:
+    VkDescriptorSet allocate(VkDescriptorSetLayout layout);
+
+    const Functions& vk_;
+    std::vector<Owned<VkDescriptorPool>> pools_;
+    uint32_t allocated_ = 0;
+};
+
+} // namespace aglow::gpu

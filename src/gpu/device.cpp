@@ -1,0 +1,80 @@
+#include "gpu/device.h"
+
+#include <algorithm>
+
+namespace aglow::gpu {
+
+Device::Device(const ContextOptions& contextOptions) : options(contextOptions), vk(contextOptions) {
+    VkPhysicalDeviceSubgroupProperties subgroups{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 about{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroups};
+    VkPhysicalDeviceFeatures features{};
+    vk.GetPhysicalDeviceProperties2(options.physicalDevice, &about);
+    vk.GetPhysicalDeviceFeatures(options.physicalDevice, &features);
+    vk.GetPhysicalDeviceMemoryProperties(options.physicalDevice, &memory);
+    limits = about.properties.limits;
+    hasSubgroupBallot = (subgroups.supportedOperations & VK_SUBGROUP_FEATURE_BALLOT_BIT) != 0;
+
+    const auto need = [&](bool has, const char* what) {
+        if (!has) {
+            throw Failure(ErrorCode::Unsupported, std::string(about.properties.deviceName) + " lacks " + what);
+        }
+    };
+    need(about.properties.apiVersion >= VK_API_VERSION_1_2, "Vulkan 1.2");
+    need(features.shaderStorageImageWriteWithoutFormat == VK_TRUE, "shaderStorageImageWriteWithoutFormat");
+    need(features.shaderStorageImageExtendedFormats == VK_TRUE, "shaderStorageImageExtendedFormats");
+    need(limits.maxComputeWorkGroupInvocations >= 256, "compute groups of 256 threads");
+    need(limits.maxPerStageDescriptorStorageBuffers >= 24, "24 storage buffers per shader stage");
+    need(!options.timePasses || limits.timestampComputeAndGraphics == VK_TRUE, "timestamps, which timePasses needs");
+
+    const VkSamplerCreateInfo sampler{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                      .magFilter = VK_FILTER_LINEAR,
+                                      .minFilter = VK_FILTER_LINEAR,
+                                      .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
+                                      .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                      .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                      .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                      .maxLod = VK_LOD_CLAMP_NONE};
+    linearSampler_ = {vk.device, vk.CreateSampler, vk.DestroySampler, sampler, "create a sampler"};
+    for (uint32_t i = 0; i < options.framesInFlight; ++i) {
+        frames_.push_back({DescriptorArena(vk), Timers(vk, limits.timestampPeriod), {}});
+    }
+}
+
+void Device::beginFrame() {
+    ++frameNumber_;
+    Frame& finished = frame();
+    finished.held.clear();
+    finished.descriptors.reset();
+    passTimes_ = finished.timers.collect();
+}
+
+Frame& Device::frame() {
+    require(frameNumber_ != 0, "call Context::beginFrame before recording");
+    return frames_[frameSlot()];
+}
+
+void Device::hold(const std::shared_ptr<Resource>& resource) {
+    if (resource->heldInFrame != frameNumber_) {
+        frame().held.push_back(resource);
+        resource->heldInFrame = frameNumber_;
+    }
+}
+
+Program& Device::program(const Shader& shader) {
+    return programs_.try_emplace(&shader, vk, options.pipelineCache, shader).first->second;
+}
+
+void Device::requireBufferFits(const char* name, VkDeviceSize bytes) const {
+    if (bytes > limits.maxStorageBufferRange) {
+        throw Failure(ErrorCode::LimitExceeded, std::string(name) + " would take " + std::to_string(bytes >> 20U) +
+                                                    " MiB, and this device's buffers hold " +
+                                                    std::to_string(limits.maxStorageBufferRange >> 20U));
+    }
+}
+
+uint64_t& Device::bytesHeldBy(std::string_view name) {
+    const auto known = std::ranges::find(memoryUse_, name, &MemoryUse::name);
+    return known != memoryUse_.end() ? known->bytes : memoryUse_.emplace_back(MemoryUse{name}).bytes;
+}
+
+} // namespace aglow::gpu

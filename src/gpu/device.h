@@ -1,0 +1,60 @@
+#pragma once
+
+#include "gpu/descriptors.h"
+#include "gpu/pipelines.h"
+#include "gpu/timers.h"
+
+#include <map>
+#include <memory>
+#include <vector>
+
+namespace aglow::gpu {
+
+/// What a frame needs until the GPU has finished it.
+struct Frame {
+    DescriptorArena descriptors;
+    Timers timers;
+    std::vector<std::shared_ptr<Resource>> held;
+};
+
+/// The inside of a Context. Whoever holds a Buffer or an Image also shares the Device, declared before them.
+class Device {
+public:
+    explicit Device(const ContextOptions& contextOptions);
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    ~Device() = default;
+
+    void beginFrame();
+    uint64_t frameNumber() const { return frameNumber_; } ///< From 1.
+    uint32_t frameSlot() const { return frameNumber_ % options.framesInFlight; }
+    Frame& frame();
+
+    /// Keeps a resource alive until this frame has finished.
+    void hold(const std::shared_ptr<Resource>& resource);
+
+    Program& program(const Shader& shader);
+    VkSampler linearSampler() const { return *linearSampler_; } ///< Trilinear, clamped.
+    void requireBufferFits(const char* name, VkDeviceSize bytes) const;
+
+    uint64_t& bytesHeldBy(std::string_view name);
+    std::span<const MemoryUse> memoryUse() const { return memoryUse_; }
+    std::span<const PassTime> passTimes() const { return passTimes_; }
+
+    const ContextOptions options;
+    const Functions vk;
+    VkPhysicalDeviceLimits limits{};
+    VkPhysicalDeviceMemoryProperties memory{};
+    bool hasSubgroupBallot = false;
+    uint64_t barrierEpoch = 1; ///< Counts barriers: two uses of a resource can only race within one epoch.
+
+private:
+    Owned<VkSampler> linearSampler_;
+    std::map<const Shader*, Program> programs_;
+    std::vector<MemoryUse> memoryUse_;
+    std::vector<PassTime> passTimes_;
+    std::vector<Frame> frames_;
+    uint64_t frameNumber_ = 0;
+};
+
+} // namespace aglow::gpu

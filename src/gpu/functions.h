@@ -1,0 +1,40 @@
+// Vulkan's entry points, loaded through the host's loader so that no `vk*` symbol is linked.
+#pragma once
+
+#include <aglow/context.h>
+
+// clang-format off
+#define AGLOW_INSTANCE_FUNCTIONS(X) \
+    X(GetDeviceProcAddr) X(GetPhysicalDeviceFeatures) X(GetPhysicalDeviceMemoryProperties) \
+    X(GetPhysicalDeviceProperties2)
+
+#define AGLOW_LABEL_FUNCTIONS(X) X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT)
+
+#define AGLOW_DEVICE_FUNCTIONS(X) \
+    X(AllocateDescriptorSets) X(AllocateMemory) X(BindBufferMemory) X(BindImageMemory) X(CmdBindDescriptorSets) \
+    X(CmdBindPipeline) X(CmdClearColorImage) X(CmdCopyBuffer) X(CmdCopyBufferToImage) X(CmdCopyImage) \
+    X(CmdCopyImageToBuffer) X(CmdDispatch) X(CmdDispatchIndirect) X(CmdFillBuffer) X(CmdPipelineBarrier) \
+    X(CmdPushConstants) X(CmdResetQueryPool) X(CmdUpdateBuffer) X(CmdWriteTimestamp) X(CreateBuffer) \
+    X(CreateComputePipelines) X(CreateDescriptorPool) X(CreateDescriptorSetLayout) X(CreateImage) X(CreateImageView) \
+    X(CreatePipelineLayout) X(CreateQueryPool) X(CreateSampler) X(CreateShaderModule) X(DestroyBuffer) \
+    X(DestroyDescriptorPool) X(DestroyDescriptorSetLayout) X(DestroyImage) X(DestroyImageView) X(DestroyPipeline) \
+    X(DestroyPipelineLayout) X(DestroyQueryPool) X(DestroySampler) X(DestroyShaderModule) X(FreeMemory) \
+    X(GetBufferMemoryRequirements) X(GetImageMemoryRequirements) X(GetQueryPoolResults) X(MapMemory) \
+    X(ResetDescriptorPool) X(UpdateDescriptorSets)
+// clang-format on
+
+namespace aglow::gpu {
+
+struct Functions {
+    explicit Functions(const ContextOptions& options);
+
+    VkDevice device;
+
+#define AGLOW_DECLARE(name) PFN_vk##name name = nullptr;
+    AGLOW_INSTANCE_FUNCTIONS(AGLOW_DECLARE)
+    AGLOW_LABEL_FUNCTIONS(AGLOW_DECLARE) // Null unless passes are labelled.
+    AGLOW_DEVICE_FUNCTIONS(AGLOW_DECLARE)
+#undef AGLOW_DECLARE
+};
+
+} // namespace aglow::gpu

@@ -1,0 +1,63 @@
+#include "gpu/pipelines.h"
+
+namespace aglow::gpu {
+
+Owned<VkDescriptorSetLayout> createSetLayout(const Functions& vk, std::span<const ShaderBinding> bindings, uint32_t set,
+                                             VkShaderStageFlags stages) {
+    std::vector<VkDescriptorSetLayoutBinding> entries;
+    for (const ShaderBinding& binding : bindings) {
+        if (binding.set == set) {
+            entries.push_back({binding.binding, binding.type, 1, stages, nullptr});
+        }
+    }
+    const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                               .bindingCount = static_cast<uint32_t>(entries.size()),
+                                               .pBindings = entries.data()};
+    return {vk.device, vk.CreateDescriptorSetLayout, vk.DestroyDescriptorSetLayout, info, "create a set layout"};
+}
+
+Program::Program(const Functions& vk, VkPipelineCache cache, const Shader& shader)
+    : vk_(vk), cache_(cache), shader_(shader), interface_(reflect(shader)) {
+    std::array<VkDescriptorSetLayout, setCount> sets{};
+    for (uint32_t set = 0; set < setCount; ++set) {
+        setLayouts_[set] = createSetLayout(vk, interface_.bindings, set, VK_SHADER_STAGE_COMPUTE_BIT);
+        sets[set] = *setLayouts_[set];
+    }
+    const VkPushConstantRange constants{VK_SHADER_STAGE_COMPUTE_BIT, 0, pushConstantBytes};
+    const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                          .setLayoutCount = setCount,
+                                          .pSetLayouts = sets.data(),
+                                          .pushConstantRangeCount = 1,
+                                          .pPushConstantRanges = &constants};
+    layout_ = {vk.device, vk.CreatePipelineLayout, vk.DestroyPipelineLayout, info, "create a pipeline layout"};
+}
+
+VkPipeline Program::pipeline(Options options) {
+    std::array<VkSpecializationMapEntry, Options().size()> entries{};
+    for (uint32_t id = 0; id < options.size(); ++id) {
+        entries[id] = {id, id * uint32_t{sizeof(uint32_t)}, sizeof(uint32_t)};
+        options[id] *= interface_.optionMask >> id & 1U; // An option that the shader lacks must not cost a pipeline.
+    }
+    if (const auto known = pipelines_.find(options); known != pipelines_.end()) {
+        return *known->second;
+    }
+
+    const std::string action = std::string("compile ") + shader_.name;
+    const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                        .codeSize = shader_.spirv.size_bytes(),
+                                        .pCode = shader_.spirv.data()};
+    const Owned<VkShaderModule> module(vk_.device, vk_.CreateShaderModule, vk_.DestroyShaderModule, code, action);
+    const VkSpecializationInfo specialisation{entries.size(), entries.data(), sizeof(options), options.data()};
+    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                                     .module = *module,
+                                                     .pName = "main",
+                                                     .pSpecializationInfo = &specialisation},
+                                           .layout = *layout_};
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    check(vk_.CreateComputePipelines(vk_.device, cache_, 1, &info, nullptr, &pipeline), action);
+    return *pipelines_.emplace(options, Owned<VkPipeline>(vk_.device, pipeline, vk_.DestroyPipeline)).first->second;
+}
+
+} // namespace aglow::gpu

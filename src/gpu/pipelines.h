@@ -1,0 +1,40 @@
+#pragma once
+
+#include "gpu/owned.h"
+#include "gpu/shader.h"
+
+#include <map>
+
+namespace aglow::gpu {
+
+constexpr uint32_t setCount = 3;
+constexpr uint32_t pushConstantBytes = 128;
+
+/// Specialisation constants, by their `constant_id`.
+using Options = std::array<uint32_t, 8>;
+
+/// A shader's layouts, and its pipelines for the options met so far.
+class Program {
+public:
+    Program(const Functions& vk, VkPipelineCache cache, const Shader& shader);
+
+    const ShaderInterface& interface() const { return interface_; }
+    VkDescriptorSetLayout setLayout(uint32_t set) const { return *setLayouts_.at(set); }
+    VkPipelineLayout layout() const { return *layout_; }
+    VkPipeline pipeline(Options options);
+
+private:
+    const Functions& vk_;
+    VkPipelineCache cache_;
+    const Shader& shader_;
+    ShaderInterface interface_;
+    std::array<Owned<VkDescriptorSetLayout>, setCount> setLayouts_;
+    Owned<VkPipelineLayout> layout_;
+    std::map<Options, Owned<VkPipeline>> pipelines_;
+};
+
+/// The layout of those of `bindings` that are in `set`.
+Owned<VkDescriptorSetLayout> createSetLayout(const Functions& vk, std::span<const ShaderBinding> bindings, uint32_t set,
+                                             VkShaderStageFlags stages);
+
+} // namespace aglow::gpu

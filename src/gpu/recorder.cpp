@@ -1,0 +1,266 @@
+#include "gpu/recorder.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace aglow::gpu {
+namespace {
+
+constexpr VkPipelineStageFlags ownStages =
+    VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+constexpr VkAccessFlags anyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+constexpr size_t largestInlineUpload = 65536;
+
+VkBufferImageCopy firstLevel(const Image& image) {
+    return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+            .imageExtent = {image.shape().width, image.shape().height, 1}};
+}
+
+} // namespace
+
+Pass& Pass::uses(const SharedSet& shared) {
+    sets_.at(shared.set) = shared.bindings;
+    for (size_t id = 0; id < options_.size(); ++id) {
+        options_[id] |= shared.options[id];
+    }
+    return *this;
+}
+
+Pass& Pass::option(uint32_t id, uint32_t value) {
+    options_.at(id) = value;
+    return *this;
+}
+
+void Pass::bind() {
+    Device& device = recorder_.device_;
+    Program& program = device.program(shader_);
+    VkPipeline pipeline = program.pipeline(options_);
+    const std::vector<ShaderBinding>& wanted = program.interface().bindings;
+
+    std::vector<Recorder::Use> uses;
+    for (const ShaderBinding& binding : wanted) {
+        if (binding.binding >= sets_.at(binding.set).size() ||
+            (binding.set == 0 && binding.written != ((writable_ >> binding.binding & 1U) != 0))) {
+            throw Failure(ErrorCode::Internal, std::string(shader_.name) + " and its pass disagree on binding " +
+                                                   std::to_string(binding.set) + "." + std::to_string(binding.binding));
+        }
+        if (const std::shared_ptr<Resource>* owner = sets_[binding.set][binding.binding].owner) {
+            uses.push_back({owner, binding.written});
+        }
+    }
+
+    VkCommandBuffer commands = recorder_.commands_;
+    device.vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    for (uint32_t set = 0; set < setCount; ++set) {
+        if (std::ranges::find(wanted, set, &ShaderBinding::set) != wanted.end()) {
+            VkDescriptorSet written = device.frame().descriptors.write(program.setLayout(set), wanted, set, sets_[set]);
+            device.vk.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program.layout(), set, 1,
+                                            &written, 0, nullptr);
+        }
+    }
+    if (!constants_.empty()) {
+        device.vk.CmdPushConstants(commands, program.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                                   static_cast<uint32_t>(constants_.size()), constants_.data());
+    }
+    recorder_.beginPass(shader_.name, uses);
+}
+
+void Pass::run(uint32_t threadsX, uint32_t threadsY) {
+    const std::array<uint32_t, 3>& group = recorder_.device_.program(shader_).interface().groupSize;
+    runGroups((threadsX + group[0] - 1) / group[0], (threadsY + group[1] - 1) / group[1]);
+}
+
+void Pass::runGroups(uint32_t x, uint32_t y) {
+    const auto& most = recorder_.device_.limits.maxComputeWorkGroupCount;
+    if (x > most[0] || y > most[1]) {
+        throw Failure(ErrorCode::LimitExceeded, std::string(shader_.name) + " has more work than one dispatch holds");
+    }
+    bind();
+    recorder_.vk_.CmdDispatch(recorder_.commands_, x, y, 1);
+    recorder_.endPass(shader_.name);
+}
+
+void Pass::runIndirect(const Buffer& arguments, VkDeviceSize offset) {
+    const std::array<Recorder::Use, 1> use{{{&arguments.resource(), false}}};
+    recorder_.endTransfers();
+    recorder_.synchronise(use);
+    bind();
+    arguments.resource()->readInEpoch = recorder_.device_.barrierEpoch; // Binding may have begun a new epoch.
+    recorder_.vk_.CmdDispatchIndirect(recorder_.commands_, arguments.handle(), offset);
+    recorder_.endPass(shader_.name);
+}
+
+Recorder::Recorder(Device& device, VkCommandBuffer commands, const char* transferName)
+    : device_(device), vk_(device.vk), commands_(commands), transferName_(transferName) {
+    require(commands != VK_NULL_HANDLE, "the command buffer is null");
+    device.frame(); // Fails early if no frame has begun.
+    stamp(nullptr);
+    barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, ownStages);
+}
+
+Recorder::~Recorder() {
+    (void)guarded([&] { endTransfers(); }); // At worst a time goes missing.
+    barrier(ownStages, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT);
+}
+
+void Recorder::stamp(const char* name) {
+    if (device_.options.timePasses) {
+        device_.frame().timers.stamp(commands_, name);
+    }
+}
+
+void Recorder::barrier(VkPipelineStageFlags before, VkPipelineStageFlags after) {
+    const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT, anyAccess};
+    vk_.CmdPipelineBarrier(commands_, before, after, 0, 1, &memory, 0, nullptr, 0, nullptr);
+    ++device_.barrierEpoch;
+}
+
+void Recorder::changeLayout(VkImage image, VkImageLayout from, VkImageLayout to) {
+    const VkImageMemoryBarrier transition{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                          .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                          .dstAccessMask = anyAccess,
+                                          .oldLayout = from,
+                                          .newLayout = to,
+                                          .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                          .image = image,
+                                          .subresourceRange = wholeImage};
+    vk_.CmdPipelineBarrier(commands_, ownStages, ownStages, 0, 0, nullptr, 0, nullptr, 1, &transition);
+}
+
+// Copies of images are rare, and validation warns of those made in GENERAL.
+class Recorder::TransferLayout {
+public:
+    TransferLayout(Recorder& recorder, const Image& image, VkImageLayout wanted)
+        : layout(wanted), recorder_(recorder), image_(image.handle()) {
+        recorder_.changeLayout(image_, VK_IMAGE_LAYOUT_GENERAL, layout);
+    }
+    TransferLayout(const TransferLayout&) = delete;
+    TransferLayout& operator=(const TransferLayout&) = delete;
+    ~TransferLayout() { recorder_.changeLayout(image_, layout, VK_IMAGE_LAYOUT_GENERAL); }
+
+    const VkImageLayout layout;
+
+private:
+    Recorder& recorder_;
+    VkImage image_;
+};
+
+void Recorder::synchronise(std::span<const Use> uses) {
+    const auto races = [&](const Use& use) {
+        const Resource& resource = **use.resource;
+        return resource.writtenInEpoch == device_.barrierEpoch ||
+               (use.written && resource.readInEpoch == device_.barrierEpoch);
+    };
+    if (std::ranges::any_of(uses, races)) {
+        barrier(ownStages, ownStages);
+    }
+    for (const Use& use : uses) {
+        Resource& resource = **use.resource;
+        device_.hold(*use.resource);
+        (use.written ? resource.writtenInEpoch : resource.readInEpoch) = device_.barrierEpoch;
+        if (std::exchange(resource.needsLayout, false)) {
+            changeLayout(*resource.image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+        }
+    }
+}
+
+void Recorder::beginPass(const char* name, std::span<const Use> uses) {
+    endTransfers();
+    synchronise(uses);
+    if (device_.options.labelPasses) {
+        const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name};
+        vk_.CmdBeginDebugUtilsLabelEXT(commands_, &label);
+    }
+}
+
+void Recorder::endPass(const char* name) {
+    if (device_.options.labelPasses) {
+        vk_.CmdEndDebugUtilsLabelEXT(commands_);
+    }
+    stamp(name);
+}
+
+void Recorder::beginTransfer(std::initializer_list<Use> uses) {
+    synchronise(uses);
+    transferring_ = true;
+}
+
+void Recorder::endTransfers() {
+    if (std::exchange(transferring_, false)) {
+        stamp(transferName_);
+    }
+}
+
+Buffer Recorder::stage(std::span<const std::byte> bytes) {
+    Buffer staging(device_, "gpu.staging", bytes.size(), Memory::Upload);
+    std::memcpy(staging.mapped<std::byte>().data(), bytes.data(), bytes.size());
+    device_.hold(staging.resource());
+    return staging;
+}
+
+void Recorder::upload(const Buffer& target, std::span<const std::byte> bytes, VkDeviceSize offset) {
+    if (bytes.empty()) {
+        return;
+    }
+    beginTransfer({{&target.resource(), true}});
+    if (bytes.size() <= largestInlineUpload) {
+        vk_.CmdUpdateBuffer(commands_, target.handle(), offset, bytes.size(), bytes.data());
+    } else {
+        const VkBufferCopy region{0, offset, bytes.size()};
+        vk_.CmdCopyBuffer(commands_, stage(bytes).handle(), target.handle(), 1, &region);
+    }
+}
+
+void Recorder::upload(const Image& target, std::span<const std::byte> bytes,
+                      std::span<const VkBufferImageCopy> regions) {
+    beginTransfer({{&target.resource(), true}});
+    const TransferLayout to(*this, target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vk_.CmdCopyBufferToImage(commands_, stage(bytes).handle(), target.handle(), to.layout,
+                             static_cast<uint32_t>(regions.size()), regions.data());
+}
+
+void Recorder::upload(const Image& target, std::span<const std::byte> bytes) {
+    upload(target, bytes, std::array{firstLevel(target)});
+}
+
+void Recorder::clear(const Buffer& target) {
+    beginTransfer({{&target.resource(), true}});
+    vk_.CmdFillBuffer(commands_, target.handle(), 0, VK_WHOLE_SIZE, 0);
+}
+
+void Recorder::clear(const Image& target) {
+    beginTransfer({{&target.resource(), true}});
+    const VkClearColorValue black{};
+    vk_.CmdClearColorImage(commands_, target.handle(), VK_IMAGE_LAYOUT_GENERAL, &black, 1, &wholeImage);
+}
+
+void Recorder::copy(const Buffer& source, const Buffer& target) {
+    beginTransfer({{&source.resource(), false}, {&target.resource(), true}});
+    const VkBufferCopy region{0, 0, std::min(source.size(), target.size())};
+    vk_.CmdCopyBuffer(commands_, source.handle(), target.handle(), 1, &region);
+}
+
+void Recorder::copy(const Image& source, const Buffer& target) {
+    beginTransfer({{&source.resource(), false}, {&target.resource(), true}});
+    const VkBufferImageCopy region = firstLevel(source);
+    const TransferLayout from(*this, source, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    vk_.CmdCopyImageToBuffer(commands_, source.handle(), from.layout, target.handle(), 1, &region);
+}
+
+void Recorder::copy(const Image& source, const Image& target) {
+    beginTransfer({{&source.resource(), false}, {&target.resource(), true}});
+    const TransferLayout from(*this, source, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    const TransferLayout to(*this, target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    const ImageShape& shape = source.shape();
+    for (uint32_t level = 0; level < shape.levels; ++level) {
+        const VkImageSubresourceLayers layers{VK_IMAGE_ASPECT_COLOR_BIT, level, 0, std::max(shape.layers, 1U)};
+        const VkImageCopy region{.srcSubresource = layers,
+                                 .dstSubresource = layers,
+                                 .extent = {shape.width >> level, shape.height >> level, 1}};
+        vk_.CmdCopyImage(commands_, source.handle(), from.layout, target.handle(), to.layout,
+                         1, &region);
+    }
+}
+
+} // namespace aglow::gpu

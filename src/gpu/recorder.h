@@ -1,0 +1,118 @@
+#pragma once
+
+#include "gpu/device.h"
+
+#include <array>
+#include <span>
+#include <vector>
+
+namespace aglow::gpu {
+
+/// Bindings that many passes share, and the specialisation constants that go with them.
+struct SharedSet {
+    uint32_t set = 0;
+    std::vector<Binding> bindings;
+    Options options{};
+};
+
+class Recorder;
+
+/// One dispatch, described as a chain that ends in `run`, `runGroups` or `runIndirect`.
+/// Its own bindings are set 0, numbered in the order in which `reads` and `writes` name them.
+class [[nodiscard]] Pass {
+public:
+    Pass(Recorder& recorder, const Shader& shader) : recorder_(recorder), shader_(shader) {}
+
+    Pass& uses(const SharedSet& shared);
+
+    template <typename... Resources>
+    Pass& reads(const Resources&... resources) {
+        (sets_[0].emplace_back(resources), ...);
+        return *this;
+    }
+
+    template <typename... Resources>
+    Pass& writes(const Resources&... resources) {
+        writable_ |= ((1U << sizeof...(resources)) - 1) << sets_[0].size();
+        return reads(resources...);
+    }
+
+    /// `values` must last until the pass runs.
+    template <typename T>
+    Pass& constants(const T& values) {
+        static_assert(sizeof(T) <= pushConstantBytes);
+        constants_ = std::as_bytes(std::span(&values, 1));
+        return *this;
+    }
+
+    Pass& option(uint32_t id, uint32_t value);
+
+    void run(uint32_t threadsX, uint32_t threadsY = 1);
+    void runGroups(uint32_t x, uint32_t y = 1);
+    void runIndirect(const Buffer& arguments, VkDeviceSize offset);
+
+private:
+    void bind();
+
+    Recorder& recorder_;
+    const Shader& shader_;
+    std::array<std::vector<Binding>, setCount> sets_;
+    uint32_t writable_ = 0;
+    std::span<const std::byte> constants_;
+    Options options_{};
+};
+
+/// Records passes and transfers, with the barriers, labels and timers that follow from what they touch.
+/// It orders itself after all earlier commands, and all later ones after itself.
+class Recorder {
+public:
+    /// Transfers are timed as `transferName`.
+    Recorder(Device& device, VkCommandBuffer commands, const char* transferName);
+    Recorder(const Recorder&) = delete;
+    Recorder& operator=(const Recorder&) = delete;
+    ~Recorder();
+
+    Device& device() const { return device_; }
+    Pass pass(const Shader& shader) { return {*this, shader}; }
+
+    void upload(const Buffer& target, std::span<const std::byte> bytes, VkDeviceSize offset = 0);
+    void upload(const Image& target, std::span<const std::byte> bytes, std::span<const VkBufferImageCopy> regions);
+    void upload(const Image& target, std::span<const std::byte> bytes);
+    void clear(const Buffer& target);
+    void clear(const Image& target);
+    void copy(const Buffer& source, const Buffer& target);
+    void copy(const Image& source, const Buffer& target);
+    void copy(const Image& source, const Image& target); ///< Every level and layer of `source`.
+
+    template <typename T>
+    void uploadValue(const Buffer& target, const T& value) {
+        upload(target, std::as_bytes(std::span(&value, 1)));
+    }
+
+private:
+    friend class Pass;
+    class TransferLayout;
+
+    struct Use {
+        const std::shared_ptr<Resource>* resource;
+        bool written;
+    };
+
+    void beginTransfer(std::initializer_list<Use> uses);
+    void beginPass(const char* name, std::span<const Use> uses);
+    void endPass(const char* name);
+    void endTransfers();
+    void synchronise(std::span<const Use> uses);
+    void barrier(VkPipelineStageFlags before, VkPipelineStageFlags after);
+    void changeLayout(VkImage image, VkImageLayout from, VkImageLayout to);
+    void stamp(const char* name);
+    Buffer stage(std::span<const std::byte> bytes);
+
+    Device& device_;
+    const Functions& vk_;
+    VkCommandBuffer commands_;
+    const char* transferName_;
+    bool transferring_ = false;
+};
+
+} // namespace aglow::gpu

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "gpu/owned.h"
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+namespace aglow::gpu {
+
+class Device;
+
+enum class Memory { Gpu, Upload, Readback };
+
+/// What a Buffer or an Image holds. Each frame that uses it shares it, so it outlives its holder as long as needed.
+struct Resource {
+    Resource(Device& owner, const char* label) : device(owner), name(label) {}
+    Resource(const Resource&) = delete;
+    Resource& operator=(const Resource&) = delete;
+    ~Resource();
+
+    void allocate(const VkMemoryRequirements& requirements, Memory kind);
+
+    Device& device;
+    const char* name;
+    VkDeviceSize allocatedBytes = 0;
+    Owned<VkDeviceMemory> memory;
+    Owned<VkBuffer> buffer;
+    Owned<VkImage> image;
+    Owned<VkImageView> view;
+
+    // The recorder's notes.
+    uint64_t heldInFrame = 0;
+    uint64_t readInEpoch = 0;
+    uint64_t writtenInEpoch = 0;
+    bool needsLayout = false;
+};
+
+class Buffer {
+public:
+    Buffer() = default;
+    /// `name` is a literal such as "scene.nodes". An empty buffer gets a few bytes, so that it can be bound.
+    Buffer(Device& device, const char* name, VkDeviceSize bytes, Memory kind = Memory::Gpu);
+
+    explicit operator bool() const { return resource_ != nullptr; }
+    VkBuffer handle() const { return *resource_->buffer; }
+    VkDeviceSize size() const { return size_; }
+    const std::shared_ptr<Resource>& resource() const { return resource_; }
+
+    /// The contents of an upload or readback buffer.
+    template <typename T>
+    std::span<T> mapped() const {
+        return {static_cast<T*>(mapped_), static_cast<size_t>(size_) / sizeof(T)};
+    }
+
+private:
+    std::shared_ptr<Resource> resource_;
+    VkDeviceSize size_ = 0;
+    void* mapped_ = nullptr;
+};
+
+struct ImageShape {
+    VkFormat format = VK_FORMAT_UNDEFINED;
+    uint32_t width = 1, height = 1;
+    uint32_t layers = 0; ///< 0 makes a plain image, more an array.
+    uint32_t levels = 1;
+    bool storage = true;
+};
+
+/// A colour image that is in the GENERAL layout from its first use on.
+class Image {
+public:
+    Image() = default;
+    Image(Device& device, const char* name, const ImageShape& shape);
+
+    explicit operator bool() const { return resource_ != nullptr; }
+    VkImage handle() const { return *resource_->image; }
+    VkImageView view() const { return *resource_->view; }
+    const ImageShape& shape() const { return shape_; }
+    const std::shared_ptr<Resource>& resource() const { return resource_; }
+
+private:
+    std::shared_ptr<Resource> resource_;
+    ImageShape shape_;
+};
+
+constexpr VkImageSubresourceRange wholeImage{VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0,
+                                             VK_REMAINING_ARRAY_LAYERS};
+
+} // namespace aglow::gpu

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace aglow::gpu {
+
+/// An embedded compute shader. The build makes one from each .comp file, named after its folder and itself.
+struct Shader {
+    const char* name;
+    std::span<const uint32_t> spirv;
+};
+
+struct ShaderBinding {
+    uint32_t set = 0;
+    uint32_t binding = 0;
+    VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    bool written = false;
+};
+
+struct ShaderInterface {
+    std::vector<ShaderBinding> bindings;
+    std::array<uint32_t, 3> groupSize{1, 1, 1};
+    uint32_t optionMask = 0; ///< A bit for each specialisation constant that it has.
+};
+
+ShaderInterface reflect(const Shader& shader);
+
+} // namespace aglow::gpu

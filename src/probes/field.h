@@ -1,0 +1,54 @@
+#pragma once
+
+#include "gpu/recorder.h"
+#include "gpu/shared.h"
+
+namespace aglow::probes {
+
+#include <aglow/shaders/probe_layout.glsl>
+
+/// An octahedral map's place in a square of texels.
+struct Tile {
+    uint32_t size = 0;
+    /// The texels that the map spans. With `size - 1`, texel centres lie on its edges and on the six axes;
+    /// with `size - 2`, it has a border.
+    uint32_t span = 0;
+
+    float radius() const { return static_cast<float>(span) / static_cast<float>(2 * size); }
+};
+
+struct FieldShape {
+    uint32_t probeCount = 1;
+    Tile irradiance{1, 1};
+    Tile distance{1, 1};
+    bool hasCells = false;
+    bool hasByteOffsets = true;
+};
+
+/// The resources behind <aglow/shaders/irradiance.glsl>. A technique fills them; everything else only reads them.
+class Field {
+    std::shared_ptr<gpu::Device> device_; // First, so that it outlives the buffers.
+
+public:
+    explicit Field(std::shared_ptr<gpu::Device> device);
+
+    /// Replaces all probes with empty ones. `offsetTable` is used if the shape has byte offsets.
+    void reshape(gpu::Recorder& recorder, const FieldShape& shape, std::span<const vec4> offsetTable);
+    void setCascades(gpu::Recorder& recorder, std::span<const AglowCascade> cascades);
+    const FieldShape& shape() const { return shape_; }
+    const gpu::Device& device() const { return *device_; }
+
+    gpu::SharedSet bindings() const;
+    VkDescriptorSetLayout hostLayout() const { return *hostLayout_; }
+    VkDescriptorSet hostSet() const;
+
+    gpu::Buffer records, offsets, cells;
+    gpu::Image irradiance, distances;
+
+private:
+    FieldShape shape_;
+    gpu::Buffer grid_;
+    gpu::Owned<VkDescriptorSetLayout> hostLayout_;
+};
+
+} // namespace aglow::probes

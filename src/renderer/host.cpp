@@ -1,0 +1,224 @@
+#include "renderer/host.h"
+
+#include "assets/files.h"
+#include "gpu/failure.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace aglow::renderer {
+namespace {
+
+using Listener = std::function<void(const std::string&)>;
+
+template <typename Item, typename Enumerate, typename Owner>
+std::vector<Item> listOf(Enumerate enumerate, Owner owner) {
+    uint32_t count = 0;
+    enumerate(owner, &count, nullptr);
+    std::vector<Item> items(count);
+    enumerate(owner, &count, items.data());
+    return items;
+}
+
+VKAPI_ATTR VkBool32 VKAPI_CALL passOn(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+                                      VkDebugUtilsMessageTypeFlagsEXT /*types*/,
+                                      const VkDebugUtilsMessengerCallbackDataEXT* data, void* listener) {
+    (*static_cast<Listener*>(listener))(data->pMessage);
+    return VK_FALSE;
+}
+
+DeviceInfo describe(VkPhysicalDevice device) {
+    VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    VkPhysicalDeviceProperties2 about{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &driver};
+    VkPhysicalDeviceMemoryProperties memory{};
+    vkGetPhysicalDeviceProperties2(device, &about);
+    vkGetPhysicalDeviceMemoryProperties(device, &memory);
+
+    // In the order of VkPhysicalDeviceType.
+    constexpr std::array<std::pair<const char*, int>, 5> kinds{
+        {{"other", 2}, {"integrated GPU", 4}, {"discrete GPU", 5}, {"virtual GPU", 3}, {"CPU", 1}}};
+    const auto [kind, merit] = kinds.at(about.properties.deviceType);
+    const uint32_t version = about.properties.apiVersion;
+    DeviceInfo info{.handle = device,
+                    .name = about.properties.deviceName,
+                    .kind = kind,
+                    .driver = fmt::format("{} {}", driver.driverName, driver.driverInfo),
+                    .vulkanVersion = fmt::format("{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version)),
+                    .merit = version >= VK_API_VERSION_1_2 ? merit : 0};
+    for (const VkMemoryHeap& heap : std::span(memory.memoryHeaps, memory.memoryHeapCount)) {
+        info.memoryBytes += (heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0 ? heap.size : 0;
+    }
+    return info;
+}
+
+DeviceInfo choose(const std::vector<DeviceInfo>& devices, const std::string& wanted) {
+    if (wanted.empty()) {
+        return std::ranges::max(devices, {}, [](const DeviceInfo& info) { return std::pair(info.merit, info.memoryBytes); });
+    }
+    const bool isIndex = wanted.size() < 3 && wanted.find_first_not_of("0123456789") == std::string::npos;
+    std::string names;
+    for (size_t i = 0; i < devices.size(); ++i) {
+        if (isIndex ? wanted == std::to_string(i)
+                    : assets::lowerCase(devices[i].name).find(assets::lowerCase(wanted)) != std::string::npos) {
+            return devices[i];
+        }
+        names += fmt::format("{}{}: {}", i == 0 ? "" : "; ", i, devices[i].name);
+    }
+    throw std::runtime_error(fmt::format("no device matches \"{}\" among {}", wanted, names));
+}
+
+uint32_t computeFamilyOf(const DeviceInfo& info) {
+    const auto families = listOf<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, info.handle);
+    const auto found = std::ranges::find_if(
+        families, [](const VkQueueFamilyProperties& family) { return (family.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0; });
+    if (found == families.end() || info.merit == 0) {
+        throw std::runtime_error(info.name + " has no Vulkan 1.2 compute queue");
+    }
+    return static_cast<uint32_t>(found - families.begin());
+}
+
+[[noreturn]] void failWithoutDriver() {
+    throw std::runtime_error("no Vulkan driver found: install your GPU's, or mesa-vulkan-drivers to run on the CPU");
+}
+
+} // namespace
+
+Loader::Loader(Listener validation) : validation_(std::move(validation)) {
+    const VkApplicationInfo application{
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "aglow", .apiVersion = VK_API_VERSION_1_2};
+    const char* layer = "VK_LAYER_KHRONOS_validation";
+    const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    const VkValidationFeatureEnableEXT synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+    const VkValidationFeaturesEXT features{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
+                                           .enabledValidationFeatureCount = 1,
+                                           .pEnabledValidationFeatures = &synchronisation};
+    VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    if (validation_) {
+        info.pNext = &features;
+        info.enabledLayerCount = 1;
+        info.ppEnabledLayerNames = &layer;
+        info.enabledExtensionCount = extensions.size();
+        info.ppEnabledExtensionNames = extensions.data();
+    }
+    const VkResult result = vkCreateInstance(&info, nullptr, &instance_);
+    if (result == VK_ERROR_LAYER_NOT_PRESENT) {
+        throw std::runtime_error("the Vulkan validation layer is not installed");
+    }
+    if (result != VK_SUCCESS) {
+        failWithoutDriver();
+    }
+
+    if (validation_) {
+        const VkDebugUtilsMessengerCreateInfoEXT messenger{
+            .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+            .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+            .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+            .pfnUserCallback = passOn,
+            .pUserData = &validation_};
+        const auto create = reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(
+            vkGetInstanceProcAddr(instance_, "vkCreateDebugUtilsMessengerEXT"));
+        check(create(instance_, &messenger, nullptr, &messenger_), "listen to the validation layer");
+    }
+}
+
+Loader::~Loader() {
+    if (messenger_ != VK_NULL_HANDLE) {
+        reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
+            vkGetInstanceProcAddr(instance_, "vkDestroyDebugUtilsMessengerEXT"))(instance_, messenger_, nullptr);
+    }
+    vkDestroyInstance(instance_, nullptr);
+}
+
+std::vector<DeviceInfo> Loader::devices() const {
+    std::vector<DeviceInfo> found;
+    std::ranges::transform(listOf<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance_), std::back_inserter(found), describe);
+    if (found.empty()) {
+        failWithoutDriver();
+    }
+    return found;
+}
+
+Host::Host(const HostOptions& options) : loader_(options.validation), info_(choose(loader_.devices(), options.device)) {
+    try {
+        open(options);
+    } catch (...) {
+        close();
+        throw;
+    }
+}
+
+Host::~Host() {
+    close();
+}
+
+void Host::open(const HostOptions& options) {
+    const float priority = 1;
+    const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                        .queueFamilyIndex = computeFamilyOf(info_),
+                                        .queueCount = 1,
+                                        .pQueuePriorities = &priority};
+    VkPhysicalDeviceFeatures features{};
+    enableRequiredFeatures(features);
+    const VkDeviceCreateInfo device{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                    .queueCreateInfoCount = 1,
+                                    .pQueueCreateInfos = &queue,
+                                    .pEnabledFeatures = &features};
+    check(vkCreateDevice(info_.handle, &device, nullptr, &device_), "open " + info_.name);
+    vkGetDeviceQueue(device_, queue.queueFamilyIndex, 0, &queue_);
+
+    const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                       .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                                       .queueFamilyIndex = queue.queueFamilyIndex};
+    check(vkCreateCommandPool(device_, &pool, nullptr, &pool_), "create a command pool");
+    for (Frame& frame : frames_) {
+        const VkCommandBufferAllocateInfo commands{
+            .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool_, .commandBufferCount = 1};
+        const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, .flags = VK_FENCE_CREATE_SIGNALED_BIT};
+        check(vkAllocateCommandBuffers(device_, &commands, &frame.commands), "allocate a command buffer");
+        check(vkCreateFence(device_, &fence, nullptr, &frame.finished), "create a fence");
+    }
+    context_ = orThrow(Context::create({.instance = loader_.instance(),
+                                        .physicalDevice = info_.handle,
+                                        .device = device_,
+                                        .getInstanceProcAddr = vkGetInstanceProcAddr,
+                                        .framesInFlight = framesInFlight,
+                                        .timePasses = options.timePasses,
+                                        .labelPasses = static_cast<bool>(options.validation)}));
+}
+
+void Host::close() {
+    if (device_ == VK_NULL_HANDLE) {
+        return;
+    }
+    vkDeviceWaitIdle(device_);
+    context_.reset();
+    for (const Frame& frame : frames_) {
+        vkDestroyFence(device_, frame.finished, nullptr);
+    }
+    vkDestroyCommandPool(device_, pool_, nullptr);
+    vkDestroyDevice(device_, nullptr);
+}
+
+void Host::frame(const std::function<void(VkCommandBuffer)>& record) {
+    const Frame& frame = frames_[frameCount_++ % framesInFlight];
+    check(vkWaitForFences(device_, 1, &frame.finished, VK_TRUE, UINT64_MAX), "finish a frame");
+    orThrow(context_->beginFrame());
+
+    const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    check(vkResetCommandBuffer(frame.commands, 0), "begin a frame");
+    check(vkBeginCommandBuffer(frame.commands, &begin), "begin a frame");
+    record(frame.commands);
+    check(vkEndCommandBuffer(frame.commands), "end a frame");
+
+    const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &frame.commands};
+    check(vkResetFences(device_, 1, &frame.finished), "submit a frame");
+    check(vkQueueSubmit(queue_, 1, &submit, frame.finished), "submit a frame");
+}
+
+void Host::waitUntilIdle() {
+    check(vkQueueWaitIdle(queue_), "finish a frame");
+}
+
+} // namespace aglow::renderer

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <aglow/context.h>
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace aglow::renderer {
+
+struct DeviceInfo {
+    VkPhysicalDevice handle = VK_NULL_HANDLE;
+    std::string name;
+    std::string kind;
+    std::string driver;
+    std::string vulkanVersion;
+    uint64_t memoryBytes = 0;
+    int merit = 0; ///< The highest is chosen; 0 is too old to use.
+};
+
+struct HostOptions {
+    std::string device; ///< An index or a part of a name; empty picks the best.
+    bool timePasses = false;
+    /// If set, runs the validation layer with synchronisation checks, and receives its messages.
+    std::function<void(const std::string&)> validation;
+};
+
+/// A Vulkan instance.
+class Loader {
+public:
+    explicit Loader(std::function<void(const std::string&)> validation = {});
+    Loader(const Loader&) = delete;
+    Loader& operator=(const Loader&) = delete;
+    ~Loader();
+
+    VkInstance instance() const { return instance_; }
+    std::vector<DeviceInfo> devices() const;
+
+private:
+    std::function<void(const std::string&)> validation_;
+    VkInstance instance_ = VK_NULL_HANDLE;
+    VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
+};
+
+/// What an engine is to Aglow: the device, the queue and the frames. It must outlive all that is made from it.
+class Host {
+public:
+    static constexpr uint32_t framesInFlight = 2;
+
+    explicit Host(const HostOptions& options = {});
+    Host(const Host&) = delete;
+    Host& operator=(const Host&) = delete;
+    ~Host();
+
+    Context& context() { return *context_; }
+    VkDevice device() const { return device_; }
+    const DeviceInfo& deviceInfo() const { return info_; }
+
+    /// Begins a frame, lets `record` fill its command buffer, and submits it.
+    void frame(const std::function<void(VkCommandBuffer)>& record);
+    void waitUntilIdle();
+
+private:
+    struct Frame {
+        VkCommandBuffer commands = VK_NULL_HANDLE;
+        VkFence finished = VK_NULL_HANDLE;
+    };
+
+    void open(const HostOptions& options);
+    void close();
+
+    Loader loader_;
+    DeviceInfo info_;
+    VkDevice device_ = VK_NULL_HANDLE;
+    VkQueue queue_ = VK_NULL_HANDLE;
+    VkCommandPool pool_ = VK_NULL_HANDLE;
+    std::array<Frame, framesInFlight> frames_{};
+    uint64_t frameCount_ = 0;
+    std::optional<Context> context_;
+};
+
+} // namespace aglow::renderer

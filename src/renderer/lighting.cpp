@@ -1,0 +1,22 @@
+#include "renderer/lighting.h"
+
+namespace aglow::renderer {
+
+Lighting::Lighting(Scene& scene, Gi gi, const DdgiOptions& options) : scene_(scene), gi_(gi) {
+    if (gi == Gi::Ddgi) {
+        ddgi_ = orThrow(Ddgi::create(scene, options));
+    } else if (gi == Gi::Reference) {
+        world().wantEmitters();
+    }
+}
+
+void Lighting::record(VkCommandBuffer commands, const dvec3& focus) {
+    const uint64_t changesBefore = world().changes.newest();
+    orThrow(scene_.record(commands));
+    if (ddgi_) {
+        orThrow(ddgi_->record(commands, toPosition(focus)));
+    }
+    framesSinceChange_ = frame_++ == 0 || world().changes.newest() != changesBefore ? 0 : framesSinceChange_ + 1;
+}
+
+} // namespace aglow::renderer

@@ -1,0 +1,55 @@
+#include "renderer/points.h"
+
+#include "probes/field.h"
+#include "renderer/records.h"
+#include "renderer/shaders.h"
+
+namespace aglow::renderer {
+
+PointSampler::PointSampler(Lighting& lighting, std::vector<Point> points)
+    : lighting_(lighting), points_(std::move(points)),
+      queries_(lighting.world().device(), "renderer.points", points_.size() * sizeof(PointQuery)),
+      results_(lighting.world().device(), "renderer.points", points_.size() * sizeof(vec4)),
+      readback_(lighting.world().device(), "renderer.points", results_.size(), gpu::Memory::Readback) {}
+
+void PointSampler::upload(gpu::Recorder& recorder) {
+    const WorldBox bounds = lighting_.world().bounds();
+    const double lift = bounds.empty() ? 0 : 1e-5 * largest(bounds.size());
+    std::vector<PointQuery> queries;
+    for (const Point& point : points_) {
+        const dvec3 position = point.position - lighting_.world().origin();
+        queries.push_back({.position = position,
+                           .lift = static_cast<float>(lift + 1e-6 * glm::length(position)),
+                           .normal = glm::normalize(point.normal)});
+    }
+    recorder.upload(queries_, std::as_bytes(std::span(queries)));
+    if (!uploadedFor_) {
+        recorder.clear(results_);
+    }
+    uploadedFor_ = lighting_.world().origin();
+}
+
+void PointSampler::record(VkCommandBuffer commands) {
+    gpu::Recorder recorder(lighting_.world().device(), commands, "renderer.upload");
+    if (uploadedFor_ != lighting_.world().origin()) {
+        upload(recorder);
+    }
+    const PointConstants constants{static_cast<uint32_t>(points_.size()), lighting_.frame(),
+                                   1 / static_cast<float>(lighting_.framesSinceChange() + 1)};
+    if (const Ddgi* probes = lighting_.ddgi(); lighting_.gi() != Gi::None) {
+        recorder.pass(probes != nullptr ? shaders::point_probes : shaders::point_paths)
+            .uses(probes != nullptr ? probes->internal().bindings() : lighting_.world().bindings())
+            .reads(queries_)
+            .writes(results_)
+            .constants(constants)
+            .run(constants.count);
+    }
+    recorder.copy(results_, readback_);
+}
+
+std::vector<vec3> PointSampler::irradiance() const {
+    const std::span<vec4> values = readback_.mapped<vec4>();
+    return {values.begin(), values.end()};
+}
+
+} // namespace aglow::renderer

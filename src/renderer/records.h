@@ -1,0 +1,54 @@
+#ifndef AGLOW_RENDERER_RECORDS_H
+#define AGLOW_RENDERER_RECORDS_H
+
+#include "gpu/shared.h"
+
+AGLOW_SHARED_BEGIN(renderer)
+
+// In the order of Aov.
+const uint AOV_COLOR = 0;
+const uint AOV_DIRECT = 1;
+const uint AOV_INDIRECT = 2;
+const uint AOV_IRRADIANCE = 3;
+const uint AOV_SHADOW = 4;
+const uint AOV_ALBEDO = 5;
+const uint AOV_NORMAL = 6;
+const uint AOV_CASCADES = 7;
+const uint AOV_PROBES = 8;
+const uint AOV_PROBE_STATES = 9;
+const uint AOV_PROBE_OFFSETS = 10;
+const uint AOV_PROBE_TIERS = 11;
+
+const uint HISTOGRAM_BINS = 512; // Of luminance, two to a stop.
+
+// The ray of pixel (x, y) runs along corner + x * right + y * down, which is one unit deep.
+struct ViewConstants {
+    vec3 eye;
+    uint frame;
+    vec3 corner;
+    float near; // Depth is near over distance: reversed, with no far plane.
+    vec3 right;
+    float spread; // Of a pixel, for filtering textures.
+    vec3 down;
+    uint aov;
+    ivec2 size;
+    float weight;   // Of this frame in the picture.
+    float exposure; // 0 for automatic.
+};
+
+struct PointQuery {
+    vec3 position;
+    float lift; // Enough to clear the surface that it may lie on.
+    vec3 normal;
+    uint unused;
+};
+
+struct PointConstants {
+    uint count;
+    uint frame;
+    float weight;
+};
+
+AGLOW_SHARED_END
+
+#endif

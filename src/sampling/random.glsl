@@ -1,0 +1,50 @@
+// Hashes and sequences. All are functions of their arguments alone, so a frame can be repeated exactly.
+#ifndef AGLOW_SAMPLING_RANDOM_GLSL
+#define AGLOW_SAMPLING_RANDOM_GLSL
+
+// Two rounds of xor-shift and multiply by odd constants: a bijection in which every bit reaches every other.
+uint hash(uint x) {
+    x = (x ^ (x >> 16)) * 0x85EBCA6Bu;
+    x = (x ^ (x >> 13)) * 0xC2B2AE35u;
+    return x ^ (x >> 16);
+}
+
+uint hash(uint a, uint b) {
+    return hash(hash(a + 0x9E3779B9u) + b);
+}
+
+uint hash(uint a, uint b, uint c) {
+    return hash(hash(a, b) + c);
+}
+
+// In [0, 1).
+float unitFloat(uint bits) {
+    return float(bits >> 8) * (1.0 / 16777216.0);
+}
+
+float nextRandom(inout uint state) {
+    state += 0x9E3779B9u;
+    return unitFloat(hash(state));
+}
+
+vec2 nextRandom2(inout uint state) {
+    float x = nextRandom(state);
+    return vec2(x, nextRandom(state));
+}
+
+// The golden-ratio sequence. Neighbouring points lie far apart, so its error is blue along `n`.
+float goldenPoint(uint n, uint key) {
+    return unitFloat(2654435769u * n + key);
+}
+
+// Roberts' R2 sequence, in wrapping integers so that it never loses precision.
+vec2 r2Point(uint n, uint key) {
+    return vec2(unitFloat(3242174889u * n + key), unitFloat(2447445414u * n + hash(key)));
+}
+
+// Point `i` of a lattice of `count`, shifted on the torus.
+vec2 latticePoint(uint i, uint count, vec2 shift) {
+    return fract(vec2(float(i) / float(count), goldenPoint(i, 0u)) + shift);
+}
+
+#endif

@@ -1,0 +1,72 @@
+// Directions: how to draw them and how to store them.
+#ifndef AGLOW_SAMPLING_SPHERE_GLSL
+#define AGLOW_SAMPLING_SPHERE_GLSL
+
+#include "aglow/shaders/octahedral.glsl"
+#include "sampling/random.glsl"
+
+const float PI = 3.14159265359;
+
+// Duff et al. 2017. The third column is `n`.
+mat3 basisAround(vec3 n) {
+    float side = n.z >= 0.0 ? 1.0 : -1.0;
+    float a = -1.0 / (side + n.z);
+    float b = n.x * n.y * a;
+    return mat3(vec3(1.0 + side * n.x * n.x * a, side * b, -side * n.x), vec3(b, side + n.y * n.y * a, -n.y), n);
+}
+
+vec3 aroundZ(float sine, float cosine, float turns) {
+    return vec3(sine * cos(2.0 * PI * turns), sine * sin(2.0 * PI * turns), cosine);
+}
+
+vec3 uniformDirection(vec2 u) {
+    return aroundZ(2.0 * sqrt(u.x * (1.0 - u.x)), 1.0 - 2.0 * u.x, u.y);
+}
+
+vec3 cosineDirection(vec3 normal, vec2 u) {
+    return basisAround(normal) * aroundZ(sqrt(u.x), sqrt(1.0 - u.x), u.y);
+}
+
+// Uniform in a cone. `versine` is 1 - cos of its half angle, which stays precise for a sun.
+vec3 coneDirection(vec3 axis, float versine, vec2 u) {
+    float drop = u.x * versine;
+    return basisAround(axis) * aroundZ(sqrt(drop * (2.0 - drop)), 1.0 - drop, u.y);
+}
+
+vec3 fibonacciDirection(uint i, uint count) {
+    return uniformDirection(vec2((float(i) + 0.5) / float(count), goldenPoint(i, 0u)));
+}
+
+mat3 randomRotation(uint seed) {
+    mat3 tilt = basisAround(uniformDirection(nextRandom2(seed)));
+    vec3 turn = aroundZ(1.0, 0.0, nextRandom(seed));
+    return tilt * mat3(turn, vec3(-turn.y, turn.x, 0.0), vec3(0.0, 0.0, 1.0));
+}
+
+// Clarberg 2008: the unit square onto the sphere, keeping areas.
+vec3 equalAreaDirection(vec2 uv) {
+    vec2 p = 2.0 * uv - 1.0;
+    float inside = 1.0 - abs(p.x) - abs(p.y);
+    float r = 1.0 - abs(inside);
+    float angle = 0.25 * PI * (r > 0.0 ? (abs(p.y) - abs(p.x)) / r + 1.0 : 1.0);
+    vec2 around = aglowSigns(p) * vec2(cos(angle), sin(angle)) * r * sqrt(2.0 - r * r);
+    return vec3(around, (inside >= 0.0 ? 1.0 : -1.0) * (1.0 - r * r));
+}
+
+vec2 equalAreaUv(vec3 direction) {
+    vec3 a = abs(direction);
+    float r = length(a.xy) / sqrt(1.0 + a.z);
+    float y = a.x + a.y > 0.0 ? r * atan(a.y, a.x) * (2.0 / PI) : 0.0;
+    vec2 p = vec2(r - y, y);
+    return 0.5 + 0.5 * aglowSigns(direction.xy) * (direction.z < 0.0 ? 1.0 - p.yx : p);
+}
+
+uint packDirection(vec3 direction) {
+    return packSnorm2x16(aglowOctahedralPoint(direction));
+}
+
+vec3 unpackDirection(uint bits) {
+    return aglowOctahedralDirection(unpackSnorm2x16(bits));
+}
+
+#endif

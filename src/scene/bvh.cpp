@@ -1,0 +1,202 @@
+#include "scene/bvh.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace aglow::scene {
+namespace {
+
+constexpr int width = 4;
+constexpr int mostBins = 32;
+
+struct Item {
+    Aabb box;
+    uint32_t index = 0;
+
+    vec3 doubledCentre() const { return box.low + box.high; }
+};
+
+struct Group {
+    std::span<Item> items;
+    Aabb box;
+};
+
+Group groupOf(std::span<Item> items) {
+    Group group{items, {}};
+    for (const Item& item : items) {
+        group.box.grow(item.box);
+    }
+    return group;
+}
+
+Aabb centresOf(std::span<const Item> items) {
+    Aabb centres;
+    for (const Item& item : items) {
+        centres.grow(item.doubledCentre());
+    }
+    return centres;
+}
+
+std::array<Group, 2> splitInHalf(std::span<Item> items) {
+    const int axis = longestAxis(centresOf(items).size());
+    const size_t half = items.size() / 2;
+    std::ranges::nth_element(items, items.begin() + static_cast<ptrdiff_t>(half), {},
+                             [axis](const Item& item) { return item.doubledCentre()[axis]; });
+    return {groupOf(items.first(half)), groupOf(items.subspan(half))};
+}
+
+struct Bin {
+    Aabb box;
+    uint32_t count = 0;
+
+    void add(const Bin& other) {
+        box.grow(other.box);
+        count += other.count;
+    }
+    float cost() const { return box.halfArea() * static_cast<float>(count); }
+};
+
+struct Split {
+    float cost = std::numeric_limits<float>::infinity();
+    int axis = -1;
+    int firstRightBin = 0;
+    Aabb left, right;
+};
+
+class Builder {
+public:
+    Builder(std::span<const Aabb> boxes, uint32_t leafSize) : leafSize_(leafSize) {
+        items_.reserve(boxes.size());
+        for (const Aabb& box : boxes) {
+            items_.push_back({box, static_cast<uint32_t>(items_.size())});
+        }
+    }
+
+    Bvh build(uint32_t stackRoom) {
+        addNode(groupOf(items_), stackRoom);
+        for (const Item& item : items_) {
+            bvh_.order.push_back(item.index);
+        }
+        return std::move(bvh_);
+    }
+
+private:
+    void considerAxis(int axis, int binCount, Split& best) {
+        const std::array<Bin, mostBins>& bins = bins_[axis];
+        rightOf_[binCount - 1] = bins[binCount - 1];
+        for (int i = binCount - 2; i > 0; --i) {
+            rightOf_[i] = rightOf_[i + 1];
+            rightOf_[i].add(bins[i]);
+        }
+        Bin left;
+        for (int i = 1; i < binCount; ++i) {
+            left.add(bins[i - 1]);
+            if (left.count != 0 && rightOf_[i].count != 0 && left.cost() + rightOf_[i].cost() < best.cost) {
+                best = {left.cost() + rightOf_[i].cost(), axis, i, left.box, rightOf_[i].box};
+            }
+        }
+    }
+
+    std::array<Group, 2> splitByArea(std::span<Item> items) {
+        const int binCount = static_cast<int>(std::min<size_t>(mostBins, 2 + items.size()));
+        const Aabb centres = centresOf(items);
+        const vec3 scale = static_cast<float>(binCount) / glm::max(centres.size(), 1e-30F);
+        const auto binOf = [&](const Item& item) {
+            return glm::min(ivec3((item.doubledCentre() - centres.low) * scale), binCount - 1);
+        };
+        for (std::array<Bin, mostBins>& bins : bins_) {
+            std::fill_n(bins.begin(), binCount, Bin{});
+        }
+        for (const Item& item : items) {
+            const ivec3 bin = binOf(item);
+            bins_[0][bin.x].add({item.box, 1});
+            bins_[1][bin.y].add({item.box, 1});
+            bins_[2][bin.z].add({item.box, 1});
+        }
+        Split best;
+        for (int axis = 0; axis < 3; ++axis) {
+            considerAxis(axis, binCount, best);
+        }
+        if (best.axis < 0) {
+            return splitInHalf(items);
+        }
+        const size_t rightCount = std::ranges::partition(items, [&](const Item& item) {
+                                      return binOf(item)[best.axis] < best.firstRightBin;
+                                  }).size();
+        return {Group{items.first(items.size() - rightCount), best.left}, Group{items.last(rightCount), best.right}};
+    }
+
+    // A node leaves up to three siblings on the stack, and a balanced tree has one level for each two bits of count.
+    static uint32_t stackOfBalancedTree(size_t count) {
+        return (width - 1) * ((static_cast<uint32_t>(std::bit_width(count - 1)) + 1) / 2);
+    }
+
+    uint32_t addNode(const Group& group, uint32_t stackRoom) { // NOLINT(misc-no-recursion): stackRoom bounds it
+        const bool mustBalance = stackOfBalancedTree(group.items.size()) + (width - 1) > stackRoom;
+        const auto needForSplit = [&](const Group& child) {
+            if (child.items.size() < 2) {
+                return -1.0F;
+            }
+            return mustBalance ? static_cast<float>(child.items.size()) : child.box.halfArea();
+        };
+        std::array<Group, width> children{group};
+        int count = 1;
+        for (; count < width; ++count) {
+            Group& widest = *std::ranges::max_element(children, {}, needForSplit);
+            if (widest.items.size() < 2) {
+                break;
+            }
+            const std::array<Group, 2> halves = mustBalance ? splitInHalf(widest.items) : splitByArea(widest.items);
+            widest = halves[0];
+            children[count] = halves[1];
+        }
+
+        const auto index = static_cast<uint32_t>(bvh_.nodes.size());
+        bvh_.nodes.emplace_back();
+        for (int slot = 0; slot < width; ++slot) {
+            const std::span<Item> items = children[slot].items;
+            uint32_t child = NO_CHILD;
+            if (items.size() > leafSize_) {
+                child = addNode(children[slot], stackRoom - (count - 1));
+            } else if (!items.empty()) {
+                child = LEAF_CHILD + static_cast<uint32_t>((items.data() - items_.data()) * 4 + items.size() - 1);
+            }
+            bvh_.nodes[index].children[slot] = child;
+            setChildBox(bvh_.nodes[index], slot, children[slot].box);
+        }
+        return index;
+    }
+
+    uint32_t leafSize_;
+    std::vector<Item> items_;
+    std::array<std::array<Bin, mostBins>, 3> bins_;
+    std::array<Bin, mostBins> rightOf_;
+    Bvh bvh_;
+};
+
+} // namespace
+
+Bvh buildBvh(std::span<const Aabb> boxes, BvhLimits limits) {
+    return Builder(boxes, limits.leafSize).build(limits.stackRoom);
+}
+
+Aabb boundsOf(const BvhNode& node) {
+    Aabb box;
+    for (int slot = 0; slot < width; ++slot) {
+        box.grow(Aabb{{node.lowX[slot], node.lowY[slot], node.lowZ[slot]},
+                  {node.highX[slot], node.highY[slot], node.highZ[slot]}});
+    }
+    return box;
+}
+
+void setChildBox(BvhNode& node, int slot, const Aabb& box) {
+    node.lowX[slot] = box.low.x;
+    node.lowY[slot] = box.low.y;
+    node.lowZ[slot] = box.low.z;
+    node.highX[slot] = box.high.x;
+    node.highY[slot] = box.high.y;
+    node.highZ[slot] = box.high.z;
+}
+
+} // namespace aglow::scene

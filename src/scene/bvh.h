@@ -1,0 +1,32 @@
+#pragma once
+
+#include "scene/math.h"
+#include "scene/records.h"
+
+#include <span>
+#include <vector>
+
+namespace aglow::scene {
+
+/// A four-wide tree. Node 0 is the root, parents precede their children, and leaves name runs of `order`.
+struct Bvh {
+    std::vector<BvhNode> nodes;
+    std::vector<uint32_t> order;
+};
+
+struct BvhLimits {
+    uint32_t leafSize;  ///< At most 4.
+    uint32_t stackRoom; ///< No traversal will need more entries, however the boxes lie.
+};
+
+/// Binned SAH (Wald 2007). `boxes` must not be empty.
+Bvh buildBvh(std::span<const Aabb> boxes, BvhLimits limits);
+
+inline bool isNode(uint32_t child) {
+    return child < LEAF_CHILD;
+}
+
+Aabb boundsOf(const BvhNode& node);
+void setChildBox(BvhNode& node, int slot, const Aabb& box);
+
+} // namespace aglow::scene

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "scene/instances.h"
+#include "scene/materials.h"
+#include "scene/meshes.h"
+
+namespace aglow::scene {
+
+struct EmitterList {
+    std::vector<Emitter> triangles;
+    float power = 0;
+};
+
+/// The emissive triangles, to be picked in proportion to their area times their material's luminance.
+EmitterList listEmitters(const Meshes& meshes, const Materials& materials, const Instances& instances,
+                         const dvec3& origin);
+
+} // namespace aglow::scene

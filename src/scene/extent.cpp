@@ -1,0 +1,104 @@
+#include "scene/extent.h"
+
+namespace aglow::scene {
+namespace {
+
+constexpr uint64_t wantedSamples = 65536;
+constexpr double outlierShare = 0.005;
+
+struct Patch {
+    WorldBox box;
+    dvec3 normal{};
+    double area = 0;
+};
+
+// Every so many triangles, each standing for those skipped. Small meshes are taken whole: they hold the large walls.
+std::vector<Patch> samplePatches(const Meshes& meshes, const Instances& instances, const dvec3& centre) {
+    const auto perInstance = static_cast<uint32_t>(std::max<uint64_t>(4, wantedSamples / (instances.size() + 1)));
+    std::vector<Patch> patches;
+    instances.forEach([&](uint32_t index, const InstanceData& instance) {
+        const MeshData& mesh = meshes.slots[instance.description.mesh];
+        const uint32_t count = instance.description.inIndirectLight ? mesh.triangleCount() : 0;
+        const uint32_t stride = (count / (4 * perInstance)) | 1U; // Odd, so as to meet both halves of quads.
+        const dmat4 transform = relativeTo(instance.worldFromMesh(), centre);
+        for (uint32_t i = 0; i < count; i += stride) {
+            const Triangle t = meshes.triangle(mesh, i, transform, index);
+            const dvec3 normal = glm::cross(dvec3(t.b - t.a), dvec3(t.c - t.a));
+            if (const double length = glm::length(normal); length > 0) {
+                Patch& patch = patches.emplace_back(Patch{{}, normal / length, length / 2 * stride});
+                for (const vec3& corner : {t.a, t.b, t.c}) {
+                    patch.box.grow(centre + dvec3(corner));
+                }
+            }
+        }
+    });
+    return patches;
+}
+
+// Leaves each patch only the area that does not face along the scene's main axis: walls count, floors do not.
+double discountFloors(std::vector<Patch>& patches) {
+    dvec3 facing(0);
+    for (const Patch& patch : patches) {
+        facing += patch.area * glm::abs(patch.normal);
+    }
+    const int up = longestAxis(facing);
+    std::erase_if(patches, [&](const Patch& patch) { return std::abs(patch.normal[up]) > 0.98; });
+    double area = 0;
+    for (Patch& patch : patches) {
+        patch.area *= 1 - patch.normal[up] * patch.normal[up];
+        area += patch.area;
+    }
+    return area;
+}
+
+// The least value of `key` once `ignoredArea` of the patches with the lowest keys is set aside.
+template <typename Key>
+double robustMinimum(const std::vector<Patch>& patches, double ignoredArea, const Key& key) {
+    std::vector<std::pair<double, double>> keyed;
+    keyed.reserve(patches.size());
+    for (const Patch& patch : patches) {
+        keyed.emplace_back(key(patch), patch.area);
+    }
+    std::ranges::sort(keyed);
+    return std::ranges::find_if(keyed, [&](const auto& entry) { return (ignoredArea -= entry.second) < 0; })->first;
+}
+
+} // namespace
+
+Extent measureExtent(const Meshes& meshes, const Instances& instances) {
+    Extent extent;
+    instances.forEach([&](uint32_t, const InstanceData& instance) {
+        if (instance.description.inIndirectLight) {
+            extent.bounds.grow(instance.bounds);
+        }
+    });
+    if (extent.bounds.empty()) {
+        return extent;
+    }
+
+    std::vector<Patch> walls = samplePatches(meshes, instances, extent.bounds.centre());
+    const double wallArea = discountFloors(walls);
+    if (walls.empty()) {
+        extent.features = extent.bounds;
+        extent.freePath = largest(extent.bounds.size()) / 2;
+        return extent;
+    }
+
+    dvec3 core(0);
+    for (int axis = 0; axis < 3; ++axis) {
+        const double ignored = outlierShare * wallArea;
+        core[axis] = -robustMinimum(walls, ignored, [&](const Patch& patch) { return -patch.box.high[axis]; }) -
+                     robustMinimum(walls, ignored, [&](const Patch& patch) { return patch.box.low[axis]; });
+    }
+    for (const Patch& wall : walls) {
+        extent.features.grow(wall.box);
+    }
+    // A lone wall has no thickness, yet light varies beside it.
+    core = glm::max(core, std::sqrt(wallArea) / 4 * dvec3(glm::lessThan(core, dvec3(largest(core) / 100))));
+
+    // Cauchy's mean chord, 4 V / A. Where surfaces face all ways alike, walls are two thirds of them.
+    extent.freePath = 4 * core.x * core.y * core.z / (1.5 * wallArea);
+    return extent;
+}
+
+} // namespace aglow::scene

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <aglow/scene.h>
+
+#include "scene/math.h"
+#include "scene/slots.h"
+
+namespace aglow::scene {
+
+struct InstanceData {
+    Instance description;
+    WorldBox bounds{};
+    uint32_t material = 0; ///< Its place in the material stream.
+    uint32_t flags = 0;    ///< The kinds of ray that it hides from, and ALPHA_MASKED.
+    bool merged = false;   ///< Its triangles are in the static tree.
+
+    dmat4 worldFromMesh() const { return toGlm(description.worldFromMesh); }
+};
+
+using Instances = Slots<InstanceHandle, InstanceData>;
+
+} // namespace aglow::scene

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <aglow/scene.h>
+
+#include "scene/changes.h"
+#include "scene/records.h"
+#include "scene/slots.h"
+#include "scene/stream.h"
+
+namespace aglow::scene {
+
+/// The sun and the punctual lights. Lamps sit in a tree, so that picking one costs the logarithm of their number.
+class Lights {
+public:
+    Lights(gpu::Device& device, ChangeLog& changes);
+
+    LightHandle add(const Light& light);
+    void set(LightHandle handle, const Light& light);
+    void remove(LightHandle handle);
+    void setSun(const Sun& sun);
+    const Sun& sun() const { return sun_; }
+
+    void originMoved() { stale_ = true; }
+    void update(const dvec3& origin);
+
+    Stream<DistantLight> distant;
+    Stream<Lamp> lamps;
+    Stream<LampNode> lampNodes;
+
+private:
+    void log(const Light& before, const Light& after);
+
+    ChangeLog& changes_;
+    Slots<LightHandle, Light> lights_{"light"};
+    Sun sun_;
+    bool stale_ = true;
+    bool sunStale_ = false;
+};
+
+} // namespace aglow::scene

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "scene/atlas.h"
+#include "scene/slots.h"
+#include "scene/stream.h"
+
+namespace aglow::scene {
+
+struct MaterialData {
+    Material description;
+    uint32_t users = 0;
+};
+
+/// Materials and their textures.
+class Materials {
+public:
+    Materials(gpu::Device& device, const SceneOptions& options);
+
+    TextureHandle addTexture(const Texture& texture);
+    void removeTexture(TextureHandle handle);
+
+    MaterialHandle add(const Material& material);
+    void set(MaterialHandle handle, const Material& material);
+    void remove(MaterialHandle handle);
+
+    /// No handle gives the default material.
+    MaterialData& operator[](MaterialHandle handle) { return handle ? materials_[handle] : default_; }
+    const MaterialData& operator[](MaterialHandle handle) const { return handle ? materials_[handle] : default_; }
+    static uint32_t recordIndex(MaterialHandle handle) { return handle ? handle.index + 1 : 0; }
+
+    Atlas atlas;
+    Stream<MaterialRecord> records;
+
+private:
+    struct TextureData {
+        Range tile;
+        uint32_t users = 0;
+    };
+
+    MaterialRecord checkedRecord(const Material& material) const;
+    TextureRecord checkedRecord(const TextureUse& use) const;
+    void countUses(const Material& material, int change);
+
+    Slots<TextureHandle, TextureData> textures_{"texture"};
+    Slots<MaterialHandle, MaterialData> materials_{"material"};
+    MaterialData default_;
+};
+
+} // namespace aglow::scene

@@ -1,0 +1,147 @@
+// The scene as the GPU holds it. Positions are relative to the scene's origin.
+#ifndef AGLOW_SCENE_RECORDS_H
+#define AGLOW_SCENE_RECORDS_H
+
+#include "gpu/shared.h"
+
+AGLOW_SHARED_BEGIN(scene)
+
+// Specialisation constants, which spare a simple scene the code for what it lacks.
+const uint HAS_INSTANCES_OPTION = 0;
+const uint HAS_MASKS_OPTION = 1;
+const uint HAS_LAMPS_OPTION = 2;
+
+// A child of a BVH node is another node's index, or one of these.
+const uint LEAF_CHILD = 0x80000000u;     // Plus first triangle * 4, plus count - 1.
+const uint INSTANCE_CHILD = 0xC0000000u; // Plus the instance.
+const uint CHILD_PAYLOAD = 0x3FFFFFFFu;
+const uint LEAVE_INSTANCE = 0xFFFFFFFEu;
+const uint NO_CHILD = 0xFFFFFFFFu;
+
+// The builder keeps each tree within its share of the tracer's stack.
+const uint MESH_TREE_STACK = 56;
+const uint TOP_TREE_STACK = 36;
+const uint TRACE_STACK = MESH_TREE_STACK + TOP_TREE_STACK + 4;
+
+// Kinds of ray. On a triangle or an instance they are flags that hide it from that kind.
+const uint CAMERA_RAY = 1;
+const uint SHADOW_RAY = 2;
+const uint INDIRECT_RAY = 4;
+const uint ANY_RAY = 7;
+const uint ALPHA_MASKED = 8;
+
+const uint NO_INSTANCE = 0xFFFFFFFFu;
+
+const uint WRAP_REPEAT = 0;
+const uint WRAP_CLAMP = 1;
+const uint WRAP_MIRROR = 2;
+
+// Four children side by side. An unused one has an inverted box.
+struct BvhNode {
+    vec4 lowX, highX, lowY, highY, lowZ, highZ;
+    uvec4 children;
+    uvec4 unused; // Fills the cache line.
+};
+
+// In world space in the static tree, in mesh space in a mesh's own.
+struct Triangle {
+    vec3 a;
+    uint firstIndex;
+    vec3 b;
+    uint instance; // NO_INSTANCE in a mesh's own tree.
+    vec3 c;
+    uint flags;
+};
+
+struct Vertex {
+    vec2 uv;
+    uint normal; // Three signed 10-bit numbers; 0 for none.
+    uint color;  // Eight bits each: the square roots of RGB, and alpha.
+};
+
+// The rows of an affine matrix.
+struct Affine {
+    vec4 x, y, z;
+};
+
+struct InstanceRecord {
+    Affine worldFromMesh;
+    Affine meshFromWorld;
+    uint root;
+    uint material;
+    uint flags;
+    float handedness; // -1 if it mirrors.
+};
+
+struct TextureRecord {
+    vec3 uRow;
+    uint wrapU;
+    vec3 vRow;
+    uint wrapV;
+    vec3 corner;  // Of its tile: uv and layer.
+    float texels; // Along the tile's side; 0 for no texture.
+};
+
+struct MaterialRecord {
+    vec3 albedo;
+    float alphaThreshold; // Cutoff over the material's own alpha.
+    vec3 emission;
+    uint doubleSided;
+    TextureRecord albedoTexture;
+    TextureRecord emissiveTexture;
+};
+
+// A sun or a directional light.
+struct DistantLight {
+    vec3 toLight;
+    float versine; // 1 - cos of its angular radius.
+    vec3 irradiance;
+    float bounce;
+};
+
+// A point or spot light.
+struct Lamp {
+    vec3 position;
+    float inverseRange;
+    vec3 intensity;
+    float bounce;
+    vec3 coneAxis; // Scaled so that the cone's factor is dot(coneAxis, direction) + coneOffset.
+    float coneOffset;
+};
+
+// A sphere around some lamps.
+struct LampNode {
+    vec3 centre;
+    float radius;
+    float luminance;
+    float reach;     // From the centre.
+    uint firstChild; // The second follows it. 0 in a leaf.
+    uint lamp;
+};
+
+struct Emitter {
+    vec3 a;
+    uint firstIndex;
+    vec3 b;
+    uint instance;
+    vec3 c;
+    float cumulativeChance;
+};
+
+struct SceneConstants {
+    vec3 skyRadiance;
+    float skyTurns;
+    uint staticRoot; // NO_CHILD if there is no such tree.
+    uint topRoot;
+    uint distantLightCount; // The first is the sun, even if it is dark.
+    uint lampCount;
+    uint emitterCount;
+    float emitterPower; // The sum of area times luminance.
+    uint skyColumns;    // Of the cells that the sky is sampled by; 0 if it is uniform.
+    uint skyRows;
+    float atlasTexels;
+};
+
+AGLOW_SHARED_END
+
+#endif

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <aglow/scene.h>
+
+#include "scene/changes.h"
+#include "scene/records.h"
+#include "scene/stream.h"
+
+namespace aglow::scene {
+
+/// The light that rays find when they hit nothing.
+class SkyLight {
+public:
+    SkyLight(gpu::Device& device, ChangeLog& changes);
+
+    void set(const Sky& sky);
+    void setImage(const SkyImage& image);
+
+    void upload(gpu::Recorder& recorder);
+    void describe(SceneConstants& constants) const;
+    const gpu::Image& image() const { return image_; }
+
+    /// For each cell of the image, row by row, the chance of sampling it or an earlier one.
+    Stream<float> cumulativeChances;
+
+private:
+    gpu::Device& device_;
+    ChangeLog& changes_;
+    Sky sky_;
+    uvec2 size_{1};
+    uvec2 cells_{0};
+    float scale_ = 1;                 // The image holds half floats, and this brings them back to their range.
+    std::vector<uint64_t> unsent_{0}; // Its texels, until they are uploaded.
+    gpu::Image image_;
+};
+
+} // namespace aglow::scene

@@ -1,0 +1,236 @@
+#include "scene/trees.h"
+
+#include "scene/bvh.h"
+
+namespace aglow::scene {
+namespace {
+
+// Copies of a mesh may add this many triangles to the static tree. Beyond that they share the mesh's own tree.
+constexpr uint64_t mostCopiedTriangles = 32768;
+constexpr uint32_t trianglesPerLeaf = 3;
+
+Affine rowsOf(const dmat4& matrix) {
+    const mat4 rows = glm::transpose(matrix);
+    return {rows[0], rows[1], rows[2]};
+}
+
+// Copies a tree into a stream's range, turning its leaves into what `leafFor` returns.
+template <typename LeafFor>
+void place(const Bvh& bvh, Stream<BvhNode>& nodes, Range range, const LeafFor& leafFor) {
+    std::ranges::transform(bvh.nodes, nodes.edit(range).begin(), [&](BvhNode node) {
+        for (int slot = 0; slot < 4 && node.children[slot] != NO_CHILD; ++slot) {
+            node.children[slot] =
+                isNode(node.children[slot]) ? range.first + node.children[slot] : leafFor(node.children[slot]);
+        }
+        return node;
+    });
+}
+
+} // namespace
+
+Trees::Trees(gpu::Device& device, Meshes& meshes, Instances& instances)
+    : nodes(device, "scene.nodes"), triangles(device, "scene.triangles"), records(device, "scene.instances"),
+      meshes_(meshes), instances_(instances) {}
+
+void Trees::added(uint32_t instance) {
+    staleRecords_.push_back(instance);
+    membersChanged_ = true;
+}
+
+void Trees::moved(uint32_t instance) {
+    if (instances_.at(instance)->merged) {
+        removing(instance);
+    }
+    staleRecords_.push_back(instance);
+    anyMoved_ = true;
+}
+
+void Trees::restyled(uint32_t instance) {
+    staleRecords_.push_back(instance);
+    staticFlagsChanged_ |= instances_.at(instance)->merged;
+}
+
+void Trees::removing(uint32_t instance) {
+    // Its triangles stay in the static tree, hidden, so that nothing is rebuilt.
+    staticFlagsChanged_ |= std::exchange(instances_.at(instance)->merged, false);
+    membersChanged_ = true;
+}
+
+void Trees::release(Tree& tree) {
+    nodes.release(tree.nodes);
+    triangles.release(tree.triangles);
+}
+
+void Trees::originMoved() {
+    release(static_);
+    instances_.forEach([&](uint32_t index, InstanceData& instance) {
+        instance.merged = false;
+        added(index);
+    });
+}
+
+uint32_t Trees::triangleCount(const InstanceData& instance) const {
+    return meshes_.slots[instance.description.mesh].triangleCount();
+}
+
+bool Trees::belongsInStaticTree(const InstanceData& instance) const {
+    const MeshData& mesh = meshes_.slots[instance.description.mesh];
+    return !instance.description.dynamic && uint64_t{mesh.users - 1} * mesh.triangleCount() <= mostCopiedTriangles;
+}
+
+// Latecomers wait in the top tree and the dead stay hidden, until together they are worth a rebuild.
+bool Trees::staticTreeIsStale() const {
+    uint64_t waiting = 0;
+    uint64_t alive = 0;
+    instances_.forEach([&](uint32_t, const InstanceData& instance) {
+        if (instance.merged) {
+            alive += triangleCount(instance);
+        } else if (belongsInStaticTree(instance)) {
+            waiting += triangleCount(instance);
+        }
+    });
+    const uint64_t dead = static_.triangles.count - alive;
+    return 4 * waiting > alive || dead > 4 * alive;
+}
+
+Tree Trees::build(std::span<const Triangle> source) {
+    if (source.empty()) {
+        return {};
+    }
+    std::vector<Aabb> boxes(source.size());
+    std::ranges::transform(source, boxes.begin(), [](const Triangle& t) {
+        return Aabb{glm::min(t.a, glm::min(t.b, t.c)), glm::max(t.a, glm::max(t.b, t.c))};
+    });
+    const Bvh bvh = buildBvh(boxes, {.leafSize = trianglesPerLeaf, .stackRoom = MESH_TREE_STACK});
+
+    Tree tree;
+    try {
+        tree.triangles = triangles.add(bvh.order.size());
+        tree.nodes = nodes.add(bvh.nodes.size());
+    } catch (...) {
+        release(tree);
+        throw;
+    }
+    std::ranges::transform(bvh.order, triangles.edit(tree.triangles).begin(), [&](uint32_t i) { return source[i]; });
+    place(bvh, nodes, tree.nodes, [&](uint32_t leaf) { return leaf + 4 * tree.triangles.first; });
+    return tree;
+}
+
+void Trees::buildStaticTree() {
+    release(static_);
+    size_t total = 0;
+    instances_.forEach([&](uint32_t, InstanceData& instance) {
+        instance.merged = false;
+        total += belongsInStaticTree(instance) ? triangleCount(instance) : 0;
+    });
+    triangles.requireRoom(total);
+
+    std::vector<Triangle> merged;
+    merged.reserve(total);
+    instances_.forEach([&](uint32_t index, const InstanceData& instance) {
+        const MeshData& mesh = meshes_.slots[instance.description.mesh];
+        const dmat4 transform = relativeTo(instance.worldFromMesh(), origin_);
+        const uint32_t count = belongsInStaticTree(instance) ? mesh.triangleCount() : 0;
+        for (uint32_t i = 0; i < count; ++i) {
+            merged.push_back(meshes_.triangle(mesh, i, transform, index));
+        }
+    });
+    static_ = build(merged);
+    instances_.forEach([&](uint32_t, InstanceData& instance) { instance.merged = belongsInStaticTree(instance); });
+    staticFlagsChanged_ = true;
+}
+
+void Trees::restyleStaticTree() {
+    for (uint32_t i = static_.triangles.first; i < static_.triangles.end(); ++i) {
+        const Triangle& triangle = triangles.items()[i];
+        const InstanceData* instance = instances_.at(triangle.instance);
+        const uint32_t flags = instance != nullptr && instance->merged ? instance->flags : ANY_RAY;
+        if (flags != triangle.flags) {
+            triangles.edit({i, 1})[0].flags = flags;
+        }
+    }
+}
+
+Aabb Trees::boxInTopTree(const InstanceData& instance) const {
+    const Aabb box{instance.bounds.low - origin_, instance.bounds.high - origin_};
+    // A ray is rounded on its way into mesh space.
+    return box.padded(1e-6F * largest(glm::max(glm::abs(box.low), glm::abs(box.high))));
+}
+
+void Trees::buildTopTree() {
+    std::vector<uint32_t> members;
+    std::vector<Aabb> boxes;
+    instances_.forEach([&](uint32_t index, const InstanceData& instance) {
+        MeshData& mesh = meshes_.slots[instance.description.mesh];
+        if (instance.merged || mesh.triangleCount() == 0) {
+            return;
+        }
+        if (mesh.tree.root() == NO_CHILD) {
+            std::vector<Triangle> own(mesh.triangleCount());
+            for (uint32_t i = 0; i < own.size(); ++i) {
+                own[i] = meshes_.triangle(mesh, i, dmat4(1), NO_INSTANCE);
+            }
+            mesh.tree = build(own);
+        }
+        staleRecords_.push_back(index);
+        members.push_back(index);
+        boxes.push_back(boxInTopTree(instance));
+    });
+
+    release(top_);
+    if (!members.empty()) {
+        const Bvh bvh = buildBvh(boxes, {.leafSize = 1, .stackRoom = TOP_TREE_STACK});
+        top_.nodes = nodes.add(bvh.nodes.size());
+        place(bvh, nodes, top_.nodes,
+              [&](uint32_t leaf) { return INSTANCE_CHILD + members[bvh.order[(leaf & CHILD_PAYLOAD) / 4]]; });
+    }
+    topAreaWhenBuilt_ = refitTopTree();
+}
+
+// Returns the nodes' total area, which is what tracing them costs.
+float Trees::refitTopTree() {
+    const std::span<BvhNode> tree = nodes.edit(top_.nodes);
+    float area = 0;
+    for (auto node = tree.rbegin(); node != tree.rend(); ++node) {
+        for (int slot = 0; slot < 4 && node->children[slot] != NO_CHILD; ++slot) {
+            const uint32_t child = node->children[slot];
+            setChildBox(*node, slot,
+                        isNode(child) ? boundsOf(nodes.items()[child])
+                                      : boxInTopTree(*instances_.at(child & CHILD_PAYLOAD)));
+        }
+        area += boundsOf(*node).halfArea();
+    }
+    return area;
+}
+
+void Trees::writeRecord(uint32_t index, const InstanceData& instance) {
+    const dmat4 worldFromMesh = relativeTo(instance.worldFromMesh(), origin_);
+    records.set(index, {.worldFromMesh = rowsOf(worldFromMesh),
+                        .meshFromWorld = rowsOf(glm::inverse(worldFromMesh)),
+                        .root = meshes_.slots[instance.description.mesh].tree.root(),
+                        .material = instance.material,
+                        .flags = instance.flags,
+                        .handedness = glm::determinant(dmat3(worldFromMesh)) < 0 ? -1.0F : 1.0F});
+}
+
+void Trees::update(const dvec3& origin) {
+    origin_ = origin;
+    if (membersChanged_ && staticTreeIsStale()) {
+        buildStaticTree();
+    }
+    if (staticFlagsChanged_) {
+        restyleStaticTree();
+    }
+    if (membersChanged_ || (anyMoved_ && refitTopTree() > 2 * topAreaWhenBuilt_)) {
+        buildTopTree();
+    }
+    for (const uint32_t index : staleRecords_) {
+        if (const InstanceData* instance = instances_.at(index)) {
+            writeRecord(index, *instance);
+        }
+    }
+    staleRecords_.clear();
+    membersChanged_ = anyMoved_ = staticFlagsChanged_ = false;
+}
+
+} // namespace aglow::scene

@@ -1,0 +1,281 @@
+#include "scene/world.h"
+
+#include "scene/emitters.h"
+
+#include <cstring>
+
+namespace aglow::scene {
+namespace {
+
+constexpr size_t mostInstances = 1U << 22U;
+
+uint32_t flagsOf(const Instance& instance, const Material& material) {
+    if (material.alphaCutoff > material.alpha) {
+        return ANY_RAY; // All of it is a hole, as glass is.
+    }
+    return (instance.castsShadow ? 0 : SHADOW_RAY) | (instance.inIndirectLight ? 0 : INDIRECT_RAY) |
+           (material.alphaCutoff > 0 ? ALPHA_MASKED : 0);
+}
+
+// How far any corner of a box goes from one transform to the other.
+double travel(const Aabb& box, const dmat4& before, const dmat4& after) {
+    double farthest = 0;
+    for (uint32_t i = 0; i < 8; ++i) {
+        farthest = std::max(farthest, glm::length(transformPoint(after - before, box.corner(i))));
+    }
+    return farthest;
+}
+
+} // namespace
+
+World::World(std::shared_ptr<gpu::Device> device, const SceneOptions& options)
+    : device_(std::move(device)), materials(*device_, options), lights(*device_, changes), sky(*device_, changes),
+      meshes_(*device_), trees_(*device_, meshes_, instances_), emitters_(*device_, "scene.emitters"),
+      constantBuffer_(*device_, "scene.constants", sizeof(SceneConstants)) {}
+
+MeshHandle World::addMesh(const Mesh& mesh) {
+    trees_.triangles.requireRoom((mesh.indices.count != 0 ? mesh.indices.count : mesh.positions.count) / 3);
+    return meshes_.slots.add(meshes_.copy(mesh));
+}
+
+void World::setMesh(MeshHandle handle, const Mesh& mesh) {
+    MeshData& current = meshes_.slots[handle];
+    MeshData replacement = meshes_.copy(mesh);
+    std::vector<uint32_t> users;
+    instances_.forEach([&](uint32_t index, const InstanceData& instance) {
+        if (instance.description.mesh == handle) {
+            users.push_back(index);
+        }
+    });
+    std::ranges::for_each(users, [&](uint32_t index) { leave(index); });
+    trees_.release(current.tree);
+    meshes_.release(current);
+    current = std::move(replacement);
+    for (const uint32_t index : users) {
+        InstanceData& instance = *instances_.at(index);
+        instance.bounds = transformBox(instance.worldFromMesh(), current.bounds);
+        enter(index);
+    }
+}
+
+void World::removeMesh(MeshHandle handle) {
+    MeshData& mesh = meshes_.slots[handle];
+    require(mesh.users == 0, "an instance still uses this mesh");
+    trees_.release(mesh.tree);
+    meshes_.release(mesh);
+    meshes_.slots.remove(handle);
+}
+
+// The instance as a change: what appearing or vanishing would do to light.
+Change World::changeOf(const InstanceData& instance) const {
+    const double scale = std::cbrt(std::abs(glm::determinant(dmat3(instance.worldFromMesh()))));
+    const auto area = static_cast<float>(meshes_.slots[instance.description.mesh].area * scale * scale);
+    const Material& material = materials[instance.description.material].description;
+    return {.box = instance.bounds,
+            .geometry = true,
+            .area = area,
+            .intensity = area * largest(toGlm(material.emission))};
+}
+
+void World::log(const Change& change) {
+    emittersStale_ |= change.intensity > 0;
+    if (!change.box.empty()) {
+        changes.add(change);
+    }
+}
+
+void World::setMaterial(MaterialHandle handle, const Material& material) {
+    const Material before = materials[handle].description;
+    materials.set(handle, material);
+    if (material == before) {
+        return;
+    }
+    Material recoloured = before;
+    recoloured.albedo = material.albedo;
+    recoloured.emission = material.emission;
+    const bool onlyRecoloured = recoloured == material;
+    const vec3 emission = toGlm(material.emission);
+    const vec3 oldEmission = toGlm(before.emission);
+    instances_.forEach([&](uint32_t index, InstanceData& instance) {
+        if (instance.description.material != handle) {
+            return;
+        }
+        Change change = changeOf(instance);
+        change.geometry = !onlyRecoloured;
+        change.intensity =
+            change.area * largest(onlyRecoloured ? glm::abs(emission - oldEmission) : glm::max(emission, oldEmission));
+        change.area *= onlyRecoloured ? relativeChange(toGlm(before.albedo), toGlm(material.albedo)) : 1;
+        log(change);
+        if (const uint32_t flags = flagsOf(instance.description, material); flags != instance.flags) {
+            instance.flags = flags;
+            options_[HAS_MASKS_OPTION] |= (flags & ALPHA_MASKED) / ALPHA_MASKED;
+            trees_.restyled(index);
+        }
+    });
+}
+
+InstanceData World::checkedInstance(const Instance& instance) const {
+    require(isInvertible(instance.worldFromMesh), "an instance's transform is singular, NaN or beyond 1e12");
+    const WorldBox bounds = transformBox(toGlm(instance.worldFromMesh), meshes_.slots[instance.mesh].bounds);
+    require(bounds.empty() || (isPlace(bounds.low) && isPlace(bounds.high)), "an instance reaches beyond 1e12");
+    return {.description = instance,
+            .bounds = bounds,
+            .material = Materials::recordIndex(instance.material),
+            .flags = flagsOf(instance, materials[instance.material].description)};
+}
+
+void World::enter(uint32_t index) {
+    const InstanceData& instance = *instances_.at(index);
+    const Change change = changeOf(instance);
+    ++meshes_.slots[instance.description.mesh].users;
+    ++materials[instance.description.material].users;
+    options_[HAS_MASKS_OPTION] |= (instance.flags & ALPHA_MASKED) / ALPHA_MASKED;
+    area_ += change.area;
+    addedSinceVersion_.grow(instance.bounds);
+    trees_.added(index);
+    log(change);
+}
+
+void World::leave(uint32_t index) {
+    const InstanceData& instance = *instances_.at(index);
+    const Change change = changeOf(instance);
+    --meshes_.slots[instance.description.mesh].users;
+    --materials[instance.description.material].users;
+    area_ -= change.area;
+    trees_.removing(index);
+    log(change);
+}
+
+InstanceHandle World::addInstance(const Instance& instance) {
+    if (instances_.size() == mostInstances) {
+        throw Failure(ErrorCode::LimitExceeded, "a scene holds at most 4,194,304 instances");
+    }
+    trees_.records.requireRoom(instances_.size() + 1);
+    const InstanceHandle handle = instances_.add(checkedInstance(instance));
+    enter(handle.index);
+    return handle;
+}
+
+void World::setInstance(InstanceHandle handle, const Instance& instance) {
+    InstanceData& current = instances_[handle];
+    Instance onlyMoved = current.description;
+    onlyMoved.worldFromMesh = instance.worldFromMesh;
+    onlyMoved.dynamic = instance.dynamic;
+    if (onlyMoved == instance) {
+        setTransform(handle, instance.worldFromMesh);
+        return;
+    }
+    const InstanceData replacement = checkedInstance(instance);
+    leave(handle.index);
+    current = replacement;
+    enter(handle.index);
+}
+
+void World::setTransform(InstanceHandle handle, const Transform& worldFromMesh) {
+    InstanceData& instance = instances_[handle];
+    if (worldFromMesh == instance.description.worldFromMesh) {
+        return;
+    }
+    Instance description = instance.description;
+    description.worldFromMesh = worldFromMesh;
+    description.dynamic |= recorded_;
+    InstanceData moved = checkedInstance(description);
+    moved.merged = instance.merged;
+
+    const double distance =
+        travel(meshes_.slots[description.mesh].bounds, instance.worldFromMesh(), moved.worldFromMesh());
+    const double size = largest(moved.bounds.size());
+    if (distance > size) {
+        log(changeOf(instance));
+        log(changeOf(moved));
+    } else {
+        Change change = changeOf(moved);
+        change.box.grow(instance.bounds);
+        change.area *= static_cast<float>(distance / size);
+        change.travel = static_cast<float>(distance);
+        log(change);
+    }
+    instance = moved;
+    trees_.moved(handle.index);
+}
+
+void World::removeInstance(InstanceHandle handle) {
+    instances_[handle];
+    leave(handle.index);
+    instances_.remove(handle);
+}
+
+void World::setOrigin(const dvec3& origin) {
+    require(isPlace(origin), "the origin is NaN or beyond 1e12");
+    if (origin != origin_) {
+        origin_ = origin;
+        trees_.originMoved();
+        lights.originMoved();
+        emittersStale_ = true;
+    }
+}
+
+void World::wantEmitters() {
+    emittersStale_ |= !std::exchange(emittersWanted_, true);
+}
+
+WorldBox World::bounds() const {
+    WorldBox box;
+    instances_.forEach([&](uint32_t, const InstanceData& instance) { box.grow(instance.bounds); });
+    return box;
+}
+
+void World::record(VkCommandBuffer commands) {
+    gpu::Recorder recorder(*device_, commands, "scene.upload");
+    trees_.update(origin_);
+    lights.update(origin_);
+    SceneConstants constants = constants_;
+    if (emittersWanted_ && emittersStale_) {
+        EmitterList list = listEmitters(meshes_, materials, instances_, origin_);
+        emitters_.assign(std::move(list.triangles));
+        constants.emitterPower = list.power;
+    }
+
+    const auto upload = [&](auto&... parts) { (parts.upload(recorder), ...); };
+    upload(trees_.nodes, trees_.triangles, trees_.records, meshes_.indices, meshes_.vertices, materials.records,
+           materials.atlas, lights.distant, lights.lamps, lights.lampNodes, emitters_, sky);
+
+    sky.describe(constants);
+    constants.staticRoot = trees_.staticRoot();
+    constants.topRoot = trees_.topRoot();
+    constants.distantLightCount = static_cast<uint32_t>(lights.distant.items().size());
+    constants.lampCount = static_cast<uint32_t>(lights.lamps.items().size());
+    constants.emitterCount = static_cast<uint32_t>(emitters_.items().size());
+    constants.atlasTexels = static_cast<float>(materials.atlas.layerSize());
+    if (!std::ranges::equal(std::as_bytes(std::span(&constants, 1)), std::as_bytes(std::span(&constants_, 1)))) {
+        recorder.uploadValue(constantBuffer_, constants);
+        constants_ = constants;
+    }
+
+    // Options only ever switch on, so that a scene compiles each pass a bounded number of times.
+    options_[HAS_INSTANCES_OPTION] |= constants.topRoot != NO_CHILD ? 1 : 0;
+    options_[HAS_LAMPS_OPTION] |= constants.lampCount != 0 ? 1 : 0;
+
+    if (!boundsAtVersion_.contains(addedSinceVersion_) || area_ > 2 * areaAtVersion_ || area_ < areaAtVersion_ / 2) {
+        ++extentVersion_;
+        boundsAtVersion_ = bounds();
+        addedSinceVersion_ = {};
+        areaAtVersion_ = area_ = std::max(area_, 0.0);
+    }
+    changes.publish();
+    emittersStale_ = false;
+    recorded_ = true;
+}
+
+gpu::SharedSet World::bindings() const {
+    require(recorded_, "call Scene::record before anything that uses the scene");
+    return {.set = gpu::SCENE_SET,
+            .bindings = {constantBuffer_, trees_.nodes.buffer(), trees_.triangles.buffer(), trees_.records.buffer(),
+                         meshes_.indices.buffer(), meshes_.vertices.buffer(), materials.records.buffer(),
+                         lights.distant.buffer(), lights.lamps.buffer(), lights.lampNodes.buffer(), emitters_.buffer(),
+                         sky.cumulativeChances.buffer(), materials.atlas.image(), sky.image(),
+                         gpu::Binding(device_->linearSampler())},
+            .options = options_};
+}
+
+} // namespace aglow::scene

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "scene/changes.h"
+#include "scene/extent.h"
+#include "scene/lights.h"
+#include "scene/materials.h"
+#include "scene/sky.h"
+#include "scene/trees.h"
+
+namespace aglow::scene {
+
+/// The inside of a Scene: its parts, and the edits that touch more than one of them.
+class World {
+    std::shared_ptr<gpu::Device> device_; // First, so that it outlives the parts' buffers.
+
+public:
+    World(std::shared_ptr<gpu::Device> device, const SceneOptions& options);
+
+    MeshHandle addMesh(const Mesh& mesh);
+    void setMesh(MeshHandle handle, const Mesh& mesh);
+    void removeMesh(MeshHandle handle);
+    void setMaterial(MaterialHandle handle, const Material& material);
+    InstanceHandle addInstance(const Instance& instance);
+    void setInstance(InstanceHandle handle, const Instance& instance);
+    void setTransform(InstanceHandle handle, const Transform& worldFromMesh);
+    void removeInstance(InstanceHandle handle);
+    void setOrigin(const dvec3& origin);
+
+    /// Keeps a list of emissive triangles from now on, for shaders that sample them.
+    void wantEmitters();
+
+    void record(VkCommandBuffer commands);
+
+    gpu::Device& device() const { return *device_; }
+    const std::shared_ptr<gpu::Device>& sharedDevice() const { return device_; }
+    const dvec3& origin() const { return origin_; }
+    WorldBox bounds() const;
+    Extent extent() const { return measureExtent(meshes_, instances_); }
+    /// Grows when so much has come or gone, as of the last `record`, that the extent may be another.
+    uint32_t extentVersion() const { return extentVersion_; }
+
+    /// What scene/bindings.glsl declares.
+    gpu::SharedSet bindings() const;
+
+    ChangeLog changes;
+    Materials materials;
+    Lights lights;
+    SkyLight sky;
+
+private:
+    InstanceData checkedInstance(const Instance& instance) const;
+    void enter(uint32_t index);
+    void leave(uint32_t index);
+    Change changeOf(const InstanceData& instance) const;
+    void log(const Change& change);
+
+    Meshes meshes_;
+    Instances instances_{"instance"};
+    Trees trees_;
+    Stream<Emitter> emitters_;
+    gpu::Buffer constantBuffer_;
+    SceneConstants constants_{};
+    gpu::Options options_{};
+    dvec3 origin_{0};
+    bool emittersWanted_ = false;
+    bool emittersStale_ = false;
+    bool recorded_ = false;
+
+    uint32_t extentVersion_ = 0;
+    WorldBox boundsAtVersion_;
+    WorldBox addedSinceVersion_;
+    double areaAtVersion_ = 0;
+    double area_ = 0;
+};
+
+} // namespace aglow::scene
