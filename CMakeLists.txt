@@ -15,6 +15,7 @@ endif()
 
 find_package(Vulkan 1.2 REQUIRED COMPONENTS glslc)
 find_package(glm REQUIRED)
+find_package(Threads REQUIRED)
 include(cmake/Shaders.cmake)
 
 # What all of our own targets compile with. Hosts inherit none of it.
@@ -40,7 +41,7 @@ add_library(aglow)
 add_library(aglow::aglow ALIAS aglow)
 aglow_add_folders(aglow src/gpu src/scene src/probes src/ddgi src/resolve)
 target_include_directories(aglow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(aglow PUBLIC Vulkan::Headers)
+target_link_libraries(aglow PUBLIC Vulkan::Headers PRIVATE Threads::Threads)
 target_compile_features(aglow PUBLIC cxx_std_20)
 target_compile_definitions(aglow PRIVATE VK_NO_PROTOTYPES)
 
@@ -50,17 +51,18 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
     find_package(fmt REQUIRED)
     find_package(nlohmann_json REQUIRED)
     find_package(PkgConfig REQUIRED)
-    find_package(Threads REQUIRED)
     find_package(tinyexr REQUIRED)
-    find_package(TinyGLTF REQUIRED)
     find_package(tomlplusplus REQUIRED)
+    find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
     pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
     add_library(aglow_assets STATIC)
     add_library(aglow::assets ALIAS aglow_assets)
     aglow_add_folders(aglow_assets src/assets)
     target_link_libraries(aglow_assets PUBLIC aglow fmt::fmt
-                          PRIVATE assimp::assimp PkgConfig::stb Threads::Threads tinyexr::tinyexr TinyGLTF::TinyGLTF)
+                          PRIVATE assimp::assimp PkgConfig::stb Threads::Threads tinyexr::tinyexr)
+    target_include_directories(aglow_assets SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
+    target_compile_definitions(aglow_assets PRIVATE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
 
     add_library(aglow_renderer STATIC)
     aglow_add_folders(aglow_renderer src/renderer)

@@ -39,11 +39,11 @@ struct DdgiOptions {
     DdgiPreset preset = DdgiPreset::Default;
     float spacing = 0;           ///< Between the finest cascade's probes.
     std::optional<Box> volume{}; ///< One fixed grid over this box, in place of cascades that follow the focus.
-    uint32_t maxProbes = 32768;  ///< Bounds memory. 512 to 262,144.
+    uint32_t maxProbes = 30000;  ///< Bounds memory. 512 to 262,144.
 
     /// Bounds time: the rays that probes trace in a frame, 4,096 to 4,000,000. The short rays that survey geometry
     /// count a quarter each, and a ray's shadow rays go with it.
-    uint32_t rayBudget = 262144;
+    uint32_t rayBudget = 200000;
     uint32_t raysPerProbe = 64; ///< 64, 128, 192 or 256.
     RaySampling raySampling = RaySampling::Guided;
 

@@ -64,7 +64,7 @@ uint bidForCell(Site site, inout uint record) {
     for (uint corner = 0u; corner < 8u; ++corner) {
         ofCorners &= records[neighbour(site, aglowCorner(corner))];
     }
-    if (ofCorners != 0u) {
+    if (ofCorners != 0u && (states[site.probe].work & PROBE_MOVED) == 0u) {
         record = (record & ~AGLOW_CELL_CUT) | AGLOW_CELL_READY;
         states[site.probe].work &= ~NEEDS_CELL;
         return NO_BID;
@@ -77,8 +77,23 @@ uint bidForCell(Site site, inout uint record) {
     return SURVEY_RANKS + surveyRank(site, (record & AGLOW_CELL_READY) == 0u);
 }
 
+// A probe that has moved may be behind a wall that the cells around it do not know of yet.
+bool awaitsCells(Site site) {
+    bool awaits = false;
+    for (uint i = 0u; i < 64u; ++i) {
+        ivec3 toCell = -aglowAround(i);
+        awaits = awaits || (hasNeighbour(site, toCell) && hasNeighbour(site, toCell + 1) &&
+                            (states[neighbour(site, toCell)].work & PROBE_MOVED) != 0u);
+    }
+    return awaits;
+}
+
 uint bidForLight(Site site, uint record, uint tier) {
     ProbeState state = states[site.probe];
+    bool mayMove = (record & AGLOW_BURIED) != 0u && (state.work & NEEDS_PLACE) != 0u;
+    if (mayMove || (state.updates == 0u && awaitsCells(site))) {
+        return NO_BID;
+    }
     uint phase = hash(site.probe);
     uint period = frame.tierPeriods[tier];
     bool due = (frame.number + (phase >> 16)) / period != (state.lastUpdate + (phase >> 16)) / period;

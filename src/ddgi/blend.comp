@@ -22,6 +22,7 @@ uint judgeBurial(inout ProbeState state, uint record, float unrestBefore) {
     bool buried = (record & AGLOW_BEHIND) != 0u && state.mean == 0.0;
     if (buried) {
         state.unrest = max(0.25 * unrestBefore, SETTLED);
+        state.work |= (state.work & WAS_BURIED) == 0u && (record & AGLOW_IN_AIR) == 0u ? WAS_BURIED | NEEDS_PLACE : 0u;
     } else if ((record & AGLOW_BURIED) != 0u) {
         state.unrest = FULL_UNREST;
         state.lastAlarm = frame.number;
@@ -42,16 +43,23 @@ void main() {
     vec3 normal = texelDirection(texel, size, aglowGrid.irradianceRadius);
     vec4 facing = vec4(0.0);
     vec4 whole = vec4(0.0);
+    vec3 darkest = vec3(1e30);
+    float widest = 0.0;
     float unlit = 0.0;
     for (uint i = 0u; i < raysPerProbe; ++i) {
         BlendRay ray = blendRay(i);
-        facing += max(dot(normal, ray.direction), 0.0) * vec4(ray.flux, ray.solidAngle);
-        whole += vec4(ray.flux, ray.solidAngle);
+        facing += max(dot(normal, ray.direction), 0.0) * ray.solidAngle * vec4(ray.radiance, 1.0);
+        whole += ray.solidAngle * vec4(ray.radiance, 1.0);
+        darkest = min(darkest, ray.radiance);
+        widest = max(widest, ray.solidAngle);
         unlit += ray.distance < 0.0 ? ray.solidAngle : 0.0;
     }
-    // Dividing by the rays' own cosines makes even light exact. ReSTIR's weights vary too much for that to be fair.
-    vec3 irradiance = finiteOrBlack(sampling == RESTIR ? facing.rgb : PI * facing.rgb / max(facing.a, 1e-10));
-    float mean = luminance(finiteOrBlack(whole.rgb / (sampling == RESTIR ? 4.0 * PI : whole.a)));
+    // The rays' cosines never sum to quite pi, and filling the gap makes even light exact. Their own mean may fill it
+    // only if they are evenly spread: with steered rays it would add light.
+    bool even = abs(widest * float(raysPerProbe) - whole.a) < 1e-3;
+    vec3 filler = even ? facing.rgb / max(facing.a, 1e-10) : darkest;
+    vec3 irradiance = finiteOrBlack(max(facing.rgb + (PI - facing.a) * filler, 0.0));
+    float mean = luminance(finiteOrBlack(max((whole.rgb - whole.a * darkest) / (4.0 * PI) + darkest, 0.0)));
 
     float unrestBefore = state.unrest;
     float weight = weighUpdate(state, mean);

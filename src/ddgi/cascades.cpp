@@ -9,7 +9,7 @@ using probes::AGLOW_FADE_CELLS;
 using probes::AGLOW_MOST_CASCADES;
 
 constexpr int classicSize = 22;
-constexpr double probesPerFreePath = 12;
+constexpr double probesPerFreePath = 15;
 constexpr double leastWindow = 8;  // In probes. Less would be all border.
 constexpr double usefulShare = 0.8; // Of the side of a cube that holds an even share of the probes.
 

@@ -15,6 +15,7 @@ WRITES(4, AglowCell cells[]);
 
 // Points are in cells from the cell's centre.
 const uint FINDING_RAYS = 4u * GROUP;
+const uint PROBES_RAYS = 3u * GROUP; // The first of those. The rest start in the cell's corners.
 const uint MOST_STAND_INS = (CELL_RAYS - FINDING_RAYS - 8u * AGLOW_CELL_REGIONS) / GROUP;
 const float SAME_PLANE = 0.75 * AGLOW_ON_PLANE;
 
@@ -25,6 +26,10 @@ shared uint seen[AGLOW_CELL_REGIONS];
 shared int frontFaces[AGLOW_CELL_REGIONS]; // Less back faces, among what blocks the region's view.
 shared uint nearestStandIn[AGLOW_CELL_REGIONS];
 shared uint occupiedRegions;
+shared uint seenByHits[AGLOW_CELL_REGIONS];
+shared uint roughHits;
+shared uint crossers[AGLOW_CELL_PLANES]; // The corners whose rays got through a plane.
+shared vec3 rayEnds[FINDING_RAYS];
 
 Site site;
 vec4 planes[AGLOW_CELL_PLANES];
@@ -41,14 +46,16 @@ vec3 probePoint(ivec3 step) {
 
 // The probes look at the cell and well past it: a room whose very corner pokes in is still found by its walls.
 void findSurface(uint ray) {
-    vec3 from = probePoint(aglowCorner(ray % 8u));
+    ivec3 corner = aglowCorner(ray % 8u);
+    vec3 from = ray < PROBES_RAYS ? probePoint(corner) : (vec3(corner) - 0.5) * vec3(0.983, 0.989, 0.977);
     vec3 target = 2.0 * fract(0.5 + float(ray) * vec3(0.8191725, 0.6710436, 0.5497005)) - 1.0;
     vec3 direction = safeNormalize(target - from, vec3(1.0, 0.0, 0.0));
     Hit hit = traceClosest(toWorld(from), direction, 2.5 * site.cascade.unit, INDIRECT_RAY);
+    rayEnds[ray] = from + direction * hit.t / site.cascade.unit;
     hitPoints[ray] = vec4(0.0);
     hitNormals[ray] = vec3(0.0);
     if (isHit(hit)) {
-        vec3 point = from + direction * hit.t / site.cascade.unit;
+        vec3 point = rayEnds[ray];
         vec3 normal = contactAt(toWorld(from), direction, hit).normal;
         bool cutsCell = abs(dot(normal, point)) < 0.5 * dot(abs(normal), vec3(1.0)) + AGLOW_ON_PLANE;
         hitPoints[ray] = vec4(point, !cutsCell ? 0.0 : largest(abs(point)) < 0.6 ? 1.0 : 0.25);
@@ -95,6 +102,58 @@ void choosePlanes(uint thread) {
             uint ray = thread + i * GROUP;
             scores[i] *= liesIn(planes[round], ray) ? 0.0 : isParallel(planes[round], ray) ? 0.1 : 1.0;
         }
+    }
+}
+
+void noteCrossings(uint ray) {
+    vec3 from = probePoint(aglowCorner(ray % 8u));
+    for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
+        float start = dot(planes[i], vec4(from, 1.0));
+        float end = dot(planes[i], vec4(rayEnds[ray], 1.0));
+        if (start * end < 0.0 && abs(end) > AGLOW_ON_PLANE && largest(abs(mix(from, rayEnds[ray], start / (start - end)))) < 0.75) {
+            atomicOr(crossers[i], 1u << ray % 8u);
+        }
+    }
+}
+
+// Among rough geometry a surface may fall in a region that its probes were not found to see. But a plane that stopped
+// all of a probe's rays is a wall to it.
+uint possibleCorners(uint region) {
+    uint possible = 0u;
+    uint seenAnywhere = 0u;
+    for (uint other = 0u; other < AGLOW_CELL_REGIONS; ++other) {
+        seenAnywhere |= seen[other] | seenByHits[other];
+    }
+    for (uint corner = 0u; roughHits != 0u && corner < 8u; ++corner) {
+        bool walledOff = false;
+        for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
+            bool above = dot(planes[i], vec4(probePoint(aglowCorner(corner)), 1.0)) > 0.0;
+            walledOff = walledOff || (above != ((region >> i & 1u) != 0u) && (crossers[i] >> corner & 1u) == 0u);
+        }
+        possible |= walledOff ? 0u : 1u << corner;
+    }
+    return possible & seenAnywhere;
+}
+
+// A hit proves that its probe sees into a region. It also tests the planes: they must hold it, or back it as a wall's
+// far face does.
+void weighHit(uint ray) {
+    vec3 point = hitPoints[ray].xyz;
+    vec3 normal = hitNormals[ray];
+    if (hitPoints[ray].w < 1.0) {
+        return;
+    }
+    AglowSides sides = AGLOW_NO_SIDES;
+    bool explained = false;
+    for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
+        aglowAddSide(sides, i, planes[i], point, normal);
+        float alignment = dot(planes[i].xyz, normal);
+        explained = explained || (abs(alignment) > 0.9995 && alignment * dot(planes[i], vec4(point, 1.0)) > -SAME_PLANE);
+    }
+    atomicAdd(roughHits, uint(!explained));
+    // A grazing ray may have slipped into a crack that the planes do not know.
+    if (dot(normalize(probePoint(aglowCorner(ray % 8u)) - point), normal) > 0.3) {
+        atomicOr(seenByHits[aglowRegion(sides)], 1u << ray % 8u);
     }
 }
 
@@ -150,21 +209,22 @@ uint regionsWithoutProbes() {
 }
 
 uint entryOf(uint region) {
-    if (seen[region] != 0u) {
-        return seen[region];
+    uint corners = seen[region] | (roughHits != 0u ? seenByHits[region] : 0u);
+    uint possible = possibleCorners(region);
+    if ((corners | possible) != 0u) {
+        return corners != 0u ? corners | possible << 8 : possible;
     }
     if (nearestStandIn[region] != ~0u) {
-        return AGLOW_STAND_IN | (nearestStandIn[region] & 63u);
+        return AGLOW_STAND_IN | (nearestStandIn[region] & 63u) << 8;
     }
-    // No surface should lie inside a solid, or nowhere. If one does, the planes are wrong and must not blacken it.
-    return (occupiedRegions >> region & 1u) != 0u && frontFaces[region] >= 0 ? 0u : 0xFFu;
+    return seenByHits[region];
 }
 
 void main() {
     uint thread = gl_LocalInvocationIndex;
     site = siteOf(jobs[frame.listStarts[CELL_JOBS] + gl_WorkGroupID.x]);
     uint own = thread % AGLOW_CELL_REGIONS;
-    bestHit[thread % AGLOW_CELL_PLANES] = seen[own] = occupiedRegions = 0u;
+    bestHit[thread % AGLOW_CELL_PLANES] = crossers[thread % AGLOW_CELL_PLANES] = seen[own] = seenByHits[own] = occupiedRegions = roughHits = 0u;
     frontFaces[own] = 0;
     nearestStandIn[own] = ~0u;
     [[dont_unroll]] for (uint ray = thread; ray < FINDING_RAYS; ray += GROUP) {
@@ -173,6 +233,10 @@ void main() {
     barrier();
 
     choosePlanes(thread);
+    for (uint ray = thread; ray < PROBES_RAYS; ray += GROUP) {
+        weighHit(ray);
+        noteCrossings(ray);
+    }
     float away;
     [[dont_unroll]] for (uint pair = thread; pair < 8u << planeCount; pair += GROUP) {
         if (regionSees(pair / 8u, probePoint(aglowCorner(pair % 8u)), away)) {
@@ -182,6 +246,7 @@ void main() {
     barrier();
 
     uint lacking = regionsWithoutProbes();
+    bool reaches = lacking != 0u;
     barrier();
     [[dont_unroll]] for (uint i = 0u; i < MOST_STAND_INS && lacking != 0u; ++i, lacking &= lacking - 1u) {
         uint region = uint(findLSB(lacking)) % AGLOW_CELL_REGIONS;
@@ -199,7 +264,8 @@ void main() {
             cells[site.probe].planes[i] = uvec2(packSnorm2x16(planes[i].xy), packSnorm2x16(planes[i].zw));
         }
         bool cut = planeCount != 0u || seen[0] != 0xFFu;
-        records[site.probe] = (records[site.probe] & ~AGLOW_CELL_CUT) | AGLOW_CELL_READY | (cut ? AGLOW_CELL_CUT : 0u);
-        states[site.probe].work &= ~NEEDS_CELL;
+        records[site.probe] = (records[site.probe] & ~(AGLOW_CELL_CUT | AGLOW_CELL_REACHES)) | AGLOW_CELL_READY |
+ (cut ? AGLOW_CELL_CUT : 0u) | (reaches ? AGLOW_CELL_REACHES : 0u);
+        states[site.probe].work &= ~(NEEDS_CELL | PROBE_MOVED);
     }
 }

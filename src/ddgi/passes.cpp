@@ -95,16 +95,24 @@ Passes::Passes(gpu::Recorder& recorder, probes::Field& field, const DdgiOptions&
 
 gpu::Pass Passes::pass(gpu::Recorder& recorder, const gpu::Shader& shader) const {
     gpu::Pass pass = recorder.pass(shader);
-    pass.uses(field_.bindings())
-        .reads(frame_)
-        .option(SAMPLING_OPTION, static_cast<uint32_t>(options_.raySampling))
-        .option(RAYS_PER_PROBE_OPTION, options_.raysPerProbe)
-        .option(SHARED_BLEND_OPTION, options_.sharedBlend ? 1 : 0)
-        .option(PACKED_OPTION, options_.packRays ? 1 : 0);
+    pass.uses(field_.bindings()).options(withOwnOptions({})).reads(frame_);
     return pass;
 }
 
+gpu::Options Passes::withOwnOptions(gpu::Options all) const {
+    all[SAMPLING_OPTION] = static_cast<uint32_t>(options_.raySampling);
+    all[RAYS_PER_PROBE_OPTION] = options_.raysPerProbe;
+    all[SHARED_BLEND_OPTION] = options_.sharedBlend ? 1 : 0;
+    all[PACKED_OPTION] = options_.packRays ? 1 : 0;
+    return all;
+}
+
 void Passes::record(gpu::Recorder& recorder, const gpu::SharedSet& scene, FrameConstants frame, bool rescan) {
+    if (std::exchange(compiledFor_, scene.options) != scene.options) {
+        using namespace shaders;
+        recorder.device().compile({&place, &cells, &shade, &trace, &generate, &learn, &assess, &shaders::select, &shaders::blend},
+                                  withOwnOptions(scene.options));
+    }
     frame.listSizes = listSizes_;
     frame.listStarts = {0, listSizes_.x, listSizes_.x + listSizes_.y};
     recorder.uploadValue(frame_, frame);

@@ -5,6 +5,8 @@
 #include "ddgi/records.h"
 #include "probes/field.h"
 
+#include <optional>
+
 namespace aglow::ddgi {
 
 /// The buffers and passes that bring a field of probes up to date by one frame.
@@ -20,6 +22,7 @@ public:
 
 private:
     gpu::Pass pass(gpu::Recorder& recorder, const gpu::Shader& shader) const;
+    gpu::Options withOwnOptions(gpu::Options all) const;
     void chooseJobs(gpu::Recorder& recorder, bool rescan);
     void survey(gpu::Recorder& recorder, const gpu::SharedSet& scene);
     void traceLight(gpu::Recorder& recorder, const gpu::SharedSet& scene);
@@ -29,6 +32,7 @@ private:
     DdgiOptions options_;
     uint32_t probeCount_;
     uvec3 listSizes_;
+    std::optional<gpu::Options> compiledFor_; // The scene's options.
 
     gpu::Buffer frame_, schedule_, packing_, offsetTable_;
     gpu::Buffer states_, bids_, tallies_, guides_, hints_, reservoirs_; // By probe.

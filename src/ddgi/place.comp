@@ -1,5 +1,5 @@
 #version 460
-// Moves a probe clear of the surfaces around it, then measures the distances from where it ends up.
+// Moves a probe to just clear of the surfaces around it, then measures the distances from where it ends up.
 // Its rays are fixed, so the same geometry always gives the same answer.
 #include "gpu/pass.glsl"
 
@@ -40,14 +40,15 @@ vec2 clearances(vec3 point) {
     return found;
 }
 
-// A probe leaves a thin solid by the nearest way. It never crosses a lone sheet: either side may be a room.
-float costOf(uint entry, bool enclosed) {
+// A probe leaves a solid by the nearest way, but does not cross a lone sheet: either side may be a room.
+// One that serves a surface is `pulled` toward it, since light half a cell away is mostly brighter than light on it.
+float costOf(uint entry, bool enclosed, bool pulled) {
     vec3 offset = offsetTable[entry].xyz;
     vec2 clear = clearances(offset);
     if (enclosed) {
         return length(offset) + (clear.y >= CLEARANCE ? 0.0 : BLOCKED);
     }
-    return clear.x >= CLEARANCE ? length(offset) : BLOCKED + (CLEARANCE - clear.x) + 0.01 * length(offset);
+    return clear.x >= CLEARANCE ? 0.3 * length(offset) + (pulled ? clear.x - CLEARANCE : 0.0) : BLOCKED + (CLEARANCE - clear.x) + 0.01 * length(offset);
 }
 
 // Traces one ray, and returns its direction and length.
@@ -75,10 +76,11 @@ void lookAround(Site site, uint thread) {
     atomicAdd(nearHits, uint(near));
 }
 
-void chooseOffset(uint thread, uint record) {
-    bool enclosed = backFacesFromHome > GROUP * 7u / 8u;
+void chooseOffset(uint thread, uint record, bool wasBuried) {
+    bool enclosed = backFacesFromHome > (wasBuried ? GROUP / 4u : GROUP * 7u / 8u);
+    bool pulled = frame.classic == 0u && clearances(vec3(0.0)).x < 1.0;
     for (uint entry = thread; entry < OFFSET_COUNT; entry += GROUP) {
-        float cost = costOf(entry, enclosed);
+        float cost = costOf(entry, enclosed, pulled);
         // An offset that still serves is kept, so that probes do not flit about.
         bool kept = (record & AGLOW_PLACED) != 0u && entry == (record & AGLOW_OFFSET_BITS) && cost < BLOCKED;
         atomicMin(cheapest, (kept ? 0u : 1u + uint(cost * 1e4)) << 8 | entry);
@@ -91,7 +93,7 @@ void writeMoments(Site site, uint thread) {
         vec3 direction = texelDirection(texel, size, aglowGrid.distanceRadius);
         vec3 sums = vec3(0.0);
         for (uint i = 0u; i < DISTANCE_RAYS; ++i) {
-            float weight = exp2(40.0 * (dot(direction, measured[i].xyz) - 1.0));
+            float weight = exp2(70.0 * (dot(direction, measured[i].xyz) - 1.0));
             sums += weight * vec3(measured[i].w, measured[i].w * measured[i].w, 1.0);
         }
         imageStore(distanceAtlas, atlasTexel(site.probe, texel, size), vec4(sums.xy / sums.z, 0.0, 0.0));
@@ -102,6 +104,7 @@ void main() {
     uint thread = gl_LocalInvocationIndex;
     Site site = siteOf(jobs[frame.listStarts[PLACE_JOBS] + gl_WorkGroupID.x]);
     uint before = records[site.probe];
+    bool wasBuried = (states[site.probe].work & WAS_BURIED) != 0u;
     backFacesFromHome = backFacesFromPlace = nearHits = 0u;
     cheapest = ~0u;
     barrier();
@@ -111,7 +114,7 @@ void main() {
 
     bool inAir = nearHits == 0u;
     if (!inAir) {
-        chooseOffset(thread, before);
+        chooseOffset(thread, before, wasBuried);
     }
     barrier();
 
@@ -131,8 +134,10 @@ void main() {
     // The cells that it is a corner of depend on it, and if it moved so may those that it stands in for.
     ivec3 toCell = -aglowAround(thread);
     bool isCorner = all(equal(toCell, clamp(toCell, -1, 0)));
-    if (hasNeighbour(site, toCell) && (moved || (isCorner && (!wasPlaced || inAir != ((before & AGLOW_IN_AIR) != 0u))))) {
-        atomicOr(states[neighbour(site, toCell)].work, NEEDS_CELL);
+    bool changed = moved || !wasPlaced || inAir != ((before & AGLOW_IN_AIR) != 0u);
+    if (changed && hasNeighbour(site, toCell) && hasNeighbour(site, toCell + 1) &&
+        (isCorner || (moved && (records[neighbour(site, toCell)] & AGLOW_CELL_REACHES) != 0u))) {
+        atomicOr(states[neighbour(site, toCell)].work, moved ? NEEDS_CELL | PROBE_MOVED : NEEDS_CELL);
     }
 
     if (thread == 0u) {
@@ -146,7 +151,7 @@ void main() {
         }
         atomicAnd(states[site.probe].work, ~NEEDS_PLACE);
         if (moved || (before & lost & AGLOW_BURIED) != 0u) {
-            states[site.probe].unrest = max(states[site.probe].unrest, 1.0);
+            states[site.probe].unrest = max(states[site.probe].unrest, 0.5 * FULL_UNREST);
             states[site.probe].updates = 0u;
         }
     }

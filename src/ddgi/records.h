@@ -57,6 +57,8 @@ const float SETTLED = 0.03F;
 const uint IN_USE = 1;
 const uint NEEDS_PLACE = 2;
 const uint NEEDS_CELL = 4;
+const uint PROBE_MOVED = 8; // Since the cell's last survey.
+const uint WAS_BURIED = 16; // Not work, but a licence: it may cross a back face.
 
 struct ProbeState {
     ivec3 cell; // On the endless grid.

@@ -40,7 +40,7 @@ void main() {
     for (uint i = 0u; i < frame.disturbanceCount; ++i) {
         work |= surveysAfter(frame.disturbances[i], site);
     }
-    if (states[probe].work == IN_USE) {
+    if ((states[probe].work & (NEEDS_PLACE | NEEDS_CELL)) == 0u) {
         states[probe].waitingSince = frame.number;
     }
     states[probe].work = work;

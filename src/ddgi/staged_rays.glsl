@@ -13,7 +13,7 @@ layout(constant_id = SHARED_BLEND_OPTION) const bool isStaged = true;
 struct BlendRay {
     vec3 direction;
     float distance;
-    vec3 flux; // Radiance times solid angle.
+    vec3 radiance;
     float solidAngle;
 };
 
@@ -22,7 +22,7 @@ shared BlendRay staged[raysPerProbe];
 BlendRay loadRay(uint ray) {
     Ray aimed = rays[gl_WorkGroupID.x * raysPerProbe + ray];
     RayLight light = lights[gl_WorkGroupID.x * raysPerProbe + ray];
-    return BlendRay(unpackDirection(aimed.direction), light.distance, light.radiance * aimed.solidAngle,
+    return BlendRay(unpackDirection(aimed.direction), light.distance, light.radiance,
                     aimed.solidAngle);
 }
 

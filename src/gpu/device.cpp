@@ -1,6 +1,7 @@
 #include "gpu/device.h"
 
 #include <algorithm>
+#include <future>
 
 namespace aglow::gpu {
 
@@ -62,6 +63,14 @@ void Device::hold(const std::shared_ptr<Resource>& resource) {
 
 Program& Device::program(const Shader& shader) {
     return programs_.try_emplace(&shader, vk, options.pipelineCache, shader).first->second;
+}
+
+void Device::compile(std::initializer_list<const Shader*> shaders, const Options& shaderOptions) {
+    std::vector<std::future<VkPipeline>> compiling;
+    for (const Shader* shader : shaders) {
+        compiling.push_back(std::async(&Program::pipeline, &program(*shader), shaderOptions));
+    }
+    std::ranges::for_each(compiling, &std::future<VkPipeline>::get);
 }
 
 void Device::requireBufferFits(const char* name, VkDeviceSize bytes) const {

@@ -34,6 +34,8 @@ public:
     void hold(const std::shared_ptr<Resource>& resource);
 
     Program& program(const Shader& shader);
+    /// Compiles shaders side by side, which their first passes would otherwise do one after another.
+    void compile(std::initializer_list<const Shader*> shaders, const Options& shaderOptions);
     VkSampler linearSampler() const { return *linearSampler_; } ///< Trilinear, clamped.
     void requireBufferFits(const char* name, VkDeviceSize bytes) const;
 

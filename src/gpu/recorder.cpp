@@ -20,14 +20,11 @@ VkBufferImageCopy firstLevel(const Image& image) {
 
 Pass& Pass::uses(const SharedSet& shared) {
     sets_.at(shared.set) = shared.bindings;
-    for (size_t id = 0; id < options_.size(); ++id) {
-        options_[id] |= shared.options[id];
-    }
-    return *this;
+    return options(shared.options);
 }
 
-Pass& Pass::option(uint32_t id, uint32_t value) {
-    options_.at(id) = value;
+Pass& Pass::options(const Options& more) {
+    std::ranges::transform(options_, more, options_.begin(), std::bit_or());
     return *this;
 }
 

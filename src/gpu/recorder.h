@@ -45,7 +45,8 @@ public:
         return *this;
     }
 
-    Pass& option(uint32_t id, uint32_t value);
+    /// Adds to the specialisation constants that it has.
+    Pass& options(const Options& more);
 
     void run(uint32_t threadsX, uint32_t threadsY = 1);
     void runGroups(uint32_t x, uint32_t y = 1);

@@ -116,12 +116,13 @@ void Renderer::record(VkCommandBuffer commands, const Shot& shot) {
 
 void Renderer::recordSurfaces(VkCommandBuffer commands, const ViewConstants& view) {
     gpu::Recorder recorder(device_, commands, "renderer.upload");
+    const gpu::SharedSet scene = lighting_.world().bindings();
     if (!lastShot_) {
+        device_.compile({&shaders::gbuffer, &shaders::direct, &shaders::compose, &shaders::expose}, scene.options);
         recorder.clear(indirect_);
         recorder.clear(histogram_);
         recorder.clear(exposure_);
     }
-    const gpu::SharedSet scene = lighting_.world().bindings();
     recorder.pass(shaders::gbuffer)
         .uses(scene)
         .writes(places_, normals_, depths_, albedos_, emissions_)

@@ -10,6 +10,7 @@ struct Patch {
     WorldBox box;
     dvec3 normal{};
     double area = 0;
+    bool isSliver = false; ///< As the edge of a wide slab of ground is.
 };
 
 // Every so many triangles, each standing for those skipped. Small meshes are taken whole: they hold the large walls.
@@ -29,6 +30,7 @@ std::vector<Patch> samplePatches(const Meshes& meshes, const Instances& instance
                 for (const vec3& corner : {t.a, t.b, t.c}) {
                     patch.box.grow(centre + dvec3(corner));
                 }
+                patch.isSliver = glm::dot(patch.box.size(), patch.box.size()) > 100 * length;
             }
         }
     });
@@ -42,7 +44,7 @@ double discountFloors(std::vector<Patch>& patches) {
         facing += patch.area * glm::abs(patch.normal);
     }
     const int up = longestAxis(facing);
-    std::erase_if(patches, [&](const Patch& patch) { return std::abs(patch.normal[up]) > 0.98; });
+    std::erase_if(patches, [&](const Patch& patch) { return std::abs(patch.normal[up]) > 0.98 || patch.isSliver; });
     double area = 0;
     for (Patch& patch : patches) {
         patch.area *= 1 - patch.normal[up] * patch.normal[up];
@@ -97,7 +99,8 @@ Extent measureExtent(const Meshes& meshes, const Instances& instances) {
     core = glm::max(core, std::sqrt(wallArea) / 4 * dvec3(glm::lessThan(core, dvec3(largest(core) / 100))));
 
     // Cauchy's mean chord, 4 V / A. Where surfaces face all ways alike, walls are two thirds of them.
-    extent.freePath = 4 * core.x * core.y * core.z / (1.5 * wallArea);
+    // In the open, ground and sky end most paths.
+    extent.freePath = 4 * core.x * core.y * core.z / std::max(1.5 * wallArea, 2 * WorldBox{dvec3(0), core}.halfArea());
     return extent;
 }
 

@@ -19,23 +19,11 @@ struct AglowQuery {
 
 // Which probes a point of a cut cell can see. `point` is in cells from the cell's centre.
 uint aglowRegionOf(uint cell, vec3 point, vec3 normal) {
-    uint region = 0u;
-    float nearest = AGLOW_ON_PLANE;
-    uint ownPlane = 0u;
-    uint ownSide = 0u;
+    AglowSides sides = AGLOW_NO_SIDES;
     for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
-        vec4 plane = aglowUnpackPlane(aglowCells[cell].planes[i]);
-        float height = dot(plane, vec4(point, 1.0));
-        float alignment = dot(plane.xyz, normal);
-        region |= height > 0.0 ? 1u << i : 0u;
-        // The normal picks the side of the surface's own plane. No bias moves the point, so none can cross a wall.
-        if (abs(alignment) > 0.5 && abs(height) < nearest) {
-            nearest = abs(height);
-            ownPlane = 1u << i;
-            ownSide = alignment > 0.0 ? ownPlane : 0u;
-        }
+        aglowAddSide(sides, i, aglowUnpackPlane(aglowCells[cell].planes[i]), point, normal);
     }
-    region = (region & ~ownPlane) | ownSide;
+    uint region = aglowRegion(sides);
     return (aglowCells[cell].regions[region >> 1u] >> (16u * (region & 1u))) & 0xFFFFu;
 }
 
@@ -44,27 +32,27 @@ float aglowProbeWeight(AglowCascade cascade, uint probe, uint record, vec3 toPro
     float height = dot(toProbe, query.normal);
     float wrapped = 0.5 + 0.5 * height * inversesqrt(max(dot(toProbe, toProbe), 1e-30));
     float weight = wrapped * wrapped + 0.2;
-    if (aglowGrid.hasCells != 0u) {
-        bool mayBeBehindSurface = (record & AGLOW_IN_AIR) == 0u;
-        weight *= mayBeBehindSurface ? max(smoothstep(-0.1, 0.1, height / cascade.unit), 1e-4) : 1.0;
+    if (aglowGrid.hasCells != 0u && (record & AGLOW_IN_AIR) == 0u) {
+        // Behind the point's own surface.
+        weight *= max(smoothstep(-0.1, 0.1, height / cascade.unit), 1e-4);
     }
     if (!query.quick) {
         float sees = aglowProbeSees(probe, (query.normal * (0.2 * cascade.unit) - toProbe) / cascade.reach);
-        weight *= max(sees * sees * sees, 1e-4);
+        weight *= max(sees * sees * sees, 1e-6);
     }
     return (record & AGLOW_BURIED) != 0u ? 0.01 * weight : weight;
 }
 
 // One cascade's irradiance, and in alpha how far it can be trusted yet.
 vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
-    // Toward the viewer is the one direction known to be free of walls.
-    float stepBack = min(0.5, 0.02 * cascade.unit * inversesqrt(max(dot(query.toViewer, query.toViewer), 1e-30)));
+    // A step toward the viewer leaves any detail that is finer than the probes, and cannot cross a wall.
+    float stepBack = min(0.5, 0.15 * cascade.unit * inversesqrt(max(dot(query.toViewer, query.toViewer), 1e-30)));
     vec3 inCells = (query.position + query.toViewer * stepBack - cascade.firstPosition) / cascade.spacing;
     inCells = clamp(inCells, vec3(0.0), vec3(cascade.size - 1));
     ivec3 cell = min(ivec3(inCells), cascade.size - 2);
     vec3 inCell = inCells - vec3(cell);
 
-    uint corners = 0xFFu;
+    uint seen = 0xFFu;
     if (aglowGrid.hasCells != 0u) {
         uint index = aglowProbeIndex(cascade, cell);
         uint record = aglowRecords[index];
@@ -72,32 +60,36 @@ vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
             return vec4(0.0);
         }
         if ((record & AGLOW_CELL_CUT) != 0u) {
-            corners = aglowRegionOf(index, inCell - 0.5, query.normal);
+            seen = aglowRegionOf(index, inCell - 0.5, query.normal);
         }
     }
-    if (corners == 0u) {
+    if (seen == 0u) {
         return vec4(0.0, 0.0, 0.0, 1.0); // A closed space that holds no probe.
     }
-    if (corners >= AGLOW_STAND_IN) {
-        cell = clamp(cell + aglowAround(corners), ivec3(0), cascade.size - 1);
-        corners = 1u;
+    if ((seen & 0xFFu) == 0u) {
+        cell = clamp(cell + aglowAround(seen >> 8u), ivec3(0), cascade.size - 1);
+        seen = 1u;
     }
 
+    // Square roots are mixed: light falls off in curves that a straight line overshoots.
     vec2 octahedralNormal = aglowOctahedralPoint(query.normal);
     vec4 sum = vec4(0.0);
     float total = 0.0;
-    for (; corners != 0u; corners &= corners - 1u) {
-        ivec3 corner = aglowCorner(uint(findLSB(corners)));
+    for (uint corners = (seen | seen >> 8u) & 0xFFu; corners != 0u; corners &= corners - 1u) {
+        uint which = uint(findLSB(corners));
+        ivec3 corner = aglowCorner(which);
         uint probe = aglowProbeIndex(cascade, cell + corner);
         uint record = aglowRecords[probe];
         vec3 toProbe = (vec3(cell + corner) - inCells) * cascade.spacing + aglowProbeOffset(probe, record) * cascade.unit;
         vec3 trilinear = max(1.0 - abs(inCell - vec3(corner)), 1e-3);
-        float weight = trilinear.x * trilinear.y * trilinear.z * aglowProbeWeight(cascade, probe, record, toProbe, query);
+        float weight = trilinear.x * trilinear.y * trilinear.z * ((seen >> which & 1u) != 0u ? 1.0 : 0.01) *
+                       aglowProbeWeight(cascade, probe, record, toProbe, query);
         total += weight;
         weight *= float((record & AGLOW_CONFIDENCE_BITS) >> AGLOW_CONFIDENCE_SHIFT) / float(AGLOW_FULL_CONFIDENCE);
-        sum += weight * vec4(aglowProbeIrradiance(probe, record, octahedralNormal), 1.0);
+        sum += weight * vec4(sqrt(aglowProbeIrradiance(probe, record, octahedralNormal)), 1.0);
     }
-    return sum.a > 0.0 ? vec4(sum.rgb / sum.a, sum.a / total) : vec4(0.0);
+    vec3 root = sum.rgb / max(sum.a, 1e-37);
+    return vec4(root * root, sum.a / total);
 }
 
 // 1 inside a cascade, falling to 0 at its border. The last one has no border.
@@ -113,14 +105,11 @@ float aglowCascadeWeight(uint index, vec3 position) {
 vec4 aglowLookUp(AglowQuery query) {
     vec4 sum = vec4(0.0);
     float enough = query.quick ? 0.25 : 0.995;
-    for (uint index = 0u; sum.a < enough; ++index) {
+    for (uint index = 0u; index < aglowGrid.cascadeCount && sum.a < enough; ++index) {
         // A loop of its own, so that neighbouring threads in different cascades still read their probes together.
-        float weight = 0.0;
-        while (index < aglowGrid.cascadeCount && (weight = aglowCascadeWeight(index, query.position)) == 0.0) {
-            ++index;
-        }
-        if (index >= aglowGrid.cascadeCount) {
-            break;
+        float weight = aglowCascadeWeight(index, query.position);
+        while (weight == 0.0) {
+            weight = aglowCascadeWeight(++index, query.position);
         }
         vec4 light = aglowCascadeIrradiance(aglowGrid.cascades[index], query);
         sum += (1.0 - sum.a) * weight * light.a * vec4(light.rgb, 1.0);

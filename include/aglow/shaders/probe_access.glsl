@@ -58,6 +58,30 @@ float aglowProbeSees(uint probe, vec3 toPoint) {
     return variance / (variance + beyond * beyond);
 }
 
+// Which side of a cell's planes a point is on, built up a plane at a time.
+struct AglowSides {
+    uint region;
+    uint ownPlane; // A bit for the plane that the point's surface lies in, if any.
+    uint ownSide;
+    float nearest;
+};
+
+const AglowSides AGLOW_NO_SIDES = AglowSides(0u, 0u, 0u, AGLOW_ON_PLANE);
+
+// The normal picks the side of the surface's own plane. No bias moves the point, so none can cross a wall.
+void aglowAddSide(inout AglowSides sides, uint index, vec4 plane, vec3 point, vec3 normal) {
+    float height = dot(plane, vec4(point, 1.0));
+    float alignment = dot(plane.xyz, normal);
+    sides.region |= height > 0.0 ? 1u << index : 0u;
+    if (abs(alignment) > 0.5 && abs(height) < sides.nearest) {
+        sides = AglowSides(sides.region, 1u << index, alignment > 0.0 ? 1u << index : 0u, abs(height));
+    }
+}
+
+uint aglowRegion(AglowSides sides) {
+    return (sides.region & ~sides.ownPlane) | sides.ownSide;
+}
+
 vec4 aglowUnpackPlane(uvec2 bits) {
     return vec4(ivec4(bits.x << 16u, bits.x, bits.y << 16u, bits.y) >> 16) / 32767.0;
 }
