@@ -6,6 +6,7 @@ function(aglow_embed_shaders target folder)
         return()
     endif()
     cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+    string(REGEX REPLACE "/$" "" folder ${folder})
     cmake_path(GET folder FILENAME part)
     set(out ${PROJECT_BINARY_DIR}/generated/${part})
 

@@ -77,7 +77,7 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
     const uint32_t warmup = settings.warmup;
     const uint32_t frames = settings.frames;
     Stage stage(std::move(settings), true);
-    renderer::Renderer renderer(stage.lighting(), stage.settings.size);
+    renderer::Renderer renderer = stage.createRenderer();
     const assets::Viewpoint start = stage.shot().viewpoint;
     const auto probes = [&] { return stage.lighting().ddgi() != nullptr ? stage.lighting().ddgi()->statistics() : DdgiStatistics(); };
 

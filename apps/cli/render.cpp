@@ -14,7 +14,7 @@ void render(Settings settings) {
     assets::requireWritable(output);
 
     Stage stage(std::move(settings), false);
-    renderer::Renderer renderer(stage.lighting(), stage.settings.size);
+    renderer::Renderer renderer = stage.createRenderer();
     Progress progress(stage.settings.frames);
     for (uint32_t frame = 1; frame <= stage.settings.frames; ++frame) {
         stage.frame([&](VkCommandBuffer commands) { renderer.record(commands, stage.shot()); });

@@ -49,6 +49,14 @@ Stage::Stage(Settings initial, bool timePasses) : settings(std::move(initial)) {
     lighting_.emplace(*scene_, settings.gi, ddgiOptionsOf(settings));
 }
 
+renderer::Renderer Stage::createRenderer() {
+    try {
+        return {*lighting_, settings.size};
+    } catch (const Failure& failure) {
+        throw std::runtime_error(std::string("--size is too large: ") + failure.what());
+    }
+}
+
 renderer::Shot Stage::shot() const {
     assets::Viewpoint viewpoint = ownViewpoint_;
     if (settings.eye || settings.target) {

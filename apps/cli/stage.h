@@ -17,6 +17,7 @@ public:
     /// Waits for the GPU, and fails if validation has complained.
     void finish();
 
+    renderer::Renderer createRenderer();
     renderer::Shot shot() const;
     renderer::Host& host() { return *host_; }
     renderer::Lighting& lighting() { return *lighting_; }

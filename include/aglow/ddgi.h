@@ -43,7 +43,7 @@ struct DdgiOptions {
 
     /// Bounds time: the rays that probes trace in a frame, 4,096 to 4,000,000. The short rays that survey geometry
     /// count a quarter each, and a ray's shadow rays go with it.
-    uint32_t rayBudget = 200000;
+    uint32_t rayBudget = 160000;
     uint32_t raysPerProbe = 64; ///< 64, 128, 192 or 256.
     RaySampling raySampling = RaySampling::Guided;
 

@@ -46,7 +46,7 @@ void main() {
     vec3 darkest = vec3(1e30);
     float widest = 0.0;
     float unlit = 0.0;
-    for (uint i = 0u; i < raysPerProbe; ++i) {
+    for (uint i = 0u; i < rolled(raysPerProbe); ++i) {
         BlendRay ray = blendRay(i);
         facing += max(dot(normal, ray.direction), 0.0) * ray.solidAngle * vec4(ray.radiance, 1.0);
         whole += ray.solidAngle * vec4(ray.radiance, 1.0);

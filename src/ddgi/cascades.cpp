@@ -10,8 +10,7 @@ using probes::AGLOW_MOST_CASCADES;
 
 constexpr int classicSize = 22;
 constexpr double probesPerFreePath = 15;
-constexpr double leastWindow = 8;  // In probes. Less would be all border.
-constexpr double usefulShare = 0.8; // Of the side of a cube that holds an even share of the probes.
+constexpr uint32_t leastProbesInCascade = 4096; // Fewer would be mostly border.
 
 double countOf(const dvec3& size) {
     return size.x * size.y * size.z;
@@ -76,24 +75,29 @@ std::vector<Cascade> nest(const scene::Extent& extent, double finest, uint32_t i
 }
 
 // Whether the step out to the last cascade is a small one, or leaves nothing but flat ground to it.
-bool isComplete(const std::vector<Cascade>& cascades, const scene::Extent& extent, double finest, double slack) {
-    const double lastSpacing = cascades.back().spacing.x;
-    if (cascades.size() == 1) {
-        return lastSpacing <= finest * slack;
-    }
+bool isComplete(const std::vector<Cascade>& cascades, const scene::Extent& extent) {
     const Cascade& outermost = cascades[cascades.size() - 2];
-    return lastSpacing <= 2.5 * outermost.spacing.x ||
+    return cascades.back().spacing.x <= 2.2 * outermost.spacing.x ||
            dvec3(outermost.size) == wantedSize(extent, outermost.spacing.x);
 }
 
+// As few cascades as will do, because they share the probes: a fine window that is too small serves nothing.
+// So a fitted spacing may stretch, while one that was asked for is kept.
 std::vector<Cascade> nestAround(const scene::Extent& extent, const DdgiOptions& options, double finest) {
-    const double evenShares = options.maxProbes / std::pow(leastWindow / usefulShare, 3);
-    const auto mostCascades = std::clamp(static_cast<uint32_t>(evenShares), 1U, AGLOW_MOST_CASCADES);
-    // A spacing that was asked for is kept. A fitted one may stretch a little to save a cascade.
-    const bool asked = options.spacing > 0;
-    for (uint32_t innerCount = 0;; ++innerCount) {
-        std::vector<Cascade> cascades = nest(extent, finest, innerCount, options.maxProbes);
-        if (isComplete(cascades, extent, finest, asked ? 1 : 1.4) || (innerCount + 1 >= mostCascades && innerCount >= (asked ? 1 : 0))) {
+    const bool mayStretch = options.spacing == 0;
+    const uint32_t mostInner = std::min(options.maxProbes / leastProbesInCascade, AGLOW_MOST_CASCADES - 1);
+    std::vector<Cascade> cascades = nest(extent, finest, 0, options.maxProbes);
+    if (mayStretch ? cascades[0].spacing.x <= 1.5 * finest || mostInner == 0 : cascades[0].spacing.x == finest) {
+        return cascades;
+    }
+    for (uint32_t innerCount = 1;; ++innerCount) {
+        for (int tenths = 10; tenths <= (mayStretch ? 20 : 10); ++tenths) {
+            cascades = nest(extent, finest * tenths / 10, innerCount, options.maxProbes);
+            if (isComplete(cascades, extent)) {
+                return cascades;
+            }
+        }
+        if (innerCount >= mostInner) {
             return cascades;
         }
     }

@@ -78,7 +78,7 @@ bool liesIn(vec4 plane, uint ray) {
 float supportOf(uint ray) {
     vec4 plane = planeOfHit(ray);
     float support = 0.0;
-    for (uint other = 0u; hitPoints[ray].w > 0.0 && other < FINDING_RAYS; ++other) {
+    [[dont_unroll]] for (uint other = 0u; hitPoints[ray].w > 0.0 && other < rolled(FINDING_RAYS); ++other) {
         support += liesIn(plane, other) ? hitPoints[other].w : 0.0;
     }
     return sqrt(support);
@@ -121,10 +121,10 @@ void noteCrossings(uint ray) {
 uint possibleCorners(uint region) {
     uint possible = 0u;
     uint seenAnywhere = 0u;
-    for (uint other = 0u; other < AGLOW_CELL_REGIONS; ++other) {
+    [[dont_unroll]] for (uint other = 0u; other < AGLOW_CELL_REGIONS; ++other) {
         seenAnywhere |= seen[other] | seenByHits[other];
     }
-    for (uint corner = 0u; roughHits != 0u && corner < 8u; ++corner) {
+    [[dont_unroll]] for (uint corner = 0u; roughHits != 0u && corner < 8u; ++corner) {
         bool walledOff = false;
         for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
             bool above = dot(planes[i], vec4(probePoint(aglowCorner(corner)), 1.0)) > 0.0;
@@ -159,7 +159,7 @@ void weighHit(uint ray) {
 
 // Moves a point into a region, well clear of its planes if there is room, and a little out of the cell if need be.
 bool moveIntoRegion(uint region, inout vec3 point) {
-    for (uint turn = 0u; turn < 15u; ++turn) {
+    [[dont_unroll]] for (uint turn = 0u; turn < 15u; ++turn) {
         float margin = turn < 5u ? 0.12 : turn < 10u ? 0.06 : 0.015;
         float bound = turn < 5u ? 0.5 : 0.7;
         point = clamp(point, -bound, bound);
@@ -200,7 +200,7 @@ bool regionSees(uint region, vec3 probe, out float away) {
 uint regionsWithoutProbes() {
     uint open = 0u;
     uint solid = 0u;
-    for (uint region = 0u; region < AGLOW_CELL_REGIONS; ++region) {
+    [[dont_unroll]] for (uint region = 0u; region < AGLOW_CELL_REGIONS; ++region) {
         uint lacking = seen[region] == 0u ? occupiedRegions & 1u << region : 0u;
         open |= frontFaces[region] >= 0 ? lacking : 0u;
         solid |= frontFaces[region] < 0 ? lacking : 0u;
@@ -233,7 +233,7 @@ void main() {
     barrier();
 
     choosePlanes(thread);
-    for (uint ray = thread; ray < PROBES_RAYS; ray += GROUP) {
+    [[dont_unroll]] for (uint ray = thread; ray < PROBES_RAYS; ray += GROUP) {
         weighHit(ray);
         noteCrossings(ray);
     }

@@ -147,7 +147,7 @@ Ray steeredRay(uint ray, uint seed) {
     } else if (sampling == GUIDED) {
         uv = warp(latticePoint(ray - uniformRays, steeredRays, shifts.zw));
     } else {
-        float u = goldenPoint(ray, hash(seed));
+        float u = goldenPoint(ray, hash(seed, 1u));
         float sum = 0.0;
         for (uint i = 0u; i < 4u; ++i) {
             vec2 candidate = latticePoint(ray - uniformRays + i * steeredRays, 4u * steeredRays, shifts.zw);

@@ -55,7 +55,7 @@ void main() {
     barrier();
 
     float found = 0.0;
-    for (uint ray = 0u; ray < raysPerProbe; ++ray) {
+    for (uint ray = 0u; ray < rolled(raysPerProbe); ++ray) {
         found += luminances[ray] * solidAngles[ray] / (4.0 * PI);
     }
     mean = afresh ? found : mix(mean, found, 0.1 * haste);
@@ -64,7 +64,7 @@ void main() {
     float scale = max(mean, 1e-30);
     vec4 counts = vec4(0.0);
     vec4 squares = vec4(0.0);
-    for (uint ray = 0u; ray < raysPerProbe; ++ray) {
+    for (uint ray = 0u; ray < rolled(raysPerProbe); ++ray) {
         if (texels[ray] / 4u == thread) {
             vec4 holds = vec4(equal(uvec4(texels[ray] % 4u), uvec4(0u, 1u, 2u, 3u)));
             float relative = min(luminances[ray] / scale, 1e6);

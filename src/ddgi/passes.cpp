@@ -113,6 +113,7 @@ void Passes::record(gpu::Recorder& recorder, const gpu::SharedSet& scene, FrameC
         recorder.device().compile({&place, &cells, &shade, &trace, &generate, &learn, &assess, &shaders::select, &shaders::blend},
                                   withOwnOptions(scene.options));
     }
+    frame.groupSize = GROUP;
     frame.listSizes = listSizes_;
     frame.listStarts = {0, listSizes_.x, listSizes_.x + listSizes_.y};
     recorder.uploadValue(frame_, frame);

@@ -28,7 +28,7 @@ shared uint backFacesFromHome, backFacesFromPlace, nearHits, cheapest;
 // The distance from a point to the nearest surface, negative behind it; and the farthest that it lies behind any.
 vec2 clearances(vec3 point) {
     vec2 found = vec2(1.0, 0.0);
-    for (uint i = 0u; i < GROUP; ++i) {
+    for (uint i = 0u; i < rolled(GROUP); ++i) {
         if (hitPoints[i].w > 0.0) {
             vec3 away = point - hitPoints[i].xyz;
             float height = dot(away, hitNormals[i]);
@@ -79,7 +79,7 @@ void lookAround(Site site, uint thread) {
 void chooseOffset(uint thread, uint record, bool wasBuried) {
     bool enclosed = backFacesFromHome > (wasBuried ? GROUP / 4u : GROUP * 7u / 8u);
     bool pulled = frame.classic == 0u && clearances(vec3(0.0)).x < 1.0;
-    for (uint entry = thread; entry < OFFSET_COUNT; entry += GROUP) {
+    for (uint entry = thread; entry < rolled(OFFSET_COUNT); entry += GROUP) {
         float cost = costOf(entry, enclosed, pulled);
         // An offset that still serves is kept, so that probes do not flit about.
         bool kept = (record & AGLOW_PLACED) != 0u && entry == (record & AGLOW_OFFSET_BITS) && cost < BLOCKED;
@@ -92,7 +92,7 @@ void writeMoments(Site site, uint thread) {
     for (uint texel = thread; texel < size * size; texel += GROUP) {
         vec3 direction = texelDirection(texel, size, aglowGrid.distanceRadius);
         vec3 sums = vec3(0.0);
-        for (uint i = 0u; i < DISTANCE_RAYS; ++i) {
+        for (uint i = 0u; i < rolled(DISTANCE_RAYS); ++i) {
             float weight = exp2(70.0 * (dot(direction, measured[i].xyz) - 1.0));
             sums += weight * vec3(measured[i].w, measured[i].w * measured[i].w, 1.0);
         }
@@ -119,7 +119,7 @@ void main() {
     barrier();
 
     uint entry = inAir ? 0u : cheapest & AGLOW_OFFSET_BITS;
-    for (uint ray = thread; ray < DISTANCE_RAYS; ray += GROUP) {
+    for (uint ray = thread; ray < rolled(DISTANCE_RAYS); ray += GROUP) {
         Contact contact;
         measured[ray] = survey(site, offsetTable[entry].xyz, ray, DISTANCE_RAYS, contact);
         measured[ray].w *= site.cascade.unit / site.cascade.reach;

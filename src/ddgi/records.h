@@ -111,6 +111,8 @@ struct FrameConstants {
     vec2 tierDistances;
     float farHitDistance;
     uint disturbanceCount;
+    uvec3 unused;
+    uint groupSize; // GROUP, where a compiler cannot see it: unrolling loops over rays takes it half a second each.
     Disturbance disturbances[MOST_DISTURBANCES];
 };
 

@@ -13,6 +13,11 @@ layout(constant_id = RAYS_PER_PROBE_OPTION) const uint raysPerProbe = GROUP;
 
 const float SKY_DISTANCE = 1e30;
 
+// A multiple of GROUP, as the bound of a loop that should stay one.
+uint rolled(uint count) {
+    return count / GROUP * frame.groupSize;
+}
+
 struct Site {
     uint probe;
     uint level; // Of its cascade.

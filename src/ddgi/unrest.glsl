@@ -23,7 +23,7 @@ float calmed(float unrest) {
 // `share` of the probe's light is new. Steady small changes balance the ramp where lag and noise are about alike;
 // a large one drops all history until the bounces have settled.
 float disturbed(float unrest, float share) {
-    return min(unrest + share * (0.25 + FULL_UNREST * share), FULL_UNREST);
+    return min(unrest + share * (0.4 + FULL_UNREST * share), FULL_UNREST);
 }
 
 float squaredDistanceTo(Disturbance change, vec3 point) {

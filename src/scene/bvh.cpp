@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <future>
 
 namespace aglow::scene {
 namespace {
 
 constexpr int width = 4;
 constexpr int mostBins = 32;
+constexpr size_t mostItemsForOneThread = 65536;
 
 struct Item {
     Aabb box;
@@ -66,19 +68,11 @@ struct Split {
 
 class Builder {
 public:
-    Builder(std::span<const Aabb> boxes, uint32_t leafSize) : leafSize_(leafSize) {
-        items_.reserve(boxes.size());
-        for (const Aabb& box : boxes) {
-            items_.push_back({box, static_cast<uint32_t>(items_.size())});
-        }
-    }
+    Builder(const Item* firstItem, uint32_t leafSize) : firstItem_(firstItem), leafSize_(leafSize) {}
 
-    Bvh build(uint32_t stackRoom) {
-        addNode(groupOf(items_), stackRoom);
-        for (const Item& item : items_) {
-            bvh_.order.push_back(item.index);
-        }
-        return std::move(bvh_);
+    std::vector<BvhNode> build(const Group& group, uint32_t stackRoom) { // NOLINT(misc-no-recursion): see addNode
+        addNode(group, stackRoom);
+        return std::move(nodes_);
     }
 
 private:
@@ -152,33 +146,56 @@ private:
             children[count] = halves[1];
         }
 
-        const auto index = static_cast<uint32_t>(bvh_.nodes.size());
-        bvh_.nodes.emplace_back();
+        stackRoom -= count - 1;
+        std::array<std::future<std::vector<BvhNode>>, width> branches;
+        for (int slot = 0; slot < count && group.items.size() > mostItemsForOneThread; ++slot) {
+            if (children[slot].items.size() > leafSize_) {
+                branches[slot] = std::async(&Builder::build, Builder(firstItem_, leafSize_), children[slot], stackRoom);
+            }
+        }
+        const auto index = static_cast<uint32_t>(nodes_.size());
+        nodes_.emplace_back();
         for (int slot = 0; slot < width; ++slot) {
             const std::span<Item> items = children[slot].items;
             uint32_t child = NO_CHILD;
             if (items.size() > leafSize_) {
-                child = addNode(children[slot], stackRoom - (count - 1));
+                child = branches[slot].valid() ? graft(branches[slot].get()) : addNode(children[slot], stackRoom);
             } else if (!items.empty()) {
-                child = LEAF_CHILD + static_cast<uint32_t>((items.data() - items_.data()) * 4 + items.size() - 1);
+                child = LEAF_CHILD + static_cast<uint32_t>((items.data() - firstItem_) * 4 + items.size() - 1);
             }
-            bvh_.nodes[index].children[slot] = child;
-            setChildBox(bvh_.nodes[index], slot, children[slot].box);
+            nodes_[index].children[slot] = child;
+            setChildBox(nodes_[index], slot, children[slot].box);
         }
         return index;
     }
 
+    uint32_t graft(const std::vector<BvhNode>& branch) {
+        const auto root = static_cast<uint32_t>(nodes_.size());
+        for (BvhNode node : branch) {
+            node.children += root * uvec4(glm::lessThan(node.children, uvec4(LEAF_CHILD)));
+            nodes_.push_back(node);
+        }
+        return root;
+    }
+
+    const Item* firstItem_;
     uint32_t leafSize_;
-    std::vector<Item> items_;
     std::array<std::array<Bin, mostBins>, 3> bins_;
     std::array<Bin, mostBins> rightOf_;
-    Bvh bvh_;
+    std::vector<BvhNode> nodes_;
 };
 
 } // namespace
 
 Bvh buildBvh(std::span<const Aabb> boxes, BvhLimits limits) {
-    return Builder(boxes, limits.leafSize).build(limits.stackRoom);
+    std::vector<Item> items;
+    items.reserve(boxes.size());
+    for (const Aabb& box : boxes) {
+        items.push_back({box, static_cast<uint32_t>(items.size())});
+    }
+    Bvh bvh{Builder(items.data(), limits.leafSize).build(groupOf(items), limits.stackRoom), {}};
+    std::ranges::transform(items, std::back_inserter(bvh.order), &Item::index);
+    return bvh;
 }
 
 Aabb boundsOf(const BvhNode& node) {

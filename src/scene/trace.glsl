@@ -129,7 +129,9 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
                 stack[depth++] = children.y;
             }
             current = keys.x != NO_CHILD ? children.x : stack[--depth];
-        } else if (sceneHasInstances && current >= INSTANCE_CHILD) {
+        }
+        // Not `else`: while threads disagree a turn runs every part anyway, so each may as well use them all.
+        if (sceneHasInstances && current >= INSTANCE_CHILD && current != NO_CHILD) {
             vec3 treeOrigin = origin;
             vec3 treeDirection = direction;
             if (current == LEAVE_INSTANCE) {
@@ -144,7 +146,8 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
                 current = (instanceFlags & kind) == 0u ? sceneInstances[instance].root : stack[--depth];
             }
             ray = treeRay(treeOrigin, treeDirection);
-        } else {
+        }
+        if (current >= LEAF_CHILD && current < INSTANCE_CHILD) {
             uint index = (current & CHILD_PAYLOAD) >> 2;
             Triangle triangle = sceneTriangles[index];
             // The leaf's next triangle, if it has one.

@@ -1,0 +1,30 @@
+find_package(embree 3 REQUIRED)
+find_package(GTest REQUIRED)
+
+add_executable(aglow_tests)
+aglow_add_folders(aglow_tests .)
+target_link_libraries(aglow_tests PRIVATE aglow_renderer embree GTest::gmock GTest::gtest nlohmann_json::nlohmann_json)
+target_compile_definitions(aglow_tests PRIVATE AGLOW_COMMAND="$<TARGET_FILE:aglow_cli>"
+                           AGLOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(aglow_tests aglow_cli)
+
+# A process for each group of suites, whose tests share a device and its compiled shaders.
+function(aglow_add_test name filter)
+    add_test(NAME ${name} COMMAND aglow_tests --gtest_filter=${filter})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}" TIMEOUT 600)
+endfunction()
+
+set(groups Assets Command Tracer Reference Resolve ProbeLight ProbeLeaks ProbeChanges ProbeSampling)
+foreach(group IN LISTS groups)
+    aglow_add_test(${group} *${group}.*)
+endforeach()
+
+# Lavapipe's subgroups are as wide as its vectors.
+foreach(subgroup 4 8 16)
+    math(EXPR bits "32 * ${subgroup}")
+    aglow_add_test(SameLight.subgroups-of-${subgroup} SameLight.* LP_NATIVE_VECTOR_WIDTH=${bits} MESA_SHADER_CACHE_DISABLE=true)
+endforeach()
+
+list(TRANSFORM groups REPLACE ".+" "*\\0.*")
+list(JOIN groups ":" grouped)
+aglow_add_test(Others -${grouped}:SameLight.*)

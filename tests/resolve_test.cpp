@@ -1,0 +1,162 @@
+// Reading probes as a host does: through Resolve, or in a shader of its own.
+#include "support.h"
+
+#include "tests/shaders.h"
+
+#include <glm/gtc/packing.hpp>
+#include <glm/gtc/type_ptr.hpp>
+
+namespace aglow::tests {
+namespace {
+
+constexpr uvec2 size(33, 21);
+constexpr double halfWidth = 4;
+
+// A floor beside a glowing wall, so that its light depends on both place and normal.
+Model floorAndWall() {
+    Model model;
+    assets::addObject(model, "floor", quad({-halfWidth, 0, -halfWidth}, {0, 0, 2 * halfWidth}, {2 * halfWidth, 0, 0}), {});
+    assets::addObject(model, "wall", quad({-4.5F, 0, -4}, {0, 3, 0}, {0, 0, 5}), {.emission = grey(1)});
+    return model;
+}
+
+// What a rasteriser would make of the floor: depths, and the points behind them.
+struct Raster {
+    std::vector<float> depths;
+    std::vector<std::optional<dvec3>> points;
+};
+
+Raster rasterise(const dmat4& clipFromWorld, bool flipped, float farDepth) {
+    Raster raster;
+    for (uint32_t i = 0; i < size.x * size.y; ++i) {
+        const glm::dvec2 ndc = ((glm::dvec2(uvec2(i % size.x, i / size.x)) + 0.5) / glm::dvec2(size) * 2.0 - 1.0) *
+                               glm::dvec2(1, flipped ? -1 : 1);
+        const dvec4 a = glm::inverse(clipFromWorld) * dvec4(ndc, 0.4, 1);
+        const dvec4 b = glm::inverse(clipFromWorld) * dvec4(ndc, 0.6, 1);
+        const dvec3 point = glm::mix(dvec3(a) / a.w, dvec3(b) / b.w, a.y / a.w / (a.y / a.w - b.y / b.w));
+        const dvec4 clip = clipFromWorld * dvec4(point, 1);
+        const bool onFloor = clip.w > 0 && largest(glm::abs(point)) < halfWidth;
+        raster.depths.push_back(onFloor ? static_cast<float>(clip.z / clip.w) : farDepth);
+        raster.points.push_back(onFloor ? std::optional(point) : std::nullopt);
+    }
+    return raster;
+}
+
+std::vector<float> resolved(Rig& rig, ResolveFrame frame, const std::vector<float>& depths) {
+    gpu::Device& device = rig.lighting.world().device();
+    const gpu::Image depth(device, "tests.images", {VK_FORMAT_R32_SFLOAT, size.x, size.y});
+    const gpu::Image output(device, "tests.images", {VK_FORMAT_R16G16B16A16_SFLOAT, size.x, size.y});
+    const gpu::Buffer readback(device, "tests.images", depths.size() * sizeof(uint64_t), gpu::Memory::Readback);
+    frame.size = {size.x, size.y};
+    frame.depth = {depth.view(), VK_IMAGE_LAYOUT_GENERAL};
+    frame.output = {output.view(), VK_IMAGE_LAYOUT_GENERAL};
+    Resolve resolve = orThrow(Resolve::create(rig.scene));
+    host().frame([&](VkCommandBuffer commands) {
+        gpu::Recorder(device, commands, "tests.upload").upload(depth, std::as_bytes(std::span(depths)));
+        gpu::Recorder(device, commands, "tests.upload").clear(output);
+        orThrow(resolve.record(commands, *rig.lighting.ddgi(), frame));
+        gpu::Recorder(device, commands, "tests.upload").copy(output, readback);
+    });
+    host().waitUntilIdle();
+    std::vector<float> greens;
+    for (const uint64_t pixel : readback.mapped<uint64_t>()) {
+        greens.push_back(glm::unpackHalf4x16(pixel).g / frame.exposure);
+    }
+    return greens;
+}
+
+TEST(Resolve, EveryDepthConventionGivesTheLightOfThePointsBehindIt) {
+    Rig rig(floorAndWall(), Gi::Ddgi, coarse(0.7F));
+    orThrow(rig.scene.setOrigin({3, 2, 1}));
+    ASSERT_TRUE(rig.settle(300));
+
+    const dvec3 eye(1, 3, 6);
+    const dmat4 rightHanded = glm::lookAtRH(eye, dvec3(0), {0, 1, 0});
+    const dmat4 leftHanded = glm::lookAtLH(eye, dvec3(0), {0, 1, 0});
+    const dmat4 infiniteReversed({1, 0, 0, 0}, {0, -1.5, 0, 0}, {0.01, 0.02, 0, -1}, {0, 0, 0.1, 0});
+    const std::vector<std::tuple<dmat4, dmat4, bool, float>> conventions{
+        {rightHanded, glm::perspectiveRH_ZO(1.0, 1.5, 0.5, 50.0), false, 1},
+        {rightHanded, glm::perspectiveRH_ZO(1.0, 1.5, 0.5, 50.0), true, 1},
+        {leftHanded, glm::perspectiveLH_ZO(1.0, 1.5, 50.0, 0.5), true, 0},
+        {rightHanded, infiniteReversed, false, 0},
+        {rightHanded, glm::orthoRH_ZO(-5.0, 5.0, -3.0, 3.0, 0.0, 50.0), false, 1}};
+    for (const auto& [viewFromWorld, clipFromView, flipped, farDepth] : conventions) {
+        const Raster raster = rasterise(clipFromView * viewFromWorld, flipped, farDepth);
+        ResolveFrame frame{.camera = {.worldFromView = toTransform(glm::inverse(viewFromWorld)), .flippedViewport = flipped},
+                           .exposure = 100};
+        const mat4 projection = clipFromView;
+        std::copy_n(glm::value_ptr(projection), 16, frame.camera.clipFromView.begin());
+        const std::vector<float> pixels = resolved(rig, frame, raster.depths);
+
+        std::vector<Point> points;
+        for (const std::optional<dvec3>& point : raster.points) {
+            points.push_back({point.value_or(dvec3(0))});
+        }
+        rig.measureAt(points);
+        std::vector<float> expected = rig.run(1);
+        std::vector<float> errors;
+        for (size_t i = 0; i < pixels.size(); ++i) {
+            expected[i] = raster.points[i] ? expected[i] : 0;
+            ASSERT_TRUE(raster.points[i] || pixels[i] == 0);
+            errors.push_back(std::abs(pixels[i] - expected[i]));
+        }
+        EXPECT_GT(meanOf(expected), 0.02F);
+        EXPECT_LT(meanOf(errors), 0.06F * meanOf(expected)); // Resolve steps toward the viewer; points have none.
+    }
+}
+
+TEST(Resolve, RefusesAFrameThatItCannotRead) {
+    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1));
+    Resolve resolve = orThrow(Resolve::create(rig.scene));
+    host().frame([&](VkCommandBuffer commands) {
+        const auto refuses = [&](const ResolveFrame& frame, const char* words) {
+            return failsWith(resolve.record(commands, *rig.lighting.ddgi(), frame), ErrorCode::InvalidArgument, words);
+        };
+        EXPECT_TRUE(refuses({}, "size"));
+        EXPECT_TRUE(refuses({.size = {4, 4}}, "GENERAL"));
+        EXPECT_TRUE(refuses({.size = {4, 4}, .output = {.layout = VK_IMAGE_LAYOUT_GENERAL}}, "singular"));
+    });
+}
+
+TEST(Resolve, AHostsOwnPipelineReadsTheProbesThroughTheirSet) {
+    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1));
+    rig.run(20);
+    gpu::Device& device = rig.lighting.world().device();
+    const gpu::Functions& vk = device.vk;
+    const Probes& probes = *rig.lighting.ddgi();
+
+    const std::array own{gpu::ShaderBinding{}};
+    const auto ownLayout = gpu::createSetLayout(vk, own, 0, VK_SHADER_STAGE_COMPUTE_BIT);
+    const std::array setLayouts{*ownLayout, probes.descriptorSetLayout()};
+    const VkPipelineLayoutCreateInfo layoutInfo{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 2, .pSetLayouts = setLayouts.data()};
+    const gpu::Owned<VkPipelineLayout> layout(vk.device, vk.CreatePipelineLayout, vk.DestroyPipelineLayout, layoutInfo, "");
+    const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                        .codeSize = shaders::host_lookup.spirv.size_bytes(),
+                                        .pCode = shaders::host_lookup.spirv.data()};
+    const gpu::Owned<VkShaderModule> module(vk.device, vk.CreateShaderModule, vk.DestroyShaderModule, code, "");
+    const VkComputePipelineCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, VK_SHADER_STAGE_COMPUTE_BIT, *module, "main"},
+        .layout = *layout};
+    VkPipeline created = VK_NULL_HANDLE;
+    ASSERT_EQ(vkCreateComputePipelines(vk.device, VK_NULL_HANDLE, 1, &info, nullptr, &created), VK_SUCCESS);
+    const gpu::Owned<VkPipeline> pipeline(vk.device, created, vk.DestroyPipeline);
+
+    const gpu::Buffer result(device, "tests.result", sizeof(vec4));
+    const gpu::Buffer readback(device, "tests.result", sizeof(vec4), gpu::Memory::Readback);
+    host().frame([&](VkCommandBuffer commands) {
+        rig.lighting.record(commands, rig.focus);
+        const std::array sets{device.frame().descriptors.write(*ownLayout, own, 0, std::array{gpu::Binding(result)}),
+                              orThrow(probes.descriptorSet())};
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, *pipeline);
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, *layout, 0, 2, sets.data(), 0, nullptr);
+        vkCmdDispatch(commands, 1, 1, 1);
+        gpu::Recorder(device, commands, "tests.upload").copy(result, readback);
+    });
+    host().waitUntilIdle();
+    EXPECT_NEAR(readback.mapped<vec4>()[0].g, 2 * pi, 0.05);
+}
+
+} // namespace
+} // namespace aglow::tests

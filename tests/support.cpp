@@ -1,0 +1,171 @@
+#include "support.h"
+
+#include "assets/files.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace aglow::tests {
+namespace {
+
+std::optional<renderer::Host>& hostSlot() {
+    static std::optional<renderer::Host> slot;
+    return slot;
+}
+
+// Closes the device while tests can still fail, so that a leaked Vulkan object is reported.
+class DeviceEnvironment : public testing::Environment {
+    void TearDown() override { hostSlot().reset(); }
+};
+
+} // namespace
+
+renderer::Host& host() {
+    if (!hostSlot()) {
+        const char* device = std::getenv("AGLOW_TEST_DEVICE");
+        hostSlot().emplace(renderer::HostOptions{.device = device != nullptr ? device : "llvmpipe",
+                                                 .timePasses = true,
+                                                 .validation = [](const std::string& text) { ADD_FAILURE() << text; }});
+    }
+    return *hostSlot();
+}
+
+Rig::Rig(const Model& model, Gi gi, const DdgiOptions& options)
+    : scene(orThrow(Scene::create(host().context(), {.textureSize = 64}))), handles(assets::addToScene(model, scene)),
+      lighting(scene, gi, options) {}
+
+Rig::~Rig() {
+    vkDeviceWaitIdle(host().device());
+}
+
+void Rig::measureAt(std::vector<Point> points) {
+    focus = points.front().position;
+    sampler_.emplace(lighting, std::move(points));
+}
+
+std::vector<float> Rig::run(uint32_t frames) {
+    for (uint32_t frame = 0; frame < frames; ++frame) {
+        host().frame([&](VkCommandBuffer commands) {
+            lighting.record(commands, focus);
+            if (sampler_) {
+                sampler_->record(commands);
+            }
+        });
+    }
+    host().waitUntilIdle();
+    std::vector<float> greens;
+    for (const vec3& light : sampler_ ? sampler_->irradiance() : std::vector<vec3>()) {
+        greens.push_back(light.g);
+    }
+    return greens;
+}
+
+bool Rig::settle(uint32_t mostFrames) {
+    constexpr uint32_t step = 4;
+    for (uint32_t frame = 0; frame < mostFrames; frame += step) {
+        run(step);
+        if (statistics().awakeProbes == 0 && statistics().budgetedRays == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+assets::FloatPicture Rig::picture(const renderer::Shot& shot, uvec2 size, uint32_t frames) {
+    renderer::Renderer renderer(lighting, size);
+    for (uint32_t frame = 0; frame < frames; ++frame) {
+        host().frame([&](VkCommandBuffer commands) {
+            lighting.record(commands, shot.viewpoint.eye);
+            renderer.record(commands, shot);
+        });
+    }
+    return renderer.linearPicture(host());
+}
+
+DdgiOptions coarse(float spacing) {
+    return {.spacing = spacing, .maxProbes = 8192, .rayBudget = 65536};
+}
+
+ModelMesh box(const vec3& low, const vec3& high) {
+    ModelMesh mesh;
+    assets::addBox(mesh, low, high);
+    return mesh;
+}
+
+ModelMesh room(const vec3& low, const vec3& high) {
+    return assets::insideOut(box(low, high));
+}
+
+ModelMesh quad(const vec3& corner, const vec3& u, const vec3& v) {
+    ModelMesh mesh;
+    assets::addQuad(mesh, corner, u, v);
+    return mesh;
+}
+
+Model furnace(float albedo, const dmat4& worldFromRoom) {
+    Model model;
+    assets::addObject(model, "room", room(vec3(0), roomSize), {.albedo = grey(albedo), .emission = grey(1)}, worldFromRoom);
+    return model;
+}
+
+Model lampInSphere(bool facingInward) {
+    ModelMesh sphere;
+    assets::addSphere(sphere, vec3(0), 2, 48);
+    Model model;
+    assets::addObject(model, "sphere", facingInward ? assets::insideOut(sphere) : sphere, {});
+    model.lights.push_back({.intensity = grey(10)});
+    return model;
+}
+
+std::vector<Point> wallPoints(const vec3& size, float inset, const dmat4& worldFromRoom) {
+    std::vector<Point> points;
+    for (int wall = 0; wall < 6; ++wall) {
+        const int axis = wall / 2;
+        for (int i = 0; i < 9; ++i) {
+            const ivec2 place(i % 3, i / 3);
+            dvec3 share(0);
+            share[(axis + 1) % 3] = place.x / 2.0;
+            share[(axis + 2) % 3] = place.y / 2.0;
+            dvec3 position = glm::mix(dvec3(inset), dvec3(size - inset), share);
+            dvec4 normal(0);
+            position[axis] = wall % 2 == 0 ? 0 : size[axis];
+            normal[axis] = wall % 2 == 0 ? 1 : -1;
+            points.push_back({transformPoint(worldFromRoom, position), worldFromRoom * normal});
+        }
+    }
+    return points;
+}
+
+double cornerIrradiance(double width, double length, double away) {
+    const double a = std::hypot(width, away);
+    const double b = std::hypot(length, away);
+    return (width / a * std::atan(length / a) + length / b * std::atan(width / b)) / 2;
+}
+
+float meanOf(std::span<const float> values) {
+    return static_cast<float>(std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()));
+}
+
+Scratch::Scratch() : folder_(std::filesystem::temp_directory_path() / fmt::format("aglow-test-{}", std::random_device()())) {
+    std::filesystem::create_directory(folder_);
+}
+
+Scratch::~Scratch() {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder_, ignored);
+}
+
+std::string Scratch::write(const std::string& name, std::string_view bytes) const {
+    assets::writeFile(path(name), bytes);
+    return path(name);
+}
+
+} // namespace aglow::tests
+
+int main(int argumentCount, char** arguments) {
+    testing::InitGoogleMock(&argumentCount, arguments);
+    testing::AddGlobalTestEnvironment(new aglow::tests::DeviceEnvironment);
+    const int status = RUN_ALL_TESTS();
+    return testing::UnitTest::GetInstance()->test_to_run_count() > 0 ? status : 1;
+}
