@@ -14,7 +14,7 @@ function(aglow_add_test name filter)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}" TIMEOUT 600)
 endfunction()
 
-set(groups Assets Command Tracer Reference Resolve ProbeLight ProbeLeaks ProbeChanges ProbeSampling)
+set(groups ProbeChanges ProbeLight ProbeSampling ProbeLeaks Command Reference Resolve Tracer Assets) # Longest first.
 foreach(group IN LISTS groups)
     aglow_add_test(${group} *${group}.*)
 endforeach()

@@ -47,7 +47,8 @@ protected:
     void expectRefusal(const std::string& pointer, const json& value, const std::string& words) {
         const json before = gltf;
         gltf[json::json_pointer(pointer)] = value;
-        EXPECT_THAT([&] { load(); }, testing::ThrowsMessage<std::runtime_error>(testing::AllOf(HasSubstr("scene.gltf"), HasSubstr(words))));
+        EXPECT_THAT([&] { load(); }, testing::ThrowsMessage<std::runtime_error>(
+                                         testing::AllOf(HasSubstr("scene.gltf"), HasSubstr(words))));
         gltf = before;
     }
 };
@@ -66,7 +67,8 @@ TEST_F(Assets, GlbHoldsTheSame) {
     std::string text = gltf.dump();
     text.resize((text.size() + 3) / 4 * 4, ' ');
     const auto word = [](size_t value) { return bytesOf(std::vector{static_cast<uint32_t>(value)}); };
-    const std::string chunks = word(text.size()) + "JSON" + text + word(buffer.size()) + std::string("BIN\0", 4) + buffer;
+    const std::string chunks =
+        word(text.size()) + "JSON" + text + word(buffer.size()) + std::string("BIN\0", 4) + buffer;
     const std::string glb = "glTF" + word(2) + word(12 + chunks.size()) + chunks;
     EXPECT_EQ(assets::loadModel(scratch.write("SCENE.GLB", glb)).triangleCount(), 2U);
     EXPECT_THROW(assets::loadModel(scratch.write("cut.glb", glb.substr(0, glb.size() - 30))), std::runtime_error);
@@ -91,8 +93,10 @@ TEST_F(Assets, GltfMaterialsLightsAndCamerasFollowTheLightModel) {
     gltf["nodes"][0]["extensions"]["KHR_lights_punctual"]["light"] = 0;
     const Model model = load();
 
-    EXPECT_EQ(model.materials[0].material,
-              (Material{{0.5F, 0.25F, 1}, {{}, Wrap::Clamp, Wrap::Mirror, {3, 0, 1, 0, 4, 2}}, 0.75F, 0.5F, {4, 2, 0}, {}, true}));
+    EXPECT_EQ(
+        model.materials[0].material,
+        (Material{
+            {0.5F, 0.25F, 1}, {{}, Wrap::Clamp, Wrap::Mirror, {3, 0, 1, 0, 4, 2}}, 0.75F, 0.5F, {4, 2, 0}, {}, true}));
     EXPECT_THAT(model.textures[*model.materials[0].albedoTexture].picture.pixels, ElementsAre(1, 2, 3, 4));
     EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("gone.png")));
     EXPECT_LT(model.materials[1].material.alpha, model.materials[1].material.alphaCutoff);
@@ -121,7 +125,8 @@ TEST_F(Assets, ObjBringsItsMaterials) {
     EXPECT_EQ(model.meshes[0].uvs[0], vec2(0, 0.75F));
     EXPECT_EQ(glow.material, (Material{.albedo = {0.25F, 0.5F, 1}, .emission = {17, 12, 4}}));
     EXPECT_TRUE(glow.albedoTexture);
-    EXPECT_THAT(assets::loadModel(scratch.write("bare.obj", "mtllib lost.mtl\n" + faces)).warnings, ElementsAre(HasSubstr("lost.mtl")));
+    EXPECT_THAT(assets::loadModel(scratch.write("bare.obj", "mtllib lost.mtl\n" + faces)).warnings,
+                ElementsAre(HasSubstr("lost.mtl")));
 }
 
 TEST_F(Assets, LinearPicturesKeepEveryBit) {
@@ -129,7 +134,8 @@ TEST_F(Assets, LinearPicturesKeepEveryBit) {
     assets::writeLinearPicture(scratch.path("a.exr"), picture);
     EXPECT_EQ(assets::readLinearPicture(scratch.path("a.exr")).pixels, picture.pixels);
     assets::writeLinearPicture(scratch.path("a.pfm"), picture);
-    EXPECT_EQ(assets::readFile(scratch.path("a.pfm")), "PF\n1 2\n-1.0\n" + bytesOf(std::vector<float>{4, 5, 1e9F, 1e-9F, 0.1F, 3}));
+    EXPECT_EQ(assets::readFile(scratch.path("a.pfm")),
+              "PF\n1 2\n-1.0\n" + bytesOf(std::vector<float>{4, 5, 1e9F, 1e-9F, 0.1F, 3}));
     EXPECT_THROW(assets::readLinearPicture(scratch.write("b.hdr", "no picture")), std::runtime_error);
 }
 

@@ -21,10 +21,12 @@ uint32_t probesIn(const std::vector<ddgi::Cascade>& cascades) {
 // Houses of 8 m, 12 m apart, on a slab.
 Model town(int housesAcross, float groundSize) {
     Model model;
-    assets::addObject(model, "ground", box({-groundSize / 2, -0.2F, -groundSize / 2}, {groundSize / 2, 0, groundSize / 2}), {});
+    assets::addObject(model, "ground",
+                      box({-groundSize / 2, -0.2F, -groundSize / 2}, {groundSize / 2, 0, groundSize / 2}), {});
     assets::addObject(model, "house", box(vec3(0), vec3(8)), {});
     for (int i = 1; i < housesAcross * housesAcross; ++i) {
-        model.instances.push_back({"house", 1, 1, glm::translate(dmat4(1), 12.0 * dvec3(ivec3(i % housesAcross, 0, i / housesAcross)))});
+        model.instances.push_back(
+            {"house", 1, 1, glm::translate(dmat4(1), 12.0 * dvec3(ivec3(i % housesAcross, 0, i / housesAcross)))});
     }
     return model;
 }
@@ -33,12 +35,24 @@ TEST(Cascades, SpacingFollowsTheScenesUnit) {
     const double inMetres = fitted(furnace(0.5F)).front().spacing.x;
     EXPECT_THAT(inMetres, testing::AllOf(testing::Gt(0.1), testing::Lt(0.3)));
     for (const double scale : {0.05, 100.0}) {
-        EXPECT_NEAR(fitted(furnace(0.5F, glm::scale(dmat4(1), dvec3(scale)))).front().spacing.x / scale, inMetres, 0.01);
+        EXPECT_NEAR(fitted(furnace(0.5F, glm::scale(dmat4(1), dvec3(scale)))).front().spacing.x / scale, inMetres,
+                    0.01);
     }
 }
 
 TEST(Cascades, AWideGroundDoesNotCoarsenTheTown) {
     EXPECT_LT(fitted(town(6, 2000)).front().spacing.x, 1.5);
+}
+
+TEST(Cascades, FineProbesGoToWhatIsBuiltOnEmptyGround) {
+    std::vector<ddgi::Cascade> cascades = fitted(town(6, 2000));
+    const dvec3 site(-700, 2, 500);
+    const auto distanceToFinest = [&] {
+        return glm::distance(dvec3(ddgi::placeCascades(cascades, site, dvec3(0))[0].onGpu.firstPosition), site);
+    };
+    EXPECT_GT(distanceToFinest(), 500);
+    ddgi::extendTerritories(cascades, {site - 2.0, site + 2.0});
+    EXPECT_LT(distanceToFinest(), 50);
 }
 
 TEST(Cascades, MemoryDoesNotGrowWithTheWorld) {

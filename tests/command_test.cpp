@@ -27,7 +27,8 @@ protected:
     }
 
     Outcome aglow(const std::string& arguments, const std::string& environment = "") const {
-        const std::string line = fmt::format("cd '{}' && {} '{}' {} >out 2>err", scratch.path(""), environment, AGLOW_COMMAND, arguments);
+        const std::string line =
+            fmt::format("cd '{}' && {} '{}' {} >out 2>err", scratch.path(""), environment, AGLOW_COMMAND, arguments);
         const int status = std::system(line.c_str()); // NOLINT(cert-env33-c): a shell is what users have
         return {WEXITSTATUS(status), assets::readFile(scratch.path("out")), assets::readFile(scratch.path("err"))};
     }
@@ -39,7 +40,8 @@ protected:
         return outcome.out;
     }
 
-    void expectOneLine(const std::string& arguments, int status, const std::string& words, const std::string& environment = "") const {
+    void expectOneLine(const std::string& arguments, int status, const std::string& words,
+                       const std::string& environment = "") const {
         const Outcome outcome = aglow(arguments, environment);
         EXPECT_EQ(outcome.status, status) << arguments;
         EXPECT_THAT(outcome.err, HasSubstr(words)) << arguments;
@@ -70,7 +72,8 @@ TEST_F(Command, SamplePrintsFramesAndFollowsChanges) {
 TEST_F(Command, PointsAreReadAsPeopleSaveThem) {
     const std::string expected = output(skyOnly + "--points up.csv --frames 1");
     for (const std::string_view text : {"\xEF\xBB\xBFX;Y;Z;NX;NY;NZ\r\n\r\n0;0;0;0;1;0\r\n-1,5;0;2;0;2;0\r\n;;;;;\r\n",
-                                        "0\t0\t0\t0\t1\t0\n-1.5\t0\t2\t0\t2\t0", "name,ny,nx,nz,x,y,z\n\"a, b\",1,0,0,0,0,0\nc, \"2\",0,0,-1.5,0,2\n"}) {
+                                        "0\t0\t0\t0\t1\t0\n-1.5\t0\t2\t0\t2\t0",
+                                        "name,ny,nx,nz,x,y,z\n\"a, b\",1,0,0,0,0,0\nc, \"2\",0,0,-1.5,0,2\n"}) {
         scratch.write("other.csv", text);
         EXPECT_EQ(output(skyOnly + "--points other.csv --frames 1"), expected) << text;
     }
@@ -81,19 +84,23 @@ TEST_F(Command, PointsAreReadAsPeopleSaveThem) {
 TEST_F(Command, AConfigFileSetsAnyOptionAndFlagsWin) {
     std::filesystem::create_directory(scratch.path("level"));
     assets::writeLinearPicture(scratch.path("level/black.exr"), {1, 1, {0, 0, 0}});
-    scratch.write("level/a.toml", "\xEF\xBB\xBFpoints = '../up.csv'\r\nsky = 'black.exr'\r\nframes = 9\r\nalpha_masks = false\r\n"
-                                  "eye = [0, -1.5, 2]\r\nat = [\r\n  '1:sky=1,1,1',\r\n]\r\n");
+    scratch.write("level/a.toml",
+                  "\xEF\xBB\xBFpoints = '../up.csv'\r\nsky = 'black.exr'\r\nframes = 9\r\nalpha_masks = false\r\n"
+                  "eye = [0, -1.5, 2]\r\nat = [\r\n  '1:sky=1,1,1',\r\n]\r\n");
     EXPECT_EQ(output(skyOnly + "--frames 2 --config level/a.toml --every 1"),
               "frame,point,r,g,b\n1,0,0,0,0\n1,1,0,0,0\n2,0,3.14159,3.14159,3.14159\n2,1,3.14159,3.14159,3.14159\n");
     scratch.write("b.toml", "frames = 1\nsun-angel = 2\n");
-    expectOneLine(skyOnly + "--config b.toml", 2, "b.toml, line 2: there is no option sun-angel; did you mean sun-angle?");
+    expectOneLine(skyOnly + "--config b.toml", 2,
+                  "b.toml, line 2: there is no option sun-angel; did you mean sun-angle?");
 }
 
 TEST_F(Command, RenderWritesLinearLightUnexposedAndRepeatsExactly) {
-    const std::string view = "render ground.obj --eye -1,2,-1 --target=0,0,0 --fov 20 --size 9x7 --frames 16 --gather off "
-                             "--probe-spacing 2 --sun 0,1,0 --sun-irradiance 3.14159 --sky 2 --exposure 3 ";
-    for (const auto& [aov, value] : {std::pair("color", 1.8F), std::pair("direct", 0.6F), std::pair("indirect", 1.2F),
-                                     std::pair("irradiance", 2 * pi), std::pair("albedo", 0.6F), std::pair("normal", 1 / 3.0F)}) {
+    const std::string view =
+        "render ground.obj --eye -1,2,-1 --target=0,0,0 --fov 20 --size 9x7 --frames 16 --gather off "
+        "--probe-spacing 2 --sun 0,1,0 --sun-irradiance 3.14159 --sky 2 --exposure 3 ";
+    for (const auto& [aov, value] :
+         {std::pair("color", 1.8F), std::pair("direct", 0.6F), std::pair("indirect", 1.2F),
+          std::pair("irradiance", 2 * pi), std::pair("albedo", 0.6F), std::pair("normal", 1 / 3.0F)}) {
         output(view + "-o a.exr --aov " + aov);
         EXPECT_NEAR(meanOf(assets::readLinearPicture(scratch.path("a.exr")).pixels), value, 0.2F * value) << aov;
     }
@@ -115,14 +122,16 @@ TEST_F(Command, ExposureIsAutomaticUnlessGiven) {
 TEST_F(Command, EachViewOfTheProbesShowsSomethingOfItsOwn) {
     std::set<std::string> pictures;
     for (const char* aov : {"color", "cascades", "probes", "probe-states", "probe-offsets", "probe-tiers"}) {
-        output(fmt::format("render atrium --size 64x36 --frames 4 --max-probes 512 -o a.png --aov {}", aov));
+        output(fmt::format(
+            "render atrium --size 64x36 --frames 4 --max-probes 512 --tier-distances 4,8 -o a.png --aov {}", aov));
         EXPECT_GT(meanByte("a.png"), 30) << aov;
         EXPECT_TRUE(pictures.insert(assets::readFile(scratch.path("a.png"))).second) << aov;
     }
 }
 
 TEST_F(Command, BenchReportsEachPass) {
-    const auto report = nlohmann::json::parse(output("bench ground.obj --size 16x16 --warmup 2 --frames 3 --fly-to 1,1,1 --json"));
+    const auto report =
+        nlohmann::json::parse(output("bench ground.obj --size 16x16 --warmup 2 --frames 3 --fly-to 1,1,1 --json"));
     double sum = 0;
     for (const auto& milliseconds : report["passes"]) {
         sum += milliseconds.get<double>();
@@ -135,7 +144,8 @@ TEST_F(Command, BenchReportsEachPass) {
     for (const char* pass : {"ddgi.trace", "ddgi.shade", "ddgi.blend", "resolve.irradiance", "renderer.gbuffer"}) {
         EXPECT_TRUE(report["passes"].contains(pass)) << pass;
     }
-    EXPECT_THAT(output("bench ground.obj --size 16x16 --warmup 0 --frames 1 --still --gi none"), HasSubstr("renderer.tonemap"));
+    EXPECT_THAT(output("bench ground.obj --size 16x16 --warmup 0 --frames 1 --still --gi none"),
+                HasSubstr("renderer.tonemap"));
 }
 
 TEST_F(Command, InfoDescribesDevicesAndScenes) {

@@ -54,7 +54,8 @@ TEST(ProbeChanges, ARoomBuiltInsideOutWakesWhenItsLampComesOn) {
 
 TEST(ProbeChanges, ADoorThatClosesDarkensTheRoom) {
     Model model = twoRooms(true);
-    assets::addObject(model, "door", box({-0.08F, 0, 1.4F}, {-0.02F, 3, 3.1F}), {}, glm::translate(dmat4(1), {0, 0, 1.7}));
+    assets::addObject(model, "door", box({-0.08F, 0, 1.4F}, {-0.02F, 3, 3.1F}), {},
+                      glm::translate(dmat4(1), {0, 0, 1.7}));
     model.lights.push_back({.intensity = grey(100), .position = {-3, 2, 0.5}});
     Rig rig(model, Gi::Ddgi, coarse(0.9F));
     rig.measureAt(wallPoints(roomSize, 0.3F));
@@ -140,7 +141,8 @@ TEST(ProbeChanges, AFrameOfNanOrEndlessLightLeavesNoTrace) {
     EXPECT_FALSE(rig.scene.setMaterial(rig.handles.materials[0], {.emission = grey(nan)}));
 
     // These pass for finite, then overflow in the shaders: to infinity, and to NaN where that meets a zero.
-    const LightHandle lamp = orThrow(rig.scene.addLight({.intensity = {3e38F, 3e38F, 0}, .position = {2, 0.1, 2}, .bounce = 3e38F}));
+    const LightHandle lamp =
+        orThrow(rig.scene.addLight({.intensity = {3e38F, 3e38F, 0}, .position = {2, 0.1, 2}, .bounce = 3e38F}));
     EXPECT_THAT(rig.run(1), allBelow(1e30F));
     orThrow(rig.scene.removeLight(lamp));
     EXPECT_THAT(rig.run(20), allNear(2 * pi, 0.01F));
@@ -164,6 +166,28 @@ TEST(ProbeChanges, SettledProbesSleepAndAChangeWakesThoseItTouches) {
     EXPECT_EQ(awakeAfter(rig.scene.setSky({grey(1)})), 1);
 }
 
+TEST(ProbeChanges, ALampsBouncesGoOutWithItBeyondItsRange) {
+    Model model;
+    assets::addObject(model, "hall", room(vec3(0), {12, 2, 2}), {.albedo = grey(0.7F)});
+    model.lights.push_back({.intensity = grey(10), .position = {1, 1, 1}, .range = 2});
+    Rig rig(model, Gi::Ddgi, coarse(1));
+    rig.measureAt({{{10, 0, 1}}});
+    ASSERT_TRUE(rig.settle(300));
+    const float lit = rig.run(1)[0];
+    ASSERT_GT(lit, 0.01F);
+    orThrow(rig.scene.removeLight(rig.handles.lights[0]));
+    EXPECT_THAT(rig.run(30), allBelow(0.01F * lit));
+}
+
+TEST(ProbeChanges, ProbesFollowARoomThatIsCarriedAway) {
+    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1));
+    rig.run(4);
+    const dmat4 pose = glm::translate(dmat4(1), {50.3, 0, -20});
+    orThrow(rig.scene.setTransform(rig.handles.instances[0], toTransform(pose)));
+    rig.measureAt(wallPoints(roomSize, 0.05F, pose));
+    EXPECT_THAT(rig.run(20), allNear(2 * pi, 0.02F));
+}
+
 TEST(ProbeChanges, TheBudgetIsNeverExceededAndNoProbeStarves) {
     Rig rig(furnace(0.5F), Gi::Ddgi, {.spacing = 0.8F, .rayBudget = 5000});
     rig.measureAt(wallPoints(roomSize, 0.05F));
@@ -179,8 +203,10 @@ TEST(ProbeChanges, TheBudgetIsNeverExceededAndNoProbeStarves) {
 TEST(ProbeChanges, TiersSetHowOftenProbesFollowATurningSun) {
     Model model;
     assets::addObject(model, "ground", quad({-5, 0, -5}, {0, 0, 10}, {10, 0, 0}), {.doubleSided = true});
-    for (const auto& [near, middle, period] : {std::tuple(50.0F, 60.0F, 4), std::tuple(0.1F, 60.0F, 16), std::tuple(0.1F, 0.2F, 64)}) {
-        Rig rig(model, Gi::Ddgi, {.spacing = 1, .volume = Box{{-3, -0.4, -3}, {3, 0.4, 3}}, .tierDistances = {near, middle}});
+    for (const auto& [near, middle, period] :
+         {std::tuple(50.0F, 60.0F, 4), std::tuple(0.1F, 60.0F, 16), std::tuple(0.1F, 0.2F, 64)}) {
+        Rig rig(model, Gi::Ddgi,
+                {.spacing = 1, .volume = Box{{-3, -0.4, -3}, {3, 0.4, 3}}, .tierDistances = {near, middle}});
         rig.focus = {0, 10, 0};
         ASSERT_TRUE(rig.settle(200));
         uint32_t updates = 0;

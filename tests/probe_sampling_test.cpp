@@ -12,8 +12,10 @@ constexpr float radiance = 100;
 Model hall() {
     Model model;
     assets::addObject(model, "hall", room({-4, -1, -4}, {4, 8, 4}), {.albedo = {}});
-    assets::addObject(model, "lamp", quad({-0.75F, ceiling, -0.75F}, {1.5F, 0, 0}, {0, 0, 1.5F}), {.albedo = {}, .emission = grey(radiance)});
-    assets::addObject(model, "sheet", quad({-4, sheetHeight, -4}, {4, 0, 0}, {0, 0, 8}), {.albedo = {}, .doubleSided = true});
+    assets::addObject(model, "lamp", quad({-0.75F, ceiling, -0.75F}, {1.5F, 0, 0}, {0, 0, 1.5F}),
+                      {.albedo = {}, .emission = grey(radiance)});
+    assets::addObject(model, "sheet", quad({-4, sheetHeight, -4}, {4, 0, 0}, {0, 0, 8}),
+                      {.albedo = {}, .doubleSided = true});
     return model;
 }
 
@@ -35,7 +37,11 @@ Accuracy accuracyOf(RaySampling sampling) {
     for (int i = 0; i < 64; ++i) {
         points.push_back({dvec3(ivec3(i % 4, i / 4 % 4, i / 16)) + dvec3(-1.5, 0.5, -1.5)});
     }
-    Rig rig(hall(), Gi::Ddgi, {.spacing = 1, .volume = Box{{-1.4, 0.6, -1.4}, {1.4, 3.4, 1.4}}, .raysPerProbe = 256, .raySampling = sampling});
+    Rig rig(hall(), Gi::Ddgi,
+            {.spacing = 1,
+             .volume = Box{{-1.4, 0.6, -1.4}, {1.4, 3.4, 1.4}},
+             .raysPerProbe = 256,
+             .raySampling = sampling});
     rig.measureAt(points);
     const std::vector<float> light = rig.run(100);
     Accuracy sums;

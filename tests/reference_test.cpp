@@ -8,13 +8,14 @@ using renderer::Aov;
 
 Model ground(const Material& material = {}) {
     Model model;
-    assets::addObject(model, "ground", quad({-500, 0, -500}, {0, 0, 1000}, {1000, 0, 0}), material);
+    assets::addObject(model, "ground", quad({-150, 0, -150}, {0, 0, 300}, {300, 0, 0}), material);
     return model;
 }
 
 // One narrow pixel, looking straight down at a place on the ground.
 vec3 seenAt(Rig& rig, float x, float z, Aov aov, uint32_t frames = 1) {
-    const std::vector<float> p = rig.picture({{.eye = {x, 0.5, z}, .target = {x, 0, z}, .fovDegrees = 0.01}, aov}, {1, 1}, frames).pixels;
+    const std::vector<float> p =
+        rig.picture({{.eye = {x, 0.5, z}, .target = {x, 0, z}, .fovDegrees = 0.01}, aov}, {1, 1}, frames).pixels;
     return {p[0], p[1], p[2]};
 }
 
@@ -116,7 +117,8 @@ TEST(Reference, AThousandLampsGiveTheSumOfTheirLight) {
         exact += intensity * window * std::max(place.y, 0.0F) / std::pow(away, 3) / pi;
     }
     Rig rig(model, Gi::Reference);
-    const auto picture = rig.picture({{.eye = {0, 1, 0}, .target = dvec3(0), .fovDegrees = 0.01}, Aov::Direct}, {16, 16}, 16);
+    const auto picture =
+        rig.picture({{.eye = {0, 1, 0}, .target = dvec3(0), .fovDegrees = 0.01}, Aov::Direct}, {16, 16}, 16);
     EXPECT_NEAR(meanOf(picture.pixels), exact, 0.02 * exact);
 }
 

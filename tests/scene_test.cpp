@@ -21,8 +21,10 @@ TEST(SceneApi, RefusesBadMeshesAndNamesTheCause) {
     EXPECT_TRUE(failsWith(rig.scene.addMesh({.positions = broken}), invalid, "vertex 1 is NaN"));
     EXPECT_TRUE(failsWith(rig.scene.addMesh({.positions = triangle, .indices = past}), invalid, "index 3"));
     EXPECT_TRUE(failsWith(rig.scene.addMesh({.positions = triangle, .indices = partial}), invalid, "whole triangles"));
-    EXPECT_TRUE(failsWith(rig.scene.addMesh({.positions = triangle, .normals = oneNormal}), invalid, "differ in length"));
-    EXPECT_TRUE(failsWith(rig.scene.addMesh({.positions = {triangle.data(), 3'000'000'000}}), ErrorCode::LimitExceeded, "MiB"));
+    EXPECT_TRUE(
+        failsWith(rig.scene.addMesh({.positions = triangle, .normals = oneNormal}), invalid, "differ in length"));
+    EXPECT_TRUE(
+        failsWith(rig.scene.addMesh({.positions = {triangle.data(), 3'000'000'000}}), ErrorCode::LimitExceeded, "MiB"));
 }
 
 TEST(SceneApi, ARefusedEditChangesNothing) {
@@ -127,7 +129,8 @@ TEST(Ranges, NeverOverlapAndMergeWhenReleased) {
         if (const auto range = allocator.allocate(static_cast<uint32_t>(random.between(1, 60)), alignment)) {
             ASSERT_EQ(range->first % alignment, 0U);
             ASSERT_LE(range->end(), capacity);
-            ASSERT_TRUE(std::ranges::none_of(held, [&](auto r) { return r.first < range->end() && range->first < r.end(); }));
+            ASSERT_TRUE(
+                std::ranges::none_of(held, [&](auto r) { return r.first < range->end() && range->first < r.end(); }));
             held.push_back(*range);
         } else {
             const auto victim = held.begin() + static_cast<int>(random.between(0, static_cast<float>(held.size())));

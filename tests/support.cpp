@@ -105,7 +105,8 @@ ModelMesh quad(const vec3& corner, const vec3& u, const vec3& v) {
 
 Model furnace(float albedo, const dmat4& worldFromRoom) {
     Model model;
-    assets::addObject(model, "room", room(vec3(0), roomSize), {.albedo = grey(albedo), .emission = grey(1)}, worldFromRoom);
+    assets::addObject(model, "room", room(vec3(0), roomSize), {.albedo = grey(albedo), .emission = grey(1)},
+                      worldFromRoom);
     return model;
 }
 
@@ -147,7 +148,8 @@ float meanOf(std::span<const float> values) {
     return static_cast<float>(std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()));
 }
 
-Scratch::Scratch() : folder_(std::filesystem::temp_directory_path() / fmt::format("aglow-test-{}", std::random_device()())) {
+Scratch::Scratch()
+    : folder_(std::filesystem::temp_directory_path() / fmt::format("aglow-test-{}", std::random_device()())) {
     std::filesystem::create_directory(folder_);
 }
 

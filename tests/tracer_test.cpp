@@ -52,11 +52,12 @@ std::vector<Cast> castWithEmbree(const Model& model, std::span<const TestRay> ra
     for (const assets::ModelInstance& instance : model.instances) {
         const ModelMesh& mesh = model.meshes[instance.mesh];
         RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-        auto* positions = static_cast<vec3*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                                                                     sizeof(vec3), mesh.positions.size()));
-        auto* indices = static_cast<uint32_t*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-                                                                       sizeof(uvec3), mesh.indices.size() / 3));
-        std::ranges::transform(mesh.positions, positions, [&](vec3 p) { return vec3(transformPoint(instance.worldFromMesh, p)); });
+        auto* positions = static_cast<vec3*>(rtcSetNewGeometryBuffer(
+            geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(vec3), mesh.positions.size()));
+        auto* indices = static_cast<uint32_t*>(rtcSetNewGeometryBuffer(
+            geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(uvec3), mesh.indices.size() / 3));
+        std::ranges::transform(mesh.positions, positions,
+                               [&](vec3 p) { return vec3(transformPoint(instance.worldFromMesh, p)); });
         std::ranges::copy(mesh.indices, indices);
         rtcCommitGeometry(geometry);
         rtcAttachGeometry(scene, geometry);
@@ -67,8 +68,8 @@ std::vector<Cast> castWithEmbree(const Model& model, std::span<const TestRay> ra
     for (const TestRay& ray : rays) {
         RTCIntersectContext context{};
         rtcInitIntersectContext(&context);
-        RTCRayHit query{{ray.origin.x, ray.origin.y, ray.origin.z, 0, ray.direction.x, ray.direction.y, ray.direction.z, 0,
-                         ray.limit, ~0U, 0, 0},
+        RTCRayHit query{{ray.origin.x, ray.origin.y, ray.origin.z, 0, ray.direction.x, ray.direction.y, ray.direction.z,
+                         0, ray.limit, ~0U, 0, 0},
                         {.geomID = RTC_INVALID_GEOMETRY_ID}};
         rtcIntersect1(scene, &context, &query);
         const bool hit = query.hit.geomID != RTC_INVALID_GEOMETRY_ID;
@@ -145,7 +146,8 @@ TEST(Tracer, AgreesWithEmbreeOnRandomScenesAsTheyChange) {
         for (int round = 0; round < 2; ++round) {
             for (size_t i = seed % 2; i < model.instances.size(); i += seed) {
                 model.instances[i].worldFromMesh = randomPose(random);
-                orThrow(rig.scene.setTransform(rig.handles.instances[i], toTransform(model.instances[i].worldFromMesh)));
+                orThrow(
+                    rig.scene.setTransform(rig.handles.instances[i], toTransform(model.instances[i].worldFromMesh)));
             }
             expectEmbreeAgrees(rig, model, randomRays(random));
         }
@@ -188,7 +190,8 @@ TEST(Tracer, NoRaySlipsThroughEdgesOrVertices) {
         std::vector<TestRay> rays;
         for (size_t i = 0; i + 1 < mesh.indices.size(); ++i) {
             for (const float along : {0.0F, 0.5F, random.between(0, 1)}) {
-                const vec3 onEdge = glm::mix(mesh.positions[mesh.indices[i]], mesh.positions[mesh.indices[i + 1]], along);
+                const vec3 onEdge =
+                    glm::mix(mesh.positions[mesh.indices[i]], mesh.positions[mesh.indices[i + 1]], along);
                 const vec3 origin = transformPoint(pose, random.point(1));
                 rays.push_back({.origin = origin, .direction = vec3(transformPoint(pose, onEdge)) - origin});
             }

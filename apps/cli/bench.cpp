@@ -55,9 +55,10 @@ void printTable(const Json& report) {
     fmt::print("{}\n{}x{}, {} triangles; first frame {:.2f} s after launch\n", report["device"].get<std::string>(),
                figure("width"), figure("height"), figure("triangles"), figure("first_frame_s"));
     if (figure("probes") > 0) {
-        fmt::print("{} probes in {} cascades from {:.3g} apart, {:.0f} awake; {:.0f} rays a frame, {:.3g} billion a second\n",
-                   figure("probes"), figure("cascades"), figure("probe_spacing"), figure("awake_probes"),
-                   figure("probe_rays_per_frame"), figure("probe_rays_per_second") / 1e9);
+        fmt::print(
+            "{} probes in {} cascades from {:.3g} apart, {:.0f} awake; {:.0f} rays a frame, {:.3g} billion a second\n",
+            figure("probes"), figure("cascades"), figure("probe_spacing"), figure("awake_probes"),
+            figure("probe_rays_per_frame"), figure("probe_rays_per_second") / 1e9);
     }
     fmt::print("\n{:<24}{:>10}\n", "pass", "ms");
     for (const auto& [name, milliseconds] : report["passes"].items()) {
@@ -79,7 +80,9 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
     Stage stage(std::move(settings), true);
     renderer::Renderer renderer = stage.createRenderer();
     const assets::Viewpoint start = stage.shot().viewpoint;
-    const auto probes = [&] { return stage.lighting().ddgi() != nullptr ? stage.lighting().ddgi()->statistics() : DdgiStatistics(); };
+    const auto probes = [&] {
+        return stage.lighting().ddgi() != nullptr ? stage.lighting().ddgi()->statistics() : DdgiStatistics();
+    };
 
     // A frame's figures arrive when the frame that reuses its resources begins.
     const uint32_t delay = renderer::Host::framesInFlight;
@@ -89,7 +92,8 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
     for (uint32_t frame = 0; frame < warmup + frames + delay; ++frame) {
         stage.sunTurnRadians = stage.settings.still ? 0 : glm::radians(sunDegreesPerFrame * frame);
         if (stage.settings.flyTo && frame >= warmup) {
-            const dvec3 flown = (*stage.settings.flyTo - start.eye) * (frame + 1.0 - warmup) / static_cast<double>(frames);
+            const dvec3 flown =
+                (*stage.settings.flyTo - start.eye) * (frame + 1.0 - warmup) / static_cast<double>(frames);
             stage.settings.eye = start.eye + flown;
             stage.settings.target = start.target + flown;
         }

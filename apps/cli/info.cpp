@@ -73,13 +73,15 @@ void printScene(const Json& scene) {
     row("lights", std::to_string(scene["lights"].size()));
     for (const Json& light : scene["lights"]) {
         const bool distant = light["kind"] == "directional";
-        row("  " + light["kind"].get<std::string>(), fmt::format("{} {} {}", textOf(light["intensity"]), distant ? "along" : "at",
-                                                                 textOf(light[distant ? "direction" : "position"])));
+        row("  " + light["kind"].get<std::string>(),
+            fmt::format("{} {} {}", textOf(light["intensity"]), distant ? "along" : "at",
+                        textOf(light[distant ? "direction" : "position"])));
     }
     row("cameras", std::to_string(scene["cameras"].size()));
     for (const Json& camera : scene["cameras"]) {
-        row("  " + printable(camera["name"]) + " ", fmt::format("--eye={} --target={} --fov={:.4g}", textOf(camera["eye"]),
-                                                                textOf(camera["target"]), camera["fov"].get<double>()));
+        row("  " + printable(camera["name"]) + " ",
+            fmt::format("--eye={} --target={} --fov={:.4g}", textOf(camera["eye"]), textOf(camera["target"]),
+                        camera["fov"].get<double>()));
     }
 }
 

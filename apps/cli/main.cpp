@@ -23,7 +23,9 @@ void addOption(CLI::App& app, const Setting& setting, Call& call) {
     const std::string& fallback = setting.value.fallback;
     const std::string help = fallback.empty() ? setting.help : fmt::format("{} [{}]", setting.help, fallback);
     if (setting.value.form.empty()) {
-        app.add_flag_callback(names, [&] { call.options.emplace_back(&setting, "on"); }, help)->group(setting.group);
+        app.add_flag_callback(
+               names, [&] { call.options.emplace_back(&setting, "on"); }, help)
+            ->group(setting.group);
         return;
     }
     app.add_option(names, CLI::callback_t(), help)
@@ -35,7 +37,8 @@ void addOption(CLI::App& app, const Setting& setting, Call& call) {
 
 CLI::App* addCommand(CLI::App& app, Command command, const std::string& name, const std::string& help, Call& call) {
     CLI::App* sub = app.add_subcommand(name, help)->allow_extras();
-    sub->add_option("SCENE", call.scene, "A .gltf, .glb or .obj file, or the built-in cornell or atrium")->type_name("");
+    sub->add_option("SCENE", call.scene, "A .gltf, .glb or .obj file, or the built-in cornell or atrium")
+        ->type_name("");
     sub->add_option("--config", call.configs, "Any options, as TOML; those on the command line win")
         ->type_name("FILE")
         ->allow_extra_args(false);
@@ -80,6 +83,10 @@ Settings settingsOf(const Call& call, const std::string& command) {
     if (command != "info" && command != "sample" && settings.eye && settings.eye == settings.target) {
         throw UsageError("--eye and --target are the same point");
     }
+    if (settings.changes.lower_bound(settings.frames + (command == "bench" ? settings.warmup : 0)) !=
+        settings.changes.end()) {
+        warn("an --at comes after the last frame, and so does nothing");
+    }
     if (settings.aov >= renderer::Aov::Cascades && settings.gi != renderer::Gi::Ddgi) {
         throw UsageError("views of the probes need --gi ddgi");
     }
@@ -96,7 +103,8 @@ int run(int argumentCount, char** arguments) {
     const std::map<const CLI::App*, std::function<void()>> actions{
         {addCommand(app, Render, "render", "Render a picture", call), [&] { render(settings()); }},
         {addCommand(app, Sample, "sample", "Print indirect irradiance at points", call), [&] { sample(settings()); }},
-        {addCommand(app, Bench, "bench", "Measure GPU time, rays and memory", call), [&] { bench(settings(), launch); }},
+        {addCommand(app, Bench, "bench", "Measure GPU time, rays and memory", call),
+         [&] { bench(settings(), launch); }},
         {addCommand(app, Info, "info", "List the devices, or describe a scene", call), [&] { info(settings()); }},
         {app.add_subcommand("options", "Print every option, as Markdown"), printOptionReference}};
     try {

@@ -39,7 +39,8 @@ Fields fieldsOf(std::string_view line) {
 class PointReader {
 public:
     void read(const Fields& fields) {
-        if (std::ranges::any_of(columnNames, [&](std::string_view name) { return std::ranges::count(fields, name) != 0; })) {
+        if (std::ranges::any_of(columnNames,
+                                [&](std::string_view name) { return std::ranges::count(fields, name) != 0; })) {
             readHeader(fields);
         } else if (!fields.empty()) {
             readPoint(fields);
@@ -61,7 +62,8 @@ private:
 
     void readPoint(const Fields& fields) {
         if (fields.size() <= std::ranges::max(columns_) || fields.size() > mostFields_) {
-            throw std::runtime_error(fmt::format("it has {} fields, not {}: x,y,z,nx,ny,nz", fields.size(), mostFields_));
+            throw std::runtime_error(
+                fmt::format("it has {} fields, not {}: x,y,z,nx,ny,nz", fields.size(), mostFields_));
         }
         std::array<double, 6> v{};
         for (size_t i = 0; i < v.size(); ++i) {
@@ -69,7 +71,8 @@ private:
             std::ranges::replace(field, ',', '.');
             const std::optional<double> value = toNumber(field);
             if (!value || std::abs(*value) > farthestCoordinate) {
-                throw std::runtime_error(fmt::format("{} is \"{}\", not a number within 1e12", columnNames[i], fields[columns_[i]]));
+                throw std::runtime_error(
+                    fmt::format("{} is \"{}\", not a number within 1e12", columnNames[i], fields[columns_[i]]));
             }
             v[i] = *value;
         }

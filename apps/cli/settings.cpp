@@ -47,7 +47,8 @@ std::array<T, Count> parseRising(std::string_view text, double low, double high)
     std::array<T, Count> values{};
     std::ranges::transform(numbers, values.begin(), [](double value) { return static_cast<T>(value); });
     if (!std::ranges::is_sorted(numbers) || (std::is_integral_v<T> && !std::ranges::equal(numbers, values))) {
-        throw UsageError(std::is_integral_v<T> ? "the numbers must be whole, and not fall" : "the numbers must not fall");
+        throw UsageError(std::is_integral_v<T> ? "the numbers must be whole, and not fall"
+                                               : "the numbers must not fall");
     }
     return values;
 }
@@ -83,7 +84,10 @@ std::vector<Setting> runSettings() {
         {"still", group, Bench, flag(&Settings::still), "Keep the sun still; otherwise it turns 0.1 degrees a frame"},
         {"fly-to", group, Bench, parsed(&Settings::flyTo, "x,y,z", "", parsePoint),
          "Carry the camera there in the measured frames"},
-        {"at", group, runs, {"FRAME:OPTION=VALUE", "", parseChange},
+        {"at",
+         group,
+         runs,
+         {"FRAME:OPTION=VALUE", "", parseChange},
          "Change a camera or light option once FRAME frames have run; repeatable"},
         {"json", group, Bench | Info, flag(&Settings::json), "Print JSON"},
         {"device", group, runs, words(&Settings::device, "INDEX|NAME", "the best"),
@@ -96,7 +100,8 @@ std::vector<Setting> runSettings() {
 std::vector<Setting> pictureSettings() {
     const std::string group = "Picture";
     return {
-        {"gi", group, runs, choice<Gi>(&Settings::gi, {{"ddgi", Gi::Ddgi}, {"reference", Gi::Reference}, {"none", Gi::None}}),
+        {"gi", group, runs,
+         choice<Gi>(&Settings::gi, {{"ddgi", Gi::Ddgi}, {"reference", Gi::Reference}, {"none", Gi::None}}),
          "Where indirect light comes from; reference averages one path per pixel per frame"},
         {"aov", group, pictures,
          choice<Aov>(&Settings::aov, {{"color", Aov::Color},
@@ -136,7 +141,8 @@ std::vector<Setting> cameraSettings() {
 std::vector<Setting> lightSettings() {
     const std::string group = "Light";
     return {
-        {"sun", group, runs, parsed(&Settings::sun, "x,y,z", "daylight", parseDirection), "The direction toward the sun"},
+        {"sun", group, runs, parsed(&Settings::sun, "x,y,z", "daylight", parseDirection),
+         "The direction toward the sun"},
         {"sun-irradiance", group, runs, parsed(&Settings::sunIrradiance, "E|r,g,b", "daylight", parseLight),
          "On a surface that faces the sun"},
         {"sun-angle", group, runs, number(&Settings::sunAngle, 0, 179), "The sun's diameter, in degrees"},
@@ -144,7 +150,8 @@ std::vector<Setting> lightSettings() {
          "A uniform radiance, or an equirectangular .hdr or .exr"},
         {"sky-intensity", group, runs, number(&Settings::skyIntensity, 0, 1e12), "Multiplies the sky"},
         {"sky-rotation", group, runs, number(&Settings::skyRotation, -1e6, 1e6), "Turns the sky about Y, in degrees"},
-        {"emissive-scale", group, runs, number(&Settings::emissiveScale, 0, 1e12), "Multiplies every material's emission"},
+        {"emissive-scale", group, runs, number(&Settings::emissiveScale, 0, 1e12),
+         "Multiplies every material's emission"},
     };
 }
 
@@ -154,14 +161,16 @@ std::vector<Setting> probeSettings() {
     const auto distances = [](std::string_view text) { return parseRising<float, 2>(text, 1e-9, 1e30); };
     return {
         {"preset", group, runs,
-         choice<DdgiPreset>(ddgi(&DdgiOptions::preset), {{"default", DdgiPreset::Default}, {"classic", DdgiPreset::Classic}}),
+         choice<DdgiPreset>(ddgi(&DdgiOptions::preset),
+                            {{"default", DdgiPreset::Default}, {"classic", DdgiPreset::Classic}}),
          "Classic is DDGI as first published; of this group it heeds only the volume and the last three"},
         {"probe-spacing", group, runs, number(ddgi(&DdgiOptions::spacing), 1e-9, 1e9, "fitted"),
          "Between the finest probes, in scene units"},
         {"probe-volume", group, runs, parsed(ddgi(&DdgiOptions::volume), "x,y,z,x,y,z", "", parseBox),
          "One fixed grid between two corners, in place of cascades"},
         {"max-probes", group, runs, count(ddgi(&DdgiOptions::maxProbes), 512, 262144), "Bounds memory"},
-        {"ray-budget", group, runs, count(ddgi(&DdgiOptions::rayBudget), 4096, 4'000'000), "The most probe rays in a frame"},
+        {"ray-budget", group, runs, count(ddgi(&DdgiOptions::rayBudget), 4096, 4'000'000),
+         "The most probe rays in a frame"},
         {"rays-per-probe", group, runs,
          choice<uint32_t>(ddgi(&DdgiOptions::raysPerProbe), {{"64", 64}, {"128", 128}, {"192", 192}, {"256", 256}}),
          "In each update"},
@@ -173,14 +182,16 @@ std::vector<Setting> probeSettings() {
                                                                {"guided", RaySampling::Guided}}),
          "How probes aim their rays"},
         {"tier-periods", group, runs,
-         parsed(ddgi(&DdgiOptions::tierPeriods), "near,middle,far", fmt::format("{}", fmt::join(DdgiOptions().tierPeriods, ",")), periods),
+         parsed(ddgi(&DdgiOptions::tierPeriods), "near,middle,far",
+                fmt::format("{}", fmt::join(DdgiOptions().tierPeriods, ",")), periods),
          "Frames between a probe's updates while light keeps changing"},
         {"tier-distances", group, runs, parsed(ddgi(&DdgiOptions::tierDistances), "near,middle", "fitted", distances),
          "From the camera, where the first two tiers end"},
         {"far-hit-distance", group, runs, number(ddgi(&DdgiOptions::farHitDistance), 1e-9, 1e30, "fitted"),
          "Hits beyond it are shaded more cheaply"},
         {"byte-offsets", group, runs, onOff(ddgi(&DdgiOptions::byteOffsets)), "Keep a probe's offset in one byte"},
-        {"shared-blend", group, runs, onOff(&Settings::sharedBlend, "on; classic off"), "Blend rays from shared memory"},
+        {"shared-blend", group, runs, onOff(&Settings::sharedBlend, "on; classic off"),
+         "Blend rays from shared memory"},
         {"pack-rays", group, runs, onOff(&Settings::packRays, "on; classic off"), "Pack the rays that need shading"},
     };
 }

@@ -44,6 +44,9 @@ Stage::Stage(Settings initial, bool timePasses) : settings(std::move(initial)) {
 
     scene_ = orThrow(Scene::create(host_->context(), assets::sceneOptionsFor(model_)));
     handles_ = assets::addToScene(model_, *scene_, settings.alphaMasks);
+    if (!scene_->bounds()) {
+        throw std::runtime_error(settings.scene + ": none of its triangles has any area");
+    }
     const WorldBox bounds = toGlm(*scene_->bounds());
     orThrow(scene_->setOrigin(toPosition(glm::clamp(shot().viewpoint.eye, bounds.low, bounds.high))));
     lighting_.emplace(*scene_, settings.gi, ddgiOptionsOf(settings));

@@ -41,7 +41,8 @@ Setting::Value number(Field field, double low, double high, std::string fallback
 
 template <typename Field>
 Setting::Value count(Field field, uint32_t low, uint32_t high, const std::string& fallback = {}) {
-    return parsed(field, fmt::format("{}..{}", low, high), fallback.empty() ? std::to_string(defaultOf(field)) : fallback,
+    return parsed(field, fmt::format("{}..{}", low, high),
+                  fallback.empty() ? std::to_string(defaultOf(field)) : fallback,
                   [=](std::string_view text) { return parseCount(text, low, high); });
 }
 

@@ -2,7 +2,8 @@
 //
 // The host owns the device, the queue and the frame. Aglow records into the host's command buffers, and never submits,
 // waits, prints or throws. Objects that share a Context are used from one thread at a time, and may be destroyed in
-// any order.
+// any order. A `record` that has shaders to compile or a large tree to build spreads that over threads of its own,
+// which end before it returns.
 //
 // Every `record` function
 // - needs a command buffer of a compute-capable queue, outside a render pass;

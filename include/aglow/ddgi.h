@@ -58,9 +58,7 @@ struct DdgiOptions {
     bool packRays = true;    ///< Pack the rays that need shading into a list.
 
     /// The classic preset without any of the three savings above.
-    static DdgiOptions classic() {
-        return {.preset = DdgiPreset::Classic, .sharedBlend = false, .packRays = false};
-    }
+    static DdgiOptions classic() { return {.preset = DdgiPreset::Classic, .sharedBlend = false, .packRays = false}; }
 };
 
 struct DdgiStatistics {

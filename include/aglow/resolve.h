@@ -32,6 +32,9 @@ class Resolve {
 public:
     static Result<Resolve> create(Scene& scene);
 
+    Resolve(Resolve&&) = default;
+    Resolve& operator=(Resolve&&) = default;
+
     /// After the probes' own `record`.
     Status record(VkCommandBuffer commands, const Probes& probes, const ResolveFrame& frame);
 

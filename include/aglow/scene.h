@@ -145,6 +145,10 @@ struct SkyImage {
 struct SceneOptions {
     uint32_t textureSize = 1024;           ///< Larger textures are shrunk to this power of two, 16 to 4096.
     uint64_t textureBytes = 512ULL << 20U; ///< Once they are used up, further textures are shrunk until they fit.
+
+    /// Shaders leave out what the scene lacks, and are compiled again when it gains its first lamp, alpha mask or
+    /// moving instance. Switch it off if that pause matters more than speed.
+    bool specialise = true;
 };
 
 /// What light meets, and where it comes from.
@@ -181,7 +185,7 @@ public:
     /// The GPU works in floats, relative to this point; so do shaders that read probes. Keep it near the camera in a
     /// large world. Moving it loses no light, but rebuilds the static geometry's tree.
     Status setOrigin(Position origin);
-    Position origin() const;
+    Position origin() const; ///< The one in force: as of the last `record`.
 
     /// Around all instances, if there are any.
     std::optional<Box> bounds() const;

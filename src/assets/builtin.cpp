@@ -123,7 +123,8 @@ Model buildAtrium() {
     const std::array<Rgb, 3> dyes{{{0.05F, 0.25F, 0.75F}, {0.85F, 0.55F, 0.05F}, {0.06F, 0.55F, 0.25F}}};
     for (size_t i = 0; i < 2 * dyes.size(); ++i) {
         const float x = (static_cast<float>(i) - 2) * bay + (i % 2 == 0 ? 1.5F : -1.5F);
-        addObject(model, "banner", banner(x, i % 2 == 0 ? -1 : 1), {.albedo = dyes[(i / 2 + i % 2) % 3], .doubleSided = true});
+        addObject(model, "banner", banner(x, i % 2 == 0 ? -1 : 1),
+                  {.albedo = dyes[(i / 2 + i % 2) % 3], .doubleSided = true});
     }
     model.cameras.push_back({"court", {.eye = {-8.2, 1.7, 1.6}, .target = {2, 3, -1.6}, .fovDegrees = 62}});
     return model;

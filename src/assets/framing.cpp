@@ -23,7 +23,8 @@ std::vector<Facet> largestFacets(const Model& model) {
             const auto corner = [&](size_t k) {
                 return transformPoint(instance.worldFromMesh, mesh.positions[mesh.indices[i + k]]);
             };
-            facets.push_back({{corner(0), corner(1), corner(2)}, glm::cross(corner(1) - corner(0), corner(2) - corner(0))});
+            facets.push_back(
+                {{corner(0), corner(1), corner(2)}, glm::cross(corner(1) - corner(0), corner(2) - corner(0))});
         }
     }
     const auto kept = facets.begin() + static_cast<ptrdiff_t>(std::min(facets.size(), mostTriangles));
@@ -51,7 +52,8 @@ double sight(const std::vector<Facet>& facets, const dvec3& eye, const dvec3& di
     for (const Facet& facet : facets) {
         glm::dvec2 weights;
         double away = 0;
-        if (glm::intersectRayTriangle(eye, direction, facet.corners[0], facet.corners[1], facet.corners[2], weights, away) &&
+        if (glm::intersectRayTriangle(eye, direction, facet.corners[0], facet.corners[1], facet.corners[2], weights,
+                                      away) &&
             away > 0 && away < nearest) {
             nearest = away;
             front = glm::dot(facet.doubledNormal, direction) < 0;
@@ -88,7 +90,9 @@ Viewpoint defaultViewpoint(const Model& model) {
     const dvec3 along = size.x > size.z ? dvec3(size.x, 0, 0) : dvec3(0, 0, size.z);
 
     const dvec3 outward = size.z < 0.01 * size.x ? dvec3(0.2, 0.15, 1) : dvec3(0.35, 0.35, 1);
-    Viewpoint best{.eye = box.centre() + glm::normalize(outward) * 1.4 * glm::length(size), .target = box.centre(), .fovDegrees = 40};
+    Viewpoint best{.eye = box.centre() + glm::normalize(outward) * 1.4 * glm::length(size),
+                   .target = box.centre(),
+                   .fovDegrees = 40};
     double bestScore = 0;
     for (const double height : {-0.3, -0.1}) {
         for (const double place : {0.42, -0.42, 0.28, -0.28}) {

@@ -39,10 +39,11 @@ tinygltf::Model parse(const std::filesystem::path& path) {
     tinygltf::Model gltf;
     std::string error;
     std::string warning;
-    const bool parsed = bytes.starts_with("glTF")
-                            ? parser.LoadBinaryFromMemory(&gltf, &error, &warning,
-                                                          reinterpret_cast<const unsigned char*>(bytes.data()), size, folder)
-                            : parser.LoadASCIIFromString(&gltf, &error, &warning, bytes.data(), size, folder);
+    const bool parsed =
+        bytes.starts_with("glTF")
+            ? parser.LoadBinaryFromMemory(&gltf, &error, &warning, reinterpret_cast<const unsigned char*>(bytes.data()),
+                                          size, folder)
+            : parser.LoadASCIIFromString(&gltf, &error, &warning, bytes.data(), size, folder);
     // Before the parser's own complaint, which an extension that it does not know may well cause.
     const std::set<std::string> understood{"KHR_lights_punctual", "KHR_materials_emissive_strength",
                                            "KHR_materials_transmission", "KHR_mesh_quantization",
@@ -78,7 +79,8 @@ Light lightOf(const tinygltf::Light& source, const dmat4& worldFromNode) {
                 .position = toPosition(worldFromNode[3]),
                 .direction = toVec3(-worldFromNode[2]),
                 .range = static_cast<float>(source.range),
-                .innerConeRadians = static_cast<float>(std::min(source.spot.innerConeAngle, source.spot.outerConeAngle)),
+                .innerConeRadians =
+                    static_cast<float>(std::min(source.spot.innerConeAngle, source.spot.outerConeAngle)),
                 .outerConeRadians = static_cast<float>(source.spot.outerConeAngle)};
     if (source.type != "point") {
         light.kind = source.type == "spot" ? LightKind::Spot : LightKind::Directional;
@@ -134,7 +136,8 @@ private:
                 model_.instances.push_back({node.name, meshOf(primitive), material, worldFromNode});
             }
         }
-        if (const tinygltf::Value& light = extensionMember(node.extensions, "KHR_lights_punctual", "light"); light.IsInt()) {
+        if (const tinygltf::Value& light = extensionMember(node.extensions, "KHR_lights_punctual", "light");
+            light.IsInt()) {
             model_.lights.push_back(lightOf(itemOf(gltf_.lights, light.GetNumberAsInt(), "light"), worldFromNode));
         }
         if (node.camera >= 0) {
@@ -144,18 +147,21 @@ private:
 
     void read(const tinygltf::Camera& camera, const std::string& name, const dmat4& worldFromNode) {
         const double degrees = glm::degrees(camera.perspective.yfov);
-        if (camera.type != "perspective" || !(degrees > 0 && degrees < 180) || !isInvertible(toTransform(worldFromNode))) {
+        if (camera.type != "perspective" || !(degrees > 0 && degrees < 180) ||
+            !isInvertible(toTransform(worldFromNode))) {
             model_.warnings.push_back(fmt::format("camera \"{}\" is left out: it is not a perspective view", name));
             return;
         }
         const dvec3 eye = worldFromNode[3];
-        model_.cameras.push_back({name, {eye, eye - glm::normalize(dvec3(worldFromNode[2])), worldFromNode[1], degrees}});
+        model_.cameras.push_back(
+            {name, {eye, eye - glm::normalize(dvec3(worldFromNode[2])), worldFromNode[1], degrees}});
     }
 
     size_t meshOf(const tinygltf::Primitive& primitive) {
         const auto [entry, isNew] = meshes_.try_emplace(&primitive, model_.meshes.size());
         if (isNew) {
-            const int uvSet = primitive.material >= 0 ? uvSetOf(itemOf(gltf_.materials, primitive.material, "material")) : 0;
+            const int uvSet =
+                primitive.material >= 0 ? uvSetOf(itemOf(gltf_.materials, primitive.material, "material")) : 0;
             model_.meshes.push_back(readPrimitive(gltf_, primitive, uvSet));
         }
         return entry->second;

@@ -43,20 +43,23 @@ public:
     ModelMaterial read(const tinygltf::Material& source) {
         const std::vector<double>& base = source.pbrMetallicRoughness.baseColorFactor;
         const std::vector<double>& glow = source.emissiveFactor;
-        const vec4 color = base.size() == 4 ? glm::clamp(vec4(base[0], base[1], base[2], base[3]), 0.0F, 1.0F) : vec4(1);
+        const vec4 color =
+            base.size() == 4 ? glm::clamp(vec4(base[0], base[1], base[2], base[3]), 0.0F, 1.0F) : vec4(1);
         const float strength =
             numberOr(extensionMember(source.extensions, "KHR_materials_emissive_strength", "emissiveStrength"), 1);
 
         ModelMaterial result;
         Material& material = result.material;
         material.albedo = toRgb(color);
-        material.emission = glow.size() == 3 ? toRgb(glm::max(vec3(glow[0], glow[1], glow[2]) * strength, 0.0F)) : Rgb{};
+        material.emission =
+            glow.size() == 3 ? toRgb(glm::max(vec3(glow[0], glow[1], glow[2]) * strength, 0.0F)) : Rgb{};
         material.doubleSided = source.doubleSided;
         if (source.alphaMode == "MASK" || source.alphaMode == "BLEND") {
             material.alpha = color.a;
             material.alphaCutoff = source.alphaMode == "MASK" ? static_cast<float>(source.alphaCutoff) : 0.5F;
         }
-        if (numberOr(extensionMember(source.extensions, "KHR_materials_transmission", "transmissionFactor"), 0) >= 0.5F) {
+        if (numberOr(extensionMember(source.extensions, "KHR_materials_transmission", "transmissionFactor"), 0) >=
+            0.5F) {
             material.alpha = 0;
             material.alphaCutoff = 0.5F;
         }

@@ -35,7 +35,8 @@ Picture<Channel> decodeWithStb(std::string_view bytes, int channels, const Decod
     const Malloced<Channel> pixels(
         decode(dataOf(bytes), static_cast<int>(bytes.size()), &width, &height, nullptr, channels));
     if (!pixels) {
-        throw std::runtime_error(fmt::format("the picture is damaged or of an unknown kind ({})", stbi_failure_reason()));
+        throw std::runtime_error(
+            fmt::format("the picture is damaged or of an unknown kind ({})", stbi_failure_reason()));
     }
     const size_t count = static_cast<size_t>(width) * height * channels;
     return {static_cast<uint32_t>(width), static_cast<uint32_t>(height), {pixels.get(), pixels.get() + count}};
@@ -112,8 +113,9 @@ BytePicture decodePicture(std::string_view bytes) {
 FloatPicture readLinearPicture(const std::filesystem::path& path) {
     const std::string bytes = readFile(path);
     try {
-        FloatPicture picture = lowerCaseExtension(path) == ".exr" ? decodeExr(bytes)
-                                                                  : decodeWithStb<float>(bytes, 3, stbi_loadf_from_memory);
+        FloatPicture picture = lowerCaseExtension(path) == ".exr"
+                                   ? decodeExr(bytes)
+                                   : decodeWithStb<float>(bytes, 3, stbi_loadf_from_memory);
         // Half-float files hold a sun as infinity.
         constexpr float largestHalf = 65504;
         for (float& value : picture.pixels) {

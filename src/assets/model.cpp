@@ -130,8 +130,9 @@ SceneOptions sceneOptionsFor(const Model& model) {
         return texels * 16 / 3;
     };
     const auto isLarge = [&](const ModelTexture& texture) { return sideOf(texture) >= options.textureSize; };
-    while (options.textureSize > 256 && (bytesNeeded() > options.textureBytes * 3 / 4 ||
-                                         (options.textureSize > 1024 && std::ranges::none_of(model.textures, isLarge)))) {
+    while (options.textureSize > 256 &&
+           (bytesNeeded() > options.textureBytes * 3 / 4 ||
+            (options.textureSize > 1024 && std::ranges::none_of(model.textures, isLarge)))) {
         options.textureSize /= 2;
     }
     return options;

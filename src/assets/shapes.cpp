@@ -52,8 +52,8 @@ void addSphere(ModelMesh& mesh, const vec3& centre, float radius, uint32_t segme
         // Folded so that the seam and the poles close exactly.
         const float around = 2 * std::numbers::pi_v<float> * glm::fract(at.x);
         const float ring = std::sin(std::numbers::pi_v<float> * std::min(at.y, 1 - at.y));
-        return centre +
-               radius * vec3(ring * std::sin(around), -std::cos(std::numbers::pi_v<float> * at.y), ring * std::cos(around));
+        return centre + radius * vec3(ring * std::sin(around), -std::cos(std::numbers::pi_v<float> * at.y),
+                                      ring * std::cos(around));
     });
 }
 

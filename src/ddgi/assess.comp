@@ -35,7 +35,7 @@ void takeInChanges(Site site, uint record) {
     if (frame.geometryMovedLately != 0u && unrest < FULL_UNREST && neighbourRaisedAlarm(site)) {
         unrest = (record & AGLOW_BURIED) != 0u ? FULL_UNREST : max(unrest, LISTENING);
     }
-    if (share > 1e-4) {
+    if (share > 1e-5) {
         states[site.probe].lastDisturbed = frame.number;
     }
     states[site.probe].unrest = disturbed(unrest, min(share, 1.0));
@@ -90,17 +90,18 @@ bool awaitsCells(Site site) {
 
 uint bidForLight(Site site, uint record, uint tier) {
     ProbeState state = states[site.probe];
-    bool mayMove = (record & AGLOW_BURIED) != 0u && (state.work & NEEDS_PLACE) != 0u;
-    if (mayMove || (state.updates == 0u && awaitsCells(site))) {
+    if (state.updates == 0u && awaitsCells(site)) {
         return NO_BID;
     }
     uint phase = hash(site.probe);
-    uint period = frame.tierPeriods[tier];
+    bool buried = (record & AGLOW_BURIED) != 0u;
+    uint period = frame.tierPeriods[buried && frame.number - state.lastDisturbed > 2u ? 1u : tier];
     bool due = (frame.number + (phase >> 16)) / period != (state.lastUpdate + (phase >> 16)) / period;
 
     // A probe hurries after a large change, and once changes end, so as to get back to sleep.
-    bool hurries = (record & AGLOW_BURIED) != 0u ? state.unrest == FULL_UNREST
-                                                 : state.unrest >= 1.0 || frame.number - state.lastDisturbed > 2u;
+    // A buried one takes its time: light may yet reach it by bounces.
+    bool hurries =
+        buried ? state.unrest == FULL_UNREST : state.unrest >= 1.0 || frame.number - state.lastDisturbed > 2u;
     if (!due && !hurries) {
         return NO_BID;
     }
@@ -119,7 +120,7 @@ uvec4 bidsOf(uint probe) {
 
     uvec4 bid = uvec4((work & NEEDS_PLACE) != 0u ? surveyRank(site, !placed) : NO_BID, NO_BID, NO_BID, NO_BID);
     uint tier = tierOf(site, record);
-    bool awake = frame.classic != 0u || states[probe].unrest > SETTLED;
+    bool awake = frame.classic != 0u || states[probe].unrest > WAKING;
     if (frame.classic != 0u) {
         bid[LIGHT_JOBS] = 2u * SURVEY_RANKS;
     } else if (placed) {
@@ -127,7 +128,8 @@ uvec4 bidsOf(uint probe) {
         bid[LIGHT_JOBS] = awake ? bidForLight(site, record, tier) : NO_BID;
     }
     bid.w = awake ? ALL_RANKS : NO_BID;
-    records[probe] = (record & ~(AGLOW_TIER_BITS | AGLOW_AWAKE)) | tier << AGLOW_TIER_SHIFT | (awake ? AGLOW_AWAKE : 0u);
+    records[probe] =
+        (record & ~(AGLOW_TIER_BITS | AGLOW_AWAKE)) | tier << AGLOW_TIER_SHIFT | (awake ? AGLOW_AWAKE : 0u);
     return bid;
 }
 

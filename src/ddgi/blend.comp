@@ -22,7 +22,6 @@ uint judgeBurial(inout ProbeState state, uint record, float unrestBefore) {
     bool buried = (record & AGLOW_BEHIND) != 0u && state.mean == 0.0;
     if (buried) {
         state.unrest = max(0.25 * unrestBefore, SETTLED);
-        state.work |= (state.work & WAS_BURIED) == 0u && (record & AGLOW_IN_AIR) == 0u ? WAS_BURIED | NEEDS_PLACE : 0u;
     } else if ((record & AGLOW_BURIED) != 0u) {
         state.unrest = FULL_UNREST;
         state.lastAlarm = frame.number;

@@ -21,6 +21,15 @@ dvec3 probesAcross(const dvec3& length, double spacing) {
     return glm::ceil(length / spacing) + 2.0;
 }
 
+double borderOf(double spacing) {
+    return (AGLOW_FADE_CELLS + 0.5) * spacing;
+}
+
+// `free` on the axes along which a window scrolls, and `fixed` on those that it spans.
+WorldBox onFreeAxes(const WorldBox& free, const WorldBox& fixed, const glm::bvec3& spans) {
+    return {glm::mix(free.low, fixed.low, spans), glm::mix(free.high, fixed.high, spans)};
+}
+
 Cascade onGrid(double spacing, const dvec3& size, const WorldBox& territory, const WorldBox& bounds) {
     // Half a cell off the origin, where floors and walls tend to be.
     return {dvec3(spacing), size, dvec3(spacing / 2), territory,
@@ -50,7 +59,9 @@ std::vector<Cascade> nest(const scene::Extent& extent, double finest, uint32_t i
     const auto spacingOf = [&](uint32_t level) { return std::ldexp(finest, static_cast<int>(level)); };
     const Cascade last =
         covering(extent.bounds, spacingWithin(extent.bounds, spacingOf(innerCount), mostProbes / (innerCount + 1)));
-    const auto sizeOf = [&](uint32_t level, double side) { return glm::min(wantedSize(extent, spacingOf(level)), side); };
+    const auto sizeOf = [&](uint32_t level, double side) {
+        return glm::min(wantedSize(extent, spacingOf(level)), side);
+    };
     const auto fits = [&](double side) {
         double total = last.probeCount();
         for (uint32_t level = 0; level < innerCount; ++level) {
@@ -65,9 +76,8 @@ std::vector<Cascade> nest(const scene::Extent& extent, double finest, uint32_t i
     std::vector<Cascade> cascades;
     for (uint32_t level = 0; level < innerCount; ++level) {
         Cascade cascade = onGrid(spacingOf(level), sizeOf(level, side), extent.bounds, extent.bounds);
-        const WorldBox features = extent.features.padded((AGLOW_FADE_CELLS + 0.5) * spacingOf(level));
-        cascade.territory = {glm::mix(features.low, extent.bounds.low, cascade.spans),
-                             glm::mix(features.high, extent.bounds.high, cascade.spans)};
+        cascade.territory =
+            onFreeAxes(extent.features.padded(borderOf(spacingOf(level))), extent.bounds, cascade.spans);
         cascades.push_back(cascade);
     }
     cascades.push_back(last);
@@ -82,7 +92,7 @@ bool isComplete(const std::vector<Cascade>& cascades, const scene::Extent& exten
 }
 
 // As few cascades as will do, because they share the probes: a fine window that is too small serves nothing.
-// So a fitted spacing may stretch, while one that was asked for is kept.
+// So a fitted spacing may stretch, by about what saving a cascade gains. One that was asked for is kept.
 std::vector<Cascade> nestAround(const scene::Extent& extent, const DdgiOptions& options, double finest) {
     const bool mayStretch = options.spacing == 0;
     const uint32_t mostInner = std::min(options.maxProbes / leastProbesInCascade, AGLOW_MOST_CASCADES - 1);
@@ -91,7 +101,7 @@ std::vector<Cascade> nestAround(const scene::Extent& extent, const DdgiOptions& 
         return cascades;
     }
     for (uint32_t innerCount = 1;; ++innerCount) {
-        for (int tenths = 10; tenths <= (mayStretch ? 20 : 10); ++tenths) {
+        for (uint32_t tenths = 10; tenths <= (mayStretch ? 10 + 10 / innerCount : 10); ++tenths) {
             cascades = nest(extent, finest * tenths / 10, innerCount, options.maxProbes);
             if (isComplete(cascades, extent)) {
                 return cascades;
@@ -125,7 +135,8 @@ std::vector<Cascade> fitCascades(const scene::Extent& extent, const DdgiOptions&
     if (!options.volume) {
         return nestAround(extent, options, finest);
     }
-    const double spacing = spacingWithin(box, std::min(finest, options.spacing > 0 ? finest : largest(box.size()) / 8), options.maxProbes);
+    const double spacing =
+        spacingWithin(box, std::min(finest, options.spacing > 0 ? finest : largest(box.size()) / 8), options.maxProbes);
     if (options.spacing > 0 && spacing != finest) {
         throw Failure(ErrorCode::LimitExceeded, "the probe volume needs more than maxProbes at this spacing: use " +
                                                     std::to_string(spacing) + " or more, or raise maxProbes");
@@ -142,6 +153,30 @@ bool stillServe(std::span<const Cascade> current, std::span<const Cascade> fitte
     const dvec3 low = current.back().anchor + dvec3(last.firstCell) * current.back().spacing;
     const WorldBox held{low, low + dvec3(current.back().size - 1) * current.back().spacing};
     return ratio > 0.5 && ratio < 2 && held.padded(current.back().spacing.x).contains(fitted.back().territory);
+}
+
+bool slideTo(std::span<Cascade> current, std::span<const Cascade> fitted) {
+    const auto alike = [](const Cascade& a, const Cascade& b) {
+        return a.size == b.size && a.anchor == a.spacing / 2.0 && std::abs(a.spacing.x / b.spacing.x - 1) < 0.01;
+    };
+    if (!std::ranges::equal(current, fitted, alike)) {
+        return false;
+    }
+    for (size_t level = 0; level < current.size(); ++level) {
+        current[level].territory = fitted[level].territory;
+    }
+    return true;
+}
+
+void extendTerritories(std::span<Cascade> cascades, const WorldBox& box) {
+    for (Cascade& cascade : cascades) {
+        const WorldBox& whole = cascades.back().territory;
+        WorldBox grown =
+            WorldBox{glm::clamp(box.low, whole.low, whole.high), glm::clamp(box.high, whole.low, whole.high)}.padded(
+                borderOf(cascade.spacing.x));
+        grown.grow(cascade.territory);
+        cascade.territory = onFreeAxes(grown, cascade.territory, cascade.spans);
+    }
 }
 
 std::vector<Placement> placeCascades(std::span<const Cascade> cascades, const dvec3& focus, const dvec3& origin) {

@@ -28,6 +28,12 @@ std::vector<Cascade> fitCascades(const scene::Extent& extent, const DdgiOptions&
 /// Whether cascades that hold light are good enough for a scene that would now get `fitted`.
 bool stillServe(std::span<const Cascade> current, std::span<const Cascade> fitted);
 
+/// Carries cascades along with a scene that has moved but kept its shape. Returns whether it could.
+bool slideTo(std::span<Cascade> current, std::span<const Cascade> fitted);
+
+/// Lets the inner cascades follow the focus to where there was only flat ground when they were fitted.
+void extendTerritories(std::span<Cascade> cascades, const WorldBox& box);
+
 /// Where a cascade's window is in one frame.
 struct Placement {
     Cell firstCell{};

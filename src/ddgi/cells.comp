@@ -26,7 +26,7 @@ shared uint seen[AGLOW_CELL_REGIONS];
 shared int frontFaces[AGLOW_CELL_REGIONS]; // Less back faces, among what blocks the region's view.
 shared uint nearestStandIn[AGLOW_CELL_REGIONS];
 shared uint occupiedRegions;
-shared uint seenByHits[AGLOW_CELL_REGIONS];
+shared uint seenByHits[AGLOW_CELL_REGIONS]; // Surely, and in the second byte possibly.
 shared uint roughHits;
 shared uint crossers[AGLOW_CELL_PLANES]; // The corners whose rays got through a plane.
 shared vec3 rayEnds[FINDING_RAYS];
@@ -110,7 +110,8 @@ void noteCrossings(uint ray) {
     for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
         float start = dot(planes[i], vec4(from, 1.0));
         float end = dot(planes[i], vec4(rayEnds[ray], 1.0));
-        if (start * end < 0.0 && abs(end) > AGLOW_ON_PLANE && largest(abs(mix(from, rayEnds[ray], start / (start - end)))) < 0.75) {
+        if (start * end < 0.0 && abs(end) > AGLOW_ON_PLANE &&
+            largest(abs(mix(from, rayEnds[ray], start / (start - end)))) < 0.75) {
             atomicOr(crossers[i], 1u << ray % 8u);
         }
     }
@@ -145,15 +146,18 @@ void weighHit(uint ray) {
     }
     AglowSides sides = AGLOW_NO_SIDES;
     bool explained = false;
+    bool strayed = false; // Just behind a plane that stands for its surface, as on a curved wall.
     for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
         aglowAddSide(sides, i, planes[i], point, normal);
         float alignment = dot(planes[i].xyz, normal);
-        explained = explained || (abs(alignment) > 0.9995 && alignment * dot(planes[i], vec4(point, 1.0)) > -SAME_PLANE);
+        float inFront = alignment * dot(planes[i], vec4(point, 1.0));
+        explained = explained || (abs(alignment) > 0.9995 && inFront > -SAME_PLANE);
+        strayed = strayed || (abs(alignment) > 0.9 && inFront < -SAME_PLANE && inFront > -0.25);
     }
     atomicAdd(roughHits, uint(!explained));
     // A grazing ray may have slipped into a crack that the planes do not know.
     if (dot(normalize(probePoint(aglowCorner(ray % 8u)) - point), normal) > 0.3) {
-        atomicOr(seenByHits[aglowRegion(sides)], 1u << ray % 8u);
+        atomicOr(seenByHits[aglowRegion(sides)], (strayed ? 0x100u : 1u) << ray % 8u);
     }
 }
 
@@ -209,22 +213,23 @@ uint regionsWithoutProbes() {
 }
 
 uint entryOf(uint region) {
-    uint corners = seen[region] | (roughHits != 0u ? seenByHits[region] : 0u);
-    uint possible = possibleCorners(region);
+    uint corners = seen[region] | (roughHits != 0u ? seenByHits[region] & 0xFFu : 0u);
+    uint possible = possibleCorners(region) | (roughHits != 0u ? seenByHits[region] >> 8 : 0u);
     if ((corners | possible) != 0u) {
         return corners != 0u ? corners | possible << 8 : possible;
     }
     if (nearestStandIn[region] != ~0u) {
         return AGLOW_STAND_IN | (nearestStandIn[region] & 63u) << 8;
     }
-    return seenByHits[region];
+    return (seenByHits[region] | seenByHits[region] >> 8) & 0xFFu;
 }
 
 void main() {
     uint thread = gl_LocalInvocationIndex;
     site = siteOf(jobs[frame.listStarts[CELL_JOBS] + gl_WorkGroupID.x]);
     uint own = thread % AGLOW_CELL_REGIONS;
-    bestHit[thread % AGLOW_CELL_PLANES] = crossers[thread % AGLOW_CELL_PLANES] = seen[own] = seenByHits[own] = occupiedRegions = roughHits = 0u;
+    bestHit[thread % AGLOW_CELL_PLANES] = crossers[thread % AGLOW_CELL_PLANES] = seen[own] = seenByHits[own] =
+        occupiedRegions = roughHits = 0u;
     frontFaces[own] = 0;
     nearestStandIn[own] = ~0u;
     [[dont_unroll]] for (uint ray = thread; ray < FINDING_RAYS; ray += GROUP) {
@@ -265,7 +270,7 @@ void main() {
         }
         bool cut = planeCount != 0u || seen[0] != 0xFFu;
         records[site.probe] = (records[site.probe] & ~(AGLOW_CELL_CUT | AGLOW_CELL_REACHES)) | AGLOW_CELL_READY |
- (cut ? AGLOW_CELL_CUT : 0u) | (reaches ? AGLOW_CELL_REACHES : 0u);
+                              (cut ? AGLOW_CELL_CUT : 0u) | (reaches ? AGLOW_CELL_REACHES : 0u);
         states[site.probe].work &= ~(NEEDS_CELL | PROBE_MOVED);
     }
 }

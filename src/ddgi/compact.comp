@@ -1,5 +1,6 @@
 #version 460
-// Gives misses their sky, and packs the hits: those that need shadow rays from the list's front, the rest from its back.
+// Gives misses their sky, and packs the hits: those that need shadow rays from the list's front, the rest from its
+// back.
 #extension GL_KHR_shader_subgroup_ballot : require
 #include "gpu/pass.glsl"
 

@@ -29,7 +29,8 @@ std::array<vec4, OFFSET_COUNT> offsetTable() {
         const double z = 1 - (2 * point + 1) / 64.0;
         const double angle = 2 * std::numbers::pi * point / std::numbers::phi + shell;
         const double radius = std::sqrt(1 - z * z);
-        table[entry] = glm::dvec4(radius * std::cos(angle), radius * std::sin(angle), z, 0) * (longest * (shell + 1) / 4);
+        table[entry] =
+            glm::dvec4(radius * std::cos(angle), radius * std::sin(angle), z, 0) * (longest * (shell + 1) / 4);
     }
     return table;
 }
@@ -110,8 +111,9 @@ gpu::Options Passes::withOwnOptions(gpu::Options all) const {
 void Passes::record(gpu::Recorder& recorder, const gpu::SharedSet& scene, FrameConstants frame, bool rescan) {
     if (std::exchange(compiledFor_, scene.options) != scene.options) {
         using namespace shaders;
-        recorder.device().compile({&place, &cells, &shade, &trace, &generate, &learn, &assess, &shaders::select, &shaders::blend},
-                                  withOwnOptions(scene.options));
+        recorder.device().compile(
+            {&place, &cells, &shade, &trace, &generate, &learn, &assess, &shaders::select, &shaders::blend},
+            withOwnOptions(scene.options));
     }
     frame.groupSize = GROUP;
     frame.listSizes = listSizes_;

@@ -16,17 +16,22 @@ WRITES_IMAGE(6, distanceAtlas);
 
 // Lengths are in units of spacing.
 const float CLEARANCE = 0.1;
-const float BLOCKED = 4.0;                         // The least cost of an offset without that clearance.
+const float STAYS = 1.0;                          // The least cost of an offset that takes no way out.
+const float BLOCKED = 4.0;                        // The least cost of an offset without that clearance.
 const vec3 NUDGE = vec3(0.0011, 0.0017, -0.0013); // Keeps a ray's origin out of a wall that lies on the grid.
-const uint DISTANCE_RAYS = PLACE_RAYS - GROUP;
+const uint DISTANCE_RAYS = PLACE_RAYS - 2u * GROUP;
 
 shared vec4 hitPoints[GROUP]; // And the radius of surface that each stands for; 0 for none.
 shared vec3 hitNormals[GROUP];
+shared bool facesGap[GROUP];         // Just beyond this back face lies another wall.
 shared vec4 measured[DISTANCE_RAYS]; // Direction and distance.
 shared uint backFacesFromHome, backFacesFromPlace, nearHits, cheapest;
 
-// The distance from a point to the nearest surface, negative behind it; and the farthest that it lies behind any.
+// The distance from a point to the nearest surface, negative behind it; and how far it lies beyond a way out.
+// A probe may leave a thin solid, or enter a gap that might hold no other. It never crosses a lone sheet, because
+// either side may be a room.
 vec2 clearances(vec3 point) {
+    bool enclosed = backFacesFromHome > GROUP * 7u / 8u;
     vec2 found = vec2(1.0, 0.0);
     for (uint i = 0u; i < rolled(GROUP); ++i) {
         if (hitPoints[i].w > 0.0) {
@@ -34,56 +39,63 @@ vec2 clearances(vec3 point) {
             float height = dot(away, hitNormals[i]);
             float aside = length(away - height * hitNormals[i]) - hitPoints[i].w;
             found.x = min(found.x, aside > 0.0 ? length(vec2(aside, height)) : height);
-            found.y = max(found.y, aside > 0.0 ? 0.0 : -height);
+            found.y = max(found.y, aside <= 0.0 && (enclosed || facesGap[i]) ? -height : 0.0);
         }
     }
     return found;
 }
 
-// A probe leaves a solid by the nearest way, but does not cross a lone sheet: either side may be a room.
-// One that serves a surface is `pulled` toward it, since light half a cell away is mostly brighter than light on it.
-float costOf(uint entry, bool enclosed, bool pulled) {
-    vec3 offset = offsetTable[entry].xyz;
-    vec2 clear = clearances(offset);
-    if (enclosed) {
-        return length(offset) + (clear.y >= CLEARANCE ? 0.0 : BLOCKED);
+// A probe that serves a surface is `pulled` toward it, since light half a cell away is mostly brighter than light on
+// it.
+float costOf(uint entry, bool pulled) {
+    float moved = length(offsetTable[entry].xyz);
+    vec2 clear = clearances(offsetTable[entry].xyz);
+    if (clear.y >= CLEARANCE) {
+        return moved;
     }
-    return clear.x >= CLEARANCE ? 0.3 * length(offset) + (pulled ? clear.x - CLEARANCE : 0.0) : BLOCKED + (CLEARANCE - clear.x) + 0.01 * length(offset);
+    if (clear.x >= CLEARANCE) {
+        return STAYS + 0.3 * moved + (pulled ? clear.x - CLEARANCE : 0.0);
+    }
+    return BLOCKED + (CLEARANCE - clear.x) + 0.01 * moved;
 }
 
-// Traces one ray, and returns its direction and length.
-vec4 survey(Site site, vec3 offset, uint ray, uint count, out Contact contact) {
-    float unit = site.cascade.unit;
-    vec3 origin = site.home + (offset + NUDGE) * unit;
-    vec3 direction = fibonacciDirection(ray, count);
+// Returns the distance to what a ray hits, and without a hit a contact whose normal is 0.
+float survey(Site site, vec3 from, vec3 direction, out Contact contact) {
+    vec3 origin = site.home + from * site.cascade.unit;
     Hit hit = traceClosest(origin, direction, site.cascade.reach, INDIRECT_RAY);
     contact.backFace = false;
     contact.normal = vec3(0.0);
     if (isHit(hit)) {
         contact = contactAt(origin, direction, hit);
     }
-    return vec4(direction, hit.t / unit);
+    return hit.t / site.cascade.unit;
 }
 
 void lookAround(Site site, uint thread) {
-    Contact contact;
-    vec4 ray = survey(site, vec3(0.0), thread, GROUP, contact);
-    vec3 point = NUDGE + ray.xyz * ray.w;
-    bool near = contact.normal != vec3(0.0) && largest(abs(point) * site.cascade.unit / site.cascade.spacing) < 1.25;
-    hitPoints[thread] = vec4(point, near ? 0.1 + 0.35 * ray.w : 0.0);
-    hitNormals[thread] = contact.normal;
-    atomicAdd(backFacesFromHome, uint(contact.backFace));
+    vec3 direction = fibonacciDirection(thread, GROUP);
+    Contact first, second;
+    float away = survey(site, NUDGE, direction, first);
+    vec3 point = NUDGE + direction * away;
+    bool near = first.normal != vec3(0.0) && largest(abs(point) * site.cascade.unit / site.cascade.spacing) < 1.25;
+    hitPoints[thread] = vec4(point, near ? 0.1 + 0.35 * away : 0.0);
+    hitNormals[thread] = first.normal;
+    facesGap[thread] = false;
+    if (first.backFace && away < 0.5) {
+        float gap = survey(site, point - CLEARANCE * first.normal, -first.normal, second);
+        facesGap[thread] = gap > CLEARANCE && gap < 1.0 && !second.backFace && dot(first.normal, second.normal) > 0.5;
+    }
+    atomicAdd(backFacesFromHome, uint(first.backFace));
     atomicAdd(nearHits, uint(near));
 }
 
-void chooseOffset(uint thread, uint record, bool wasBuried) {
-    bool enclosed = backFacesFromHome > (wasBuried ? GROUP / 4u : GROUP * 7u / 8u);
+void chooseOffset(uint thread, uint record) {
     bool pulled = frame.classic == 0u && clearances(vec3(0.0)).x < 1.0;
     for (uint entry = thread; entry < rolled(OFFSET_COUNT); entry += GROUP) {
-        float cost = costOf(entry, enclosed, pulled);
+        float cost = costOf(entry, pulled);
         // An offset that still serves is kept, so that probes do not flit about.
         bool kept = (record & AGLOW_PLACED) != 0u && entry == (record & AGLOW_OFFSET_BITS) && cost < BLOCKED;
-        atomicMin(cheapest, (kept ? 0u : 1u + uint(cost * 1e4)) << 8 | entry);
+        cost = kept ? (cost < STAYS ? 0.0 : STAYS - 0.1) : cost + 1e-3;
+        atomicMin(cheapest, uint(cost * 1e4) << 8 | entry);
     }
 }
 
@@ -104,7 +116,6 @@ void main() {
     uint thread = gl_LocalInvocationIndex;
     Site site = siteOf(jobs[frame.listStarts[PLACE_JOBS] + gl_WorkGroupID.x]);
     uint before = records[site.probe];
-    bool wasBuried = (states[site.probe].work & WAS_BURIED) != 0u;
     backFacesFromHome = backFacesFromPlace = nearHits = 0u;
     cheapest = ~0u;
     barrier();
@@ -114,15 +125,16 @@ void main() {
 
     bool inAir = nearHits == 0u;
     if (!inAir) {
-        chooseOffset(thread, before, wasBuried);
+        chooseOffset(thread, before);
     }
     barrier();
 
     uint entry = inAir ? 0u : cheapest & AGLOW_OFFSET_BITS;
     for (uint ray = thread; ray < rolled(DISTANCE_RAYS); ray += GROUP) {
         Contact contact;
-        measured[ray] = survey(site, offsetTable[entry].xyz, ray, DISTANCE_RAYS, contact);
-        measured[ray].w *= site.cascade.unit / site.cascade.reach;
+        vec3 direction = fibonacciDirection(ray, DISTANCE_RAYS);
+        float away = survey(site, offsetTable[entry].xyz + NUDGE, direction, contact);
+        measured[ray] = vec4(direction, away * site.cascade.unit / site.cascade.reach);
         atomicAdd(backFacesFromPlace, uint(contact.backFace));
     }
     barrier();
@@ -131,12 +143,12 @@ void main() {
     bool wasPlaced = (before & AGLOW_PLACED) != 0u;
     bool moved = wasPlaced && entry != (before & AGLOW_OFFSET_BITS);
 
-    // The cells that it is a corner of depend on it, and if it moved so may those that it stands in for.
+    // The cells that it is a corner of depend on it, and so may those that it stands in for.
     ivec3 toCell = -aglowAround(thread);
     bool isCorner = all(equal(toCell, clamp(toCell, -1, 0)));
     bool changed = moved || !wasPlaced || inAir != ((before & AGLOW_IN_AIR) != 0u);
     if (changed && hasNeighbour(site, toCell) && hasNeighbour(site, toCell + 1) &&
-        (isCorner || (moved && (records[neighbour(site, toCell)] & AGLOW_CELL_REACHES) != 0u))) {
+        (isCorner || ((moved || !wasPlaced) && (records[neighbour(site, toCell)] & AGLOW_CELL_REACHES) != 0u))) {
         atomicOr(states[neighbour(site, toCell)].work, moved ? NEEDS_CELL | PROBE_MOVED : NEEDS_CELL);
     }
 

@@ -43,14 +43,14 @@ const uint ALL_RANKS = 2 * SURVEY_RANKS + LIGHT_RANKS;
 const uint NO_BID = 0xFF;
 
 // The most rays that a survey traces. They are short and unshaded, so the budget counts a quarter of them.
-const uint PLACE_RAYS = 3 * GROUP;
+const uint PLACE_RAYS = 4 * GROUP;
 const uint CELL_RAYS = 10 * GROUP;
 const uint PLACE_COST = PLACE_RAYS / 4;
 const uint CELL_COST = CELL_RAYS / 4;
 
 // A probe's unrest is the weight of its next update. It falls with each one, and rises when the scene changes.
 // Above 1 it holds history at nothing, for one more bounce per unit.
-const float FULL_UNREST = 12;
+const float FULL_UNREST = 9;
 const float SETTLED = 0.03F;
 
 // Work that a slot waits for.
@@ -58,7 +58,6 @@ const uint IN_USE = 1;
 const uint NEEDS_PLACE = 2;
 const uint NEEDS_CELL = 4;
 const uint PROBE_MOVED = 8; // Since the cell's last survey.
-const uint WAS_BURIED = 16; // Not work, but a licence: it may cross a back face.
 
 struct ProbeState {
     ivec3 cell; // On the endless grid.

@@ -54,7 +54,8 @@ ivec3 faceStep(uint face) {
 
 vec3 positionOf(Site site, ivec3 step) {
     uint probe = neighbour(site, step);
-    return site.home + vec3(step) * site.cascade.spacing + aglowProbeOffset(probe, aglowRecords[probe]) * site.cascade.unit;
+    return site.home + vec3(step) * site.cascade.spacing +
+           aglowProbeOffset(probe, aglowRecords[probe]) * site.cascade.unit;
 }
 
 vec3 positionOf(Site site) {

@@ -22,8 +22,7 @@ shared BlendRay staged[raysPerProbe];
 BlendRay loadRay(uint ray) {
     Ray aimed = rays[gl_WorkGroupID.x * raysPerProbe + ray];
     RayLight light = lights[gl_WorkGroupID.x * raysPerProbe + ray];
-    return BlendRay(unpackDirection(aimed.direction), light.distance, light.radiance,
-                    aimed.solidAngle);
+    return BlendRay(unpackDirection(aimed.direction), light.distance, light.radiance, aimed.solidAngle);
 }
 
 // Call it in uniform flow.

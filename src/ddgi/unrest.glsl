@@ -7,8 +7,11 @@
 // Update n weighs RAMP / (n + RAMP). A plain mean, RAMP = 1, would keep the early bounces' shortfall for ages.
 const float RAMP = 3.0;
 
+// A sleeper lets tiny changes add up to this before it stirs.
+const float WAKING = 0.031;
+
 // Enough for a dozen updates, in which a probe can find out whether its light has changed.
-const float LISTENING = 0.034;
+const float LISTENING = 0.035;
 
 const float ALARMING_DRIFT = 1.35;
 
@@ -17,7 +20,8 @@ float updateWeight(float unrest) {
 }
 
 float calmed(float unrest) {
-    return unrest > 1.0 ? max(unrest - 1.0, 0.75) : max(unrest / (1.0 + unrest / RAMP), SETTLED);
+    float next = unrest > 1.0 ? max(unrest - 1.0, 0.75) : unrest / (1.0 + unrest / RAMP);
+    return next > WAKING ? next : SETTLED;
 }
 
 // `share` of the probe's light is new. Steady small changes balance the ramp where lag and noise are about alike;
@@ -45,9 +49,9 @@ float shareOf(Disturbance change, Site site, float meanLuminance) {
     vec3 inShadow = site.home + frame.toSun * max(dot(centre - site.home, frame.toSun), 0.0);
     float surfaces = 0.1 * change.area / (min(squared, 4.0 * (squaredDistanceTo(change, inShadow) + near)) + near);
 
-    // Bounces carry a lamp's light a little beyond its range.
-    float reach = 1.5 * change.range + 2.0 * site.cascade.unit;
-    float irradiance = squared < reach * reach ? change.intensity / (squared + near) : 0.0;
+    // Beyond a lamp's range there are still its bounces.
+    float reach = change.range + site.cascade.unit;
+    float irradiance = (squared < reach * reach ? 1.0 : 0.1) * change.intensity / (squared + near);
     float moved = min(change.travel * inversesqrt(squared + near), 1.0);
     return surfaces + (irradiance > 0.0 ? moved * irradiance / max(PI * meanLuminance, irradiance) : 0.0);
 }
@@ -62,11 +66,13 @@ float weighUpdate(inout ProbeState state, float luminance) {
         state.variance = mix(state.variance, 0.5 * step * step, max(0.1, 1.0 / float(state.updates)));
         state.drift = state.unrest < 0.5 ? mix(state.drift, clamp(deviations, -2.0, 2.0), 0.25) : 0.0;
     }
-    // A run of dark updates is also what a rare bright ray leaves behind, so it needs a cause to be believed.
-    if (state.drift > ALARMING_DRIFT || (state.drift < -ALARMING_DRIFT && frame.geometryMovedLately != 0u)) {
-        state.unrest = frame.geometryMovedLately != 0u ? 3.0 : 0.3;
+    // Runs also come by chance, and a rare bright ray leaves a dark one behind. So a run needs a cause to be believed:
+    // geometry that has moved, or bounces that are still building up.
+    if (frame.geometryMovedLately != 0u && abs(state.drift) > ALARMING_DRIFT) {
+        state.unrest = 3.0;
         state.lastAlarm = frame.number;
-        state.drift = 0.0;
+    } else if (state.drift > ALARMING_DRIFT && state.unrest > 0.1) {
+        state.unrest = max(state.unrest, 0.4);
     }
     float weight = updateWeight(state.unrest);
     state.mean = mix(state.mean, luminance, weight);

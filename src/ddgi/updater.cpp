@@ -33,7 +33,8 @@ DdgiOptions checked(DdgiOptions options, const gpu::Device& device) {
     require(options.raysPerProbe % GROUP == 0 && options.raysPerProbe - 1 < MOST_RAYS_PER_PROBE,
             "raysPerProbe must be 64, 128, 192 or 256");
     require(static_cast<uint32_t>(options.raySampling) <= GUIDED, "there is no such RaySampling");
-    require(options.tierPeriods[0] >= 1 && std::ranges::is_sorted(options.tierPeriods) && options.tierPeriods[2] <= 4096,
+    require(options.tierPeriods[0] >= 1 && std::ranges::is_sorted(options.tierPeriods) &&
+                options.tierPeriods[2] <= 4096,
             "tierPeriods must be 1 to 4,096, and must not fall");
     require(options.tierDistances[0] >= 0 && options.tierDistances[1] >= 0 &&
                 (options.tierDistances[1] == 0 || options.tierDistances[0] <= options.tierDistances[1]),
@@ -68,7 +69,7 @@ void Updater::invalidate(const WorldBox& box) {
 
 void Updater::refit(gpu::Recorder& recorder) {
     std::vector<Cascade> fitted = fitCascades(world_->extent(), options_);
-    if (!passes_ || !stillServe(cascades_, fitted)) {
+    if (!passes_ || !(stillServe(cascades_, fitted) || slideTo(cascades_, fitted))) {
         uint32_t probeCount = 0;
         for (const Cascade& cascade : fitted) {
             probeCount += cascade.probeCount();
@@ -105,7 +106,8 @@ bool Updater::moveWindows(gpu::Recorder& recorder, const dvec3& focus, FrameCons
     bool stepped = false;
     for (size_t level = 0; level < placements.size(); ++level) {
         const Cell size = cascades_[level].size;
-        const Cell step = placements_.empty() ? size : glm::abs(placements[level].firstCell - placements_[level].firstCell);
+        const Cell step =
+            placements_.empty() ? size : glm::abs(placements[level].firstCell - placements_[level].firstCell);
         const bool teleported = glm::any(glm::greaterThan(step * int64_t{4}, size));
         frame.windows[level] = {placements[level].firstCell, teleported ? FULL_UNREST : scrolledInUnrest};
         onGpu.push_back(placements[level].onGpu);
@@ -139,19 +141,26 @@ void Updater::record(VkCommandBuffer commands, const dvec3& focus) {
     frameNumber_ += frameNumber_ == 0 ? 8 : 1; // A new probe's frame stamps, all 0, must lie well in the past.
 
     FrameConstants frame = frameConstants(focus);
-    describeChanges(world_->changes.since(changeCursor_), invalidated_, world_->origin(), frame);
+    const std::vector<scene::Change> changes = world_->changes.since(changeCursor_);
+    describeChanges(changes, invalidated_, world_->origin(), frame);
+    for (const scene::Change& change : changes) {
+        if (change.geometry) {
+            extendTerritories(cascades_, change.box);
+        }
+    }
     const bool geometryChanged = std::ranges::any_of(std::span(frame.disturbances).first(frame.disturbanceCount),
                                                      [](const Disturbance& change) { return change.geometry != 0; });
     framesToWatchGeometry_ = geometryChanged ? watchfulFrames : std::max(framesToWatchGeometry_, 1U) - 1;
     frame.geometryMovedLately = framesToWatchGeometry_;
 
-    const bool stepped = moveWindows(recorder, focus, frame);
+    rescanDue_ |= moveWindows(recorder, focus, frame) || geometryChanged;
     if (!cascades_.empty()) {
-        passes_->record(recorder, scene, frame, stepped || geometryChanged);
+        passes_->record(recorder, scene, frame, rescanDue_);
         exchangeStatistics(recorder);
     }
     changeCursor_ = world_->changes.newest();
     invalidated_.clear();
+    rescanDue_ = false;
 }
 
 } // namespace ddgi

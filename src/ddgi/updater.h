@@ -34,6 +34,7 @@ private:
     std::optional<uint32_t> fittedVersion_;
     uint64_t changeCursor_ = 0;
     std::vector<WorldBox> invalidated_;
+    bool rescanDue_ = false; // Outlasts a frame that fails.
     uint32_t frameNumber_ = 0;
     uint32_t framesToWatchGeometry_ = 0;
     uint64_t recordedInFrame_ = 0;

@@ -255,8 +255,7 @@ void Recorder::copy(const Image& source, const Image& target) {
         const VkImageCopy region{.srcSubresource = layers,
                                  .dstSubresource = layers,
                                  .extent = {shape.width >> level, shape.height >> level, 1}};
-        vk_.CmdCopyImage(commands_, source.handle(), from.layout, target.handle(), to.layout,
-                         1, &region);
+        vk_.CmdCopyImage(commands_, source.handle(), from.layout, target.handle(), to.layout, 1, &region);
     }
 }
 

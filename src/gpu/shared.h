@@ -17,7 +17,8 @@
 
 namespace aglow {
 using uint = uint32_t;
-using glm::ivec2, glm::ivec3, glm::ivec4, glm::mat4, glm::uvec2, glm::uvec3, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
+using glm::ivec2, glm::ivec3, glm::ivec4, glm::mat4, glm::uvec2, glm::uvec3, glm::uvec4, glm::vec2, glm::vec3,
+    glm::vec4;
 } // namespace aglow
 
 #else

@@ -64,8 +64,9 @@ void Field::setCascades(gpu::Recorder& recorder, std::span<const AglowCascade> c
 
 gpu::SharedSet Field::bindings() const {
     require(static_cast<bool>(grid_), "record the probes before anything that reads them");
-    return {.set = gpu::PROBES_SET,
-            .bindings = {grid_, records, offsets, cells, irradiance, distances, gpu::Binding(device_->linearSampler())}};
+    return {
+        .set = gpu::PROBES_SET,
+        .bindings = {grid_, records, offsets, cells, irradiance, distances, gpu::Binding(device_->linearSampler())}};
 }
 
 VkDescriptorSet Field::hostSet() const {

@@ -54,7 +54,8 @@ DeviceInfo describe(VkPhysicalDevice device) {
 
 DeviceInfo choose(const std::vector<DeviceInfo>& devices, const std::string& wanted) {
     if (wanted.empty()) {
-        return std::ranges::max(devices, {}, [](const DeviceInfo& info) { return std::pair(info.merit, info.memoryBytes); });
+        return std::ranges::max(devices, {},
+                                [](const DeviceInfo& info) { return std::pair(info.merit, info.memoryBytes); });
     }
     const bool isIndex = wanted.size() < 3 && wanted.find_first_not_of("0123456789") == std::string::npos;
     std::string names;
@@ -70,8 +71,9 @@ DeviceInfo choose(const std::vector<DeviceInfo>& devices, const std::string& wan
 
 uint32_t computeFamilyOf(const DeviceInfo& info) {
     const auto families = listOf<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, info.handle);
-    const auto found = std::ranges::find_if(
-        families, [](const VkQueueFamilyProperties& family) { return (family.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0; });
+    const auto found = std::ranges::find_if(families, [](const VkQueueFamilyProperties& family) {
+        return (family.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
+    });
     if (found == families.end() || info.merit == 0) {
         throw std::runtime_error(info.name + " has no Vulkan 1.2 compute queue");
     }
@@ -112,8 +114,10 @@ Loader::Loader(Listener validation) : validation_(std::move(validation)) {
     if (validation_) {
         const VkDebugUtilsMessengerCreateInfoEXT messenger{
             .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-            .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-            .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+            .messageSeverity =
+                VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+            .messageType =
+                VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
             .pfnUserCallback = passOn,
             .pUserData = &validation_};
         const auto create = reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(
@@ -132,7 +136,8 @@ Loader::~Loader() {
 
 std::vector<DeviceInfo> Loader::devices() const {
     std::vector<DeviceInfo> found;
-    std::ranges::transform(listOf<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance_), std::back_inserter(found), describe);
+    std::ranges::transform(listOf<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance_), std::back_inserter(found),
+                           describe);
     if (found.empty()) {
         failWithoutDriver();
     }
@@ -174,7 +179,8 @@ void Host::open(const HostOptions& options) {
     for (Frame& frame : frames_) {
         const VkCommandBufferAllocateInfo commands{
             .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool_, .commandBufferCount = 1};
-        const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, .flags = VK_FENCE_CREATE_SIGNALED_BIT};
+        const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
+                                      .flags = VK_FENCE_CREATE_SIGNALED_BIT};
         check(vkAllocateCommandBuffers(device_, &commands, &frame.commands), "allocate a command buffer");
         check(vkCreateFence(device_, &fence, nullptr, &frame.finished), "create a fence");
     }
@@ -212,7 +218,8 @@ void Host::frame(const std::function<void(VkCommandBuffer)>& record) {
     record(frame.commands);
     check(vkEndCommandBuffer(frame.commands), "end a frame");
 
-    const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &frame.commands};
+    const VkSubmitInfo submit{
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &frame.commands};
     check(vkResetFences(device_, 1, &frame.finished), "submit a frame");
     check(vkQueueSubmit(queue_, 1, &submit, frame.finished), "submit a frame");
 }

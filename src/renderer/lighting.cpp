@@ -16,7 +16,8 @@ void Lighting::record(VkCommandBuffer commands, const dvec3& focus) {
     if (ddgi_) {
         orThrow(ddgi_->record(commands, toPosition(focus)));
     }
-    framesSinceChange_ = frame_++ == 0 || world().changes.newest() != changesBefore ? 0 : framesSinceChange_ + 1;
+    sceneChanged_ = world().changes.newest() != changesBefore;
+    ++frame_;
 }
 
 } // namespace aglow::renderer

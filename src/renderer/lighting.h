@@ -21,15 +21,15 @@ public:
     scene::World& world() const { return *scene_.internal(); }
     Ddgi* ddgi() { return ddgi_ ? &*ddgi_ : nullptr; } ///< Null unless it is the technique.
 
-    uint32_t frame() const { return frame_; }                           ///< Counts from 1.
-    uint32_t framesSinceChange() const { return framesSinceChange_; } ///< 0 in a frame that brought one.
+    uint32_t frame() const { return frame_; }           ///< Counts from 1.
+    bool sceneChanged() const { return sceneChanged_; } ///< In this frame.
 
 private:
     Scene& scene_;
     Gi gi_;
     std::optional<Ddgi> ddgi_;
     uint32_t frame_ = 0;
-    uint32_t framesSinceChange_ = 0;
+    bool sceneChanged_ = false;
 };
 
 } // namespace aglow::renderer

@@ -65,7 +65,8 @@ vec3 pathIrradiance(Surface surface, vec2 first, uint random) {
         }
         surface = surfaceAt(surface.position, direction, hit, 0.0);
         if (surface.emission != vec3(0.0)) {
-            irradiance += throughput * PI * surface.emission * shareOf(density, emitterDensity(surface, direction, hit.t));
+            irradiance +=
+                throughput * PI * surface.emission * shareOf(density, emitterDensity(surface, direction, hit.t));
         }
         throughput *= surface.albedo;
         irradiance += throughput * directLightToBounce(surface, random);

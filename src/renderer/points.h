@@ -26,6 +26,7 @@ private:
     Lighting& lighting_;
     std::vector<Point> points_;
     std::optional<dvec3> uploadedFor_; // The scene's origin.
+    uint32_t framesAveraged_ = 0;
     gpu::Buffer queries_, results_, readback_;
 };
 

@@ -25,14 +25,16 @@ struct Ball {
 // A probe is shown where its cascade is the finest, and only beside a surface: those in open air would hide the rest.
 bool isShown(uint level, uint record, vec3 position, float unit) {
     return (record & (AGLOW_PLACED | AGLOW_IN_AIR)) == AGLOW_PLACED && distance(position, view.eye) > unit &&
-           aglowCascadeWeight(level, position) > 0.0 && (level == 0u || aglowCascadeWeight(level - 1u, position) == 0.0);
+           aglowCascadeWeight(level, position) > 0.0 &&
+           (level == 0u || aglowCascadeWeight(level - 1u, position) == 0.0);
 }
 
 // Walks the ray through the boxes that surround the probes' homes.
 void findBall(uint level, vec3 direction, inout Ball nearest) {
     AglowCascade cascade = aglowGrid.cascades[level];
     vec3 origin = (view.eye - cascade.firstPosition) / cascade.spacing + 0.5;
-    vec3 inverse = cascade.spacing * mix(vec3(-1.0), vec3(1.0), greaterThan(direction, vec3(0.0))) / max(abs(direction), 1e-9);
+    vec3 inverse =
+        cascade.spacing * mix(vec3(-1.0), vec3(1.0), greaterThan(direction, vec3(0.0))) / max(abs(direction), 1e-9);
     vec3 enter = min(-origin * inverse, (vec3(cascade.size) - origin) * inverse);
     float t = max(max(enter.x, enter.y), max(enter.z, 0.0));
     for (int steps = cascade.size.x + cascade.size.y + cascade.size.z; steps > 0 && t < nearest.t; --steps) {
@@ -94,9 +96,10 @@ void main() {
     }
     if (ball.probe != ~0u) {
         // Labels glow at a steady brightness, whatever the scene's.
-        vec3 light = view.aov == AOV_PROBES
-                         ? aglowProbeIrradiance(ball.probe, aglowRecords[ball.probe], aglowOctahedralPoint(ball.normal)) / PI
-                         : colorOf(ball) * (0.15 - 0.45 * dot(ball.normal, direction)) / max(exposure, 1e-30);
+        vec3 light =
+            view.aov == AOV_PROBES
+                ? aglowProbeIrradiance(ball.probe, aglowRecords[ball.probe], aglowOctahedralPoint(ball.normal)) / PI
+                : colorOf(ball) * (0.15 - 0.45 * dot(ball.normal, direction)) / max(exposure, 1e-30);
         imageStore(albedos, PIXEL, vec4(0.0));
         imageStore(emissions, PIXEL, vec4(exposure > 0.0 ? light : vec3(0.0), 0.0));
     }

@@ -70,7 +70,7 @@ Renderer::Renderer(Lighting& lighting, uvec2 size)
 
 float Renderer::weightOfFrame(const Shot& shot) {
     const bool reference = lighting_.gi() == Gi::Reference;
-    const bool changed = lighting_.framesSinceChange() == 0;
+    const bool changed = lighting_.sceneChanged();
     if (!lastShot_ || shot.viewpoint != lastShot_->viewpoint || shot.aov != lastShot_->aov || (changed && reference)) {
         framesAveraged_ = 0;
     }
@@ -82,7 +82,8 @@ float Renderer::weightOfFrame(const Shot& shot) {
 }
 
 void Renderer::record(VkCommandBuffer commands, const Shot& shot) {
-    require(shot.aov < Aov::Cascades || lighting_.ddgi() != nullptr, "views of the probes need a technique with probes");
+    require(shot.aov < Aov::Cascades || lighting_.ddgi() != nullptr,
+            "views of the probes need a technique with probes");
     const dmat4 pose = worldFromView(shot.viewpoint);
     const glm::dvec2 jitter = jitterOf(lighting_.frame() - 1);
     const double pixel = 2 * std::tan(glm::radians(shot.viewpoint.fovDegrees) / 2) / size_.y;
@@ -128,7 +129,12 @@ void Renderer::recordSurfaces(VkCommandBuffer commands, const ViewConstants& vie
         .writes(places_, normals_, depths_, albedos_, emissions_)
         .constants(view)
         .run(size_.x, size_.y);
-    recorder.pass(shaders::direct).uses(scene).reads(places_, normals_).writes(direct_).constants(view).run(size_.x, size_.y);
+    recorder.pass(shaders::direct)
+        .uses(scene)
+        .reads(places_, normals_)
+        .writes(direct_)
+        .constants(view)
+        .run(size_.x, size_.y);
     if (lighting_.gi() == Gi::Reference) {
         recorder.pass(shaders::paths)
             .uses(scene)
@@ -154,14 +160,19 @@ void Renderer::recordPicture(VkCommandBuffer commands, const ViewConstants& view
         .writes(picture_)
         .constants(view)
         .run(size_.x, size_.y);
-    recorder.pass(shaders::meter).reads(picture_).writes(histogram_).constants(view).run((size_.x + 3) / 4, (size_.y + 3) / 4);
+    recorder.pass(shaders::meter)
+        .reads(picture_)
+        .writes(histogram_)
+        .constants(view)
+        .run((size_.x + 3) / 4, (size_.y + 3) / 4);
     recorder.pass(shaders::expose).writes(histogram_, exposure_).constants(view).runGroups(1);
     recorder.pass(shaders::tonemap).reads(picture_, exposure_).writes(display_).constants(view).run(size_.x, size_.y);
 }
 
 gpu::Buffer Renderer::read(Host& host, const gpu::Image& image, size_t pixelBytes) const {
     gpu::Buffer readback(device_, "renderer.readback", pixelBytes * size_.x * size_.y, gpu::Memory::Readback);
-    host.frame([&](VkCommandBuffer commands) { gpu::Recorder(device_, commands, "renderer.readback").copy(image, readback); });
+    host.frame(
+        [&](VkCommandBuffer commands) { gpu::Recorder(device_, commands, "renderer.readback").copy(image, readback); });
     host.waitUntilIdle();
     return readback;
 }

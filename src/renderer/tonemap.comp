@@ -17,7 +17,8 @@ vec3 filmic(vec3 light) {
 }
 
 vec3 srgb(vec3 linear) {
-    return mix(12.92 * linear, 1.055 * pow(max(linear, 1e-9), vec3(1.0 / 2.4)) - 0.055, greaterThan(linear, vec3(0.0031308)));
+    return mix(12.92 * linear, 1.055 * pow(max(linear, 1e-9), vec3(1.0 / 2.4)) - 0.055,
+               greaterThan(linear, vec3(0.0031308)));
 }
 
 void main() {

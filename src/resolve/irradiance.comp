@@ -54,7 +54,8 @@ void main() {
     if (depth != 1.0 - view.nearDepth) {
         vec3 position = unproject(pixel, depth);
         vec3 viewer = unproject(pixel, view.nearDepth);
-        light = aglowIrradianceSeenFrom(view.eye + position, normalAt(pixel, depth, viewer - position), view.eye + viewer);
+        light =
+            aglowIrradianceSeenFrom(view.eye + position, normalAt(pixel, depth, viewer - position), view.eye + viewer);
     }
     imageStore(irradiance, pixel, vec4(light * view.exposure, 1.0));
 }

@@ -202,7 +202,7 @@ Aabb boundsOf(const BvhNode& node) {
     Aabb box;
     for (int slot = 0; slot < width; ++slot) {
         box.grow(Aabb{{node.lowX[slot], node.lowY[slot], node.lowZ[slot]},
-                  {node.highX[slot], node.highY[slot], node.highZ[slot]}});
+                      {node.highX[slot], node.highY[slot], node.highZ[slot]}});
     }
     return box;
 }

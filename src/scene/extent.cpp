@@ -37,13 +37,17 @@ std::vector<Patch> samplePatches(const Meshes& meshes, const Instances& instance
     return patches;
 }
 
-// Leaves each patch only the area that does not face along the scene's main axis: walls count, floors do not.
-double discountFloors(std::vector<Patch>& patches) {
+// The axis that most area faces along.
+int upAxis(const std::vector<Patch>& patches) {
     dvec3 facing(0);
     for (const Patch& patch : patches) {
         facing += patch.area * glm::abs(patch.normal);
     }
-    const int up = longestAxis(facing);
+    return longestAxis(facing);
+}
+
+// Leaves each patch only the area that does not face up or down: walls count, floors do not.
+double discountFloors(std::vector<Patch>& patches, int up) {
     std::erase_if(patches, [&](const Patch& patch) { return std::abs(patch.normal[up]) > 0.98 || patch.isSliver; });
     double area = 0;
     for (Patch& patch : patches) {
@@ -79,7 +83,8 @@ Extent measureExtent(const Meshes& meshes, const Instances& instances) {
     }
 
     std::vector<Patch> walls = samplePatches(meshes, instances, extent.bounds.centre());
-    const double wallArea = discountFloors(walls);
+    const int up = upAxis(walls);
+    const double wallArea = discountFloors(walls, up);
     if (walls.empty()) {
         extent.features = extent.bounds;
         extent.freePath = largest(extent.bounds.size()) / 2;
@@ -95,8 +100,7 @@ Extent measureExtent(const Meshes& meshes, const Instances& instances) {
     for (const Patch& wall : walls) {
         extent.features.grow(wall.box);
     }
-    // A lone wall has no thickness, yet light varies beside it.
-    core = glm::max(core, std::sqrt(wallArea) / 4 * dvec3(glm::lessThan(core, dvec3(largest(core) / 100))));
+    core = glm::max(core, core[up] / 4); // A lone wall has no thickness, yet light varies beside it.
 
     // Cauchy's mean chord, 4 V / A. Where surfaces face all ways alike, walls are two thirds of them.
     // In the open, ground and sky end most paths.

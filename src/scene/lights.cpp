@@ -29,8 +29,13 @@ float rangeOf(const Light& light) {
     return light.range > 0 ? std::min(light.range, Change::unlimited) : Change::unlimited;
 }
 
+// Capped, so that changes of it stay finite.
+vec3 bounced(const Rgb& light, float bounce) {
+    return glm::min(toGlm(light) * bounce, 1e30F);
+}
+
 vec3 bounced(const Light& light) {
-    return toGlm(light.intensity) * light.bounce;
+    return bounced(light.intensity, light.bounce);
 }
 
 float distantChange(const vec3& before, const Vec3& beforeAxis, const vec3& after, const Vec3& afterAxis) {
@@ -101,7 +106,8 @@ void Lights::log(const Light& before, const Light& after) {
     change.box.grow(toGlm(after.position));
 
     const float strength = largest(glm::max(bounced(before), bounced(after)));
-    float share = relativeChange(bounced(before), bounced(after)) + std::abs(rangeOf(after) - rangeOf(before)) / change.range;
+    float share =
+        relativeChange(bounced(before), bounced(after)) + std::abs(rangeOf(after) - rangeOf(before)) / change.range;
     if (after.kind == LightKind::Spot) {
         const float turn = glm::distance(unitVector(before.direction), unitVector(after.direction)) +
                            std::abs(after.innerConeRadians - before.innerConeRadians) +
@@ -150,10 +156,10 @@ void Lights::setSun(const Sun& sun) {
             "the sun's diameter must be 0 to pi");
     require(sun.bounce >= 0 && std::isfinite(sun.bounce), "the sun's bounce must be finite and not negative");
     if (sun != sun_) {
-        const vec3 after = toGlm(sun.irradiance) * sun.bounce;
+        const vec3 after = bounced(sun.irradiance, sun.bounce);
         const float widening = largest(after) > 0 ? std::abs(sun.diameterRadians - sun_.diameterRadians) : 0;
-        changes_.add({.everywhere =
-                          distantChange(toGlm(sun_.irradiance) * sun_.bounce, sun_.toSun, after, sun.toSun) + widening});
+        changes_.add({.everywhere = distantChange(bounced(sun_.irradiance, sun_.bounce), sun_.toSun, after, sun.toSun) +
+                                    widening});
         sun_ = sun;
         sunStale_ = true;
     }

@@ -31,7 +31,10 @@ double travel(const Aabb& box, const dmat4& before, const dmat4& after) {
 World::World(std::shared_ptr<gpu::Device> device, const SceneOptions& options)
     : device_(std::move(device)), materials(*device_, options), lights(*device_, changes), sky(*device_, changes),
       meshes_(*device_), trees_(*device_, meshes_, instances_), emitters_(*device_, "scene.emitters"),
-      constantBuffer_(*device_, "scene.constants", sizeof(SceneConstants)) {}
+      constantBuffer_(*device_, "scene.constants", sizeof(SceneConstants)) {
+    options_[HAS_INSTANCES_OPTION] = options_[HAS_MASKS_OPTION] = options_[HAS_LAMPS_OPTION] =
+        options.specialise ? 0 : 1;
+}
 
 MeshHandle World::addMesh(const Mesh& mesh) {
     trees_.triangles.requireRoom((mesh.indices.count != 0 ? mesh.indices.count : mesh.positions.count) / 3);
@@ -71,10 +74,8 @@ Change World::changeOf(const InstanceData& instance) const {
     const double scale = std::cbrt(std::abs(glm::determinant(dmat3(instance.worldFromMesh()))));
     const auto area = static_cast<float>(meshes_.slots[instance.description.mesh].area * scale * scale);
     const Material& material = materials[instance.description.material].description;
-    return {.box = instance.bounds,
-            .geometry = true,
-            .area = area,
-            .intensity = area * largest(toGlm(material.emission))};
+    return {
+        .box = instance.bounds, .geometry = true, .area = area, .intensity = area * largest(toGlm(material.emission))};
 }
 
 void World::log(const Change& change) {
@@ -161,8 +162,15 @@ void World::setInstance(InstanceHandle handle, const Instance& instance) {
     Instance onlyMoved = current.description;
     onlyMoved.worldFromMesh = instance.worldFromMesh;
     onlyMoved.dynamic = instance.dynamic;
-    if (onlyMoved == instance) {
+    if (onlyMoved == instance && instance.worldFromMesh != current.description.worldFromMesh) {
         setTransform(handle, instance.worldFromMesh);
+        return;
+    }
+    if (onlyMoved == instance) {
+        if (std::exchange(current.description.dynamic, instance.dynamic) != instance.dynamic) {
+            trees_.removing(handle.index);
+            trees_.added(handle.index);
+        }
         return;
     }
     const InstanceData replacement = checkedInstance(instance);
@@ -195,6 +203,10 @@ void World::setTransform(InstanceHandle handle, const Transform& worldFromMesh) 
         change.travel = static_cast<float>(distance);
         log(change);
     }
+    // A small thing that flies off is not worth following.
+    if (size > largest(boundsAtVersion_.size()) / 4 && !boundsAtVersion_.padded(size / 16).contains(moved.bounds)) {
+        addedSinceVersion_.grow(moved.bounds);
+    }
     instance = moved;
     trees_.moved(handle.index);
 }
@@ -207,12 +219,7 @@ void World::removeInstance(InstanceHandle handle) {
 
 void World::setOrigin(const dvec3& origin) {
     require(isPlace(origin), "the origin is NaN or beyond 1e12");
-    if (origin != origin_) {
-        origin_ = origin;
-        trees_.originMoved();
-        lights.originMoved();
-        emittersStale_ = true;
-    }
+    wantedOrigin_ = origin;
 }
 
 void World::wantEmitters() {
@@ -225,8 +232,23 @@ WorldBox World::bounds() const {
     return box;
 }
 
+void World::reviewExtent() {
+    if (!boundsAtVersion_.contains(addedSinceVersion_) || area_ > 2 * areaAtVersion_ || area_ < areaAtVersion_ / 2) {
+        ++extentVersion_;
+        boundsAtVersion_ = bounds();
+        addedSinceVersion_ = {};
+        areaAtVersion_ = area_ = std::max(area_, 0.0);
+    }
+}
+
 void World::record(VkCommandBuffer commands) {
     gpu::Recorder recorder(*device_, commands, "scene.upload");
+    uploadIsWhole_ = false;
+    if (std::exchange(origin_, wantedOrigin_) != wantedOrigin_) {
+        trees_.originMoved();
+        lights.originMoved();
+        emittersStale_ = true;
+    }
     trees_.update(origin_);
     lights.update(origin_);
     SceneConstants constants = constants_;
@@ -256,19 +278,14 @@ void World::record(VkCommandBuffer commands) {
     options_[HAS_INSTANCES_OPTION] |= constants.topRoot != NO_CHILD ? 1 : 0;
     options_[HAS_LAMPS_OPTION] |= constants.lampCount != 0 ? 1 : 0;
 
-    if (!boundsAtVersion_.contains(addedSinceVersion_) || area_ > 2 * areaAtVersion_ || area_ < areaAtVersion_ / 2) {
-        ++extentVersion_;
-        boundsAtVersion_ = bounds();
-        addedSinceVersion_ = {};
-        areaAtVersion_ = area_ = std::max(area_, 0.0);
-    }
+    reviewExtent();
     changes.publish();
     emittersStale_ = false;
-    recorded_ = true;
+    recorded_ = uploadIsWhole_ = true;
 }
 
 gpu::SharedSet World::bindings() const {
-    require(recorded_, "call Scene::record before anything that uses the scene");
+    require(uploadIsWhole_, "Scene::record must succeed before anything uses the scene");
     return {.set = gpu::SCENE_SET,
             .bindings = {constantBuffer_, trees_.nodes.buffer(), trees_.triangles.buffer(), trees_.records.buffer(),
                          meshes_.indices.buffer(), meshes_.vertices.buffer(), materials.records.buffer(),

@@ -33,7 +33,7 @@ public:
 
     gpu::Device& device() const { return *device_; }
     const std::shared_ptr<gpu::Device>& sharedDevice() const { return device_; }
-    const dvec3& origin() const { return origin_; }
+    const dvec3& origin() const { return origin_; } ///< As of the last `record`.
     WorldBox bounds() const;
     Extent extent() const { return measureExtent(meshes_, instances_); }
     /// Grows when so much has come or gone, as of the last `record`, that the extent may be another.
@@ -53,6 +53,7 @@ private:
     void leave(uint32_t index);
     Change changeOf(const InstanceData& instance) const;
     void log(const Change& change);
+    void reviewExtent();
 
     Meshes meshes_;
     Instances instances_{"instance"};
@@ -62,9 +63,11 @@ private:
     SceneConstants constants_{};
     gpu::Options options_{};
     dvec3 origin_{0};
+    dvec3 wantedOrigin_{0};
     bool emittersWanted_ = false;
     bool emittersStale_ = false;
     bool recorded_ = false;
+    bool uploadIsWhole_ = false;
 
     uint32_t extentVersion_ = 0;
     WorldBox boundsAtVersion_;

@@ -46,7 +46,8 @@ float aglowProbeWeight(AglowCascade cascade, uint probe, uint record, vec3 toPro
 // One cascade's irradiance, and in alpha how far it can be trusted yet.
 vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
     // A step toward the viewer leaves any detail that is finer than the probes, and cannot cross a wall.
-    float stepBack = min(0.5, 0.15 * aglowGrid.cascades[0].unit * inversesqrt(max(dot(query.toViewer, query.toViewer), 1e-30)));
+    float stepBack =
+        min(0.5, 0.15 * aglowGrid.cascades[0].unit * inversesqrt(max(dot(query.toViewer, query.toViewer), 1e-30)));
     vec3 inCells = (query.position + query.toViewer * stepBack - cascade.firstPosition) / cascade.spacing;
     inCells = clamp(inCells, vec3(0.0), vec3(cascade.size - 1));
     ivec3 cell = min(ivec3(inCells), cascade.size - 2);
@@ -80,7 +81,8 @@ vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
         ivec3 corner = aglowCorner(which);
         uint probe = aglowProbeIndex(cascade, cell + corner);
         uint record = aglowRecords[probe];
-        vec3 toProbe = (vec3(cell + corner) - inCells) * cascade.spacing + aglowProbeOffset(probe, record) * cascade.unit;
+        vec3 toProbe =
+            (vec3(cell + corner) - inCells) * cascade.spacing + aglowProbeOffset(probe, record) * cascade.unit;
         vec3 trilinear = max(1.0 - abs(inCell - vec3(corner)), 1e-3);
         float weight = trilinear.x * trilinear.y * trilinear.z * ((seen >> which & 1u) != 0u ? 1.0 : 0.01) *
                        aglowProbeWeight(cascade, probe, record, toProbe, query);

@@ -15,11 +15,11 @@ const uint AGLOW_CONFIDENCE_SHIFT = 16; // 0 until it has light; new probes fade
 const uint AGLOW_FULL_CONFIDENCE = 7;
 const uint AGLOW_CONFIDENCE_BITS = AGLOW_FULL_CONFIDENCE << AGLOW_CONFIDENCE_SHIFT;
 const uint AGLOW_PLACED = 1U << 19U;
-const uint AGLOW_IN_AIR = 1U << 20U;     // No surface touches the cells around it.
-const uint AGLOW_BEHIND = 1U << 21U;     // It sees many back faces.
-const uint AGLOW_BURIED = 1U << 22U;     // That, and no light.
-const uint AGLOW_CELL_READY = 1U << 23U; // Of the cell whose lowest corner it is.
-const uint AGLOW_CELL_CUT = 1U << 24U;   // Geometry cuts that cell, and its AglowCell says how.
+const uint AGLOW_IN_AIR = 1U << 20U;       // No surface touches the cells around it.
+const uint AGLOW_BEHIND = 1U << 21U;       // It sees many back faces.
+const uint AGLOW_BURIED = 1U << 22U;       // That, and no light.
+const uint AGLOW_CELL_READY = 1U << 23U;   // Of the cell whose lowest corner it is.
+const uint AGLOW_CELL_CUT = 1U << 24U;     // Geometry cuts that cell, and its AglowCell says how.
 const uint AGLOW_CELL_REACHES = 1U << 25U; // A region of it looked beyond the corners for a probe.
 const uint AGLOW_AWAKE = 1U << 26U;
 const uint AGLOW_TIER_SHIFT = 27;
@@ -28,10 +28,11 @@ const uint AGLOW_TIER_BITS = 3U << AGLOW_TIER_SHIFT;
 // Up to four planes part a cell into 16 regions, and each region knows the probes that it can see.
 const uint AGLOW_CELL_PLANES = 4;
 const uint AGLOW_CELL_REGIONS = 1U << AGLOW_CELL_PLANES;
-const float AGLOW_ON_PLANE = 0.04F;  // In cells: a surface this near a plane counts as lying in it.
+const float AGLOW_ON_PLANE = 0.04F; // In cells: a surface this near a plane counts as lying in it.
 
 // A region's entry has a byte of the corners that it sees, and above that a byte of those that it might.
-// One that sees none holds this flag there instead, with one of the 4 x 4 x 4 probes around; or nothing, if it is closed.
+// One that sees none holds this flag there instead, with one of the 4 x 4 x 4 probes around; or nothing, if it is
+// closed.
 const uint AGLOW_STAND_IN = 0x8000U;
 
 struct AglowCell {
