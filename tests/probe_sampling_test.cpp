@@ -33,9 +33,9 @@ struct Accuracy {
 };
 
 Accuracy accuracyOf(RaySampling sampling) {
-    std::vector<Point> points;
+    std::vector<Point> points(64);
     for (int i = 0; i < 64; ++i) {
-        points.push_back({dvec3(ivec3(i % 4, i / 4 % 4, i / 16)) + dvec3(-1.5, 0.5, -1.5)});
+        points[i].position = dvec3(ivec3(i % 4, i / 4 % 4, i / 16)) + dvec3(-1.5, 0.5, -1.5);
     }
     Rig rig(hall(), Gi::Ddgi,
             {.spacing = 1,

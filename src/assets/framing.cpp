@@ -67,15 +67,16 @@ double roominess(const std::vector<Facet>& facets, const Viewpoint& view) {
     const dvec3 forward = glm::normalize(view.target - view.eye);
     const dvec3 right = glm::normalize(glm::cross(forward, view.up));
     double sum = 0;
-    int blind = sight(facets, view.eye, -forward) == 0 ? 4 : 0;
+    int blind = sight(facets, view.eye, -forward) == 0 ? 1 : 0;
     for (int row = -2; row <= 2; ++row) {
         for (int column = -2; column <= 2; ++column) {
             const double away = sight(facets, view.eye, forward + right * (0.4 * column) + view.up * (0.2 * row));
             sum += std::sqrt(away);
-            blind += away == 0 ? 1 : 0;
+            blind += away == 0 && row <= 0 ? 1 : 0; // A court may be open to the sky.
         }
     }
-    return blind < 4 ? sum : 0;
+    const bool blocked = sight(facets, view.eye, forward) < glm::distance(view.eye, view.target);
+    return blind == 0 && !blocked ? sum : 0;
 }
 
 } // namespace

@@ -107,6 +107,7 @@ uint bidForLight(Site site, uint record, uint tier) {
     }
     float patience = hurries ? float(frame.tierPeriods[0] << tier) : float(period);
     float urgency = float(frame.number - state.lastUpdate) * sqrt(updateWeight(state.unrest)) / patience;
+    urgency *= state.unrest < 1.0 ? clamp(6.0 * sqrt(state.variance), 0.4, 2.0) : 1.0; // Noise needs more rays.
     float rank = 0.5 * float(LIGHT_RANKS) - 3.0 * log2(urgency) + unitFloat(hash(phase, state.updates));
     return 2u * SURVEY_RANKS + (state.updates == 0u ? 0u : uint(clamp(rank, 1.0, float(LIGHT_RANKS - 1u))));
 }

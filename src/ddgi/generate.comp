@@ -19,7 +19,9 @@ shared float pyramid[(4u * GUIDE_TEXELS - 1u) / 3u];
 shared float unspread[GUIDE_TEXELS];
 shared uint hintTexels[HINT_COUNT];
 shared float hintFluxes[HINT_COUNT];
-shared uint peak;
+shared float squares[GROUP];
+
+const float LEAST_GAIN = 1.5; // Below it, even rays do better than a map that is itself noisy.
 
 uint pyramidIndex(uint level, uvec2 texel) {
     uint size = GUIDE_SIZE >> level;
@@ -72,7 +74,6 @@ float spread(uint index) {
 
 void buildPyramid(Site site, uint thread, uint seed) {
     bool known = states[site.probe].updates != 0u;
-    peak = 0u;
     if (sampling == GUIDED && thread < HINT_COUNT) {
         Hint hint = meetNeighbour(site, thread, hash(seed, thread));
         vec3 way = unpackPlace(hint.place).xyz;
@@ -93,12 +94,9 @@ void buildPyramid(Site site, uint thread, uint seed) {
     barrier();
 
     float least = known ? (sampling == GUIDED ? 0.001 : 0.1) * states[site.probe].guideMean : 0.0;
-    float highest = 0.0;
     for (uint index = thread; index < GUIDE_TEXELS; index += GROUP) {
         pyramid[index] = (sampling == GUIDED ? spread(index) : unspread[index]) + least + 1e-30;
-        highest = max(highest, pyramid[index]);
     }
-    atomicMax(peak, floatBitsToUint(highest));
     barrier();
 
     for (uint level = 1u; level < PYRAMID_LEVELS; ++level) {
@@ -109,6 +107,20 @@ void buildPyramid(Site site, uint thread, uint seed) {
         }
         barrier();
     }
+}
+
+// The factor by which steering by the map would cut the variance, were the map exact.
+float promisedGain(uint thread) {
+    squares[thread] = 0.0;
+    for (uint texel = thread; texel < GUIDE_TEXELS; texel += GROUP) {
+        squares[thread] += relativeDensity(texel) * relativeDensity(texel);
+    }
+    barrier();
+    float sum = 0.0;
+    for (uint i = 0u; i < GROUP; ++i) {
+        sum += squares[i];
+    }
+    return sum / float(GUIDE_TEXELS);
 }
 
 // Picks one of two parts by `u`, and stretches `u` to fill the part.
@@ -178,8 +190,7 @@ void main() {
     bool steered = sampling == RIS || sampling == GUIDED;
     if (steered) {
         buildPyramid(site, thread, hash(seed));
-        float mean = pyramid[pyramidIndex(PYRAMID_LEVELS - 1u, uvec2(0u))] / float(GUIDE_TEXELS);
-        steered = uintBitsToFloat(peak) >= 2.0 * mean;
+        steered = promisedGain(thread) >= LEAST_GAIN;
     }
     float evenShare = 4.0 * PI / float(raysPerProbe);
     mat3 rotation = randomRotation(frame.classic != 0u ? hash(frame.number) : seed);

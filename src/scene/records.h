@@ -12,11 +12,11 @@ const uint HAS_MASKS_OPTION = 1;
 const uint HAS_LAMPS_OPTION = 2;
 
 // A child of a BVH node is another node's index, or one of these.
-const uint LEAF_CHILD = 0x80000000u;     // Plus first triangle * 4, plus count - 1.
-const uint INSTANCE_CHILD = 0xC0000000u; // Plus the instance.
-const uint CHILD_PAYLOAD = 0x3FFFFFFFu;
-const uint LEAVE_INSTANCE = 0xFFFFFFFEu;
-const uint NO_CHILD = 0xFFFFFFFFu;
+const uint LEAF_CHILD = 0x80000000U;     // Plus first triangle * 4, plus count - 1.
+const uint INSTANCE_CHILD = 0xC0000000U; // Plus the instance.
+const uint CHILD_PAYLOAD = 0x3FFFFFFFU;
+const uint LEAVE_INSTANCE = 0xFFFFFFFEU;
+const uint NO_CHILD = 0xFFFFFFFFU;
 
 // The builder keeps each tree within its share of the tracer's stack.
 const uint MESH_TREE_STACK = 56;
@@ -30,7 +30,7 @@ const uint INDIRECT_RAY = 4;
 const uint ANY_RAY = 7;
 const uint ALPHA_MASKED = 8;
 
-const uint NO_INSTANCE = 0xFFFFFFFFu;
+const uint NO_INSTANCE = 0xFFFFFFFFU;
 
 const uint WRAP_REPEAT = 0;
 const uint WRAP_CLAMP = 1;

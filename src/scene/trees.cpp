@@ -191,14 +191,15 @@ void Trees::buildTopTree() {
 float Trees::refitTopTree() {
     const std::span<BvhNode> tree = nodes.edit(top_.nodes);
     float area = 0;
-    for (auto node = tree.rbegin(); node != tree.rend(); ++node) {
-        for (int slot = 0; slot < 4 && node->children[slot] != NO_CHILD; ++slot) {
-            const uint32_t child = node->children[slot];
-            setChildBox(*node, slot,
+    for (size_t index = tree.size(); index-- > 0;) {
+        BvhNode& node = tree[index];
+        for (int slot = 0; slot < 4 && node.children[slot] != NO_CHILD; ++slot) {
+            const uint32_t child = node.children[slot];
+            setChildBox(node, slot,
                         isNode(child) ? boundsOf(nodes.items()[child])
                                       : boxInTopTree(*instances_.at(child & CHILD_PAYLOAD)));
         }
-        area += boundsOf(*node).halfArea();
+        area += boundsOf(node).halfArea();
     }
     return area;
 }
