@@ -39,7 +39,7 @@ endfunction()
 
 add_library(aglow)
 add_library(aglow::aglow ALIAS aglow)
-aglow_add_folders(aglow src/gpu src/scene src/probes src/ddgi src/resolve)
+aglow_add_folders(aglow src/gpu src/sampling src/scene src/probes src/ddgi src/shadows src/resolve)
 target_include_directories(aglow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(aglow PUBLIC Vulkan::Headers PRIVATE Threads::Threads)
 target_compile_features(aglow PUBLIC cxx_std_20)
@@ -74,6 +74,10 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
     target_compile_definitions(aglow_cli PRIVATE AGLOW_VERSION="${PROJECT_VERSION}")
     target_link_libraries(aglow_cli PRIVATE aglow_renderer CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads
                           tomlplusplus::tomlplusplus)
+
+    add_executable(aglow_noise)
+    aglow_add_folders(aglow_noise apps/noise)
+    target_link_libraries(aglow_noise PRIVATE aglow fmt::fmt)
 endif()
 
 if(AGLOW_BUILD_TESTS)

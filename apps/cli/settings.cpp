@@ -18,6 +18,11 @@ auto ddgi(T DdgiOptions::*member) {
     return [member](Settings& settings) -> T& { return settings.ddgi.*member; };
 }
 
+template <typename T>
+auto shadows(T ShadowOptions::*member) {
+    return [member](Settings& settings) -> T& { return settings.renderer.shadows.*member; };
+}
+
 dvec3 parseDirection(std::string_view text) {
     const dvec3 direction = parsePoint(text);
     if (!isDirection(toVec3(direction))) {
@@ -118,9 +123,11 @@ std::vector<Setting> pictureSettings() {
                                       {"probe-tiers", Aov::ProbeTiers}}),
          "What the picture shows"},
         {"size", group, pictures, parsed(&Settings::size, "WxH", "1280x720; bench 1920x1080", parseSize),
-         "In pixels, up to 16384 a side"},
+         "In pixels: up to 16384 a side, and 36 million in all"},
         {"gather", group, runs, choice<bool>(&Settings::gather, {{"off", false}}),
          "A final gather over the probes; there is none, so pixels read the probes directly"},
+        {"taa", group, pictures, onOff([](Settings& settings) -> bool& { return settings.renderer.taa; }),
+         "Jitter the frames and average them"},
         {"alpha-masks", group, runs, onOff(&Settings::alphaMasks), "Off takes everything but glass as opaque"},
     };
 }
@@ -152,6 +159,31 @@ std::vector<Setting> lightSettings() {
         {"sky-rotation", group, runs, number(&Settings::skyRotation, -1e6, 1e6), "Turns the sky about Y, in degrees"},
         {"emissive-scale", group, runs, number(&Settings::emissiveScale, 0, 1e12),
          "Multiplies every material's emission"},
+        {"lamp-radius", group, runs, number(&Settings::lampRadius, 0, 1e9, "the scene's"),
+         "Of every point and spot light; it softens their shadows"},
+    };
+}
+
+std::vector<Setting> shadowSettings() {
+    const std::string group = "Shadows";
+    return {
+        {"shadow-sampler", group, pictures,
+         choice<ShadowSampler>(shadows(&ShadowOptions::sampler), {{"white", ShadowSampler::White},
+                                                                  {"poisson", ShadowSampler::Poisson},
+                                                                  {"sobol", ShadowSampler::Sobol},
+                                                                  {"blue", ShadowSampler::Blue}}),
+         "Where a pixel's taps go"},
+        {"shadow-taps", group, pictures, count(shadows(&ShadowOptions::taps), 1, 16), "In each pixel and frame"},
+        {"shadow-radius", group, pictures, number(shadows(&ShadowOptions::radius), 0, 1e9, "by the blocker"),
+         "One radius for all of the sun's penumbrae, in scene units; it is cheaper"},
+        {"shadow-bias", group, pictures, number(shadows(&ShadowOptions::bias), 0, 100),
+         "Multiplies the height above a surface below which nothing shades it"},
+        {"shadow-map-size", group, pictures,
+         choice<uint32_t>(shadows(&ShadowOptions::mapSize),
+                          {{"fitted", 0}, {"256", 256}, {"512", 512}, {"1024", 1024}, {"2048", 2048}, {"4096", 4096}}),
+         "Texels along each of the sun's cascades"},
+        {"shadow-distance", group, pictures, number(shadows(&ShadowOptions::distance), 1e-9, 1e12, "the whole scene"),
+         "How far from the camera the sun's shadows must reach"},
     };
 }
 
@@ -163,7 +195,8 @@ std::vector<Setting> probeSettings() {
         {"preset", group, runs,
          choice<DdgiPreset>(ddgi(&DdgiOptions::preset),
                             {{"default", DdgiPreset::Default}, {"classic", DdgiPreset::Classic}}),
-         "Classic is DDGI as first published; of this group it heeds only the volume and the last three"},
+         "Classic is DDGI as first published; of this group it heeds only the volume, the most probes and the last "
+         "three"},
         {"probe-spacing", group, runs, number(ddgi(&DdgiOptions::spacing), 1e-9, 1e9, "fitted"),
          "Between the finest probes, in scene units"},
         {"probe-volume", group, runs, parsed(ddgi(&DdgiOptions::volume), "x,y,z,x,y,z", "", parseBox),
@@ -209,7 +242,8 @@ void Setting::apply(Settings& settings, std::string_view text) const {
 const std::vector<Setting>& allSettings() {
     static const std::vector<Setting> all = [] {
         std::vector<Setting> joined;
-        for (const auto& group : {runSettings, pictureSettings, cameraSettings, lightSettings, probeSettings}) {
+        for (const auto& group :
+             {runSettings, pictureSettings, cameraSettings, lightSettings, shadowSettings, probeSettings}) {
             std::ranges::move(group(), std::back_inserter(joined));
         }
         return joined;

@@ -29,6 +29,7 @@ struct Settings {
     std::optional<float> exposure;
     bool gather = false;
     bool alphaMasks = true;
+    renderer::RendererOptions renderer;
 
     std::optional<dvec3> eye, target;
     std::optional<float> fov;
@@ -40,6 +41,7 @@ struct Settings {
     float skyIntensity = 1;
     float skyRotation = 0;
     float emissiveScale = 1;
+    std::optional<float> lampRadius;
 
     DdgiOptions ddgi;
     std::optional<bool> sharedBlend, packRays; ///< The preset's own without.

@@ -54,7 +54,7 @@ Stage::Stage(Settings initial, bool timePasses) : settings(std::move(initial)) {
 
 renderer::Renderer Stage::createRenderer() {
     try {
-        return {*lighting_, settings.size};
+        return {*lighting_, settings.size, settings.renderer};
     } catch (const Failure& failure) {
         throw std::runtime_error(std::string("--size is too large: ") + failure.what());
     }
@@ -98,6 +98,13 @@ void Stage::applyLight() {
             Material material = handles_.materialValues[i];
             material.emission = toRgb(toGlm(material.emission) * emissiveScale_);
             orThrow(scene_->setMaterial(handles_.materials[i], material));
+        }
+    }
+    if (std::exchange(lampRadius_, settings.lampRadius) != settings.lampRadius) {
+        for (size_t i = 0; i < handles_.lights.size(); ++i) {
+            Light light = model_.lights[i];
+            light.radius = lampRadius_.value_or(light.radius);
+            orThrow(scene_->setLight(handles_.lights[i], light));
         }
     }
 }

@@ -39,6 +39,7 @@ private:
     std::optional<renderer::Lighting> lighting_;
     std::string skyFile_;
     float emissiveScale_ = 1;
+    std::optional<float> lampRadius_;
 };
 
 } // namespace aglow::cli

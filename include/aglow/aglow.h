@@ -14,8 +14,10 @@
 
 #include <aglow/context.h>
 #include <aglow/ddgi.h>
+#include <aglow/images.h>
 #include <aglow/probes.h>
 #include <aglow/resolve.h>
 #include <aglow/result.h>
 #include <aglow/scene.h>
+#include <aglow/shadows.h>
 #include <aglow/types.h>

@@ -21,7 +21,7 @@ class Updater;
 enum class DdgiPreset {
     Default,
     /// DDGI as first published, for comparisons: 22 x 22 x 22 probes over the scene or `volume`, each tracing 256 rays
-    /// every frame. Of the other options it heeds only `byteOffsets`, `sharedBlend` and `packRays`.
+    /// every frame. Of the other options it heeds only `maxProbes`, `byteOffsets`, `sharedBlend` and `packRays`.
     Classic,
 };
 

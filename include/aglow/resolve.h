@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aglow/images.h>
 #include <aglow/probes.h>
 #include <aglow/result.h>
 #include <aglow/scene.h>
@@ -10,12 +11,6 @@
 #include <memory>
 
 namespace aglow {
-
-/// One of the host's 2D, single-sample images, and the layout that it is in when the commands run.
-struct ImageView {
-    VkImageView view = VK_NULL_HANDLE;
-    VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
-};
 
 struct ResolveFrame {
     Camera camera{};

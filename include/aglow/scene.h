@@ -116,6 +116,7 @@ struct Light {
     Position position{};
     Vec3 direction{0, -1, 0}; ///< The way the light travels; any length.
     float range = 0;          ///< 0 is unlimited.
+    float radius = 0;         ///< Of a point or spot light. It softens shadows, and leaves the fall-off as it is.
     float innerConeRadians = 0;
     float outerConeRadians = 0.785398F;
     float bounce = 1; ///< Multiplies the indirect light that it gives.

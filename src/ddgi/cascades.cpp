@@ -8,7 +8,7 @@ namespace {
 using probes::AGLOW_FADE_CELLS;
 using probes::AGLOW_MOST_CASCADES;
 
-constexpr int classicSize = 22;
+constexpr double classicSize = 22;
 constexpr double probesPerFreePath = 15;
 constexpr uint32_t leastProbesInCascade = 4096; // Fewer would be mostly border.
 
@@ -113,11 +113,12 @@ std::vector<Cascade> nestAround(const scene::Extent& extent, const DdgiOptions& 
     }
 }
 
-Cascade classicGrid(const WorldBox& box) {
-    const dvec3 size = glm::max(box.size(), largest(box.size()) / classicSize);
-    const dvec3 spacing = size / double{classicSize};
+Cascade classicGrid(const WorldBox& box, uint32_t mostProbes) {
+    const double side = std::min(classicSize, std::floor(std::cbrt(mostProbes + 0.5)));
+    const dvec3 size = glm::max(box.size(), largest(box.size()) / side);
+    const dvec3 spacing = size / side;
     const dvec3 first = box.centre() - size / 2.0 + spacing / 2.0;
-    return {spacing, ivec3(classicSize), first, {first, first}, glm::bvec3(true)};
+    return {spacing, dvec3(side), first, {first, first}, glm::bvec3(true)};
 }
 
 } // namespace
@@ -128,7 +129,7 @@ std::vector<Cascade> fitCascades(const scene::Extent& extent, const DdgiOptions&
     }
     const WorldBox box = options.volume ? toGlm(*options.volume) : extent.bounds;
     if (options.preset == DdgiPreset::Classic) {
-        return {classicGrid(box)};
+        return {classicGrid(box, options.maxProbes)};
     }
     const double fitted = std::max(extent.freePath / probesPerFreePath, largest(box.size()) * 1e-7);
     const double finest = options.spacing > 0 ? options.spacing : fitted;

@@ -19,7 +19,7 @@ shared float pyramid[(4u * GUIDE_TEXELS - 1u) / 3u];
 shared float unspread[GUIDE_TEXELS];
 shared uint hintTexels[HINT_COUNT];
 shared float hintFluxes[HINT_COUNT];
-shared float squares[GROUP];
+shared uint sumOfSquares; // In fixed point, so that the order of the sum does not matter.
 
 const float LEAST_GAIN = 1.5; // Below it, even rays do better than a map that is itself noisy.
 
@@ -74,6 +74,7 @@ float spread(uint index) {
 
 void buildPyramid(Site site, uint thread, uint seed) {
     bool known = states[site.probe].updates != 0u;
+    sumOfSquares = 0u;
     if (sampling == GUIDED && thread < HINT_COUNT) {
         Hint hint = meetNeighbour(site, thread, hash(seed, thread));
         vec3 way = unpackPlace(hint.place).xyz;
@@ -111,16 +112,13 @@ void buildPyramid(Site site, uint thread, uint seed) {
 
 // The factor by which steering by the map would cut the variance, were the map exact.
 float promisedGain(uint thread) {
-    squares[thread] = 0.0;
-    for (uint texel = thread; texel < GUIDE_TEXELS; texel += GROUP) {
-        squares[thread] += relativeDensity(texel) * relativeDensity(texel);
-    }
-    barrier();
     float sum = 0.0;
-    for (uint i = 0u; i < GROUP; ++i) {
-        sum += squares[i];
+    for (uint texel = thread; texel < GUIDE_TEXELS; texel += GROUP) {
+        sum += relativeDensity(texel) * relativeDensity(texel);
     }
-    return sum / float(GUIDE_TEXELS);
+    atomicAdd(sumOfSquares, uint(256.0 * sum));
+    barrier();
+    return float(sumOfSquares) / (256.0 * float(GUIDE_TEXELS));
 }
 
 // Picks one of two parts by `u`, and stretches `u` to fill the part.

@@ -14,9 +14,8 @@ WRITES(6, ProbeState states[]);
 WRITES(7, uvec2 guides[]);
 WRITES(8, Hint hints[]);
 
-shared uint texels[MOST_RAYS_PER_PROBE];
-shared float luminances[MOST_RAYS_PER_PROBE];
-shared float solidAngles[MOST_RAYS_PER_PROBE];
+shared vec3 findings[raysPerProbe]; // Each ray's luminance, solid angle and texel.
+shared uint brightest;
 
 const float OLDEST_HINT = 8.0; // In updates.
 
@@ -28,7 +27,7 @@ Hint updatedHint(Hint hint, Site site, uint slot, float mean) {
     float count = min(place.w, OLDEST_HINT);
     float sum = hint.flux * count;
     for (uint ray = slot; ray < raysPerProbe; ray += HINT_COUNT) {
-        float weight = float(HINT_COUNT) * solidAngles[ray] * max(luminances[ray] - 2.0 * mean, 0.0);
+        float weight = float(HINT_COUNT) * findings[ray].y * max(findings[ray].x - 2.0 * mean, 0.0);
         sum += weight;
         if (nextRandom(random) * sum < weight) {
             float away = abs(lights[firstRay + ray].distance);
@@ -47,34 +46,36 @@ void main() {
     float mean = states[probe].guideMean;
     bool afresh = states[probe].updates == 0u || mean == 0.0;
     float haste = states[probe].unrest >= 1.0 ? 2.0 : 1.0;
+    brightest = floatBitsToUint(max(afresh ? 0.0 : mean, 1e-30));
+    barrier();
+
     for (uint ray = thread; ray < raysPerProbe; ray += GROUP) {
-        texels[ray] = guideTexel(equalAreaUv(unpackDirection(rays[job * raysPerProbe + ray].direction)));
-        luminances[ray] = luminance(lights[job * raysPerProbe + ray].radiance);
-        solidAngles[ray] = rays[job * raysPerProbe + ray].solidAngle;
+        Ray aimed = rays[job * raysPerProbe + ray];
+        float light = luminance(lights[job * raysPerProbe + ray].radiance);
+        findings[ray] = vec3(light, aimed.solidAngle, guideTexel(equalAreaUv(unpackDirection(aimed.direction))));
+        atomicMax(brightest, floatBitsToUint(light));
     }
     barrier();
 
+    // Squares are taken relative to the brightest, where they cannot overflow.
+    float scale = uintBitsToFloat(brightest);
+    float perScale = 1.0 / scale;
+    vec4 ownTexels = vec4(4u * thread + uvec4(0u, 1u, 2u, 3u));
     float found = 0.0;
-    for (uint ray = 0u; ray < rolled(raysPerProbe); ++ray) {
-        found += luminances[ray] * solidAngles[ray] / (4.0 * PI);
-    }
-    mean = afresh ? found : mix(mean, found, 0.1 * haste);
-
-    // Squares are taken relative to the mean, where they cannot overflow.
-    float scale = max(mean, 1e-30);
     vec4 counts = vec4(0.0);
     vec4 squares = vec4(0.0);
     for (uint ray = 0u; ray < rolled(raysPerProbe); ++ray) {
-        if (texels[ray] / 4u == thread) {
-            vec4 holds = vec4(equal(uvec4(texels[ray] % 4u), uvec4(0u, 1u, 2u, 3u)));
-            float relative = min(luminances[ray] / scale, 1e6);
-            counts += holds;
-            squares += holds * relative * relative;
-        }
+        vec3 finding = findings[ray];
+        vec4 holds = vec4(equal(finding.zzzz, ownTexels));
+        float relative = finding.x * perScale;
+        found += finding.x * finding.y;
+        counts += holds;
+        squares += holds * relative * relative;
     }
-    vec4 before = afresh ? vec4(1.0) : min(unpackGuide(guides[probe * GROUP + thread]) / scale, 1e6);
+    mean = mix(mean, found / (4.0 * PI), afresh ? 1.0 : 0.1 * haste);
+    vec4 before = min((afresh ? vec4(mean) : unpackGuide(guides[probe * GROUP + thread])) * perScale, 1e6);
     vec4 after = mix(before * before, squares / max(counts, 1.0), haste * min(0.05 * counts, 0.25));
-    guides[probe * GROUP + thread] = packGuide(sqrt(after) * mean);
+    guides[probe * GROUP + thread] = packGuide(sqrt(after) * scale);
 
     if (sampling == GUIDED && thread < HINT_COUNT) {
         Hint merged = mergedHints[job * HINT_COUNT + thread];

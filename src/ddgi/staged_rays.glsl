@@ -17,7 +17,8 @@ struct BlendRay {
     float solidAngle;
 };
 
-shared BlendRay staged[raysPerProbe];
+shared vec4 stagedWays[raysPerProbe]; // Whole vectors, which load at once.
+shared vec4 stagedLights[raysPerProbe];
 
 BlendRay loadRay(uint ray) {
     Ray aimed = rays[gl_WorkGroupID.x * raysPerProbe + ray];
@@ -28,13 +29,20 @@ BlendRay loadRay(uint ray) {
 // Call it in uniform flow.
 void stageRays() {
     for (uint ray = gl_LocalInvocationIndex; isStaged && ray < raysPerProbe; ray += gl_WorkGroupSize.x) {
-        staged[ray] = loadRay(ray);
+        BlendRay own = loadRay(ray);
+        stagedWays[ray] = vec4(own.direction, own.distance);
+        stagedLights[ray] = vec4(own.radiance, own.solidAngle);
     }
     barrier();
 }
 
 BlendRay blendRay(uint ray) {
-    return isStaged ? staged[ray] : loadRay(ray);
+    if (!isStaged) {
+        return loadRay(ray);
+    }
+    vec4 way = stagedWays[ray];
+    vec4 light = stagedLights[ray];
+    return BlendRay(way.xyz, way.w, light.rgb, light.a);
 }
 
 // Rounds to half floats, up or down at random. Rounding to nearest would stall a history whose steps are small.

@@ -1,16 +1,26 @@
 #version 460
-// Traces what each pixel sees.
+// Traces what each pixel sees, and finds where that was a frame ago.
 #include "gpu/pass.glsl"
 
 #include "renderer/view.glsl"
 #include "scene/sky.glsl"
 #include "scene/surface.glsl"
 
-WRITES(0, uvec4 places[]);
+WRITES(0, uvec4 places[]); // Only for the path tracer.
 WRITES_IMAGE(1, normals);
 WRITES_IMAGE(2, depths);
 WRITES_IMAGE(3, albedos);
 WRITES_IMAGE(4, emissions);
+WRITES_IMAGE(5, motions);
+
+layout(constant_id = KEEPS_PLACES_OPTION) const bool keepsPlaces = true;
+
+// `before` is homogeneous, from the eye.
+vec2 motionTo(vec4 before) {
+    vec3 pixel = before * mat3x4(view.lastX, view.lastY, view.lastDepth);
+    vec2 motion = pixel.z > 0.0 ? pixel.xy / pixel.z - vec2(PIXEL) : vec2(1e6);
+    return mix(motion, vec2(0.0), lessThan(abs(motion), vec2(0.005))); // Rounding must not blur a still picture.
+}
 
 void main() {
     if (!isInPicture(PIXEL)) {
@@ -20,16 +30,29 @@ void main() {
     vec3 direction = normalize(ray);
     Hit hit = traceClosest(view.eye, direction, FAR_AWAY, CAMERA_RAY);
     Surface surface = Surface(vec3(0.0), direction, vec3(0.0), vec3(0.0), vec3(0.0), 0u);
+    vec4 before = vec4(direction, 0.0);
     float depth = 0.0;
+    float label = 0.0;
     if (isHit(hit)) {
-        surface = surfaceAt(view.eye, direction, hit, view.spread);
-        depth = min(view.near * length(ray) / hit.t, 0.5);
+        Contact contact = contactAt(view.eye, direction, hit);
+        uint instance = contact.triangle.instance;
+        surface = surfaceOf(contact, direction, view.spread * hit.t);
+        depth = min(NEAR_PLANE * length(ray) / hit.t, 0.5);
+        before = vec4(direction * hit.t, 1.0);
+        label = float(instance + 1u);
+        if (sceneHasInstances && (sceneInstances[instance].flags & MOVED) != 0u) {
+            before.xyz += transformPoint(sceneInstances[instance].stepBack, contact.position);
+            label = -label;
+        }
     } else {
         surface.emission = skyRadiance(direction);
     }
-    places[pixelIndex(PIXEL)] = uvec4(floatBitsToUint(surface.position), packDirection(surface.faceNormal));
+    if (keepsPlaces) {
+        places[pixelIndex(PIXEL)] = uvec4(floatBitsToUint(surface.position), packDirection(surface.faceNormal));
+    }
     imageStore(normals, PIXEL, vec4(surface.normal, 0.0));
     imageStore(depths, PIXEL, vec4(depth));
     imageStore(albedos, PIXEL, vec4(surface.albedo, 0.0));
     imageStore(emissions, PIXEL, vec4(surface.emission, 0.0));
+    imageStore(motions, PIXEL, vec4(motionTo(before), depth, label));
 }

@@ -84,13 +84,13 @@ void main() {
     vec3 ray = pixelRay(PIXEL);
     float depth = texelFetch(depths, PIXEL, 0).r;
     if (view.aov == AOV_CASCADES) {
-        vec3 tint = depth > 0.0 ? cascadeTint(view.eye + ray * view.near / depth) : vec3(0.0);
+        vec3 tint = depth > 0.0 ? cascadeTint(view.eye + ray * NEAR_PLANE / depth) : vec3(0.0);
         imageStore(albedos, PIXEL, vec4(tint * (0.2 + 0.8 * imageLoad(albedos, PIXEL).g), 0.0));
         return;
     }
 
     vec3 direction = normalize(ray);
-    Ball ball = Ball(depth > 0.0 ? length(ray) * view.near / depth : 1e30, ~0u, vec3(0.0), vec3(0.0));
+    Ball ball = Ball(depth > 0.0 ? length(ray) * NEAR_PLANE / depth : 1e30, ~0u, vec3(0.0), vec3(0.0));
     for (uint level = 0u; level < aglowGrid.cascadeCount; ++level) {
         findBall(level, direction, ball);
     }

@@ -19,6 +19,13 @@ const uint AOV_PROBE_STATES = 9;
 const uint AOV_PROBE_OFFSETS = 10;
 const uint AOV_PROBE_TIERS = 11;
 
+// Specialisation constants.
+const uint KEEPS_PLACES_OPTION = 4;
+const uint ADDS_SUN_OPTION = 4;
+
+// Depth is this over distance: a float's reciprocal, which is as precise wherever the near plane lies.
+const float NEAR_PLANE = 1e-7F;
+
 const uint HISTOGRAM_BINS = 512; // Of luminance, two to a stop.
 
 // The ray of pixel (x, y) runs along corner + x * right + y * down, which is one unit deep.
@@ -26,11 +33,12 @@ struct ViewConstants {
     vec3 eye;
     uint frame;
     vec3 corner;
-    float near; // Depth is near over distance: reversed, with no far plane.
+    uint clips; // Whether history is held to the present.
     vec3 right;
     float spread; // Of a pixel, for filtering textures.
     vec3 down;
     uint aov;
+    vec4 lastX, lastY, lastDepth; // From an offset from the eye to its pixel a frame ago, times its depth.
     ivec2 size;
     float weight;   // Of this frame in the picture.
     float exposure; // 0 for automatic.

@@ -3,113 +3,101 @@
 #include "probes/field.h"
 #include "renderer/shaders.h"
 
-#include <glm/gtc/type_ptr.hpp>
-
 namespace aglow::renderer {
 namespace {
 
 static_assert(static_cast<uint32_t>(Aov::Cascades) == AOV_CASCADES &&
               static_cast<uint32_t>(Aov::ProbeTiers) == AOV_PROBE_TIERS);
 
-// Depth is a float's reciprocal, which is as precise wherever the near plane lies.
-constexpr float nearPlane = 1e-7F;
+// The frames that a live picture averages. It stops clipping its history once light has had time to settle.
+constexpr uint32_t changingFrames = 10;
+constexpr uint32_t stillFrames = 32;
+constexpr uint32_t settlingFrames = 32;
 
-// Probes are always still converging, so a live picture forgets. It forgets faster while the scene changes.
-constexpr uint32_t liveFrames = 16;
-constexpr uint32_t changingFrames = 4;
+constexpr uint64_t mostPixels = 36'000'000; // 8K, whose images take 5 GB.
 
-// Looks along -Z, with Y up.
-dmat4 worldFromView(const assets::Viewpoint& viewpoint) {
-    require(viewpoint.eye != viewpoint.target, "the eye and the target are the same point");
-    const dvec3 back = glm::normalize(viewpoint.eye - viewpoint.target);
-    const dvec3 across = glm::cross(glm::normalize(viewpoint.up), back);
-    const dvec3 right = glm::normalize(glm::length(across) > 1e-9 ? across : glm::cross(dvec3(0, 0, -1), back));
-    return {dvec4(right, 0), dvec4(glm::cross(back, right), 0), dvec4(back, 0), dvec4(viewpoint.eye, 1)};
+ImageView viewOf(const gpu::Image& image) {
+    return {image.view(), VK_IMAGE_LAYOUT_GENERAL};
 }
 
-// Reversed Z without a far plane. `jitter` is in pixels.
-dmat4 clipFromView(double fovDegrees, glm::dvec2 size, glm::dvec2 jitter) {
-    const double focal = 1 / std::tan(glm::radians(fovDegrees) / 2);
-    return {{focal * size.y / size.x, 0, 0, 0}, {0, -focal, 0, 0}, {2.0 * jitter / size, 0, -1}, {0, 0, nearPlane, 0}};
+gpu::Options optionOf(uint32_t id, bool on) {
+    gpu::Options options{};
+    options.at(id) = on ? 1 : 0;
+    return options;
 }
 
-// Halton's sequence, which begins at the pixel's centre.
-glm::dvec2 jitterOf(uint32_t index) {
-    const auto radicalInverse = [index](uint32_t base) {
-        double value = 0;
-        double digit = 1;
-        for (uint32_t rest = index; rest != 0; rest /= base) {
-            digit /= base;
-            value += digit * (rest % base);
-        }
-        return value;
-    };
-    return glm::fract(glm::dvec2(radicalInverse(2), radicalInverse(3)) + 0.5) - 0.5;
-}
-
-gpu::Image createImage(gpu::Device& device, uvec2 size, VkFormat format) {
-    return {device, "renderer.images", {format, size.x, size.y}};
+ShadowOptions shadowOptionsOf(const RendererOptions& options) {
+    ShadowOptions shadows = options.shadows;
+    shadows.animated = options.taa;
+    return shadows;
 }
 
 } // namespace
 
-Renderer::Renderer(Lighting& lighting, uvec2 size)
-    : lighting_(lighting), device_(lighting.world().device()), size_(size),
+Renderer::Renderer(Lighting& lighting, uvec2 size, const RendererOptions& options)
+    : lighting_(lighting), device_(lighting.world().device()), size_(size), taa_(options.taa),
       resolve_(orThrow(Resolve::create(lighting.scene()))),
-      places_(device_, "renderer.images", size_t{size.x} * size.y * sizeof(uvec4)),
+      shadows_(orThrow(Shadows::create(lighting.scene(), shadowOptionsOf(options)))),
+      places_(device_, "renderer.images", isReference() ? size_t{size.x} * size.y * sizeof(uvec4) : 0),
       histogram_(device_, "renderer.exposure", HISTOGRAM_BINS * sizeof(uint32_t)),
-      exposure_(device_, "renderer.exposure", sizeof(float)),
-      normals_(createImage(device_, size, VK_FORMAT_R16G16B16A16_SFLOAT)),
-      depths_(createImage(device_, size, VK_FORMAT_R32_SFLOAT)),
-      albedos_(createImage(device_, size, VK_FORMAT_R16G16B16A16_SFLOAT)),
-      emissions_(createImage(device_, size, VK_FORMAT_R32G32B32A32_SFLOAT)),
-      direct_(createImage(device_, size, VK_FORMAT_R32G32B32A32_SFLOAT)),
-      indirect_(createImage(device_, size, VK_FORMAT_R32G32B32A32_SFLOAT)),
-      picture_(createImage(device_, size, VK_FORMAT_R32G32B32A32_SFLOAT)),
-      display_(createImage(device_, size, VK_FORMAT_R8G8B8A8_UNORM)) {}
+      exposure_(device_, "renderer.exposure", sizeof(float)) {
+    if (uint64_t{size.x} * size.y > mostPixels) {
+        throw Failure(ErrorCode::LimitExceeded, "a picture has at most 36 million pixels");
+    }
+    const auto create = [&](VkFormat format, auto&... images) {
+        ((images = gpu::Image(device_, "renderer.images", {format, size.x, size.y})), ...);
+    };
+    create(VK_FORMAT_R16G16B16A16_SFLOAT, normals_, albedos_);
+    create(VK_FORMAT_R32_SFLOAT, depths_);
+    create(VK_FORMAT_R16_SFLOAT, sunMask_);
+    create(VK_FORMAT_R32G32B32A32_SFLOAT, emissions_, direct_, indirect_, motions_[0], motions_[1], pictures_[0],
+           pictures_[1]);
+    create(VK_FORMAT_R8G8B8A8_UNORM, display_);
+}
 
-float Renderer::weightOfFrame(const Shot& shot) {
-    const bool reference = lighting_.gi() == Gi::Reference;
-    const bool changed = lighting_.sceneChanged();
-    if (!lastShot_ || shot.viewpoint != lastShot_->viewpoint || shot.aov != lastShot_->aov || (changed && reference)) {
-        framesAveraged_ = 0;
+void Renderer::weighFrame(const Shot& shot, ViewConstants& view) {
+    const bool changed = !lastShot_ || shot.viewpoint != lastShot_->viewpoint || lighting_.sceneChanged();
+    const bool restarts = !lastShot_ || shot.aov != lastShot_->aov || (isReference() ? changed : !taa_);
+    framesSinceChange_ = changed ? 0 : framesSinceChange_ + 1;
+    framesAveraged_ = restarts ? 1 : framesAveraged_ + 1;
+    if (!isReference()) {
+        framesAveraged_ = std::min(framesAveraged_, changed ? changingFrames : stillFrames);
+        view.clips = framesSinceChange_ < settlingFrames ? 1 : 0;
     }
-    ++framesAveraged_;
-    if (!reference) {
-        framesAveraged_ = std::min(framesAveraged_, changed ? changingFrames : liveFrames);
-    }
-    return 1 / static_cast<float>(framesAveraged_);
+    view.weight = 1 / static_cast<float>(framesAveraged_);
 }
 
 void Renderer::record(VkCommandBuffer commands, const Shot& shot) {
     require(shot.aov < Aov::Cascades || lighting_.ddgi() != nullptr,
             "views of the probes need a technique with probes");
-    const dmat4 pose = worldFromView(shot.viewpoint);
-    const glm::dvec2 jitter = jitterOf(lighting_.frame() - 1);
-    const double pixel = 2 * std::tan(glm::radians(shot.viewpoint.fovDegrees) / 2) / size_.y;
-    const glm::dvec2 first = (0.5 + jitter - glm::dvec2(size_) / 2.0) * pixel;
-    const ViewConstants view{.eye = shot.viewpoint.eye - lighting_.world().origin(),
-                             .frame = lighting_.frame(),
-                             .corner = pose * dvec4(first.x, -first.y, -1, 0),
-                             .near = nearPlane,
-                             .right = pose[0] * pixel,
-                             .spread = lighting_.gi() == Gi::Reference ? 0 : static_cast<float>(pixel / 2),
-                             .down = pose[1] * -pixel,
-                             .aov = static_cast<uint32_t>(shot.aov),
-                             .size = size_,
-                             .weight = weightOfFrame(shot),
-                             .exposure = shot.exposureStops ? std::exp2(*shot.exposureStops) : 0};
+    const glm::dvec2 jitter = jitterOf(taa_ ? lighting_.frame() - 1 : 0);
+    const Lens lens(shot.viewpoint, size_, jitter);
+    const dmat3 rays = lens.rayFromPixel();
+
+    // The last view takes this frame's jitter, so that what stands still has no motion.
+    const assets::Viewpoint last = lastShot_.value_or(shot).viewpoint;
+    const dmat3 lastRows = glm::transpose(glm::inverse(Lens(last, size_, jitter).rayFromPixel()));
+    const dvec3 step = (shot.viewpoint.eye - last.eye) * lastRows;
+
+    ViewConstants view{.eye = shot.viewpoint.eye - lighting_.world().origin(),
+                       .frame = lighting_.frame(),
+                       .corner = rays[2],
+                       .right = rays[0],
+                       .spread = isReference() ? 0 : static_cast<float>(lens.pixelAngle() / 2),
+                       .down = rays[1],
+                       .aov = static_cast<uint32_t>(shot.aov),
+                       .lastX = dvec4(lastRows[0], step.x),
+                       .lastY = dvec4(lastRows[1], step.y),
+                       .lastDepth = dvec4(lastRows[2], step.z),
+                       .size = size_,
+                       .exposure = shot.exposureStops ? std::exp2(*shot.exposureStops) : 0};
+    weighFrame(shot, view);
+    std::swap(motions_[0], motions_[1]);
+    std::swap(pictures_[0], pictures_[1]);
 
     recordSurfaces(commands, view);
-    if (const Ddgi* probes = lighting_.ddgi()) {
-        ResolveFrame frame{.camera = {.worldFromView = toTransform(pose)},
-                           .size = {size_.x, size_.y},
-                           .depth = {depths_.view(), VK_IMAGE_LAYOUT_GENERAL},
-                           .normal = {normals_.view(), VK_IMAGE_LAYOUT_GENERAL},
-                           .output = {indirect_.view(), VK_IMAGE_LAYOUT_GENERAL}};
-        const mat4 projection = clipFromView(shot.viewpoint.fovDegrees, size_, jitter);
-        std::copy_n(glm::value_ptr(projection), frame.camera.clipFromView.size(), frame.camera.clipFromView.begin());
-        orThrow(resolve_.record(commands, *probes, frame));
+    if (!isReference()) {
+        recordLight(commands, lens.camera(), shot.aov);
     }
     recordPicture(commands, view);
     lastShot_ = shot;
@@ -119,23 +107,25 @@ void Renderer::recordSurfaces(VkCommandBuffer commands, const ViewConstants& vie
     gpu::Recorder recorder(device_, commands, "renderer.upload");
     const gpu::SharedSet scene = lighting_.world().bindings();
     if (!lastShot_) {
-        device_.compile({&shaders::gbuffer, &shaders::direct, &shaders::compose, &shaders::expose}, scene.options);
-        recorder.clear(indirect_);
+        for (const gpu::Image& image : {sunMask_, direct_, indirect_, motions_[1], pictures_[1]}) {
+            recorder.clear(image);
+        }
         recorder.clear(histogram_);
         recorder.clear(exposure_);
     }
     recorder.pass(shaders::gbuffer)
         .uses(scene)
-        .writes(places_, normals_, depths_, albedos_, emissions_)
+        .options(optionOf(KEEPS_PLACES_OPTION, isReference()))
+        .writes(places_, normals_, depths_, albedos_, emissions_, motions_[0])
         .constants(view)
         .run(size_.x, size_.y);
-    recorder.pass(shaders::direct)
-        .uses(scene)
-        .reads(places_, normals_)
-        .writes(direct_)
-        .constants(view)
-        .run(size_.x, size_.y);
-    if (lighting_.gi() == Gi::Reference) {
+    if (isReference()) {
+        recorder.pass(shaders::direct)
+            .uses(scene)
+            .reads(places_, normals_)
+            .writes(direct_, sunMask_)
+            .constants(view)
+            .run(size_.x, size_.y);
         recorder.pass(shaders::paths)
             .uses(scene)
             .reads(places_, normals_)
@@ -153,20 +143,44 @@ void Renderer::recordSurfaces(VkCommandBuffer commands, const ViewConstants& vie
     }
 }
 
+// As a host would. What the output does not show is left out.
+void Renderer::recordLight(VkCommandBuffer commands, const Camera& camera, Aov aov) {
+    const VkExtent2D size{size_.x, size_.y};
+    const scene::Lights& lights = lighting_.world().lights;
+    const bool showsAll = aov == Aov::Color || aov >= Aov::Cascades;
+    const bool showsDirect = showsAll || aov == Aov::Direct;
+    if (aov == Aov::Shadow || (showsDirect && lights.sun().irradiance != Rgb{})) {
+        orThrow(shadows_.record(commands, {camera, size, viewOf(depths_), viewOf(normals_), viewOf(sunMask_)}));
+    }
+    if (showsDirect && (std::exchange(hadLamps_, lights.any()) || lights.any())) {
+        orThrow(shadows_.recordLamps(commands, {camera, size, viewOf(depths_), viewOf(normals_), viewOf(direct_)}));
+    }
+    if (lighting_.ddgi() != nullptr && (showsAll || aov == Aov::Indirect || aov == Aov::Irradiance)) {
+        orThrow(resolve_.record(commands, *lighting_.ddgi(),
+                                {camera, size, viewOf(depths_), viewOf(normals_), viewOf(indirect_)}));
+    }
+}
+
 void Renderer::recordPicture(VkCommandBuffer commands, const ViewConstants& view) {
     gpu::Recorder recorder(device_, commands, "renderer.upload");
-    recorder.pass(shaders::compose)
-        .reads(normals_, albedos_, emissions_, direct_, indirect_)
-        .writes(picture_)
+    recorder.pass(shaders::taa)
+        .uses(lighting_.world().bindings())
+        .options(optionOf(ADDS_SUN_OPTION, !isReference()))
+        .reads(normals_, albedos_, emissions_, sunMask_, direct_, indirect_, motions_[0], motions_[1], pictures_[1])
+        .writes(pictures_[0])
         .constants(view)
         .run(size_.x, size_.y);
     recorder.pass(shaders::meter)
-        .reads(picture_)
+        .reads(pictures_[0])
         .writes(histogram_)
         .constants(view)
         .run((size_.x + 3) / 4, (size_.y + 3) / 4);
     recorder.pass(shaders::expose).writes(histogram_, exposure_).constants(view).runGroups(1);
-    recorder.pass(shaders::tonemap).reads(picture_, exposure_).writes(display_).constants(view).run(size_.x, size_.y);
+    recorder.pass(shaders::tonemap)
+        .reads(pictures_[0], exposure_)
+        .writes(display_)
+        .constants(view)
+        .run(size_.x, size_.y);
 }
 
 gpu::Buffer Renderer::read(Host& host, const gpu::Image& image, size_t pixelBytes) const {
@@ -178,7 +192,7 @@ gpu::Buffer Renderer::read(Host& host, const gpu::Image& image, size_t pixelByte
 }
 
 assets::FloatPicture Renderer::linearPicture(Host& host) const {
-    const gpu::Buffer readback = read(host, picture_, sizeof(vec4));
+    const gpu::Buffer readback = read(host, pictures_[0], sizeof(vec4));
     assets::FloatPicture picture{size_.x, size_.y, {}};
     for (const vec4& pixel : readback.mapped<vec4>()) {
         picture.pixels.insert(picture.pixels.end(), {pixel.r, pixel.g, pixel.b});

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <aglow/resolve.h>
+#include <aglow/shadows.h>
 
-#include "assets/model.h"
+#include "renderer/lens.h"
 #include "renderer/lighting.h"
 #include "renderer/records.h"
 
@@ -32,33 +33,47 @@ struct Shot {
     bool operator==(const Shot&) const = default;
 };
 
+struct RendererOptions {
+    bool taa = true; ///< Off, frames are not jittered, and only the path tracer's are averaged.
+    ShadowOptions shadows{};
+};
+
 /// One camera's picture of a lit scene.
 class Renderer {
 public:
-    Renderer(Lighting& lighting, uvec2 size);
+    Renderer(Lighting& lighting, uvec2 size, const RendererOptions& options = {});
 
     /// Each frame, after the lighting's own `record`.
     void record(VkCommandBuffer commands, const Shot& shot);
+
+    ShadowStatistics shadowStatistics() const { return shadows_.statistics(); }
 
     /// These wait for the last frame.
     assets::FloatPicture linearPicture(Host& host) const;
     assets::BytePicture displayPicture(Host& host) const;
 
 private:
-    float weightOfFrame(const Shot& shot);
+    bool isReference() const { return lighting_.gi() == Gi::Reference; }
+    void weighFrame(const Shot& shot, ViewConstants& view);
     void recordSurfaces(VkCommandBuffer commands, const ViewConstants& view);
+    void recordLight(VkCommandBuffer commands, const Camera& camera, Aov aov);
     void recordPicture(VkCommandBuffer commands, const ViewConstants& view);
     gpu::Buffer read(Host& host, const gpu::Image& image, size_t pixelBytes) const;
 
     Lighting& lighting_;
     gpu::Device& device_;
     uvec2 size_;
+    bool taa_;
     Resolve resolve_;
+    Shadows shadows_;
     std::optional<Shot> lastShot_;
     uint32_t framesAveraged_ = 0;
+    uint32_t framesSinceChange_ = 0;
+    bool hadLamps_ = false;
 
     gpu::Buffer places_, histogram_, exposure_;
-    gpu::Image normals_, depths_, albedos_, emissions_, direct_, indirect_, picture_, display_;
+    gpu::Image normals_, depths_, albedos_, emissions_, sunMask_, direct_, indirect_, display_;
+    std::array<gpu::Image, 2> motions_, pictures_; // This frame's, and the last one's.
 };
 
 } // namespace aglow::renderer

@@ -2,11 +2,10 @@
 #ifndef AGLOW_SAMPLING_RANDOM_GLSL
 #define AGLOW_SAMPLING_RANDOM_GLSL
 
-// Two rounds of xor-shift and multiply by odd constants: a bijection in which every bit reaches every other.
+#include "aglow/shaders/hash.glsl"
+
 uint hash(uint x) {
-    x = (x ^ (x >> 16)) * 0x85EBCA6Bu;
-    x = (x ^ (x >> 13)) * 0xC2B2AE35u;
-    return x ^ (x >> 16);
+    return aglowHash(x);
 }
 
 uint hash(uint a, uint b) {

@@ -19,6 +19,10 @@ vec3 aroundZ(float sine, float cosine, float turns) {
     return vec3(sine * cos(2.0 * PI * turns), sine * sin(2.0 * PI * turns), cosine);
 }
 
+vec2 discPoint(vec2 u) {
+    return aroundZ(sqrt(u.x), 0.0, u.y).xy;
+}
+
 vec3 uniformDirection(vec2 u) {
     return aroundZ(2.0 * sqrt(u.x * (1.0 - u.x)), 1.0 - 2.0 * u.x, u.y);
 }

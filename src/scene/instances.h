@@ -14,6 +14,8 @@ struct InstanceData {
     uint32_t flags = 0;    ///< The kinds of ray that it hides from, and ALPHA_MASKED.
     bool merged = false;   ///< Its triangles are in the static tree.
 
+    std::optional<Transform> lastRecorded{};
+
     dmat4 worldFromMesh() const { return toGlm(description.worldFromMesh); }
 };
 

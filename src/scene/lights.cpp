@@ -14,6 +14,7 @@ void requireValid(const Light& light) {
     require(light.kind == LightKind::Point || isDirection(light.direction), "a light's direction is zero or NaN");
     require(light.range >= 0 && light.bounce >= 0 && std::isfinite(light.bounce),
             "a light's range and bounce must not be negative or NaN");
+    require(light.radius >= 0 && light.radius <= farthestCoordinate, "a light's radius must be 0 to 1e12");
     require(light.kind != LightKind::Spot ||
                 (light.innerConeRadians >= 0 && light.innerConeRadians <= light.outerConeRadians &&
                  light.outerConeRadians <= std::numbers::pi_v<float>),
@@ -41,22 +42,6 @@ vec3 bounced(const Light& light) {
 float distantChange(const vec3& before, const Vec3& beforeAxis, const vec3& after, const Vec3& afterAxis) {
     const float turn = largest(after) > 0 ? glm::distance(unitVector(beforeAxis), unitVector(afterAxis)) : 0;
     return std::min(1.0F, relativeChange(before, after) + changePerRadian * turn);
-}
-
-Lamp lampOf(const Light& light, const dvec3& origin) {
-    Lamp lamp{.position = toGlm(light.position) - origin,
-              .inverseRange = 1 / rangeOf(light),
-              .intensity = toGlm(light.intensity),
-              .bounce = light.bounce,
-              .coneAxis = vec3(0),
-              .coneOffset = 1};
-    if (light.kind == LightKind::Spot) {
-        const float outer = std::cos(light.outerConeRadians);
-        const float scale = 1 / std::max(0.001F, std::cos(light.innerConeRadians) - outer);
-        lamp.coneAxis = unitVector(light.direction) * scale;
-        lamp.coneOffset = -outer * scale;
-    }
-    return lamp;
 }
 
 // Fills `nodes[index]` with `count` lamps from `first` on, sorting them as it goes.
@@ -91,6 +76,23 @@ DistantLight distantLightOf(const Sun& sun) {
 
 } // namespace
 
+Lamp lampOf(const Light& light, const dvec3& origin) {
+    Lamp lamp{.position = toGlm(light.position) - origin,
+              .inverseRange = 1 / rangeOf(light),
+              .intensity = toGlm(light.intensity),
+              .bounce = light.bounce,
+              .coneAxis = vec3(0),
+              .coneOffset = 1,
+              .radius = light.radius};
+    if (light.kind == LightKind::Spot) {
+        const float outer = std::cos(light.outerConeRadians);
+        const float scale = 1 / std::max(0.001F, std::cos(light.innerConeRadians) - outer);
+        lamp.coneAxis = unitVector(light.direction) * scale;
+        lamp.coneOffset = -outer * scale;
+    }
+    return lamp;
+}
+
 Lights::Lights(gpu::Device& device, ChangeLog& changes)
     : distant(device, "scene.lights"), lamps(device, "scene.lights"), lampNodes(device, "scene.lights"),
       changes_(changes) {}
@@ -118,9 +120,9 @@ void Lights::log(const Light& before, const Light& after) {
         change.intensity = strength * std::min(share, 1.0F);
         changes_.add(change);
     }
-    if (before.position != after.position) {
+    if (before.position != after.position || before.radius != after.radius) {
         change.intensity = strength;
-        change.travel = static_cast<float>(glm::length(change.box.size()));
+        change.travel = static_cast<float>(glm::length(change.box.size())) + std::abs(after.radius - before.radius);
         changes_.add(change);
     }
 }

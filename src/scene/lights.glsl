@@ -25,15 +25,23 @@ LightSample sampleDistantLight(uint index, Surface surface, vec2 u) {
     return LightSample(toLight, FAR_AWAY, light.irradiance * cosine, light.bounce);
 }
 
-LightSample sampleLamp(uint index, Surface surface) {
-    Lamp lamp = sceneLamps[index];
+// Its light comes as from its centre, and is seen or not at a point of the disc that faces the surface.
+LightSample sampleLamp(Lamp lamp, Surface surface, vec2 onDisc) {
     vec3 toLight = lamp.position - surface.position;
     float squared = max(dot(toLight, toLight), 1e-20);
     toLight *= inversesqrt(squared);
     float ofRange = min(squared * lamp.inverseRange * lamp.inverseRange, 1.0);
     float cone = clamp(lamp.coneOffset - dot(lamp.coneAxis, toLight), 0.0, 1.0);
     float falloff = (1.0 - ofRange * ofRange) * cone * cone * facing(surface, toLight) / squared;
-    return LightSample(toLight, 0.9999 * sqrt(squared), lamp.intensity * falloff, lamp.bounce);
+    float away = sqrt(squared);
+    if (lamp.radius > 0.0 && onDisc != vec2(0.0)) {
+        // The disc stays on the surface's side, so that a lamp beside a wall is not half lost in it.
+        float radius = min(lamp.radius, abs(dot(toLight, surface.faceNormal)) * away);
+        toLight = basisAround(toLight) * vec3(radius * onDisc, away);
+        away = length(toLight);
+        toLight /= away;
+    }
+    return LightSample(toLight, 0.9999 * away, lamp.intensity * falloff, lamp.bounce);
 }
 
 // Picks in proportion to what each would give.
@@ -59,7 +67,7 @@ LightSample pickDistantLight(Surface surface, float u, vec2 onDisc) {
 // A guess at a node's light that is 0 only where its lamps give none (Conty and Kulla 2018, without orientation).
 float importance(LampNode node, Surface surface) {
     if (node.firstChild == 0u) {
-        return luminance(sampleLamp(node.lamp, surface).irradiance);
+        return luminance(sampleLamp(sceneLamps[node.lamp], surface, vec2(0.0)).irradiance);
     }
     vec3 toCentre = node.centre - surface.position;
     float away = length(toCentre);
@@ -69,7 +77,7 @@ float importance(LampNode node, Surface surface) {
 }
 
 // There must be at least one lamp.
-LightSample pickLamp(Surface surface, float u) {
+LightSample pickLamp(Surface surface, float u, vec2 onDisc) {
     LampNode node = sceneLampNodes[0];
     float chance = 1.0;
     while (node.firstChild != 0u) {
@@ -83,9 +91,35 @@ LightSample pickLamp(Surface surface, float u) {
         chance *= takeFirst ? share : 1.0 - share;
         u = min(takeFirst ? u / share : (u - share) / (1.0 - share), 0.9999999);
     }
-    LightSample picked = sampleLamp(node.lamp, surface);
+    LightSample picked = sampleLamp(sceneLamps[node.lamp], surface, onDisc);
     picked.irradiance /= chance;
     return picked;
+}
+
+// How a pixel spends about `taps` shadow rays on the lamps: a few get their own, and more are sampled.
+struct LampRays {
+    uint count;
+    uint each; // For one lamp, or for all if they are sampled.
+    bool sampled;
+};
+
+LampRays planLampRays(uint taps) {
+    const uint MOST_UNSAMPLED = 8;
+    uint lamps = sceneHasLamps ? scene.lampCount : 0u;
+    uint each = max(taps / max(lamps, 1u), 1u);
+    return lamps > MOST_UNSAMPLED ? LampRays(max(taps, 4u), max(taps, 4u), true) : LampRays(lamps * each, each, false);
+}
+
+// One ray's part of the sum over all lamps.
+LightSample lampOfRay(LampRays rays, uint ray, Surface surface, float u, vec2 onDisc) {
+    if (rays.sampled) {
+        LightSample picked = pickLamp(surface, min((float(ray) + u) / float(rays.count), 0.9999999), onDisc);
+        picked.irradiance /= float(rays.count);
+        return picked;
+    }
+    Lamp lamp = sceneLamps[ray / rays.each];
+    lamp.intensity *= lamp.radius > 0.0 ? 1.0 / float(rays.each) : float(ray % rays.each == 0u);
+    return sampleLamp(lamp, surface, onDisc);
 }
 
 bool reaches(LightSample light, Surface surface) {
@@ -99,7 +133,8 @@ vec3 directLightToBounce(Surface surface, inout uint random) {
     vec2 onDisc = nextRandom2(random);
     uint kinds = sceneHasLamps && scene.lampCount != 0u ? 2u : 1u;
     [[dont_unroll]] for (uint kind = 0u; kind < kinds; ++kind) { // A loop, so that the tracer is inlined once.
-        LightSample light = sceneHasLamps && kind == 1u ? pickLamp(surface, u) : pickDistantLight(surface, u, onDisc);
+        LightSample light = sceneHasLamps && kind == 1u ? pickLamp(surface, u, discPoint(onDisc))
+                                                        : pickDistantLight(surface, u, onDisc);
         if (reaches(light, surface)) {
             irradiance += light.irradiance * light.bounce;
         }

@@ -9,6 +9,9 @@
 
 namespace aglow::scene {
 
+/// A point or spot light as the GPU holds it.
+Lamp lampOf(const Light& light, const dvec3& origin);
+
 /// The sun and the punctual lights. Lamps sit in a tree, so that picking one costs the logarithm of their number.
 class Lights {
 public:
@@ -19,6 +22,8 @@ public:
     void remove(LightHandle handle);
     void setSun(const Sun& sun);
     const Sun& sun() const { return sun_; }
+    const Light& operator[](LightHandle handle) const { return lights_[handle]; }
+    bool any() const { return lights_.size() != 0; } ///< Besides the sun.
 
     void originMoved() { stale_ = true; }
     void update(const dvec3& origin);

@@ -29,6 +29,7 @@ const uint SHADOW_RAY = 2;
 const uint INDIRECT_RAY = 4;
 const uint ANY_RAY = 7;
 const uint ALPHA_MASKED = 8;
+const uint MOVED = 16; // An instance, since the last frame.
 
 const uint NO_INSTANCE = 0xFFFFFFFFU;
 
@@ -67,6 +68,7 @@ struct Affine {
 struct InstanceRecord {
     Affine worldFromMesh;
     Affine meshFromWorld;
+    Affine stepBack; // From a point to the way to where it was a frame ago.
     uint root;
     uint material;
     uint flags;
@@ -107,6 +109,8 @@ struct Lamp {
     float bounce;
     vec3 coneAxis; // Scaled so that the cone's factor is dot(coneAxis, direction) + coneOffset.
     float coneOffset;
+    vec3 unused;
+    float radius;
 };
 
 // A sphere around some lamps.

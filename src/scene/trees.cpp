@@ -204,14 +204,21 @@ float Trees::refitTopTree() {
     return area;
 }
 
-void Trees::writeRecord(uint32_t index, const InstanceData& instance) {
+// Returns whether the instance has moved since its last record.
+bool Trees::writeRecord(uint32_t index, InstanceData& instance) {
+    const Transform before = instance.lastRecorded.value_or(instance.description.worldFromMesh);
+    const bool moved = before != instance.description.worldFromMesh;
     const dmat4 worldFromMesh = relativeTo(instance.worldFromMesh(), origin_);
+    const dmat4 meshFromWorld = glm::inverse(worldFromMesh);
     records.set(index, {.worldFromMesh = rowsOf(worldFromMesh),
-                        .meshFromWorld = rowsOf(glm::inverse(worldFromMesh)),
+                        .meshFromWorld = rowsOf(meshFromWorld),
+                        .stepBack = rowsOf((toGlm(before) - instance.worldFromMesh()) * meshFromWorld),
                         .root = meshes_.slots[instance.description.mesh].tree.root(),
                         .material = instance.material,
-                        .flags = instance.flags,
+                        .flags = instance.flags | (moved ? MOVED : 0),
                         .handedness = glm::determinant(dmat3(worldFromMesh)) < 0 ? -1.0F : 1.0F});
+    instance.lastRecorded = instance.description.worldFromMesh;
+    return moved;
 }
 
 void Trees::update(const dvec3& origin) {
@@ -225,12 +232,15 @@ void Trees::update(const dvec3& origin) {
     if (membersChanged_ || (anyMoved_ && refitTopTree() > 2 * topAreaWhenBuilt_)) {
         buildTopTree();
     }
+    std::ranges::sort(staleRecords_);
+    staleRecords_.erase(std::unique(staleRecords_.begin(), staleRecords_.end()), staleRecords_.end());
+    std::vector<uint32_t> moving; // Their records are stale again once they stop.
     for (const uint32_t index : staleRecords_) {
-        if (const InstanceData* instance = instances_.at(index)) {
-            writeRecord(index, *instance);
+        if (InstanceData* instance = instances_.at(index); instance != nullptr && writeRecord(index, *instance)) {
+            moving.push_back(index);
         }
     }
-    staleRecords_.clear();
+    staleRecords_ = std::move(moving);
     membersChanged_ = anyMoved_ = staticFlagsChanged_ = false;
 }
 

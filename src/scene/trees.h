@@ -37,7 +37,7 @@ private:
     float refitTopTree();
     Aabb boxInTopTree(const InstanceData& instance) const;
     Tree build(std::span<const Triangle> source);
-    void writeRecord(uint32_t index, const InstanceData& instance);
+    bool writeRecord(uint32_t index, InstanceData& instance);
 
     Meshes& meshes_;
     Instances& instances_;

@@ -80,6 +80,7 @@ Change World::changeOf(const InstanceData& instance) const {
 
 void World::log(const Change& change) {
     emittersStale_ |= change.intensity > 0;
+    bounds_.reset();
     if (!change.box.empty()) {
         changes.add(change);
     }
@@ -189,6 +190,7 @@ void World::setTransform(InstanceHandle handle, const Transform& worldFromMesh) 
     description.dynamic |= recorded_;
     InstanceData moved = checkedInstance(description);
     moved.merged = instance.merged;
+    moved.lastRecorded = instance.lastRecorded;
 
     const double distance =
         travel(meshes_.slots[description.mesh].bounds, instance.worldFromMesh(), moved.worldFromMesh());
@@ -227,14 +229,24 @@ void World::wantEmitters() {
 }
 
 WorldBox World::bounds() const {
-    WorldBox box;
-    instances_.forEach([&](uint32_t, const InstanceData& instance) { box.grow(instance.bounds); });
-    return box;
+    if (!bounds_) {
+        bounds_.emplace();
+        instances_.forEach([&](uint32_t, const InstanceData& instance) { bounds_->grow(instance.bounds); });
+    }
+    return *bounds_;
+}
+
+const Extent& World::extent() const {
+    if (!extent_) {
+        extent_ = measureExtent(meshes_, instances_);
+    }
+    return *extent_;
 }
 
 void World::reviewExtent() {
     if (!boundsAtVersion_.contains(addedSinceVersion_) || area_ > 2 * areaAtVersion_ || area_ < areaAtVersion_ / 2) {
         ++extentVersion_;
+        extent_.reset();
         boundsAtVersion_ = bounds();
         addedSinceVersion_ = {};
         areaAtVersion_ = area_ = std::max(area_, 0.0);

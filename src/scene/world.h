@@ -35,7 +35,7 @@ public:
     const std::shared_ptr<gpu::Device>& sharedDevice() const { return device_; }
     const dvec3& origin() const { return origin_; } ///< As of the last `record`.
     WorldBox bounds() const;
-    Extent extent() const { return measureExtent(meshes_, instances_); }
+    const Extent& extent() const; ///< Measured once for each version.
     /// Grows when so much has come or gone, as of the last `record`, that the extent may be another.
     uint32_t extentVersion() const { return extentVersion_; }
 
@@ -69,6 +69,8 @@ private:
     bool recorded_ = false;
     bool uploadIsWhole_ = false;
 
+    mutable std::optional<WorldBox> bounds_;
+    mutable std::optional<Extent> extent_;
     uint32_t extentVersion_ = 0;
     WorldBox boundsAtVersion_;
     WorldBox addedSinceVersion_;

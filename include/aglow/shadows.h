@@ -1,0 +1,87 @@
+#pragma once
+
+#include <aglow/images.h>
+#include <aglow/result.h>
+#include <aglow/scene.h>
+#include <aglow/types.h>
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+
+namespace aglow {
+
+namespace shadows {
+class Masks;
+}
+
+/// Where a pixel's few taps go.
+enum class ShadowSampler {
+    White,   ///< At random.
+    Poisson, ///< A Poisson disc, turned at random.
+    Sobol,   ///< Sobol points, shifted by blue noise.
+    Blue,    ///< Sobol points, scrambled so that neighbouring pixels err in opposite directions.
+};
+
+/// Lengths are in scene units.
+struct ShadowOptions {
+    ShadowSampler sampler = ShadowSampler::Blue;
+    uint32_t taps = 4; ///< 1 to 16. Powers of two are best.
+
+    /// One radius for all of the sun's penumbrae, which is cheaper. Without it they follow the sun's size and the
+    /// blocker's distance.
+    std::optional<float> radius{};
+    float bias = 1;       ///< Multiplies the height above a surface below which nothing shades it: 0 to 100.
+    bool animated = true; ///< New taps in each frame. Switch it off if you have no temporal filter.
+
+    // Of the cascades that Aglow traces.
+    uint32_t mapSize = 0; ///< Texels a side: a power of two from 256 to 4096. 0 fits the picture, up to 1024.
+    float distance = 0;   ///< From the camera, how far they must reach. 0 is the whole scene.
+};
+
+struct ShadowFrame {
+    Camera camera{};
+    VkExtent2D size{};              ///< In pixels, from the top left corner of each image.
+    ImageView depth{};              ///< Sampled. The depth aspect, or a float image with the same values.
+    ImageView normal{};             ///< Sampled, optional. Signed world-space normals in RGB.
+    ImageView output{};             ///< Storage, in GENERAL, of any float or normalised format.
+    std::optional<ShadowMap> map{}; ///< For the sun. With it the scene needs no triangles.
+    float exposure = 1;             ///< Multiplies what `recordLamps` writes.
+};
+
+struct ShadowStatistics {
+    uint32_t cascades = 0;
+    uint32_t tracedTexels = 0; ///< By the last `record` for the sun. 0 while nothing moves.
+};
+
+/// Soft shadows from a depth image. They are noisy in a single frame, and made for a temporal filter to average.
+/// Make one for each camera, and record it after the scene.
+class Shadows {
+public:
+    static Result<Shadows> create(Scene& scene, const ShadowOptions& options = {});
+
+    /// Writes the share of the sun's disc that each pixel sees to all channels. The sky gets 1, and a surface that
+    /// faces away gets 0.
+    Status record(VkCommandBuffer commands, const ShadowFrame& frame);
+
+    /// The same for another light, from rays toward its `radius`. Pixels beyond its range or cone get 0.
+    Status record(VkCommandBuffer commands, LightHandle light, const ShadowFrame& frame);
+
+    /// Writes the shadowed irradiance from all lights but the sun, at a cost that hardly grows with their number.
+    Status recordLamps(VkCommandBuffer commands, const ShadowFrame& frame);
+
+    ShadowStatistics statistics() const;
+
+private:
+    explicit Shadows(std::shared_ptr<shadows::Masks> masks) : masks_(std::move(masks)) {}
+
+    std::shared_ptr<shadows::Masks> masks_;
+};
+
+/// What <aglow/shaders/shadow_sampler.glsl> reads: 17 KB, to copy into a buffer of yours.
+std::span<const uint32_t> shadowSamplerTable();
+
+} // namespace aglow

@@ -1,0 +1,45 @@
+// The wanted output at a pixel, put together from the G-buffer and its light.
+#ifndef AGLOW_RENDERER_COMPOSE_GLSL
+#define AGLOW_RENDERER_COMPOSE_GLSL
+
+#include "renderer/view.glsl"
+#include "sampling/sphere.glsl"
+#include "scene/bindings.glsl"
+
+READS_IMAGE(0, normals);
+READS_IMAGE(1, albedos);
+READS_IMAGE(2, emissions);
+READS_IMAGE(3, sunMask);
+READS_IMAGE(4, directs);
+READS_IMAGE(5, indirects);
+
+layout(constant_id = ADDS_SUN_OPTION) const bool addsSun = true; // Otherwise `directs` holds it.
+
+vec3 wantedOutput(ivec2 pixel) {
+    vec3 normal = texelFetch(normals, pixel, 0).xyz;
+    vec3 albedo = texelFetch(albedos, pixel, 0).rgb;
+    float seesSun = texelFetch(sunMask, pixel, 0).r;
+    vec3 direct = texelFetch(directs, pixel, 0).rgb;
+    vec3 indirect = texelFetch(indirects, pixel, 0).rgb;
+    if (addsSun) {
+        direct += sceneDistantLights[0].irradiance * seesSun * max(dot(normal, sceneDistantLights[0].toLight), 0.0);
+    }
+    switch (view.aov) {
+    case AOV_DIRECT:
+        return albedo / PI * direct;
+    case AOV_INDIRECT:
+        return albedo / PI * indirect;
+    case AOV_IRRADIANCE:
+        return indirect;
+    case AOV_SHADOW:
+        return vec3(seesSun);
+    case AOV_ALBEDO:
+        return albedo;
+    case AOV_NORMAL:
+        return normal;
+    default:
+        return texelFetch(emissions, pixel, 0).rgb + albedo / PI * (direct + indirect);
+    }
+}
+
+#endif

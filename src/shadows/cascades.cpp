@@ -1,0 +1,247 @@
+#include "shadows/cascades.h"
+
+#include "scene/screen.h"
+#include "shadows/shaders.h"
+
+#include <bit>
+#include <numbers>
+
+namespace aglow::shadows {
+namespace {
+
+using glm::dvec2;
+
+constexpr int64_t tilesPerSide = 32;
+constexpr size_t tilesPerLayer = tilesPerSide * tilesPerSide;
+const double marginTexels = MOST_FILTER_TEXELS + 2;
+constexpr size_t outlineSides = 16;
+
+int64_t wrapped(int64_t value, int64_t period) {
+    return (value % period + period) % period;
+}
+
+int levelAbove(double width) {
+    return static_cast<int>(std::ceil(std::log2(std::max(width, 1e-12))));
+}
+
+// A convex outline around what a camera sees within some distance, as its extent in a few directions.
+class Outline {
+public:
+    Outline(std::span<const dvec2> corners, double reach, double margin) {
+        for (size_t side = 0; side < outlineSides; ++side) {
+            const double angle = 2 * std::numbers::pi * static_cast<double>(side) / outlineSides;
+            const dvec2 normal(std::cos(angle), std::sin(angle));
+            double extent = -reach;
+            for (const dvec2& corner : corners) {
+                extent = std::max(extent, glm::dot(corner, normal));
+            }
+            sides_.at(side) = {normal, std::min(extent, reach) + margin};
+        }
+    }
+
+    /// The least and greatest X between two values of Y. They cross if there is none.
+    dvec2 spanBetween(double lowY, double highY) const {
+        dvec2 span(-sides_[outlineSides / 2].z, sides_[0].z);
+        for (const dvec3& side : sides_) {
+            const double room = side.z - std::min(side.y * lowY, side.y * highY);
+            if (side.x > 0.1) {
+                span.y = std::min(span.y, room / side.x);
+            } else if (side.x < -0.1) {
+                span.x = std::max(span.x, room / side.x);
+            } else if (room < 0) {
+                return {1, 0};
+            }
+        }
+        return span;
+    }
+
+private:
+    std::array<dvec3, outlineSides> sides_{};
+};
+
+// The corners of the view, from the plane of the eye to `reach` beyond it, relative to the eye.
+std::array<dvec3, 8> viewCorners(const dmat4& offsetFromPixel, VkExtent2D size, double reach) {
+    const auto point = [&](const dvec2& share, double depth) {
+        const dvec4 projected = offsetFromPixel * dvec4(share * dvec2(size.width, size.height), depth, 1);
+        return dvec3(projected) / projected.w;
+    };
+    const dvec3 middle = point({0.5, 0.5}, 0.5);
+    dvec3 forward = glm::normalize(glm::cross(point({1, 0.5}, 0.5) - middle, point({0.5, 1}, 0.5) - middle));
+    forward *= glm::dot(forward, middle) < 0 ? -1 : 1;
+    std::array<dvec3, 8> corners{};
+    for (uint32_t i = 0; i < corners.size(); ++i) {
+        const dvec2 share(i & 1U, i >> 1U & 1U);
+        const dvec3 way = point(share, 0.75) - point(share, 0.25);
+        const double behind = offsetFromPixel[2].w == 0 ? -reach : 0; // An orthographic view may start behind its eye.
+        const double missing = (i < 4 ? behind : reach) - glm::dot(point(share, 0.25), forward);
+        corners.at(i) = point(share, 0.25) + way * (missing / glm::dot(way, forward));
+    }
+    return corners;
+}
+
+} // namespace
+
+Cascades::Cascades(const scene::World& world, const ShadowOptions& options) : world_(world), options_(options) {}
+
+double Cascades::tileWidth(int level) const {
+    return std::ldexp(static_cast<double>(mapSize_) / tilesPerSide, level);
+}
+
+// A window also holds the filter's margin, and the tiles that its edges cut.
+double Cascades::reachOf(int level) const {
+    return (tilesPerSide - 1.25) / 2 * tileWidth(level) - std::ldexp(marginTexels, level);
+}
+
+uint32_t Cascades::layerOf(int level) const {
+    return static_cast<uint32_t>(wrapped(level, static_cast<int64_t>(layers_.size())));
+}
+
+dvec3 Cascades::inLightSpace(const dvec3& position) const {
+    return (position - origin_) * axes_;
+}
+
+WorldBox Cascades::inLightSpace(const WorldBox& box) const {
+    const dvec3 half = box.size() / 2.0 * dmat3(glm::abs(axes_[0]), glm::abs(axes_[1]), glm::abs(axes_[2]));
+    return {inLightSpace(box.centre()) - half, inLightSpace(box.centre()) + half};
+}
+
+void Cascades::fitLevels(const dvec3& eye, VkExtent2D size, double widestFilter) {
+    const uint32_t fitted = std::clamp(std::bit_ceil(std::max(size.width, size.height)), 256U, 1024U);
+    const uint32_t oldSize = std::exchange(mapSize_, options_.mapSize != 0 ? options_.mapSize : fitted);
+
+    uint32_t count = 0;
+    if (const WorldBox bounds = world_.bounds(); !bounds.empty()) {
+        const double farthest = glm::length(glm::max(bounds.high - eye, eye - bounds.low));
+        const double reach = options_.distance > 0 ? std::min<double>(options_.distance, farthest) : farthest;
+        // A fifth is for the blend out of the last cascade.
+        const int coarsest = levelAbove(std::max(1.2 * reach / reachOf(0), widestFilter / MOST_FILTER_TEXELS));
+        const double closeUp = std::min(world_.extent().freePath / 8, reach);
+        finest_ = std::clamp(levelAbove(closeUp / reachOf(0)), coarsest + 1 - int{scene::MOST_MAP_CASCADES}, coarsest);
+        count = coarsest - finest_ + 1;
+    }
+    statistics_ = {.cascades = count};
+
+    if (!heights_ || mapSize_ != oldSize || count > layers_.size()) {
+        heights_ = {};
+        layers_.assign(std::max(count, 1U), {});
+        heights_ = gpu::Image(world_.device(), "shadows.cascades",
+                              {VK_FORMAT_R32_SFLOAT, mapSize_, mapSize_, static_cast<uint32_t>(layers_.size())});
+        jobs_ = gpu::Buffer(world_.device(), "shadows.cascades", layers_.size() * tilesPerLayer * sizeof(TileJob));
+    }
+}
+
+void Cascades::followScene() {
+    const dvec3 toSun = glm::normalize(dvec3(toGlm(world_.lights.sun().toSun)));
+    if (!std::exchange(intact_, false) || toSun != axes_[2] || origin_ != world_.origin()) {
+        // The grid turns no more than the sun makes it.
+        const dvec3 across = glm::cross(std::abs(glm::dot(axes_[1], toSun)) < 0.9 ? axes_[1] : axes_[0], toSun);
+        axes_ = {glm::normalize(across), glm::cross(toSun, glm::normalize(across)), toSun};
+        origin_ = world_.origin();
+        std::ranges::for_each(layers_, [](Layer& layer) { layer.held.clear(); });
+    } else {
+        for (const scene::Change& change : world_.changes.since(changeCursor_)) {
+            if (change.geometry) {
+                forget(inLightSpace(change.box));
+            }
+        }
+    }
+    changeCursor_ = world_.changes.newest();
+}
+
+void Cascades::forget(const WorldBox& box) {
+    for (Layer& layer : layers_) {
+        const dvec2 low = glm::floor(dvec2(box.low) / tileWidth(layer.level) - 0.01);
+        const dvec2 high = glm::floor(dvec2(box.high) / tileWidth(layer.level) + 0.01);
+        if (layer.held.empty() || glm::any(glm::greaterThan(high - low, dvec2(8 * tilesPerSide)))) {
+            layer.held.clear();
+            continue;
+        }
+        const Tile last = glm::min(high, low + (tilesPerSide - 1.0));
+        for (auto y = static_cast<int64_t>(low.y); y <= last.y; ++y) {
+            for (auto x = static_cast<int64_t>(low.x); x <= last.x; ++x) {
+                std::optional<Tile>& held =
+                    layer.held[wrapped(y, tilesPerSide) * tilesPerSide + wrapped(x, tilesPerSide)];
+                if (held && glm::clamp(dvec2(*held), low, high) == dvec2(*held)) {
+                    held.reset();
+                }
+            }
+        }
+    }
+}
+
+void Cascades::listMissing(int level, const dvec3& eye, const dmat4& offsetFromPixel, VkExtent2D size,
+                           std::vector<TileJob>& jobs) {
+    Layer& layer = layers_[layerOf(level)];
+    if (std::exchange(layer.level, level) != level || layer.held.empty()) {
+        layer.held.assign(tilesPerLayer, std::nullopt);
+    }
+    std::array<dvec2, 8> corners{};
+    std::ranges::transform(viewCorners(offsetFromPixel, size, reachOf(level)), corners.begin(),
+                           [&](const dvec3& corner) { return dvec2(corner * axes_); });
+    const double margin = std::ldexp(marginTexels, level);
+    const Outline outline(corners, reachOf(level), margin);
+
+    const dvec2 centre = inLightSpace(eye);
+    const double width = tileWidth(level);
+    const auto tileAt = [&](double place) { return static_cast<int64_t>(std::floor(place / width)); };
+    for (int64_t y = tileAt(centre.y - reachOf(level) - margin); y <= tileAt(centre.y + reachOf(level) + margin); ++y) {
+        const double lowY = static_cast<double>(y) * width;
+        const dvec2 span = outline.spanBetween(lowY - centre.y, lowY + width - centre.y) + centre.x;
+        for (int64_t x = tileAt(span.x); span.x <= span.y && x <= tileAt(span.y); ++x) {
+            const uvec2 slot(wrapped(x, tilesPerSide), wrapped(y, tilesPerSide));
+            if (std::exchange(layer.held[slot.y * tilesPerSide + slot.x], Tile(x, y)) != Tile(x, y)) {
+                jobs.push_back(
+                    {dvec2(x, y) * width, std::ldexp(1.0F, level), slot.x | slot.y << 8U | layerOf(level) << 16U});
+            }
+        }
+    }
+}
+
+void Cascades::record(gpu::Recorder& recorder, const Camera& camera, VkExtent2D size, double widestFilter) {
+    const dvec3 eye = toGlm(camera.worldFromView.origin);
+    const dmat4 offsetFromPixel = scene::offsetFromPixel(camera, size);
+    const gpu::SharedSet scene = world_.bindings();
+    followScene();
+    fitLevels(eye, size, widestFilter);
+    std::vector<TileJob> jobs;
+    for (int level = finest_ + static_cast<int>(statistics_.cascades); level-- > finest_;) { // The slowest rays first.
+        listMissing(level, eye, offsetFromPixel, size, jobs);
+    }
+    if (!jobs.empty()) {
+        const WorldBox bounds = inLightSpace(world_.bounds());
+        const TraceConstants constants{axes_[0], static_cast<float>(bounds.high.z + largest(bounds.size()) / 64),
+                                       axes_[1], static_cast<uint32_t>(mapSize_ / tilesPerSide), axes_[2]};
+        const uint32_t tileTexels = constants.tileSize * constants.tileSize;
+        recorder.upload(jobs_, std::as_bytes(std::span(jobs)));
+        recorder.pass(shaders::trace)
+            .uses(scene)
+            .reads(jobs_)
+            .writes(heights_)
+            .constants(constants)
+            .runGroups(tileTexels / 64, static_cast<uint32_t>(jobs.size()));
+        statistics_.tracedTexels = static_cast<uint32_t>(jobs.size()) * tileTexels;
+    }
+    intact_ = true;
+}
+
+scene::MapConstants Cascades::describe(const dvec3& eye) const {
+    constexpr float endless = 1e29F;
+    scene::MapConstants map{.count = statistics_.cascades};
+    for (uint32_t index = 0; index < map.count; ++index) {
+        const int level = finest_ + static_cast<int>(index);
+        const dvec3 place = inLightSpace(eye);
+        const dvec2 inWindow = glm::mod(dvec2(place), tilesPerSide * tileWidth(level));
+        map.cascades[index] = {.x = dvec4(axes_[0], inWindow.x),
+                               .y = dvec4(axes_[1], inWindow.y),
+                               .z = dvec4(axes_[2], place.z),
+                               .low = vec3(-endless),
+                               .heightPerValue = 1,
+                               .high = vec3(endless),
+                               .layer = layerOf(level),
+                               .texel = vec2(std::ldexp(1.0F, level)),
+                               .wrap = ivec2(static_cast<int>(mapSize_) - 1)};
+    }
+    return map;
+}
+
+} // namespace aglow::shadows

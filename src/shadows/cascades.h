@@ -1,0 +1,61 @@
+#pragma once
+
+#include <aglow/shadows.h>
+
+#include "scene/view_records.h"
+#include "scene/world.h"
+#include "shadows/records.h"
+
+namespace aglow::shadows {
+
+/// The sun's shadow map, traced in cascades around a camera.
+///
+/// Each cascade is a window on an endless grid whose texels are a power of two in size, so no camera can move a texel.
+/// A tile is traced when it comes into view, and again only if the sun turns or something above it changes.
+class Cascades {
+public:
+    Cascades(const scene::World& world, const ShadowOptions& options);
+
+    /// Traces what is missing. `widestFilter` is the largest radius that will be read around a point.
+    void record(gpu::Recorder& recorder, const Camera& camera, VkExtent2D size, double widestFilter);
+
+    scene::MapConstants describe(const dvec3& eye) const; ///< For positions relative to the eye.
+    double finestReach() const { return reachOf(finest_); }
+    const gpu::Image& heights() const { return heights_; }
+    ShadowStatistics statistics() const { return statistics_; }
+
+private:
+    using Tile = glm::vec<2, int64_t>;
+
+    struct Layer {
+        int level = 0; ///< Its texels are 2 to this power wide.
+        std::vector<std::optional<Tile>> held;
+    };
+
+    double reachOf(int level) const;
+    double tileWidth(int level) const;
+    uint32_t layerOf(int level) const;
+    dvec3 inLightSpace(const dvec3& position) const;
+    WorldBox inLightSpace(const WorldBox& box) const;
+
+    void fitLevels(const dvec3& eye, VkExtent2D size, double widestFilter);
+    void followScene();
+    void forget(const WorldBox& box);
+    void listMissing(int level, const dvec3& eye, const dmat4& offsetFromPixel, VkExtent2D size,
+                     std::vector<TileJob>& jobs);
+
+    const scene::World& world_;
+    ShadowOptions options_;
+    uint32_t mapSize_ = 0;
+    int finest_ = 0;
+    std::vector<Layer> layers_;
+    dmat3 axes_{1}; // X, Y and the way to the sun.
+    dvec3 origin_{0};
+    uint64_t changeCursor_ = 0;
+    bool intact_ = false; // False after a frame that failed.
+    gpu::Image heights_;
+    gpu::Buffer jobs_;
+    ShadowStatistics statistics_;
+};
+
+} // namespace aglow::shadows

@@ -1,0 +1,27 @@
+#version 460
+// The irradiance from all lights but the sun, with traced shadows.
+#include "gpu/pass.glsl"
+
+#include "shadows/surface.glsl"
+
+void main() {
+    if (!isOnScreen(PLACE)) {
+        return;
+    }
+    Pixel pixel = pixelAt(PLACE);
+    vec3 sum = vec3(0.0);
+    if (!isSky(pixel)) {
+        Surface surface = surfaceOf(pixel);
+        LampRays rays = planLampRays(taps);
+        uint directionals = scene.distantLightCount - 1u;
+        for (uint i = 0u; i < directionals + rays.count; ++i) {
+            uint ray = i - directionals;
+            LightSample light = !sceneHasLamps || i < directionals
+                                    ? sampleDistantLight(i + 1u, surface, vec2(0.0))
+                                    : lampOfRay(rays, ray, surface, squareSample(1u, 0u, 1u).x,
+                                                discSample(2u + ray / rays.each, ray % rays.each, rays.each));
+            sum += reaches(light, surface) ? light.irradiance : vec3(0.0);
+        }
+    }
+    imageStore(target, PLACE, vec4(finiteOrBlack(sum) * screen.exposure, 1.0));
+}

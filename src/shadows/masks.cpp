@@ -1,0 +1,155 @@
+#include "sampling/sampler_table.h"
+#include "scene/screen.h"
+#include "scene/shadow_map.h"
+#include "shadows/cascades.h"
+#include "shadows/shaders.h"
+
+#include <bit>
+
+namespace aglow {
+namespace shadows {
+namespace {
+
+// A wider sun is taken as this wide: its disc no longer projects onto a plane.
+constexpr float widestSunRadians = 2.1F;
+
+ShadowOptions checked(const ShadowOptions& options) {
+    require(options.sampler >= ShadowSampler::White && options.sampler <= ShadowSampler::Blue,
+            "there is no such ShadowSampler");
+    require(options.taps >= 1 && options.taps <= 16, "shadows take 1 to 16 taps");
+    require(options.radius.value_or(0) >= 0 && options.radius.value_or(0) <= farthestCoordinate,
+            "the shadows' radius must be 0 to 1e12");
+    require(options.bias >= 0 && options.bias <= 100, "the shadows' bias must be 0 to 100");
+    require(options.mapSize == 0 ||
+                (std::has_single_bit(options.mapSize) && options.mapSize >= 256 && options.mapSize <= 4096),
+            "the shadow map's size must be a power of two from 256 to 4096, or 0 to fit it");
+    require(options.distance >= 0, "the shadows' distance must not be negative or NaN");
+    return options;
+}
+
+} // namespace
+
+/// The inside of a Shadows.
+class Masks {
+public:
+    Masks(std::shared_ptr<scene::World> world, const ShadowOptions& options)
+        : world_(std::move(world)), options_(checked(options)), cascades_(*world_, options_),
+          map_(world_->device(), "shadows.constants", sizeof(scene::MapConstants)),
+          light_(world_->device(), "shadows.constants", std::max(sizeof(FilterConstants), sizeof(scene::Lamp))) {}
+
+    void recordSun(VkCommandBuffer commands, const ShadowFrame& frame) {
+        const scene::Screen screen = screenOf(frame);
+        const dvec3 eye = toGlm(frame.camera.worldFromView.origin);
+        const Sun& sun = world_->lights.sun();
+        FilterConstants constants{.toSun = unitVector(sun.toSun),
+                                  .tangent = std::tan(std::min(sun.diameterRadians, widestSunRadians) / 2),
+                                  .exit = vec3(farthestCoordinate),
+                                  .radius = options_.radius.value_or(0),
+                                  .bias = options_.bias};
+
+        gpu::Recorder recorder(world_->device(), commands, "shadows.upload");
+        if (frame.map) {
+            recorder.uploadValue(map_, scene::describeShadowMap(*frame.map, eye, constants.toSun));
+        } else {
+            const WorldBox bounds = world_->bounds().empty() ? WorldBox{eye, eye} : world_->bounds();
+            const dvec3 crossings = bounds.size() / glm::max(glm::abs(dvec3(constants.toSun)), 1e-9);
+            const double longestRay = std::min({crossings.x, crossings.y, crossings.z});
+            cascades_.record(recorder, frame.camera, frame.size,
+                             options_.radius ? *options_.radius : 1.01 * constants.tangent * longestRay);
+            recorder.uploadValue(map_, cascades_.describe(eye));
+            constants.exit = glm::mix(bounds.low, bounds.high, glm::greaterThan(constants.toSun, vec3(0))) - eye;
+            constants.perReach = static_cast<float>(1 / cascades_.finestReach());
+        }
+        recorder.uploadValue(light_, constants);
+        statistics =
+            frame.map ? ShadowStatistics{static_cast<uint32_t>(frame.map->cascades.size())} : cascades_.statistics();
+        pass(recorder, shaders::filter, screen, frame)
+            .reads(map_, light_, frame.map ? scene::bindingOf(frame.map->depth, "shadow map") : cascades_.heights())
+            .run(frame.size.width, frame.size.height);
+    }
+
+    void recordLight(VkCommandBuffer commands, LightHandle handle, const ShadowFrame& frame) {
+        const scene::Screen screen = screenOf(frame);
+        const Light& light = world_->lights[handle];
+        scene::Lamp lamp = light.kind == LightKind::Directional ? scene::Lamp{.coneAxis = unitVector(light.direction)}
+                                                                : scene::lampOf(light, world_->origin());
+        lamp.intensity = vec3(1);
+        gpu::Recorder recorder(world_->device(), commands, "shadows.upload");
+        recorder.uploadValue(light_, lamp);
+        pass(recorder, shaders::light, screen, frame)
+            .uses(world_->bindings())
+            .reads(light_)
+            .run(frame.size.width, frame.size.height);
+    }
+
+    void recordLamps(VkCommandBuffer commands, const ShadowFrame& frame) {
+        const scene::Screen screen = screenOf(frame);
+        gpu::Recorder recorder(world_->device(), commands, "shadows.upload");
+        pass(recorder, shaders::lamps, screen, frame).uses(world_->bindings()).run(frame.size.width, frame.size.height);
+    }
+
+    ShadowStatistics statistics;
+
+private:
+    scene::Screen screenOf(const ShadowFrame& frame) {
+        scene::Screen screen(*world_, frame);
+        scene::Screen::target(frame.output, "output");
+        const uint64_t now = world_->device().frameNumber();
+        frame_ += options_.animated && lastRecordedIn_.value_or(now) != now ? 1 : 0;
+        lastRecordedIn_ = now;
+        screen.constants.frame = frame_;
+        return screen;
+    }
+
+    gpu::Pass pass(gpu::Recorder& recorder, const gpu::Shader& shader, const scene::Screen& screen,
+                   const ShadowFrame& frame) {
+        if (!table_) {
+            const std::span<const std::byte> bytes = std::as_bytes(sampling::samplerTable());
+            gpu::Buffer table(world_->device(), "shadows.constants", bytes.size());
+            recorder.upload(table, bytes);
+            table_ = table;
+        }
+        gpu::Options options{};
+        options[SAMPLER_OPTION] = static_cast<uint32_t>(options_.sampler);
+        options[TAPS_OPTION] = options_.taps;
+        options[SEARCH_OPTION] = options_.radius ? 0 : 1;
+        gpu::Pass pass = screen.pass(recorder, shader);
+        pass.options(options).reads(table_).writes(scene::Screen::target(frame.output, "output"));
+        return pass;
+    }
+
+    std::shared_ptr<scene::World> world_; // First, so that the device outlives the buffers.
+    ShadowOptions options_;
+    Cascades cascades_;
+    gpu::Buffer map_, light_, table_;
+    std::optional<uint64_t> lastRecordedIn_;
+    uint32_t frame_ = 0;
+};
+
+} // namespace shadows
+
+Result<Shadows> Shadows::create(Scene& scene, const ShadowOptions& options) {
+    return guarded([&] { return Shadows(std::make_shared<shadows::Masks>(scene.internal(), options)); });
+}
+
+Status Shadows::record(VkCommandBuffer commands, const ShadowFrame& frame) {
+    return guarded([&] { masks_->recordSun(commands, frame); });
+}
+
+Status Shadows::record(VkCommandBuffer commands, LightHandle light, const ShadowFrame& frame) {
+    return guarded([&] { masks_->recordLight(commands, light, frame); });
+}
+
+Status Shadows::recordLamps(VkCommandBuffer commands, const ShadowFrame& frame) {
+    return guarded([&] { masks_->recordLamps(commands, frame); });
+}
+
+ShadowStatistics Shadows::statistics() const {
+    return masks_->statistics;
+}
+
+std::span<const uint32_t> shadowSamplerTable() {
+    return sampling::samplerTable();
+}
+
+} // namespace aglow

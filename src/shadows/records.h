@@ -1,0 +1,42 @@
+#ifndef AGLOW_SHADOWS_RECORDS_H
+#define AGLOW_SHADOWS_RECORDS_H
+
+#include "gpu/shared.h"
+
+AGLOW_SHARED_BEGIN(shadows)
+
+// Specialisation constants.
+const uint SAMPLER_OPTION = 4;
+const uint TAPS_OPTION = 5;
+const uint SEARCH_OPTION = 6;
+
+// A wider filter goes to a coarser cascade, so that traced ones need no wider a margin.
+const float MOST_FILTER_TEXELS = 32;
+
+struct FilterConstants {
+    vec3 toSun;
+    float tangent; // Of the sun's angular radius.
+    vec3 exit;     // From the eye, the corner of the scene's bounds that lies toward the sun.
+    float radius;
+    float perReach; // One over the distance up to which the finest cascade serves. Each next serves twice as far.
+    float bias;
+};
+
+// A square of texels to trace. Its place is along the cascades' axes.
+struct TileJob {
+    vec2 corner;
+    float texel;
+    uint slot; // A byte each: column, row and layer.
+};
+
+struct TraceConstants {
+    vec3 x;
+    float top; // The height from which rays start.
+    vec3 y;
+    uint tileSize;
+    vec3 toSun;
+};
+
+AGLOW_SHARED_END
+
+#endif

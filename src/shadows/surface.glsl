@@ -1,0 +1,14 @@
+// A pixel as a surface that rays can leave from.
+#ifndef AGLOW_SHADOWS_SURFACE_GLSL
+#define AGLOW_SHADOWS_SURFACE_GLSL
+
+#include "scene/lights.glsl"
+#include "shadows/taps.glsl"
+
+Surface surfaceOf(Pixel pixel) {
+    vec3 face = faceNormalOf(pixel);
+    vec3 normal = screen.hasNormals != 0u ? hostNormal(pixel) : face;
+    return Surface(liftedPosition(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u);
+}
+
+#endif

@@ -1,0 +1,33 @@
+// What the passes over the screen share.
+#ifndef AGLOW_SHADOWS_TAPS_GLSL
+#define AGLOW_SHADOWS_TAPS_GLSL
+
+#include "scene/screen.glsl"
+#include "shadows/records.h"
+
+THREADS(8, 8);
+READS(2, uint samplerTable[]);
+WRITES_IMAGE(3, target);
+
+#define AGLOW_SAMPLER_TABLE(index) samplerTable[index]
+#include "aglow/shaders/shadow_sampler.glsl"
+
+layout(constant_id = SAMPLER_OPTION) const uint samplerKind = AGLOW_BLUE;
+layout(constant_id = TAPS_OPTION) const uint taps = 4;
+
+#define PLACE ivec2(gl_GlobalInvocationID.xy)
+
+// Each `stream` reads another part of the tile, and so is independent of the others.
+uvec2 placeInStream(uint stream) {
+    return gl_GlobalInvocationID.xy + stream * uvec2(23u, 41u);
+}
+
+vec2 discSample(uint stream, uint tap, uint count) {
+    return aglowDiscSample(samplerKind, placeInStream(stream), screen.frame, tap, count);
+}
+
+vec2 squareSample(uint stream, uint tap, uint count) {
+    return aglowSquareSample(samplerKind, placeInStream(stream), screen.frame, tap, count);
+}
+
+#endif
