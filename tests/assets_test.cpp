@@ -100,7 +100,7 @@ TEST_F(Assets, GltfMaterialsLightsAndCamerasFollowTheLightModel) {
     EXPECT_THAT(model.textures[*model.materials[0].albedoTexture].picture.pixels, ElementsAre(1, 2, 3, 4));
     EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("gone.png")));
     EXPECT_LT(model.materials[1].material.alpha, model.materials[1].material.alphaCutoff);
-    EXPECT_THAT(model.lights, ElementsAre(Light{LightKind::Spot, {6, 3, 0}, {10, 0, 0}, {0, 0, -1}, 9, 0, 0.5F}));
+    EXPECT_THAT(model.lights, ElementsAre(Light{LightKind::Spot, {6, 3, 0}, {10, 0, 0}, {0, 0, -1}, 9, 0, 0, 0.5F}));
     EXPECT_EQ(assets::defaultViewpoint(model).target, dvec3(10, 0, -1));
 }
 

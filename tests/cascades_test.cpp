@@ -63,6 +63,12 @@ TEST(Cascades, MemoryDoesNotGrowWithTheWorld) {
     }
 }
 
+TEST(Cascades, TheClassicPresetIsOneGridOf22ASide) {
+    const std::vector<ddgi::Cascade> cascades = fitted(furnace(0.5F), DdgiOptions::classic());
+    ASSERT_EQ(cascades.size(), 1U);
+    EXPECT_EQ(dvec3(cascades[0].size), dvec3(22));
+}
+
 TEST(Cascades, AVolumeTooLargeForItsSpacingSaysWhatToChange) {
     const auto fit = [] { return fitted(furnace(0.5F), {.spacing = 0.01F, .volume = Box{{0, 0, 0}, {4, 3, 5}}}); };
     EXPECT_TRUE(failsWith(guarded(fit), ErrorCode::LimitExceeded, "maxProbes"));

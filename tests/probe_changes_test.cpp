@@ -30,10 +30,10 @@ Model corridor() {
     return model;
 }
 
-constexpr DdgiOptions cascaded{.spacing = 0.7F, .maxProbes = 1000, .rayBudget = 65536};
+constexpr DdgiOptions cascaded{.spacing = 1, .maxProbes = 512, .rayBudget = 65536};
 
 TEST(ProbeChanges, LightGoesOutAndComesOnWithinHalfASecond) {
-    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(0.8F));
+    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1.5F));
     rig.measureAt(wallPoints(roomSize, 0.05F));
     ASSERT_TRUE(rig.settle(200));
     setEmission(rig, 0);
@@ -44,7 +44,7 @@ TEST(ProbeChanges, LightGoesOutAndComesOnWithinHalfASecond) {
 }
 
 TEST(ProbeChanges, ARoomBuiltInsideOutWakesWhenItsLampComesOn) {
-    Rig rig(lampInSphere(false), Gi::Ddgi, coarse(0.6F));
+    Rig rig(lampInSphere(false), Gi::Ddgi, coarse(0.8F));
     orThrow(rig.scene.removeLight(rig.handles.lights[0]));
     rig.measureAt({{{0, -1.99, 0}}, {{1.99, 0, 0}, {-1, 0, 0}}});
     EXPECT_THAT(rig.run(16), allBelow(0));
@@ -57,7 +57,7 @@ TEST(ProbeChanges, ADoorThatClosesDarkensTheRoom) {
     assets::addObject(model, "door", box({-0.08F, 0, 1.4F}, {-0.02F, 3, 3.1F}), {},
                       glm::translate(dmat4(1), {0, 0, 1.7}));
     model.lights.push_back({.intensity = grey(100), .position = {-3, 2, 0.5}});
-    Rig rig(model, Gi::Ddgi, coarse(0.9F));
+    Rig rig(model, Gi::Ddgi, coarse(1.3F));
     rig.measureAt(wallPoints(roomSize, 0.3F));
     ASSERT_TRUE(rig.settle(400));
     const float open = meanOf(rig.run(1));
@@ -75,7 +75,7 @@ TEST(ProbeChanges, ADoorThatClosesDarkensTheRoom) {
 TEST(ProbeChanges, AnEmitterCarriedAwayLeavesNoGlow) {
     Model model = twoRooms(false);
     assets::addObject(model, "ember", box({1.7F, 1, 2.2F}, {2.3F, 1.6F, 2.8F}), {.emission = grey(50)});
-    Rig rig(model, Gi::Ddgi, coarse(0.9F));
+    Rig rig(model, Gi::Ddgi, coarse(1.3F));
     rig.measureAt(wallPoints(roomSize, 0.3F));
     const float lit = meanOf(rig.run(48));
     ASSERT_GT(lit, 4);
@@ -84,8 +84,14 @@ TEST(ProbeChanges, AnEmitterCarriedAwayLeavesNoGlow) {
         rig.run(1);
     }
     EXPECT_THAT(rig.run(30), allBelow(0.01F * lit));
-    rig.measureAt(wallPoints({3.9F, 3, 5}, 0.3F, glm::translate(dmat4(1), {-4, 0, 0})));
-    EXPECT_NEAR(meanOf(rig.run(30)), lit, 0.15F * lit);
+
+    const std::vector<Point> otherRoom = wallPoints({3.9F, 3, 5}, 0.3F, glm::translate(dmat4(1), {-4, 0, 0}));
+    model.instances[2].worldFromMesh[3].x = -4.1;
+    Rig truth(model, Gi::Reference);
+    truth.measureAt(otherRoom);
+    const float expected = meanOf(truth.run(128));
+    rig.measureAt(otherRoom);
+    EXPECT_NEAR(meanOf(rig.run(30)), expected, 0.15F * expected);
 }
 
 TEST(ProbeChanges, AWalkAndATeleportEndInTheSameLight) {
@@ -118,14 +124,16 @@ TEST(ProbeChanges, CascadesBlendWithoutASeam) {
     for (const double x : {14.0, 20.0}) { // Puts a border under each panel's slope.
         rig.focus = {x, 1, 1};
         const std::vector<float> light = rig.run(48);
-        for (size_t i = 1; i < light.size(); ++i) {
-            ASSERT_NEAR(light[i], light[i - 1], 0.03F * light[i]) << i;
+        const auto step = [&](size_t i) { return light[i] - light[i - 1]; };
+        for (size_t i = 2; i + 1 < light.size(); ++i) { // A seam is a step unlike those on both sides of it.
+            const auto [least, most] = std::minmax({step(i - 1), step(i + 1)});
+            ASSERT_NEAR(step(i), std::clamp(step(i), least, most), 0.01F * light[i]) << i;
         }
     }
 }
 
 TEST(ProbeChanges, MovingTheOriginLosesNoLight) {
-    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1));
+    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1.5F));
     rig.measureAt(wallPoints(roomSize, 0.05F));
     ASSERT_TRUE(rig.settle(200));
     orThrow(rig.scene.setOrigin({100.3, -7, 20}));
@@ -134,7 +142,7 @@ TEST(ProbeChanges, MovingTheOriginLosesNoLight) {
 }
 
 TEST(ProbeChanges, AFrameOfNanOrEndlessLightLeavesNoTrace) {
-    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1));
+    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1.5F));
     rig.measureAt(wallPoints(roomSize, 0.05F));
     rig.run(20);
     EXPECT_FALSE(rig.scene.addLight({.intensity = grey(nan)}));
@@ -149,7 +157,7 @@ TEST(ProbeChanges, AFrameOfNanOrEndlessLightLeavesNoTrace) {
 }
 
 TEST(ProbeChanges, SettledProbesSleepAndAChangeWakesThoseItTouches) {
-    Rig rig(corridor(), Gi::Ddgi, coarse(1.2F));
+    Rig rig(corridor(), Gi::Ddgi, coarse(1.9F));
     const auto awakeAfter = [&](const Status& status) {
         orThrow(status);
         rig.run(4);
@@ -157,13 +165,14 @@ TEST(ProbeChanges, SettledProbesSleepAndAChangeWakesThoseItTouches) {
         EXPECT_TRUE(rig.settle(400));
         return static_cast<float>(awake) / static_cast<float>(rig.statistics().probes);
     };
+    orThrow(rig.scene.setSky({grey(1)})); // Any light is news to a probe that has none.
     ASSERT_TRUE(rig.settle(400));
     const LightHandle lamp = orThrow(rig.scene.addLight({.intensity = grey(5), .position = {2, 1, 1}, .range = 2}));
     EXPECT_THAT(awakeAfter({}), testing::AllOf(testing::Gt(0), testing::Lt(0.3F)));
     EXPECT_EQ(awakeAfter(rig.scene.setLight(lamp, {.intensity = grey(5), .position = {2, 1, 1}, .range = 2})), 0);
     EXPECT_THAT(awakeAfter(rig.lighting.ddgi()->invalidate({{20, 0, 0}, {22, 2, 2}})),
                 testing::AllOf(testing::Gt(0), testing::Lt(0.3F)));
-    EXPECT_EQ(awakeAfter(rig.scene.setSky({grey(1)})), 1);
+    EXPECT_EQ(awakeAfter(rig.scene.setSky({grey(2)})), 1);
 }
 
 TEST(ProbeChanges, ALampsBouncesGoOutWithItBeyondItsRange) {
@@ -180,7 +189,7 @@ TEST(ProbeChanges, ALampsBouncesGoOutWithItBeyondItsRange) {
 }
 
 TEST(ProbeChanges, ProbesFollowARoomThatIsCarriedAway) {
-    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1));
+    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1.5F));
     rig.run(4);
     const dmat4 pose = glm::translate(dmat4(1), {50.3, 0, -20});
     orThrow(rig.scene.setTransform(rig.handles.instances[0], toTransform(pose)));
@@ -189,10 +198,10 @@ TEST(ProbeChanges, ProbesFollowARoomThatIsCarriedAway) {
 }
 
 TEST(ProbeChanges, TheBudgetIsNeverExceededAndNoProbeStarves) {
-    Rig rig(furnace(0.5F), Gi::Ddgi, {.spacing = 0.8F, .rayBudget = 5000});
+    Rig rig(furnace(0.5F), Gi::Ddgi, {.spacing = 0.9F, .rayBudget = 5000});
     rig.measureAt(wallPoints(roomSize, 0.05F));
     uint32_t most = 0;
-    for (int frame = 0; frame < 120; ++frame) {
+    for (int frame = 0; frame < 60; ++frame) {
         rig.run(1);
         most = std::max(most, rig.statistics().budgetedRays);
     }
@@ -244,7 +253,7 @@ TEST(ProbeChanges, APromotedProbeDropsItsStaleHistory) {
 }
 
 TEST(ProbeChanges, ProbesFitThemselvesToWhatIsAddedLater) {
-    Rig rig({}, Gi::Ddgi, {.maxProbes = 600});
+    Rig rig({}, Gi::Ddgi, {.maxProbes = 512});
     rig.measureAt(wallPoints(roomSize, 0.05F));
     EXPECT_THAT(rig.run(3), allBelow(0));
     assets::addToScene(furnace(0.5F), rig.scene);

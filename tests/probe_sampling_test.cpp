@@ -32,16 +32,13 @@ struct Accuracy {
     double error = 0;
 };
 
-Accuracy accuracyOf(RaySampling sampling) {
-    std::vector<Point> points(64);
-    for (int i = 0; i < 64; ++i) {
-        points[i].position = dvec3(ivec3(i % 4, i / 4 % 4, i / 16)) + dvec3(-1.5, 0.5, -1.5);
+Accuracy measure(RaySampling sampling) {
+    std::vector<Point> points(48);
+    for (int i = 0; i < 48; ++i) {
+        points[i].position = dvec3(ivec3(i % 4, i / 16, i / 4 % 4)) + dvec3(-1.5, 1.5, -1.5);
     }
     Rig rig(hall(), Gi::Ddgi,
-            {.spacing = 1,
-             .volume = Box{{-1.4, 0.6, -1.4}, {1.4, 3.4, 1.4}},
-             .raysPerProbe = 256,
-             .raySampling = sampling});
+            {.spacing = 1, .volume = Box{{-1, 2, -1}, {1, 3, 1}}, .raysPerProbe = 256, .raySampling = sampling});
     rig.measureAt(points);
     const std::vector<float> light = rig.run(100);
     Accuracy sums;
@@ -54,6 +51,12 @@ Accuracy accuracyOf(RaySampling sampling) {
     return {sums.energy / total, sums.error / total};
 }
 
+// Each mode is measured once.
+Accuracy accuracyOf(RaySampling sampling) {
+    static std::map<RaySampling, Accuracy> known;
+    return known.contains(sampling) ? known[sampling] : known[sampling] = measure(sampling);
+}
+
 class ProbeSampling : public testing::TestWithParam<RaySampling> {};
 
 TEST_P(ProbeSampling, IsUnbiasedUnderAPartlyHiddenLamp) {
@@ -63,7 +66,7 @@ TEST_P(ProbeSampling, IsUnbiasedUnderAPartlyHiddenLamp) {
 }
 
 TEST_P(ProbeSampling, KeepsAFurnacesEnergy) {
-    DdgiOptions options = coarse(1);
+    DdgiOptions options = coarse(1.5F);
     options.raySampling = GetParam();
     options.raysPerProbe = 256;
     Rig rig(furnace(0.5F), Gi::Ddgi, options);

@@ -1,10 +1,7 @@
 // Reading probes as a host does: through Resolve, or in a shader of its own.
-#include "support.h"
+#include "images.h"
 
 #include "tests/shaders.h"
-
-#include <glm/gtc/packing.hpp>
-#include <glm/gtc/type_ptr.hpp>
 
 namespace aglow::tests {
 namespace {
@@ -43,33 +40,21 @@ Raster rasterise(const dmat4& clipFromWorld, bool flipped, float farDepth) {
     return raster;
 }
 
-std::vector<float> resolved(Rig& rig, ResolveFrame frame, const std::vector<float>& depths) {
-    gpu::Device& device = rig.lighting.world().device();
-    const gpu::Image depth(device, "tests.images", {VK_FORMAT_R32_SFLOAT, size.x, size.y});
-    const gpu::Image output(device, "tests.images", {VK_FORMAT_R16G16B16A16_SFLOAT, size.x, size.y});
-    const gpu::Buffer readback(device, "tests.images", depths.size() * sizeof(uint64_t), gpu::Memory::Readback);
-    frame.size = {size.x, size.y};
-    frame.depth = {depth.view(), VK_IMAGE_LAYOUT_GENERAL};
-    frame.output = {output.view(), VK_IMAGE_LAYOUT_GENERAL};
+std::vector<float> resolved(Rig& rig, const Camera& camera, const std::vector<float>& depths) {
+    const HostImage depth(size, depths);
+    const HostImage output(size);
+    const ResolveFrame frame{camera, {size.x, size.y}, depth.view(), {}, output.view(), 100};
     Resolve resolve = orThrow(Resolve::create(rig.scene));
-    host().frame([&](VkCommandBuffer commands) {
-        gpu::Recorder(device, commands, "tests.upload").upload(depth, std::as_bytes(std::span(depths)));
-        gpu::Recorder(device, commands, "tests.upload").clear(output);
-        orThrow(resolve.record(commands, *rig.lighting.ddgi(), frame));
-        gpu::Recorder(device, commands, "tests.upload").copy(output, readback);
-    });
-    host().waitUntilIdle();
-    std::vector<float> greens;
-    for (const uint64_t pixel : readback.mapped<uint64_t>()) {
-        greens.push_back(glm::unpackHalf4x16(pixel).g / frame.exposure);
-    }
+    host().frame([&](VkCommandBuffer commands) { orThrow(resolve.record(commands, *rig.lighting.ddgi(), frame)); });
+    std::vector<float> greens = output.greens();
+    std::ranges::for_each(greens, [&](float& green) { green /= frame.exposure; });
     return greens;
 }
 
 TEST(Resolve, EveryDepthConventionGivesTheLightOfThePointsBehindIt) {
-    Rig rig(floorAndWall(), Gi::Ddgi, coarse(0.7F));
+    Rig rig(floorAndWall(), Gi::Ddgi, coarse(1));
     orThrow(rig.scene.setOrigin({3, 2, 1}));
-    rig.run(32);
+    rig.run(20);
 
     const dvec3 eye(1, 3, 6);
     const dmat4 rightHanded = glm::lookAtRH(eye, dvec3(0), {0, 1, 0});
@@ -83,12 +68,7 @@ TEST(Resolve, EveryDepthConventionGivesTheLightOfThePointsBehindIt) {
         {rightHanded, glm::orthoRH_ZO(-5.0, 5.0, -3.0, 3.0, 0.0, 50.0), false, 1}};
     for (const auto& [viewFromWorld, clipFromView, flipped, farDepth] : conventions) {
         const Raster raster = rasterise(clipFromView * viewFromWorld, flipped, farDepth);
-        ResolveFrame frame{
-            .camera = {.worldFromView = toTransform(glm::inverse(viewFromWorld)), .flippedViewport = flipped},
-            .exposure = 100};
-        const mat4 projection = clipFromView;
-        std::copy_n(glm::value_ptr(projection), 16, frame.camera.clipFromView.begin());
-        const std::vector<float> pixels = resolved(rig, frame, raster.depths);
+        const std::vector<float> pixels = resolved(rig, cameraOf(viewFromWorld, clipFromView, flipped), raster.depths);
 
         std::vector<Point> points;
         for (const std::optional<dvec3>& point : raster.points) {
@@ -108,20 +88,20 @@ TEST(Resolve, EveryDepthConventionGivesTheLightOfThePointsBehindIt) {
 }
 
 TEST(Resolve, RefusesAFrameThatItCannotRead) {
-    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1));
+    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1.5F));
     Resolve resolve = orThrow(Resolve::create(rig.scene));
     host().frame([&](VkCommandBuffer commands) {
         const auto refuses = [&](const ResolveFrame& frame, const char* words) {
             return failsWith(resolve.record(commands, *rig.lighting.ddgi(), frame), ErrorCode::InvalidArgument, words);
         };
         EXPECT_TRUE(refuses({}, "size"));
-        EXPECT_TRUE(refuses({.size = {4, 4}}, "GENERAL"));
-        EXPECT_TRUE(refuses({.size = {4, 4}, .output = {.layout = VK_IMAGE_LAYOUT_GENERAL}}, "singular"));
+        EXPECT_TRUE(refuses({.size = {4, 4}}, "singular"));
+        EXPECT_TRUE(refuses({.camera = renderer::Lens({}, {4, 4}, {}).camera(), .size = {4, 4}}, "depth image"));
     });
 }
 
 TEST(Resolve, AHostsOwnPipelineReadsTheProbesThroughTheirSet) {
-    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1));
+    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1.5F));
     rig.run(20);
     gpu::Device& device = rig.lighting.world().device();
     const gpu::Functions& vk = device.vk;

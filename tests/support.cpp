@@ -144,6 +144,19 @@ double cornerIrradiance(double width, double length, double away) {
     return (width / a * std::atan(length / a) + length / b * std::atan(width / b)) / 2;
 }
 
+double discShareBeyond(double offset) {
+    const double d = std::clamp(offset, -1.0, 1.0);
+    return (std::acos(d) - d * std::sqrt(1 - d * d)) / std::numbers::pi;
+}
+
+std::vector<float> greensOf(const assets::FloatPicture& picture) {
+    std::vector<float> greens;
+    for (size_t i = 1; i < picture.pixels.size(); i += 3) {
+        greens.push_back(picture.pixels[i]);
+    }
+    return greens;
+}
+
 float meanOf(std::span<const float> values) {
     return static_cast<float>(std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()));
 }

@@ -81,7 +81,11 @@ std::vector<Point> wallPoints(const vec3& size, float inset, const dmat4& worldF
 /// The irradiance that a rectangle of radiance 1 gives a parallel surface `away` below one of its corners.
 double cornerIrradiance(double width, double length, double away);
 
+/// The share of the unit disc that lies beyond a line at `offset` from its centre.
+double discShareBeyond(double offset);
+
 float meanOf(std::span<const float> values);
+std::vector<float> greensOf(const assets::FloatPicture& picture);
 
 inline auto allNear(float value, float share) {
     return testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(testing::FloatNear(value, share * value)));

@@ -32,7 +32,7 @@ void takeInChanges(Site site, uint record) {
         // A small thing can matter a lot, as a shutter does: let the probe look.
         unrest = frame.disturbances[i].geometry != 0u && own > 1e-4 ? max(unrest, LISTENING) : unrest;
     }
-    if (frame.geometryMovedLately != 0u && unrest < FULL_UNREST && neighbourRaisedAlarm(site)) {
+    if (frame.watchful != 0u && unrest < FULL_UNREST && neighbourRaisedAlarm(site)) {
         unrest = (record & AGLOW_BURIED) != 0u ? FULL_UNREST : max(unrest, LISTENING);
     }
     if (share > 1e-5) {

@@ -104,7 +104,7 @@ struct FrameConstants {
     uvec3 listStarts;
     uint classic;
     uvec3 listSizes;
-    uint geometryMovedLately;
+    uint watchful; // Geometry moved or a lamp was switched lately.
     vec3 toSun;
     float everywhere;
     vec2 tierDistances;

@@ -67,8 +67,8 @@ float weighUpdate(inout ProbeState state, float luminance) {
         state.drift = state.unrest < 0.5 ? mix(state.drift, clamp(deviations, -2.0, 2.0), 0.25) : 0.0;
     }
     // Runs also come by chance, and a rare bright ray leaves a dark one behind. So a run needs a cause to be believed:
-    // geometry that has moved, or bounces that are still building up.
-    if (frame.geometryMovedLately != 0u && abs(state.drift) > ALARMING_DRIFT) {
+    // geometry that has moved, a lamp that was switched, or bounces that are still building up.
+    if (frame.watchful != 0u && abs(state.drift) > ALARMING_DRIFT) {
         state.unrest = 3.0;
         state.lastAlarm = frame.number;
     } else if (state.drift > ALARMING_DRIFT && state.unrest > 0.1) {

@@ -13,7 +13,7 @@ constexpr float nearTierDistance = 32;
 constexpr float middleTierDistance = 96;
 constexpr float farHitDistance = 32;
 
-// How long after geometry changed a probe may blame it for a change in its light.
+// How long after a change whose reach is hard to guess a probe may blame it for a change in its light.
 constexpr uint32_t watchfulFrames = 512;
 
 // Probes that scroll in among lit ones need not wait for bounces.
@@ -150,8 +150,11 @@ void Updater::record(VkCommandBuffer commands, const dvec3& focus) {
     }
     const bool geometryChanged = std::ranges::any_of(std::span(frame.disturbances).first(frame.disturbanceCount),
                                                      [](const Disturbance& change) { return change.geometry != 0; });
-    framesToWatchGeometry_ = geometryChanged ? watchfulFrames : std::max(framesToWatchGeometry_, 1U) - 1;
-    frame.geometryMovedLately = framesToWatchGeometry_;
+    const bool switched = std::ranges::any_of(changes, [](const scene::Change& change) {
+        return change.intensity > 0 && change.travel == scene::Change::unlimited;
+    });
+    framesToWatch_ = geometryChanged || switched ? watchfulFrames : std::max(framesToWatch_, 1U) - 1;
+    frame.watchful = framesToWatch_;
 
     rescanDue_ |= moveWindows(recorder, focus, frame) || geometryChanged;
     if (!cascades_.empty()) {

@@ -36,7 +36,7 @@ private:
     std::vector<WorldBox> invalidated_;
     bool rescanDue_ = false; // Outlasts a frame that fails.
     uint32_t frameNumber_ = 0;
-    uint32_t framesToWatchGeometry_ = 0;
+    uint32_t framesToWatch_ = 0;
     uint64_t recordedInFrame_ = 0;
     std::vector<gpu::Buffer> readbacks_; // One for each frame in flight.
     DdgiStatistics statistics_;

@@ -26,6 +26,14 @@ gpu::Options optionOf(uint32_t id, bool on) {
     return options;
 }
 
+bool showsDirect(Aov aov) {
+    return aov == Aov::Color || aov == Aov::Direct || aov >= Aov::Cascades;
+}
+
+bool showsIndirect(Aov aov) {
+    return aov == Aov::Color || aov == Aov::Indirect || aov == Aov::Irradiance || aov >= Aov::Cascades;
+}
+
 ShadowOptions shadowOptionsOf(const RendererOptions& options) {
     ShadowOptions shadows = options.shadows;
     shadows.animated = options.taa;
@@ -126,6 +134,8 @@ void Renderer::recordSurfaces(VkCommandBuffer commands, const ViewConstants& vie
             .writes(direct_, sunMask_)
             .constants(view)
             .run(size_.x, size_.y);
+    }
+    if (isReference() && showsIndirect(static_cast<Aov>(view.aov))) {
         recorder.pass(shaders::paths)
             .uses(scene)
             .reads(places_, normals_)
@@ -147,15 +157,13 @@ void Renderer::recordSurfaces(VkCommandBuffer commands, const ViewConstants& vie
 void Renderer::recordLight(VkCommandBuffer commands, const Camera& camera, Aov aov) {
     const VkExtent2D size{size_.x, size_.y};
     const scene::Lights& lights = lighting_.world().lights;
-    const bool showsAll = aov == Aov::Color || aov >= Aov::Cascades;
-    const bool showsDirect = showsAll || aov == Aov::Direct;
-    if (aov == Aov::Shadow || (showsDirect && lights.sun().irradiance != Rgb{})) {
+    if (aov == Aov::Shadow || (showsDirect(aov) && lights.sun().irradiance != Rgb{})) {
         orThrow(shadows_.record(commands, {camera, size, viewOf(depths_), viewOf(normals_), viewOf(sunMask_)}));
     }
-    if (showsDirect && (std::exchange(hadLamps_, lights.any()) || lights.any())) {
+    if (showsDirect(aov) && (std::exchange(hadLamps_, lights.any()) || lights.any())) {
         orThrow(shadows_.recordLamps(commands, {camera, size, viewOf(depths_), viewOf(normals_), viewOf(direct_)}));
     }
-    if (lighting_.ddgi() != nullptr && (showsAll || aov == Aov::Indirect || aov == Aov::Irradiance)) {
+    if (lighting_.ddgi() != nullptr && showsIndirect(aov)) {
         orThrow(resolve_.record(commands, *lighting_.ddgi(),
                                 {camera, size, viewOf(depths_), viewOf(normals_), viewOf(indirect_)}));
     }

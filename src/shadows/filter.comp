@@ -67,8 +67,9 @@ float visibility(Pixel pixel) {
         float widest = widestPenumbra(pixel.offset, receiver);
         if (widest > LEAST_TEXELS * receiver.texel) {
             radius = searchBlockers(receiverAt(pixel.offset, normal, widest, first, MOST_FILTER_TEXELS), widest, noise);
-            // The search can miss a sliver at its rim. The taps then look that far, for what is high enough to count.
-            leastSlope = radius == 0.0 ? 0.5 * receiver.normal.z / sun.tangent : 0.0;
+            // What lies far below the sun's cone, as the sides of a fold do, hides none of it. The search can also miss
+            // a sliver at its rim: the taps then look that far, for what is high enough to count.
+            leastSlope = (radius == 0.0 ? 0.5 : 0.04) * receiver.normal.z / sun.tangent;
             radius = radius == 0.0 ? widest : radius;
             receiver = receiverAt(pixel.offset, normal, radius, first, MOST_FILTER_TEXELS);
         }
@@ -79,7 +80,8 @@ float visibility(Pixel pixel) {
     for (uint tap = 0u; tap < taps; ++tap) {
         vec2 offset = radius * discSample(0u, tap, taps);
         vec2 blocker = blockerAt(receiver, offset);
-        lit += shades(receiver, blocker) && (!searches || blocker.x >= leastSlope * length(offset)) ? 0.0 : 1.0;
+        bool highEnough = !searches || blocker.x >= leastSlope * (length(offset) - LEAST_TEXELS * receiver.texel);
+        lit += shades(receiver, blocker) && highEnough ? 0.0 : 1.0;
     }
     return lit / float(taps);
 }

@@ -76,16 +76,19 @@ vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
     vec2 octahedralNormal = aglowOctahedralPoint(query.normal);
     vec4 sum = vec4(0.0);
     float total = 0.0;
-    for (uint corners = (seen | seen >> 8u) & 0xFFu; corners != 0u; corners &= corners - 1u) {
+    float sureShare = 0.0;
+    for (uint corners = seen & ~(seen << 8u); corners != 0u; corners &= corners - 1u) {
         uint which = uint(findLSB(corners));
-        ivec3 corner = aglowCorner(which);
+        ivec3 corner = aglowCorner(which & 7u);
         uint probe = aglowProbeIndex(cascade, cell + corner);
         uint record = aglowRecords[probe];
         vec3 toProbe =
             (vec3(cell + corner) - inCells) * cascade.spacing + aglowProbeOffset(probe, record) * cascade.unit;
         vec3 trilinear = max(1.0 - abs(inCell - vec3(corner)), 1e-3);
-        float weight = trilinear.x * trilinear.y * trilinear.z * ((seen >> which & 1u) != 0u ? 1.0 : 0.01) *
-                       aglowProbeWeight(cascade, probe, record, toProbe, query);
+        float weight = trilinear.x * trilinear.y * trilinear.z;
+        // Corners that might be seen come last, and matter only if the sure ones turn out to be hidden.
+        sureShare += which < 8u ? weight : 0.0;
+        weight *= (which < 8u ? 1.0 : 0.02 * sureShare) * aglowProbeWeight(cascade, probe, record, toProbe, query);
         total += weight;
         weight *= float((record & AGLOW_CONFIDENCE_BITS) >> AGLOW_CONFIDENCE_SHIFT) / float(AGLOW_FULL_CONFIDENCE);
         sum += weight * vec4(sqrt(aglowProbeIrradiance(probe, record, octahedralNormal)), 1.0);
