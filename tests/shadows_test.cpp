@@ -165,8 +165,10 @@ TEST(Shadows, NoAcneOnAGrazingFloorOrOnFolds) {
     assets::addObject(folds, "cloth", cloth, {});
     Rig draped(folds, Gi::None);
     orThrow(draped.scene.setSun({.toSun = {1, 0.8F, 0.2F}}));
-    EXPECT_THAT(greensOf(draped.picture({{.eye = {0, 2.2, 3}, .target = {0, 1, 2.2}}, Aov::Shadow}, {64, 64}, 4)),
-                allNear(1, 1e-4F));
+    const renderer::RendererOptions fullSize{.shadows = {.mapSize = 1024}};
+    EXPECT_THAT(
+        greensOf(draped.picture({{.eye = {0, 2.2, 3}, .target = {0, 1, 2.2}}, Aov::Shadow}, {128, 128}, 4, fullSize)),
+        allNear(1, 1e-4F));
 }
 
 TEST(Shadows, AShadowTouchesWhatCastsIt) {

@@ -72,8 +72,9 @@ bool Rig::settle(uint32_t mostFrames) {
     return false;
 }
 
-assets::FloatPicture Rig::picture(const renderer::Shot& shot, uvec2 size, uint32_t frames) {
-    renderer::Renderer renderer(lighting, size);
+assets::FloatPicture Rig::picture(const renderer::Shot& shot, uvec2 size, uint32_t frames,
+                                  const renderer::RendererOptions& options) {
+    renderer::Renderer renderer(lighting, size, options);
     for (uint32_t frame = 0; frame < frames; ++frame) {
         host().frame([&](VkCommandBuffer commands) {
             lighting.record(commands, shot.viewpoint.eye);

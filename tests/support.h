@@ -44,7 +44,8 @@ public:
     bool settle(uint32_t mostFrames);
 
     /// Runs frames with a camera, and returns its linear picture.
-    assets::FloatPicture picture(const renderer::Shot& shot, uvec2 size, uint32_t frames);
+    assets::FloatPicture picture(const renderer::Shot& shot, uvec2 size, uint32_t frames,
+                                 const renderer::RendererOptions& options = {});
 
     DdgiStatistics statistics() { return lighting.ddgi()->statistics(); }
 

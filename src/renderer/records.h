@@ -27,6 +27,7 @@ const uint ADDS_SUN_OPTION = 4;
 const float NEAR_PLANE = 1e-7F;
 
 const uint HISTOGRAM_BINS = 512; // Of luminance, two to a stop.
+const uint METER_STEP = 8;       // Between the pixels that it counts.
 
 // The ray of pixel (x, y) runs along corner + x * right + y * down, which is one unit deep.
 struct ViewConstants {

@@ -182,7 +182,7 @@ void Renderer::recordPicture(VkCommandBuffer commands, const ViewConstants& view
         .reads(pictures_[0])
         .writes(histogram_)
         .constants(view)
-        .run((size_.x + 3) / 4, (size_.y + 3) / 4);
+        .run((size_.x - 1) / METER_STEP + 1, (size_.y - 1) / METER_STEP + 1);
     recorder.pass(shaders::expose).writes(histogram_, exposure_).constants(view).runGroups(1);
     recorder.pass(shaders::tonemap)
         .reads(pictures_[0], exposure_)

@@ -85,6 +85,13 @@ vec3 faceNormalOf(Pixel pixel) {
     return dot(normal, pixel.perDepth) * (screen.nearDepth - 0.5) < 0.0 ? -normal : normal;
 }
 
+// Whether the host's normal stays the same toward one side or the other.
+bool isFlat(Pixel pixel) {
+    vec3 own = texelFetch(screenNormals, pixel.place, 0).xyz;
+    return screen.hasNormals != 0u && (texelFetch(screenNormals, max(pixel.place - 2, 0), 0).xyz == own ||
+                                       texelFetch(screenNormals, min(pixel.place + 2, screen.size - 1), 0).xyz == own);
+}
+
 vec3 shadingNormalOf(Pixel pixel) {
     return screen.hasNormals != 0u ? hostNormal(pixel) : faceNormalOf(pixel);
 }

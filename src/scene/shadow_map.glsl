@@ -28,9 +28,15 @@ Receiver receiverAt(vec3 position, vec3 normal, float radius, uint first, float 
     return found;
 }
 
-// Of the first surface that the sun meets at `offset`: its height above the receiver's plane, and how far aside it is.
+// The first surface that the sun meets in a texel.
+struct Blocker {
+    float height;  // Above the receiver's plane.
+    float aside;   // From the receiver, across the light.
+    float inPlane; // The same along the plane, which is further where the light grazes.
+};
+
 // The plane is taken at the texel's own centre, so a flat surface never shades itself.
-vec2 blockerAt(Receiver receiver, vec2 offset) {
+Blocker blockerAt(Receiver receiver, vec2 offset) {
     vec2 size = map.cascades[receiver.cascade].texel;
     vec2 texel = floor(clamp(receiver.position.xy + offset, map.cascades[receiver.cascade].low.xy + 0.5 * size,
                              map.cascades[receiver.cascade].high.xy - 0.5 * size) /
@@ -39,7 +45,9 @@ vec2 blockerAt(Receiver receiver, vec2 offset) {
     float height = texelFetch(mapTexels, place, 0).r * map.cascades[receiver.cascade].heightPerValue;
     vec3 toBlocker = vec3((texel + 0.5) * size, height) - receiver.position;
     bool isEmpty = height <= map.cascades[receiver.cascade].low.z;
-    return vec2(isEmpty ? 0.0 : dot(toBlocker, receiver.normal), length(toBlocker.xy));
+    float aside = length(toBlocker.xy);
+    float rise = dot(toBlocker.xy, receiver.normal.xy) / max(receiver.normal.z, 0.15);
+    return Blocker(isEmpty ? 0.0 : dot(toBlocker, receiver.normal), aside, length(vec2(aside, rise)));
 }
 
 #endif

@@ -16,10 +16,12 @@ const uint SEARCH_TAPS = 7;
 const float LEAST_TEXELS = 0.75; // Of radius: enough to hide the texels' steps.
 
 float positionError;
+bool flatSurface;
 
-// A surface is only near its plane: less so further out.
-bool shades(Receiver receiver, vec2 blocker) {
-    return blocker.x > sun.bias * (0.25 * receiver.texel + 0.15 * blocker.y + positionError);
+// A surface is only near its plane: less so further out, and less still if it curves.
+bool shades(Receiver receiver, Blocker blocker) {
+    float bend = flatSurface ? 0.05 * blocker.aside : 0.2 * blocker.inPlane;
+    return blocker.height > sun.bias * (0.25 * receiver.texel + bend + positionError);
 }
 
 // The widest penumbra that anything between the point and the sun could cast.
@@ -37,9 +39,9 @@ float searchBlockers(Receiver receiver, float widest, float noise) {
     float spread = sun.tangent / receiver.normal.z;
     vec2 sum = vec2(0.0);
     [[unroll]] for (uint tap = 0u; tap < SEARCH_TAPS; ++tap) {
-        vec2 blocker = blockerAt(receiver, way * widest * float(tap) / float(SEARCH_TAPS - 1u));
-        float radius = min(blocker.x * spread, widest);
-        float share = min(radius / max(blocker.y, receiver.texel), 1.0);
+        Blocker blocker = blockerAt(receiver, way * widest * float(tap) / float(SEARCH_TAPS - 1u));
+        float radius = min(blocker.height * spread, widest);
+        float share = min(radius / max(blocker.aside, receiver.texel), 1.0);
         sum += shades(receiver, blocker) ? vec2(radius, 1.0) * share * share : vec2(0.0);
         way = GOLDEN_TURN * way;
     }
@@ -52,6 +54,7 @@ float visibility(Pixel pixel) {
         return 0.0;
     }
     positionError = errorOf(pixel);
+    flatSurface = isFlat(pixel);
 
     // Noise blends each cascade into the next.
     float noise = squareSample(1u, 0u, 1u).x;
@@ -79,8 +82,8 @@ float visibility(Pixel pixel) {
     float lit = 0.0;
     for (uint tap = 0u; tap < taps; ++tap) {
         vec2 offset = radius * discSample(0u, tap, taps);
-        vec2 blocker = blockerAt(receiver, offset);
-        bool highEnough = !searches || blocker.x >= leastSlope * (length(offset) - LEAST_TEXELS * receiver.texel);
+        Blocker blocker = blockerAt(receiver, offset);
+        bool highEnough = !searches || blocker.height >= leastSlope * (length(offset) - LEAST_TEXELS * receiver.texel);
         lit += shades(receiver, blocker) && highEnough ? 0.0 : 1.0;
     }
     return lit / float(taps);
