@@ -73,7 +73,7 @@ struct ProbeState {
     float variance; // Of one update, relative to the mean squared.
     float drift;    // How steadily recent updates lay to one side of the mean, in deviations.
     float guideMean;
-    uint unused;
+    float peak; // Of `mean`, fading slowly.
 };
 
 // A scene::Change, or several merged.

@@ -33,7 +33,7 @@ void main() {
     uint work = states[probe].work;
     if (work == 0u || states[probe].cell != cell) {
         states[probe] = ProbeState(cell, IN_USE | NEEDS_PLACE | NEEDS_CELL, window.newbornUnrest, 0u, frame.number - 1u,
-                                   0u, 0u, frame.number, 0.0, 0.0, 0.0, 0.0, 0.0, 0u);
+                                   0u, 0u, frame.number, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0);
         records[probe] = 0u;
         return;
     }

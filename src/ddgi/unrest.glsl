@@ -15,6 +15,9 @@ const float LISTENING = 0.035;
 
 const float ALARMING_DRIFT = 1.35;
 
+// Light that has gone out fades for ever. Below this share of what it was, that is no news.
+const float AFTERGLOW = 1e-6;
+
 float updateWeight(float unrest) {
     return clamp(unrest, SETTLED, 1.0);
 }
@@ -68,7 +71,7 @@ float weighUpdate(inout ProbeState state, float luminance) {
     }
     // Runs also come by chance, and a rare bright ray leaves a dark one behind. So a run needs a cause to be believed:
     // geometry that has moved, a lamp that was switched, or bounces that are still building up.
-    if (frame.watchful != 0u && abs(state.drift) > ALARMING_DRIFT) {
+    if (frame.watchful != 0u && abs(state.drift) > ALARMING_DRIFT && max(luminance, state.mean) > AFTERGLOW * state.peak) {
         state.unrest = 3.0;
         state.lastAlarm = frame.number;
     } else if (state.drift > ALARMING_DRIFT && state.unrest > 0.1) {
@@ -76,6 +79,7 @@ float weighUpdate(inout ProbeState state, float luminance) {
     }
     float weight = updateWeight(state.unrest);
     state.mean = mix(state.mean, luminance, weight);
+    state.peak = max(0.99 * state.peak, state.mean);
     state.latest = luminance;
     state.unrest = calmed(state.unrest);
     return weight;

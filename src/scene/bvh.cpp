@@ -115,9 +115,8 @@ private:
         if (best.axis < 0) {
             return splitInHalf(items);
         }
-        const size_t rightCount = std::ranges::partition(items, [&](const Item& item) {
-                                      return binOf(item)[best.axis] < best.firstRightBin;
-                                  }).size();
+        const auto goesLeft = [&](const Item& item) { return binOf(item)[best.axis] < best.firstRightBin; };
+        const auto rightCount = static_cast<size_t>(items.end() - std::partition(items.begin(), items.end(), goesLeft));
         return {Group{items.first(items.size() - rightCount), best.left}, Group{items.last(rightCount), best.right}};
     }
 
