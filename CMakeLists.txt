@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(aglow VERSION 0.1.0 DESCRIPTION "Real-time global illumination for Vulkan" LANGUAGES CXX)
 
 option(AGLOW_BUILD_APPS "Build the aglow command, and the loaders and renderer that it needs" ${PROJECT_IS_TOP_LEVEL})
+option(AGLOW_BUILD_BAKEFILE "Build aglow::bakefile, which needs zstd" ${AGLOW_BUILD_APPS})
 option(AGLOW_BUILD_TESTS "Build the tests" OFF)
 option(AGLOW_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
@@ -39,11 +40,19 @@ endfunction()
 
 add_library(aglow)
 add_library(aglow::aglow ALIAS aglow)
-aglow_add_folders(aglow src/gpu src/sampling src/scene src/probes src/ddgi src/shadows src/resolve)
+aglow_add_folders(aglow src/gpu src/sampling src/scene src/probes src/ddgi src/prt src/shadows src/resolve)
 target_include_directories(aglow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(aglow PUBLIC Vulkan::Headers PRIVATE Threads::Threads)
 target_compile_features(aglow PUBLIC cxx_std_20)
 target_compile_definitions(aglow PRIVATE VK_NO_PROTOTYPES)
+
+if(AGLOW_BUILD_BAKEFILE OR AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
+    find_package(zstd REQUIRED)
+    add_library(aglow_bakefile)
+    add_library(aglow::bakefile ALIAS aglow_bakefile)
+    aglow_add_folders(aglow_bakefile src/bakefile)
+    target_link_libraries(aglow_bakefile PUBLIC aglow PRIVATE zstd::libzstd_shared)
+endif()
 
 if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
     find_package(assimp REQUIRED)
@@ -72,7 +81,7 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
     aglow_add_folders(aglow_cli apps/cli)
     set_target_properties(aglow_cli PROPERTIES OUTPUT_NAME aglow)
     target_compile_definitions(aglow_cli PRIVATE AGLOW_VERSION="${PROJECT_VERSION}")
-    target_link_libraries(aglow_cli PRIVATE aglow_renderer CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads
+    target_link_libraries(aglow_cli PRIVATE aglow_bakefile aglow_renderer CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads
                           tomlplusplus::tomlplusplus)
 
     add_executable(aglow_noise)

@@ -15,13 +15,15 @@ class Tally {
 public:
     explicit Tally(uint32_t frames) : share_(1.0 / frames) {}
 
-    void add(std::span<const PassTime> passes, const DdgiStatistics& probes) {
+    void add(std::span<const PassTime> passes, const DdgiStatistics& probes, const PrtStatistics& baked) {
         double frame = 0;
         double ddgi = 0;
         for (const PassTime& pass : passes) {
             const std::string name(pass.name);
             passes_[name] = passes_.value(name, 0.0) + pass.milliseconds * share_;
             frame += pass.milliseconds;
+            prtMs_ += name.starts_with("prt.") ? pass.milliseconds * share_ : 0;
+            resolveMs_ += name.starts_with("resolve.") ? pass.milliseconds * share_ : 0;
             ddgi += name.starts_with("ddgi.") ? pass.milliseconds : 0;
         }
         frameMs_ += frame * share_;
@@ -29,6 +31,8 @@ public:
         worstFrameMs_ = std::max(worstFrameMs_, frame);
         worstDdgiMs_ = std::max(worstDdgiMs_, ddgi);
         rays_ += probes.lightRays * share_;
+        relitProbes_ += baked.relitProbes * share_;
+        relitSurfels_ += baked.relitSurfels * share_;
         awake_ += probes.awakeProbes * share_;
     }
 
@@ -38,33 +42,47 @@ public:
                 {"worst_frame_ms", worstFrameMs_},
                 {"ddgi_ms", ddgiMs_},
                 {"worst_ddgi_ms", worstDdgiMs_},
+                {"prt_ms", prtMs_},
+                {"resolve_ms", resolveMs_},
                 {"passes", passes_},
                 {"probe_rays_per_frame", rays_},
                 {"probe_rays_per_second", traceMs > 0 ? rays_ / traceMs * 1e3 : 0},
-                {"awake_probes", awake_}};
+                {"awake_probes", awake_},
+                {"relit_probes", relitProbes_},
+                {"relit_surfels", relitSurfels_}};
     }
 
 private:
     double share_;
     Json passes_ = Json::object();
     double frameMs_ = 0, worstFrameMs_ = 0, ddgiMs_ = 0, worstDdgiMs_ = 0, rays_ = 0, awake_ = 0;
+    double prtMs_ = 0, resolveMs_ = 0, relitProbes_ = 0, relitSurfels_ = 0;
 };
 
 void printTable(const Json& report) {
     const auto figure = [&](const char* key) { return report[key].get<double>(); };
     fmt::print("{}\n{}x{}, {} triangles; first frame {:.2f} s after launch\n", report["device"].get<std::string>(),
                figure("width"), figure("height"), figure("triangles"), figure("first_frame_s"));
-    if (figure("probes") > 0) {
+    const bool isLive = figure("cascades") > 0;
+    if (isLive) {
         fmt::print(
             "{} probes in {} cascades from {:.3g} apart, {:.0f} awake; {:.0f} rays a frame, {:.3g} billion a second\n",
             figure("probes"), figure("cascades"), figure("probe_spacing"), figure("awake_probes"),
             figure("probe_rays_per_frame"), figure("probe_rays_per_second") / 1e9);
+    } else if (figure("probes") > 0) {
+        fmt::print("{} baked probes; {:.0f} and {:.0f} surfels relit a frame\n", figure("probes"),
+                   figure("relit_probes"), figure("relit_surfels"));
     }
     fmt::print("\n{:<24}{:>10}\n", "pass", "ms");
     for (const auto& [name, milliseconds] : report["passes"].items()) {
         fmt::print("{:<24}{:>10.3f}\n", name, milliseconds.get<double>());
     }
-    fmt::print("{:<24}{:>10.3f}  worst {:.3f}\n", "all ddgi", figure("ddgi_ms"), figure("worst_ddgi_ms"));
+    if (isLive) {
+        fmt::print("{:<24}{:>10.3f}  worst {:.3f}\n", "all ddgi", figure("ddgi_ms"), figure("worst_ddgi_ms"));
+    } else {
+        fmt::print("{:<24}{:>10.3f}\n", "all prt", figure("prt_ms"));
+    }
+    fmt::print("{:<24}{:>10.3f}\n", "all resolve", figure("resolve_ms"));
     fmt::print("{:<24}{:>10.3f}  worst {:.3f}\n", "frame", figure("frame_ms"), figure("worst_frame_ms"));
     fmt::print("\n{:<24}{:>10}\n", "memory", "MB");
     for (const auto& [name, megabytes] : report["memory_mb"].items()) {
@@ -82,6 +100,10 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
     const assets::Viewpoint start = stage.shot().viewpoint;
     const auto probes = [&] {
         return stage.lighting().ddgi() != nullptr ? stage.lighting().ddgi()->statistics() : DdgiStatistics();
+    };
+
+    const auto baked = [&] {
+        return stage.lighting().prt() != nullptr ? stage.lighting().prt()->statistics() : PrtStatistics();
     };
 
     // A frame's figures arrive when the frame that reuses its resources begins.
@@ -103,7 +125,7 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
             firstFrame = std::chrono::steady_clock::now() - launch;
         }
         if (frame >= warmup + delay) {
-            tally.add(stage.host().context().passTimes(), probes());
+            tally.add(stage.host().context().passTimes(), probes(), baked());
         }
         progress.show(frame + 1);
     }
@@ -116,7 +138,7 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
                    {"triangles", stage.model().triangleCount()},
                    {"frames", frames},
                    {"first_frame_s", firstFrame.count()},
-                   {"probes", probes().probes},
+                   {"probes", probes().probes + baked().loadedProbes},
                    {"cascades", probes().cascades},
                    {"probe_spacing", probes().spacing}};
     report.update(tally.toJson());

@@ -1,5 +1,5 @@
+#include "bakes.h"
 #include "commands.h"
-#include "report.h"
 #include "text.h"
 
 namespace aglow::cli {
@@ -88,6 +88,12 @@ void printScene(const Json& scene) {
 } // namespace
 
 void info(const Settings& settings) {
+    if (isBake(settings.scene)) {
+        Json report = describeBake(readBake(settings.scene).index);
+        report["file_bytes"] = std::filesystem::file_size(settings.scene);
+        settings.json ? printJson(report) : printBake(report);
+        return;
+    }
     const Json report = settings.scene.empty() ? describeDevices() : describeScene(settings.scene);
     if (settings.json) {
         printJson(report);

@@ -54,7 +54,7 @@ void refuseLeftovers(const CLI::App& app) {
     const std::vector<std::string> leftovers = app.remaining(true);
     const auto word = std::ranges::find_if(leftovers, [](const std::string& text) { return text != "--"; });
     if (app.get_subcommands().empty()) {
-        const std::vector<std::string> names{"render", "sample", "bench", "info", "options"};
+        const std::vector<std::string> names{"render", "sample", "bake", "check", "bench", "info", "options"};
         throw UsageError(word == leftovers.end()
                              ? fmt::format("give a command: {}; --help says more", fmt::join(names, ", "))
                              : fmt::format("there is no command {}{}", *word, suggestion(*word, names)));
@@ -66,17 +66,35 @@ void refuseLeftovers(const CLI::App& app) {
     }
 }
 
-Settings settingsOf(const Call& call, const std::string& command) {
-    Settings settings{.scene = call.scene};
-    if (command == "bench") {
-        settings.size = {1920, 1080};
-    }
+Settings withOptions(Settings settings, const Call& call) {
     for (const std::string& config : call.configs) {
         applyConfig(settings, config);
     }
     for (const auto& [setting, text] : call.options) {
         setting->apply(settings, text);
     }
+    return settings;
+}
+
+// What the other options start from, wherever --quality and --baked stand among them.
+Settings defaultsOf(const Call& call, const std::string& command) {
+    const Settings asked = withOptions({}, call);
+    const QualityOptions level = optionsFor(asked.quality);
+    Settings settings{.scene = call.scene, .ddgi = level.ddgi, .bake = level.bake, .prt = level.prt};
+    settings.renderer.resolve = level.resolve;
+    // Asking how pixels read the probes implies that they do.
+    settings.renderer.resolve.gather &= std::ranges::none_of(call.options, [](const auto& option) {
+        return option.first->name == "resolution" || option.first->name == "lookup";
+    });
+    settings.gi = asked.baked.empty() ? settings.gi : renderer::Gi::Prt;
+    if (command == "bench" || command == "check") {
+        settings.size = command == "bench" ? uvec2(1920, 1080) : uvec2(640, 360);
+    }
+    return settings;
+}
+
+Settings settingsOf(const Call& call, const std::string& command) {
+    Settings settings = withOptions(defaultsOf(call, command), call);
     if (command != "info" && settings.scene.empty()) {
         throw UsageError(command + " needs a scene: a file, or the built-in cornell or atrium");
     }
@@ -87,8 +105,12 @@ Settings settingsOf(const Call& call, const std::string& command) {
         settings.changes.end()) {
         warn("an --at comes after the last frame, and so does nothing");
     }
-    if (settings.aov >= renderer::Aov::Cascades && settings.gi != renderer::Gi::Ddgi) {
-        throw UsageError("views of the probes need --gi ddgi");
+    if (!renderer::canShow(settings.gi, settings.aov)) {
+        throw UsageError(renderer::canShow(renderer::Gi::Ddgi, settings.aov) ? "this --aov needs --gi ddgi"
+                                                                             : "this --aov needs --gi prt");
+    }
+    if (settings.renderer.resolve.lookup == Lookup::Exact && settings.gi != renderer::Gi::Prt) {
+        throw UsageError("--lookup exact needs --gi prt");
     }
     return settings;
 }
@@ -103,9 +125,11 @@ int run(int argumentCount, char** arguments) {
     const std::map<const CLI::App*, std::function<void()>> actions{
         {addCommand(app, Render, "render", "Render a picture", call), [&] { render(settings()); }},
         {addCommand(app, Sample, "sample", "Print indirect irradiance at points", call), [&] { sample(settings()); }},
+        {addCommand(app, Baking, "bake", "Bake probes to a file", call), [&] { bake(settings()); }},
         {addCommand(app, Bench, "bench", "Measure GPU time, rays and memory", call),
          [&] { bench(settings(), launch); }},
-        {addCommand(app, Info, "info", "List the devices, or describe a scene", call), [&] { info(settings()); }},
+        {addCommand(app, Info, "info", "List the devices, or describe a scene or a bake", call),
+         [&] { info(settings()); }},
         {app.add_subcommand("options", "Print every option, as Markdown"), printOptionReference}};
     try {
         app.parse(argumentCount, arguments);

@@ -8,7 +8,8 @@
 
 namespace aglow::cli {
 
-Progress::Progress(uint32_t total) : total_(total), onTerminal_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress(uint32_t total, const char* unit)
+    : total_(total), unit_(unit), onTerminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Progress::show(uint32_t done) {
     using namespace std::chrono_literals;
@@ -19,7 +20,7 @@ void Progress::show(uint32_t done) {
     lastShown_ = now;
     constexpr uint64_t width = 30;
     const double secondsLeft = std::chrono::duration<double>(now - start_).count() * (total_ - done) / done;
-    const std::string words = fmt::format("frame {} of {}, {:.0f} s left", done, total_, secondsLeft);
+    const std::string words = fmt::format("{} {} of {}, {:.0f} s left", unit_, done, total_, secondsLeft);
     if (onTerminal_) {
         fmt::print(stderr, "\r[{:<{}}] {}\x1b[K", std::string(width * done / total_, '#'), width, words);
         drawn_ = true;

@@ -8,7 +8,7 @@ namespace aglow::cli {
 /// A bar on standard error. Where that is no terminal, it prints a line every ten seconds.
 class Progress {
 public:
-    explicit Progress(uint32_t total);
+    explicit Progress(uint32_t total, const char* unit = "frame");
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
     ~Progress() { clear(); }
@@ -20,6 +20,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     uint32_t total_;
+    const char* unit_;
     bool onTerminal_;
     bool drawn_ = false;
     Clock::time_point start_ = Clock::now();

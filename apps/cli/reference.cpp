@@ -6,15 +6,15 @@ namespace aglow::cli {
 namespace {
 
 std::string commandsOf(const Setting& setting) {
-    constexpr std::array<std::pair<Command, const char*>, 4> names{
-        {{Render, "render"}, {Sample, "sample"}, {Bench, "bench"}, {Info, "info"}}};
+    constexpr std::array<std::pair<Command, const char*>, 6> names{
+        {{Render, "render"}, {Sample, "sample"}, {Bench, "bench"}, {Check, "check"}, {Baking, "bake"}, {Info, "info"}}};
     std::vector<const char*> taking;
     for (const auto& [command, name] : names) {
         if ((setting.commands & command) != 0) {
             taking.push_back(name);
         }
     }
-    return setting.commands == (Render | Sample | Bench) ? "" : fmt::format(" ({})", fmt::join(taking, ", "));
+    return setting.commands == (Render | Sample | Bench | Check) ? "" : fmt::format(" ({})", fmt::join(taking, ", "));
 }
 
 // A bar would end a table's cell.
@@ -29,9 +29,11 @@ std::string inCell(std::string_view text) {
 } // namespace
 
 void printOptionReference() {
-    fmt::print("# Options\n\n"
-               "`aglow options` prints this page. `render`, `sample` and `bench` take every option that names no "
-               "commands.\n`--at` can change those under Camera and Light. [Commands](commands.md) has the rest.\n");
+    fmt::print(
+        "# Options\n\n"
+        "`aglow options` prints this page. `render`, `sample`, `bench` and `check` take every option that names no "
+        "commands.\n`--at` can change those under Camera, Light and Relighting. [Commands](commands.md) has the "
+        "rest.\n");
     std::string group;
     for (const Setting& setting : allSettings()) {
         if (std::exchange(group, setting.group) != setting.group) {

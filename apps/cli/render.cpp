@@ -11,6 +11,10 @@ void render(Settings settings) {
     if (output.empty()) {
         throw UsageError("render needs -o FILE, the picture to write");
     }
+    const std::string extension = assets::lowerCaseExtension(output);
+    if (extension != ".png" && extension != ".exr" && extension != ".pfm") {
+        throw UsageError("--output " + settings.output + ": the name must end in .png, .exr or .pfm");
+    }
     assets::requireWritable(output);
 
     Stage stage(std::move(settings), false);
@@ -20,7 +24,7 @@ void render(Settings settings) {
         stage.frame([&](VkCommandBuffer commands) { renderer.record(commands, stage.shot()); });
         progress.show(frame);
     }
-    if (assets::lowerCaseExtension(output) == ".png") {
+    if (extension == ".png") {
         assets::writePng(output, renderer.displayPicture(stage.host()));
     } else {
         assets::writeLinearPicture(output, renderer.linearPicture(stage.host()));

@@ -9,8 +9,9 @@ namespace {
 using renderer::Aov;
 using renderer::Gi;
 
-constexpr uint32_t pictures = Render | Bench;
-constexpr uint32_t runs = Render | Sample | Bench;
+constexpr uint32_t pictures = Render | Bench | Check;
+constexpr uint32_t runs = Render | Sample | Bench | Check;
+constexpr uint32_t bakes = runs | Baking;
 constexpr uint32_t mostFrames = 10'000'000;
 
 template <typename T>
@@ -21,6 +22,30 @@ auto ddgi(T DdgiOptions::*member) {
 template <typename T>
 auto shadows(T ShadowOptions::*member) {
     return [member](Settings& settings) -> T& { return settings.renderer.shadows.*member; };
+}
+
+template <typename T>
+auto resolve(T ResolveOptions::*member) {
+    return [member](Settings& settings) -> T& { return settings.renderer.resolve.*member; };
+}
+
+template <typename T>
+auto baking(T BakeOptions::*member) {
+    return [member](Settings& settings) -> T& { return settings.bake.*member; };
+}
+
+template <typename T>
+auto prt(T PrtOptions::*member) {
+    return [member](Settings& settings) -> T& { return settings.prt.*member; };
+}
+
+// One option for both kinds of probe.
+Setting::Value both(Setting::Value live, const Setting::Value& baked) {
+    live.parse = [first = live.parse, second = baked.parse](Settings& settings, std::string_view text) {
+        first(settings, text);
+        second(settings, text);
+    };
+    return live;
 }
 
 dvec3 parseDirection(std::string_view text) {
@@ -34,14 +59,6 @@ dvec3 parseDirection(std::string_view text) {
 decltype(Settings::sky) parseSky(std::string_view text) {
     if (toNumber(split(text, ",").front())) {
         return parseLight(text);
-    }
-    return std::string(text);
-}
-
-std::string parseOutput(std::string_view text) {
-    const std::string extension = assets::lowerCaseExtension(text);
-    if (extension != ".png" && extension != ".exr" && extension != ".pfm") {
-        throw UsageError("the name must end in .png, .exr or .pfm");
     }
     return std::string(text);
 }
@@ -66,7 +83,7 @@ void parseChange(Settings& settings, std::string_view text) {
     }
     const Setting& setting = settingNamed(text.substr(colon + 1, equals - colon - 1));
     if (!setting.canChangeMidRun()) {
-        throw UsageError("only light and camera options can change in a run");
+        throw UsageError("only camera, light and relighting options can change in a run");
     }
     const auto change = [&setting, value = std::string(text.substr(equals + 1))](Settings& target) {
         setting.value.parse(target, value);
@@ -79,8 +96,8 @@ void parseChange(Settings& settings, std::string_view text) {
 std::vector<Setting> runSettings() {
     const std::string group = "Run";
     return {
-        {"output", group, Render, parsed(&Settings::output, "FILE", "", parseOutput),
-         "The picture to write: .png is tone-mapped, .exr and .pfm are linear and unexposed"},
+        {"output", group, Render | Baking | Check, words(&Settings::output, "FILE"),
+         "The picture, bake or page to write; .png is tone-mapped, .exr and .pfm are linear and unexposed"},
         {"points", group, Sample, words(&Settings::points, "FILE"), "CSV rows of x,y,z,nx,ny,nz"},
         {"frames", group, runs, count(&Settings::frames, 1, mostFrames), "Frames to run"},
         {"every", group, Sample, count(&Settings::every, 1, mostFrames, "only the last"),
@@ -91,13 +108,17 @@ std::vector<Setting> runSettings() {
          "Carry the camera there in the measured frames"},
         {"at",
          group,
-         runs,
+         Render | Sample | Bench,
          {"FRAME:OPTION=VALUE", "", parseChange},
          "Change a camera or light option once FRAME frames have run; repeatable"},
-        {"json", group, Bench | Info, flag(&Settings::json), "Print JSON"},
-        {"device", group, runs, words(&Settings::device, "INDEX|NAME", "the best"),
+        {"max-error", group, Check, number(&Settings::maxError, 0, 1e6), "In percent; a view that errs more fails"},
+        {"views", group, Check, count(&Settings::views, 1, 64), "Viewpoints to pick if the scene has no camera"},
+        {"reference-frames", group, Check, count(&Settings::referenceFrames, 2, mostFrames),
+         "Paths for each pixel of the truth"},
+        {"json", group, Bench | Check | Baking | Info, flag(&Settings::json), "Print JSON"},
+        {"device", group, bakes, words(&Settings::device, "INDEX|NAME", "the best"),
          "A device that `aglow info` lists, by its number or a part of its name"},
-        {"validate", group, runs, flag(&Settings::validate),
+        {"validate", group, bakes, flag(&Settings::validate),
          "Run Vulkan's validation layer, with synchronisation checks, and fail on any message"},
     };
 }
@@ -106,9 +127,14 @@ std::vector<Setting> pictureSettings() {
     const std::string group = "Picture";
     return {
         {"gi", group, runs,
-         choice<Gi>(&Settings::gi, {{"ddgi", Gi::Ddgi}, {"reference", Gi::Reference}, {"none", Gi::None}}),
+         choice<Gi>(&Settings::gi,
+                    {{"ddgi", Gi::Ddgi}, {"prt", Gi::Prt}, {"reference", Gi::Reference}, {"none", Gi::None}}),
          "Where indirect light comes from; reference averages one path per pixel per frame"},
-        {"aov", group, pictures,
+        {"quality", group, bakes,
+         choice<Quality>(&Settings::quality,
+                         {{"low", Quality::Low}, {"medium", Quality::Medium}, {"high", Quality::High}}),
+         "Sets the defaults of the gather and the probes; this page gives medium's"},
+        {"aov", group, Render | Bench,
          choice<Aov>(&Settings::aov, {{"color", Aov::Color},
                                       {"direct", Aov::Direct},
                                       {"indirect", Aov::Indirect},
@@ -120,15 +146,28 @@ std::vector<Setting> pictureSettings() {
                                       {"probes", Aov::Probes},
                                       {"probe-states", Aov::ProbeStates},
                                       {"probe-offsets", Aov::ProbeOffsets},
-                                      {"probe-tiers", Aov::ProbeTiers}}),
+                                      {"probe-tiers", Aov::ProbeTiers},
+                                      {"leaves", Aov::Leaves},
+                                      {"surfels", Aov::Surfels},
+                                      {"contributors", Aov::Contributors},
+                                      {"fallbacks", Aov::Fallbacks}}),
          "What the picture shows"},
-        {"size", group, pictures, parsed(&Settings::size, "WxH", "1280x720; bench 1920x1080", parseSize),
+        {"size", group, pictures, parsed(&Settings::size, "WxH", "1280x720; bench 1920x1080; check 640x360", parseSize),
          "In pixels: up to 16384 a side, and 36 million in all"},
-        {"gather", group, runs, choice<bool>(&Settings::gather, {{"off", false}}),
-         "A final gather over the probes; there is none, so pixels read the probes directly"},
+        {"gather", group, runs, onOff(resolve(&ResolveOptions::gather)),
+         "A final gather over the probes, in pictures; off if either of the next two is given"},
+        {"resolution", group, pictures,
+         choice<Resolution>(resolve(&ResolveOptions::resolution),
+                            {{"full", Resolution::Full}, {"half", Resolution::Half}}),
+         "At which pixels read the probes, without a gather"},
+        {"lookup", group, pictures,
+         choice<Lookup>(resolve(&ResolveOptions::lookup), {{"fast", Lookup::Fast}, {"exact", Lookup::Exact}}),
+         "Exact traces a ray from each pixel to each baked probe around it"},
+        {"gather-rays", group, pictures, count(resolve(&ResolveOptions::gatherRays), 1, 16),
+         "For each four pixels in each frame"},
         {"taa", group, pictures, onOff([](Settings& settings) -> bool& { return settings.renderer.taa; }),
          "Jitter the frames and average them"},
-        {"alpha-masks", group, runs, onOff(&Settings::alphaMasks), "Off takes everything but glass as opaque"},
+        {"alpha-masks", group, bakes, onOff(&Settings::alphaMasks), "Off takes everything but glass as opaque"},
     };
 }
 
@@ -189,19 +228,76 @@ std::vector<Setting> shadowSettings() {
 
 std::vector<Setting> probeSettings() {
     const std::string group = "Probes";
+    const std::string most = fmt::format("{}; baked, 24000 unless a spacing is given", DdgiOptions().maxProbes);
+    return {
+        {"probe-spacing", group, bakes,
+         both(number(ddgi(&DdgiOptions::spacing), 1e-9, 1e9, "fitted"),
+              number(baking(&BakeOptions::spacing), 1e-9, 1e9)),
+         "Between the finest live probes, or baked ones at the surface layer, in scene units"},
+        {"probe-volume", group, bakes,
+         both(parsed(ddgi(&DdgiOptions::volume), "x,y,z,x,y,z", "", parseBox),
+              parsed(baking(&BakeOptions::volume), "", "", parseBox)),
+         "Probes only between two corners; live ones then form one fixed grid"},
+        {"max-probes", group, bakes,
+         both(count(ddgi(&DdgiOptions::maxProbes), 512, 262144, most),
+              count(baking(&BakeOptions::maxProbes), 512, 262144)),
+         "Bounds memory"},
+    };
+}
+
+std::vector<Setting> bakeSettings() {
+    const std::string group = "Baking";
+    return {
+        {"baked", group, runs, words(&Settings::baked, "FILE", "bake on the spot"),
+         "A file from `aglow bake`; it implies --gi prt"},
+        {"layout-only", group, Render | Baking, flag(baking(&BakeOptions::layoutOnly)),
+         "Place the probes and capture nothing, to count or view them"},
+        {"finest-layer", group, bakes, count(baking(&BakeOptions::finestLayer), 0, 10),
+         "For surfaces that see no probe; each layer is twice as wide as the one below"},
+        {"gap-layer", group, bakes, count(baking(&BakeOptions::gapLayer), 0, 10), "For narrow gaps and creases"},
+        {"surface-layer", group, bakes, count(baking(&BakeOptions::surfaceLayer), 0, 10),
+         "For all surfaces; a block is layer 10"},
+        {"coarsest-layer", group, bakes, count(baking(&BakeOptions::coarsestLayer), 0, 10), "For open air"},
+        {"clearance", group, bakes, number(baking(&BakeOptions::clearance), 1e-9, 1e9, "fitted"),
+         "How far a probe keeps from surfaces"},
+        {"max-offset", group, bakes, number(baking(&BakeOptions::maxOffset), 0, 0.45),
+         "How far a probe may move, in its leaf's widths"},
+        {"candidates", group, bakes, count(baking(&BakeOptions::candidates), 1, 64), "The places that it tries"},
+        {"back-face-share", group, bakes, number(baking(&BakeOptions::backFaceShare), 0, 1),
+         "A place that sees more is in a solid; 1 lights rooms that are built inside out"},
+        {"bake-rays", group, bakes, count(baking(&BakeOptions::raysPerProbe), 512, 16384),
+         "From each probe, in steps of 64"},
+        {"surfels-per-edge", group, bakes, count(baking(&BakeOptions::surfelsPerEdge), 1, 4), "Along a leaf"},
+        {"cluster-angle", group, bakes, number(baking(&BakeOptions::clusterAngle), 0, 2),
+         "The widest that a cluster of surfels may look, in radians"},
+        {"max-entries", group, bakes, count(baking(&BakeOptions::maxEntries), 64, 16384),
+         "A probe that sees more clusters takes wider ones"},
+    };
+}
+
+std::vector<Setting> relightSettings() {
+    const std::string group = "Relighting";
+    return {
+        {"relight-budget", group, runs, count(prt(&PrtOptions::probeBudget), 0, 32768),
+         "The most baked probes relit in a frame; 0 pauses"},
+        {"relight-radius", group, runs, number(prt(&PrtOptions::radius), 1e-9, 1e12, "unlimited"),
+         "Baked probes further from the camera keep their light"},
+        {"bounce-strength", group, runs, number(prt(&PrtOptions::bounceStrength), 0, 1),
+         "Multiplies each bounce after the first"},
+        {"gi-intensity", group, runs, number(prt(&PrtOptions::intensity), 0, 1e12),
+         "Multiplies the baked probes' light as shown, and none that bounces"},
+    };
+}
+
+std::vector<Setting> liveSettings() {
+    const std::string group = "Live probes";
     const auto periods = [](std::string_view text) { return parseRising<uint32_t, 3>(text, 1, 4096); };
     const auto distances = [](std::string_view text) { return parseRising<float, 2>(text, 1e-9, 1e30); };
     return {
         {"preset", group, runs,
          choice<DdgiPreset>(ddgi(&DdgiOptions::preset),
                             {{"default", DdgiPreset::Default}, {"classic", DdgiPreset::Classic}}),
-         "Classic is DDGI as first published; of this group it heeds only the volume, the most probes and the last "
-         "three"},
-        {"probe-spacing", group, runs, number(ddgi(&DdgiOptions::spacing), 1e-9, 1e9, "fitted"),
-         "Between the finest probes, in scene units"},
-        {"probe-volume", group, runs, parsed(ddgi(&DdgiOptions::volume), "x,y,z,x,y,z", "", parseBox),
-         "One fixed grid between two corners, in place of cascades"},
-        {"max-probes", group, runs, count(ddgi(&DdgiOptions::maxProbes), 512, 262144), "Bounds memory"},
+         "Classic is DDGI as first published; of this group it heeds only the last three"},
         {"ray-budget", group, runs, count(ddgi(&DdgiOptions::rayBudget), 4096, 4'000'000),
          "The most probe rays in a frame"},
         {"rays-per-probe", group, runs,
@@ -242,8 +338,8 @@ void Setting::apply(Settings& settings, std::string_view text) const {
 const std::vector<Setting>& allSettings() {
     static const std::vector<Setting> all = [] {
         std::vector<Setting> joined;
-        for (const auto& group :
-             {runSettings, pictureSettings, cameraSettings, lightSettings, shadowSettings, probeSettings}) {
+        for (const auto& group : {runSettings, pictureSettings, cameraSettings, lightSettings, shadowSettings,
+                                  probeSettings, liveSettings, bakeSettings, relightSettings}) {
             std::ranges::move(group(), std::back_inserter(joined));
         }
         return joined;

@@ -2,6 +2,8 @@
 
 #include "renderer/renderer.h"
 
+#include <aglow/quality.h>
+
 #include <functional>
 #include <map>
 #include <variant>
@@ -22,14 +24,17 @@ struct Settings {
     std::optional<dvec3> flyTo;
     std::string output;
     std::string points;
+    float maxError = 10; ///< In percent.
+    uint32_t views = 4;
+    uint32_t referenceFrames = 1024;
 
     renderer::Gi gi = renderer::Gi::Ddgi;
     renderer::Aov aov = renderer::Aov::Color;
     uvec2 size{1280, 720};
     std::optional<float> exposure;
-    bool gather = false;
     bool alphaMasks = true;
-    renderer::RendererOptions renderer;
+    Quality quality = Quality::Medium;
+    renderer::RendererOptions renderer{.resolve = optionsFor(quality).resolve};
 
     std::optional<dvec3> eye, target;
     std::optional<float> fov;
@@ -44,6 +49,9 @@ struct Settings {
     std::optional<float> lampRadius;
 
     DdgiOptions ddgi;
+    BakeOptions bake;
+    PrtOptions prt;
+    std::string baked;
     std::optional<bool> sharedBlend, packRays; ///< The preset's own without.
 
     /// From `--at`: by the number of frames that have run, the changes to make.
@@ -51,7 +59,7 @@ struct Settings {
 };
 
 /// The commands, as bits.
-enum Command : uint32_t { Render = 1, Sample = 2, Bench = 4, Info = 8 };
+enum Command : uint32_t { Render = 1, Sample = 2, Bench = 4, Info = 8, Baking = 16, Check = 32 };
 
 /// A setting's one declaration. The flags, the config file, `--at` and the reference page all come from it.
 struct Setting {
@@ -67,7 +75,7 @@ struct Setting {
     Value value;
     std::string help;
 
-    bool canChangeMidRun() const { return group == "Camera" || group == "Light"; }
+    bool canChangeMidRun() const { return group == "Camera" || group == "Light" || group == "Relighting"; }
 
     /// Throws a UsageError that names the setting.
     void apply(Settings& settings, std::string_view text) const;

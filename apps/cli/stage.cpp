@@ -1,6 +1,9 @@
 #include "stage.h"
 
 #include "assets/framing.h"
+#include "bakes.h"
+#include "progress.h"
+#include "renderer/baking.h"
 #include "text.h"
 
 #include <glm/gtx/rotate_vector.hpp>
@@ -34,6 +37,9 @@ Stage::Stage(Settings initial, bool timePasses) : settings(std::move(initial)) {
     }
     // A driver takes about as long to start as a scene to load.
     auto opening = std::async(std::launch::async, [&] { return std::make_unique<renderer::Host>(options); });
+    std::optional<Bake> stored = settings.gi == renderer::Gi::Prt && !settings.baked.empty()
+                                     ? std::optional(readBake(settings.baked))
+                                     : std::nullopt;
     model_ = assets::loadModel(settings.scene);
     std::ranges::for_each(model_.warnings, warn);
     wantsDaylight_ = !model_.hasOwnLight();
@@ -49,7 +55,24 @@ Stage::Stage(Settings initial, bool timePasses) : settings(std::move(initial)) {
     }
     const WorldBox bounds = toGlm(*scene_->bounds());
     orThrow(scene_->setOrigin(toPosition(glm::clamp(shot().viewpoint.eye, bounds.low, bounds.high))));
-    lighting_.emplace(*scene_, settings.gi, ddgiOptionsOf(settings));
+    light(std::move(stored));
+}
+
+void Stage::light(std::optional<Bake> stored) {
+    if (settings.gi != renderer::Gi::Prt) {
+        lighting_.emplace(*scene_, settings.gi, ddgiOptionsOf(settings));
+        return;
+    }
+    if (stored && !stored->index.isOf(*scene_)) {
+        warn(settings.baked + " was baked from other geometry than " + settings.scene + "'s: bake it again");
+    }
+    lighting_.emplace(*scene_, stored ? *stored : bake(), settings.prt);
+}
+
+Bake Stage::bake() {
+    Progress progress(100, "baking: step");
+    return renderer::bake(*host_, *scene_, settings.bake,
+                          [&](float share) { progress.show(std::max(1U, static_cast<uint32_t>(100 * share))); });
 }
 
 renderer::Renderer Stage::createRenderer() {
@@ -114,6 +137,9 @@ void Stage::frame(const std::function<void(VkCommandBuffer)>& record) {
         change->second(settings);
     }
     applyLight();
+    if (Prt* prt = lighting_->prt()) {
+        orThrow(prt->setOptions(settings.prt));
+    }
     host_->frame([&](VkCommandBuffer commands) {
         lighting_->record(commands, shot().viewpoint.eye);
         record(commands);

@@ -17,6 +17,7 @@ public:
     /// Waits for the GPU, and fails if validation has complained.
     void finish();
 
+    Bake bake(); ///< With a progress bar.
     renderer::Renderer createRenderer();
     renderer::Shot shot() const;
     renderer::Host& host() { return *host_; }
@@ -28,6 +29,7 @@ public:
 
 private:
     void applyLight();
+    void light(std::optional<Bake> stored);
 
     size_t validationMessages_ = 0;
     assets::Model model_;

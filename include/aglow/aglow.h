@@ -12,10 +12,13 @@
 // - counts on its commands being submitted, in the order in which they were recorded.
 #pragma once
 
+#include <aglow/bake.h>
 #include <aglow/context.h>
 #include <aglow/ddgi.h>
 #include <aglow/images.h>
 #include <aglow/probes.h>
+#include <aglow/prt.h>
+#include <aglow/quality.h>
 #include <aglow/resolve.h>
 #include <aglow/result.h>
 #include <aglow/scene.h>

@@ -8,9 +8,35 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <array>
 #include <memory>
 
 namespace aglow {
+
+namespace resolve {
+class Resolver;
+}
+
+enum class Resolution {
+    Full,
+    Half, ///< One pixel in four reads the probes. The others mix those on their own surface, or read them too.
+};
+
+enum class Lookup {
+    Fast,
+    Exact, ///< For baked probes, to compare with: descends from the root, and traces a ray to each probe.
+};
+
+struct ResolveOptions {
+    /// A final gather finds what probes are too coarse for. It needs the scene's triangles, and keeps a history.
+    bool gather = false;
+    uint32_t gatherRays = 1; ///< For each four pixels in each frame: 1 to 16.
+
+    // Without a gather.
+    Resolution resolution = Resolution::Full;
+    Lookup lookup = Lookup::Fast;
+    bool marksFallbacks = false; ///< A debug view: at half resolution, pixels that read the probes themselves are red.
+};
 
 struct ResolveFrame {
     Camera camera{};
@@ -19,24 +45,31 @@ struct ResolveFrame {
     ImageView normal{}; ///< Sampled, optional. Signed world-space normals in RGB; without it they come from depth.
     ImageView output{}; ///< Storage, in GENERAL, any float format with RGB. Receives irradiance; the sky gets 0.
     float exposure = 1; ///< Multiplies the output, to keep bright light within a half-float's range.
+
+    /// Sampled, optional. With it `output` is your colour image, which must be sampled too: albedo / pi times
+    /// irradiance is added to it, sparing its alpha and the sky.
+    ImageView albedo{};
+
+    // For the gather's history.
+    ImageView motion{}; ///< Sampled, optional. In RG, the way to where a surface was a frame ago, without jitter.
+    std::array<float, 2> motionScale{1, 1}; ///< Turns that into pixels, rightward and downward.
+    std::array<float, 2> jitter{};          ///< The pixels by which the projection shifts the picture, likewise.
+    bool isCut = false;                     ///< Drops the history.
 };
 
 /// Turns a depth image into an image of indirect irradiance. Multiply that by albedo / pi, and add it to your colour.
-/// Make one for each camera.
+/// Make one for each camera. It also tells baked probes which of them are seen, so that those are relit first.
 class Resolve {
 public:
-    static Result<Resolve> create(Scene& scene);
-
-    Resolve(Resolve&&) = default;
-    Resolve& operator=(Resolve&&) = default;
+    static Result<Resolve> create(Scene& scene, const ResolveOptions& options = {});
 
     /// After the probes' own `record`.
     Status record(VkCommandBuffer commands, const Probes& probes, const ResolveFrame& frame);
 
 private:
-    explicit Resolve(std::shared_ptr<scene::World> world) : world_(std::move(world)) {}
+    explicit Resolve(std::shared_ptr<resolve::Resolver> resolver) : resolver_(std::move(resolver)) {}
 
-    std::shared_ptr<scene::World> world_;
+    std::shared_ptr<resolve::Resolver> resolver_;
 };
 
 } // namespace aglow

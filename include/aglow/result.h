@@ -15,6 +15,7 @@ enum class ErrorCode {
     OutOfMemory,
     DeviceLost,
     Internal,
+    BadFile, ///< It cannot be read, or is cut, damaged or of another kind.
 };
 
 struct Error {

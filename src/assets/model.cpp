@@ -3,13 +3,11 @@
 #include "assets/files.h"
 #include "assets/loaders.h"
 #include "gpu/failure.h"
+#include "gpu/parallel.h"
 
 #include <fmt/format.h>
 
-#include <atomic>
 #include <bit>
-#include <future>
-#include <thread>
 
 namespace aglow::assets {
 namespace {
@@ -27,20 +25,14 @@ Model loadFile(const std::filesystem::path& path) {
 
 void decodeTextures(Model& model) {
     std::vector<std::string> failures(model.textures.size());
-    std::atomic<size_t> next = 0;
-    const auto work = [&] {
-        for (size_t i = next++; i < model.textures.size(); i = next++) {
-            ModelTexture& texture = model.textures[i];
-            try {
-                texture.picture = decodePicture(std::exchange(texture.encoded, {}));
-            } catch (const std::runtime_error& failure) {
-                failures[i] = fmt::format("texture {} is left out: {}", texture.name, failure.what());
-            }
+    forEachInParallel(model.textures.size(), [&](size_t i) {
+        ModelTexture& texture = model.textures[i];
+        try {
+            texture.picture = decodePicture(std::exchange(texture.encoded, {}));
+        } catch (const std::runtime_error& failure) {
+            failures[i] = fmt::format("texture {} is left out: {}", texture.name, failure.what());
         }
-    };
-    std::vector<std::future<void>> workers(std::min<size_t>(std::thread::hardware_concurrency() + 1, failures.size()));
-    std::ranges::generate(workers, [&] { return std::async(std::launch::async, work); });
-    std::ranges::for_each(workers, &std::future<void>::get);
+    });
     std::ranges::copy_if(failures, std::back_inserter(model.warnings), [](const std::string& s) { return !s.empty(); });
 }
 

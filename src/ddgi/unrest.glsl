@@ -71,7 +71,8 @@ float weighUpdate(inout ProbeState state, float luminance) {
     }
     // Runs also come by chance, and a rare bright ray leaves a dark one behind. So a run needs a cause to be believed:
     // geometry that has moved, a lamp that was switched, or bounces that are still building up.
-    if (frame.watchful != 0u && abs(state.drift) > ALARMING_DRIFT && max(luminance, state.mean) > AFTERGLOW * state.peak) {
+    if (frame.watchful != 0u && abs(state.drift) > ALARMING_DRIFT &&
+        max(luminance, state.mean) > AFTERGLOW * state.peak) {
         state.unrest = 3.0;
         state.lastAlarm = frame.number;
     } else if (state.drift > ALARMING_DRIFT && state.unrest > 0.1) {

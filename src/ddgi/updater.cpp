@@ -19,15 +19,10 @@ constexpr uint32_t watchfulFrames = 512;
 // Probes that scroll in among lit ones need not wait for bounces.
 constexpr float scrolledInUnrest = 2;
 
-bool isBox(const Box& box) {
-    return isPlace(toGlm(box.min)) && isPlace(toGlm(box.max)) && isWithin(toGlm(box).size(), 0, 2 * farthestCoordinate);
-}
-
 DdgiOptions checked(DdgiOptions options, const gpu::Device& device) {
     require(options.spacing == 0 || (options.spacing >= 1e-9F && options.spacing <= 1e9F),
             "the probe spacing must be 1e-9 to 1e9, or 0 to fit it");
-    require(!options.volume || (isBox(*options.volume) && largest(toGlm(*options.volume).size()) > 0),
-            "the probe volume is empty, inside out or NaN");
+    require(!options.volume || isVolume(*options.volume), "the probe volume is empty, inside out or NaN");
     require(options.maxProbes >= 512 && options.maxProbes <= 262144, "maxProbes must be 512 to 262,144");
     require(options.rayBudget >= 4096 && options.rayBudget <= 4000000, "rayBudget must be 4,096 to 4,000,000");
     require(options.raysPerProbe % GROUP == 0 && options.raysPerProbe - 1 < MOST_RAYS_PER_PROBE,
@@ -180,7 +175,7 @@ Status Ddgi::record(VkCommandBuffer commands, Position focus) {
 
 Status Ddgi::invalidate(const Box& box) {
     return guarded([&] {
-        require(ddgi::isBox(box), "the box to invalidate is inside out or NaN");
+        require(isBox(box), "the box to invalidate is inside out or NaN");
         updater_->invalidate(toGlm(box));
     });
 }

@@ -13,6 +13,12 @@ constexpr uint32_t pushConstantBytes = 128;
 /// Specialisation constants, by their `constant_id`.
 using Options = std::array<uint32_t, 8>;
 
+inline Options optionOf(uint32_t id, bool on) {
+    Options options{};
+    options.at(id) = on ? 1 : 0;
+    return options;
+}
+
 /// A shader's layouts, and its pipelines for the options met so far.
 class Program {
 public:

@@ -8,13 +8,15 @@ namespace aglow {
 namespace probes {
 namespace {
 
-constexpr std::array<gpu::ShaderBinding, 7> hostBindings{{{0, 0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER},
+constexpr std::array<gpu::ShaderBinding, 9> hostBindings{{{0, 0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER},
                                                           {0, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER},
                                                           {0, 2, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER},
                                                           {0, 3, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER},
                                                           {0, 4, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE},
                                                           {0, 5, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE},
-                                                          {0, 6, VK_DESCRIPTOR_TYPE_SAMPLER}}};
+                                                          {0, 6, VK_DESCRIPTOR_TYPE_SAMPLER},
+                                                          {0, 7, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER},
+                                                          {0, 8, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}}};
 
 uint32_t atlasRows(const FieldShape& shape) {
     return (shape.probeCount + AGLOW_ATLAS_COLUMNS - 1) / AGLOW_ATLAS_COLUMNS;
@@ -47,6 +49,7 @@ void Field::reshape(gpu::Recorder& recorder, const FieldShape& shape, std::span<
     if (shape.hasByteOffsets) {
         recorder.upload(offsets, std::as_bytes(offsetTable));
     }
+    tree = bakedProbes = buffer("probes.grid", 0); // Every binding needs something.
     grid_ = buffer("probes.grid", sizeof(AglowGrid));
 }
 
@@ -62,11 +65,17 @@ void Field::setCascades(gpu::Recorder& recorder, std::span<const AglowCascade> c
     recorder.uploadValue(grid_, grid);
 }
 
+void Field::setBake(gpu::Recorder& recorder, const AglowBake& bake) {
+    recorder.uploadValue(grid_, AglowGrid{.bake = bake});
+    isBaked_ = true;
+}
+
 gpu::SharedSet Field::bindings() const {
     require(static_cast<bool>(grid_), "record the probes before anything that reads them");
-    return {
-        .set = gpu::PROBES_SET,
-        .bindings = {grid_, records, offsets, cells, irradiance, distances, gpu::Binding(device_->linearSampler())}};
+    return {.set = gpu::PROBES_SET,
+            .bindings = {grid_, records, offsets, cells, irradiance, distances, gpu::Binding(device_->linearSampler()),
+                         tree, bakedProbes},
+            .options = gpu::optionOf(BAKED_OPTION, isBaked_)};
 }
 
 VkDescriptorSet Field::hostSet() const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/recorder.h"
-#include "gpu/shared.h"
+#include "probes/records.h"
 
 namespace aglow::probes {
 
@@ -35,6 +35,9 @@ public:
     /// Replaces all probes with empty ones. `offsetTable` is used if the shape has byte offsets.
     void reshape(gpu::Recorder& recorder, const FieldShape& shape, std::span<const vec4> offsetTable);
     void setCascades(gpu::Recorder& recorder, std::span<const AglowCascade> cascades);
+    /// Makes it a field of baked probes, whose buffers the caller has put in place.
+    void setBake(gpu::Recorder& recorder, const AglowBake& bake);
+    bool isBaked() const { return isBaked_; }
     const FieldShape& shape() const { return shape_; }
     const gpu::Device& device() const { return *device_; }
 
@@ -44,9 +47,12 @@ public:
 
     gpu::Buffer records, offsets, cells;
     gpu::Image irradiance, distances;
+    gpu::Buffer tree, bakedProbes;
+    gpu::Buffer stamps; ///< A ProbeStamps for each baked probe. Hosts do not see it.
 
 private:
     FieldShape shape_;
+    bool isBaked_ = false;
     gpu::Buffer grid_;
     gpu::Owned<VkDescriptorSetLayout> hostLayout_;
 };

@@ -2,8 +2,11 @@
 #ifndef AGLOW_PROBES_LOOKUP_GLSL
 #define AGLOW_PROBES_LOOKUP_GLSL
 
-#include "gpu/shared.h"
+#include "probes/records.h"
 
+layout(constant_id = BAKED_OPTION) const bool probesAreBaked = false;
+
+#define AGLOW_IS_BAKED probesAreBaked
 #define AGLOW_SET PROBES_SET
 #include "aglow/shaders/irradiance.glsl"
 

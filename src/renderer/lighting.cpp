@@ -10,11 +10,17 @@ Lighting::Lighting(Scene& scene, Gi gi, const DdgiOptions& options) : scene_(sce
     }
 }
 
+Lighting::Lighting(Scene& scene, const Bake& bake, const PrtOptions& options)
+    : scene_(scene), gi_(Gi::Prt), prt_(orThrow(Prt::create(scene, bake, options))) {}
+
 void Lighting::record(VkCommandBuffer commands, const dvec3& focus) {
     const uint64_t changesBefore = world().changes.newest();
     orThrow(scene_.record(commands));
     if (ddgi_) {
         orThrow(ddgi_->record(commands, toPosition(focus)));
+    }
+    if (prt_) {
+        orThrow(prt_->record(commands, toPosition(focus)));
     }
     sceneChanged_ = world().changes.newest() != changesBefore;
     ++frame_;

@@ -1,25 +1,31 @@
 #pragma once
 
 #include <aglow/ddgi.h>
+#include <aglow/prt.h>
 
 #include "renderer/host.h"
 #include "scene/world.h"
 
 namespace aglow::renderer {
 
-enum class Gi { Ddgi, Reference, None };
+enum class Gi { Ddgi, Prt, Reference, None };
 
 /// A scene and the technique that lights it: the part of a frame that no camera owns.
 class Lighting {
 public:
-    Lighting(Scene& scene, Gi gi, const DdgiOptions& options);
+    Lighting(Scene& scene, Gi gi, const DdgiOptions& options); ///< For all but Gi::Prt.
+    Lighting(Scene& scene, const Bake& bake, const PrtOptions& options);
 
     void record(VkCommandBuffer commands, const dvec3& focus);
 
     Gi gi() const { return gi_; }
     Scene& scene() const { return scene_; }
     scene::World& world() const { return *scene_.internal(); }
-    Ddgi* ddgi() { return ddgi_ ? &*ddgi_ : nullptr; } ///< Null unless it is the technique.
+
+    // Null unless it is the technique.
+    Ddgi* ddgi() { return ddgi_ ? &*ddgi_ : nullptr; }
+    Prt* prt() { return prt_ ? &*prt_ : nullptr; }
+    const Probes* probes() { return prt_ ? static_cast<Probes*>(prt()) : ddgi(); }
 
     uint32_t frame() const { return frame_; }           ///< Counts from 1.
     bool sceneChanged() const { return sceneChanged_; } ///< In this frame.
@@ -28,6 +34,7 @@ private:
     Scene& scene_;
     Gi gi_;
     std::optional<Ddgi> ddgi_;
+    std::optional<Prt> prt_;
     uint32_t frame_ = 0;
     bool sceneChanged_ = false;
 };

@@ -37,7 +37,7 @@ void PointSampler::record(VkCommandBuffer commands) {
     framesAveraged_ = lighting_.sceneChanged() ? 1 : framesAveraged_ + 1;
     const PointConstants constants{static_cast<uint32_t>(points_.size()), lighting_.frame(),
                                    1 / static_cast<float>(framesAveraged_)};
-    if (const Ddgi* probes = lighting_.ddgi(); lighting_.gi() != Gi::None) {
+    if (const Probes* probes = lighting_.probes(); lighting_.gi() != Gi::None) {
         recorder.pass(probes != nullptr ? shaders::point_probes : shaders::point_paths)
             .uses(probes != nullptr ? probes->internal().bindings() : lighting_.world().bindings())
             .reads(queries_)

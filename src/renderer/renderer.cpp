@@ -20,12 +20,6 @@ ImageView viewOf(const gpu::Image& image) {
     return {image.view(), VK_IMAGE_LAYOUT_GENERAL};
 }
 
-gpu::Options optionOf(uint32_t id, bool on) {
-    gpu::Options options{};
-    options.at(id) = on ? 1 : 0;
-    return options;
-}
-
 bool showsDirect(Aov aov) {
     return aov == Aov::Color || aov == Aov::Direct || aov >= Aov::Cascades;
 }
@@ -42,9 +36,17 @@ ShadowOptions shadowOptionsOf(const RendererOptions& options) {
 
 } // namespace
 
+bool canShow(Gi gi, Aov aov) {
+    const bool isLive = aov >= Aov::Cascades && aov <= Aov::ProbeTiers;
+    const bool isBaked = aov == Aov::Probes || aov == Aov::ProbeOffsets || aov >= Aov::Leaves;
+    return aov < Aov::Cascades || (gi == Gi::Ddgi && (isLive || aov == Aov::Fallbacks)) || (gi == Gi::Prt && isBaked);
+}
+
 Renderer::Renderer(Lighting& lighting, uvec2 size, const RendererOptions& options)
     : lighting_(lighting), device_(lighting.world().device()), size_(size), taa_(options.taa),
-      resolve_(orThrow(Resolve::create(lighting.scene()))),
+      resolve_(orThrow(
+          Resolve::create(lighting.scene(), lighting.probes() != nullptr ? options.resolve : ResolveOptions()))),
+      fallbacks_(orThrow(Resolve::create(lighting.scene(), {.resolution = Resolution::Half, .marksFallbacks = true}))),
       shadows_(orThrow(Shadows::create(lighting.scene(), shadowOptionsOf(options)))),
       places_(device_, "renderer.images", isReference() ? size_t{size.x} * size.y * sizeof(uvec4) : 0),
       histogram_(device_, "renderer.exposure", HISTOGRAM_BINS * sizeof(uint32_t)),
@@ -63,6 +65,20 @@ Renderer::Renderer(Lighting& lighting, uvec2 size, const RendererOptions& option
     create(VK_FORMAT_R8G8B8A8_UNORM, display_);
 }
 
+std::optional<PrtView> Renderer::prtViewOf(Aov aov) const {
+    const std::map<Aov, PrtView> views{{Aov::Leaves, PrtView::Leaves},
+                                       {Aov::Probes, PrtView::Probes},
+                                       {Aov::ProbeOffsets, PrtView::ProbeOffsets},
+                                       {Aov::Surfels, PrtView::Surfels},
+                                       {Aov::Contributors, PrtView::Contributors}};
+    return lighting_.gi() == Gi::Prt && views.contains(aov) ? std::optional(views.at(aov)) : std::nullopt;
+}
+
+// The views that the library draws take the place of irradiance.
+Aov Renderer::composedAs(Aov aov) const {
+    return aov == Aov::Fallbacks || prtViewOf(aov) ? Aov::Irradiance : aov;
+}
+
 void Renderer::weighFrame(const Shot& shot, ViewConstants& view) {
     const bool changed = !lastShot_ || shot.viewpoint != lastShot_->viewpoint || lighting_.sceneChanged();
     const bool restarts = !lastShot_ || shot.aov != lastShot_->aov || (isReference() ? changed : !taa_);
@@ -76,8 +92,7 @@ void Renderer::weighFrame(const Shot& shot, ViewConstants& view) {
 }
 
 void Renderer::record(VkCommandBuffer commands, const Shot& shot) {
-    require(shot.aov < Aov::Cascades || lighting_.ddgi() != nullptr,
-            "views of the probes need a technique with probes");
+    require(canShow(lighting_.gi(), shot.aov), "this technique has no such view");
     const glm::dvec2 jitter = jitterOf(taa_ ? lighting_.frame() - 1 : 0);
     const Lens lens(shot.viewpoint, size_, jitter);
     const dmat3 rays = lens.rayFromPixel();
@@ -93,7 +108,7 @@ void Renderer::record(VkCommandBuffer commands, const Shot& shot) {
                        .right = rays[0],
                        .spread = isReference() ? 0 : static_cast<float>(lens.pixelAngle() / 2),
                        .down = rays[1],
-                       .aov = static_cast<uint32_t>(shot.aov),
+                       .aov = static_cast<uint32_t>(composedAs(shot.aov)),
                        .lastX = dvec4(lastRows[0], step.x),
                        .lastY = dvec4(lastRows[1], step.y),
                        .lastDepth = dvec4(lastRows[2], step.z),
@@ -105,7 +120,7 @@ void Renderer::record(VkCommandBuffer commands, const Shot& shot) {
 
     recordSurfaces(commands, view);
     if (!isReference()) {
-        recordLight(commands, lens.camera(), shot.aov);
+        recordLight(commands, lens.camera(), jitter, shot.aov);
     }
     recordPicture(commands, view);
     lastShot_ = shot;
@@ -123,7 +138,7 @@ void Renderer::recordSurfaces(VkCommandBuffer commands, const ViewConstants& vie
     }
     recorder.pass(shaders::gbuffer)
         .uses(scene)
-        .options(optionOf(KEEPS_PLACES_OPTION, isReference()))
+        .options(gpu::optionOf(KEEPS_PLACES_OPTION, isReference()))
         .writes(places_, normals_, depths_, albedos_, emissions_, motions_[0])
         .constants(view)
         .run(size_.x, size_.y);
@@ -154,18 +169,23 @@ void Renderer::recordSurfaces(VkCommandBuffer commands, const ViewConstants& vie
 }
 
 // As a host would. What the output does not show is left out.
-void Renderer::recordLight(VkCommandBuffer commands, const Camera& camera, Aov aov) {
+void Renderer::recordLight(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov) {
     const VkExtent2D size{size_.x, size_.y};
     const scene::Lights& lights = lighting_.world().lights;
-    if (aov == Aov::Shadow || (showsDirect(aov) && lights.sun().irradiance != Rgb{})) {
+    if (aov == Aov::Shadow || (showsDirect(composedAs(aov)) && lights.sun().irradiance != Rgb{})) {
         orThrow(shadows_.record(commands, {camera, size, viewOf(depths_), viewOf(normals_), viewOf(sunMask_)}));
     }
-    if (showsDirect(aov) && (std::exchange(hadLamps_, lights.any()) || lights.any())) {
+    if (showsDirect(composedAs(aov)) && (std::exchange(hadLamps_, lights.any()) || lights.any())) {
         orThrow(shadows_.recordLamps(commands, {camera, size, viewOf(depths_), viewOf(normals_), viewOf(direct_)}));
     }
-    if (lighting_.ddgi() != nullptr && showsIndirect(aov)) {
-        orThrow(resolve_.record(commands, *lighting_.ddgi(),
-                                {camera, size, viewOf(depths_), viewOf(normals_), viewOf(indirect_)}));
+    if (const std::optional<PrtView> view = prtViewOf(aov)) {
+        orThrow(lighting_.prt()->recordView(commands, *view,
+                                            {camera, size, viewOf(depths_), viewOf(normals_), viewOf(indirect_)}));
+    } else if (lighting_.probes() != nullptr && showsIndirect(aov)) {
+        ResolveFrame frame{camera, size, viewOf(depths_), viewOf(normals_), viewOf(indirect_)};
+        frame.motion = viewOf(motions_[0]);
+        frame.jitter = {static_cast<float>(-jitter.x), static_cast<float>(-jitter.y)};
+        orThrow((aov == Aov::Fallbacks ? fallbacks_ : resolve_).record(commands, *lighting_.probes(), frame));
     }
 }
 
@@ -173,7 +193,7 @@ void Renderer::recordPicture(VkCommandBuffer commands, const ViewConstants& view
     gpu::Recorder recorder(device_, commands, "renderer.upload");
     recorder.pass(shaders::taa)
         .uses(lighting_.world().bindings())
-        .options(optionOf(ADDS_SUN_OPTION, !isReference()))
+        .options(gpu::optionOf(ADDS_SUN_OPTION, !isReference()))
         .reads(normals_, albedos_, emissions_, sunMask_, direct_, indirect_, motions_[0], motions_[1], pictures_[1])
         .writes(pictures_[0])
         .constants(view)

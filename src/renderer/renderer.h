@@ -23,7 +23,14 @@ enum class Aov {
     ProbeStates,
     ProbeOffsets,
     ProbeTiers,
+    Leaves,
+    Surfels,
+    Contributors,
+    Fallbacks,
 };
+
+/// Whether a technique has that view.
+bool canShow(Gi gi, Aov aov);
 
 struct Shot {
     assets::Viewpoint viewpoint;
@@ -36,6 +43,7 @@ struct Shot {
 struct RendererOptions {
     bool taa = true; ///< Off, frames are not jittered, and only the path tracer's are averaged.
     ShadowOptions shadows{};
+    ResolveOptions resolve{};
 };
 
 /// One camera's picture of a lit scene.
@@ -54,9 +62,11 @@ public:
 
 private:
     bool isReference() const { return lighting_.gi() == Gi::Reference; }
+    std::optional<PrtView> prtViewOf(Aov aov) const;
+    Aov composedAs(Aov aov) const;
     void weighFrame(const Shot& shot, ViewConstants& view);
     void recordSurfaces(VkCommandBuffer commands, const ViewConstants& view);
-    void recordLight(VkCommandBuffer commands, const Camera& camera, Aov aov);
+    void recordLight(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov);
     void recordPicture(VkCommandBuffer commands, const ViewConstants& view);
     gpu::Buffer read(Host& host, const gpu::Image& image, size_t pixelBytes) const;
 
@@ -64,7 +74,7 @@ private:
     gpu::Device& device_;
     uvec2 size_;
     bool taa_;
-    Resolve resolve_;
+    Resolve resolve_, fallbacks_;
     Shadows shadows_;
     std::optional<Shot> lastShot_;
     uint32_t framesAveraged_ = 0;

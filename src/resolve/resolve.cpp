@@ -1,25 +1,73 @@
-#include <aglow/resolve.h>
-
-#include "probes/field.h"
+#include "resolve/gather.h"
 #include "resolve/shaders.h"
-#include "scene/screen.h"
 
 namespace aglow {
+namespace resolve {
 
-Result<Resolve> Resolve::create(Scene& scene) {
-    return Resolve(scene.internal());
+/// The inside of a Resolve.
+class Resolver {
+    std::shared_ptr<scene::World> world_; // First, so that the device outlives the buffers.
+
+public:
+    Resolver(std::shared_ptr<scene::World> world, const ResolveOptions& options)
+        : world_(std::move(world)), options_(options) {
+        require(options.gatherRays >= 1 && options.gatherRays <= 16, "gatherRays must be 1 to 16");
+        if (options.gather) {
+            world_->wantEmitters();
+        }
+    }
+
+    void record(VkCommandBuffer commands, const probes::Field& field, const ResolveFrame& frame) {
+        require(&field.device() == &world_->device(), "these probes belong to another Context");
+        Target target(*world_, field, frame);
+        require(options_.lookup == Lookup::Fast || field.isBaked(), "the exact lookup needs baked probes");
+        target.screen.constants.frame = static_cast<uint32_t>(world_->device().frameNumber());
+        gpu::Recorder recorder(world_->device(), commands, "resolve.upload");
+        if (field.isBaked()) {
+            const uvec2 marks = (target.size() + MARK_STEP - 1U) / MARK_STEP;
+            target.pass(recorder, shaders::mark).writes(field.stamps).run(marks.x, marks.y);
+        }
+        if (!options_.gather) {
+            lookUp(recorder, target);
+            return;
+        }
+        if (!gather_ || gather_->size() != target.size()) {
+            gather_.emplace(world_->device(), target);
+        }
+        gather_->record(recorder, *world_, target, frame, options_.gatherRays);
+    }
+
+private:
+    void lookUp(gpu::Recorder& recorder, const Target& target) {
+        const gpu::Options exact = gpu::optionOf(EXACT_OPTION, options_.lookup == Lookup::Exact);
+        if (options_.resolution == Resolution::Full) {
+            target.outputPass(recorder, shaders::irradiance).options(exact).run(target.size().x, target.size().y);
+            return;
+        }
+        if (texels_.size() != target.texelBytes()) {
+            texels_ = gpu::Buffer(world_->device(), "resolve.texels", target.texelBytes());
+        }
+        target.pass(recorder, shaders::halved).options(exact).writes(texels_).run(target.texels().x, target.texels().y);
+        target.outputPass(recorder, shaders::upsample)
+            .options(exact)
+            .options(gpu::optionOf(MARKS_FALLBACKS_OPTION, options_.marksFallbacks))
+            .reads(texels_)
+            .run(target.size().x, target.size().y);
+    }
+
+    ResolveOptions options_;
+    gpu::Buffer texels_;
+    std::optional<Gather> gather_;
+};
+
+} // namespace resolve
+
+Result<Resolve> Resolve::create(Scene& scene, const ResolveOptions& options) {
+    return guarded([&] { return Resolve(std::make_shared<resolve::Resolver>(scene.internal(), options)); });
 }
 
 Status Resolve::record(VkCommandBuffer commands, const Probes& probes, const ResolveFrame& frame) {
-    return guarded([&] {
-        require(&probes.internal().device() == &world_->device(), "these probes belong to another Context");
-        const scene::Screen screen(*world_, frame);
-        gpu::Recorder recorder(world_->device(), commands, "resolve.upload");
-        screen.pass(recorder, resolve::shaders::irradiance)
-            .uses(probes.internal().bindings())
-            .writes(scene::Screen::target(frame.output, "output"))
-            .run(frame.size.width, frame.size.height);
-    });
+    return guarded([&] { resolver_->record(commands, probes.internal(), frame); });
 }
 
 } // namespace aglow

@@ -13,13 +13,20 @@ struct Patch {
     bool isSliver = false; ///< As the edge of a wide slab of ground is.
 };
 
+bool counts(const InstanceData& instance, bool onlyBaked) {
+    return onlyBaked ? instance.isBaked() : instance.description.inIndirectLight;
+}
+
 // Every so many triangles, each standing for those skipped. Small meshes are taken whole: they hold the large walls.
-std::vector<Patch> samplePatches(const Meshes& meshes, const Instances& instances, const dvec3& centre) {
-    const auto perInstance = static_cast<uint32_t>(std::max<uint64_t>(4, wantedSamples / (instances.size() + 1)));
+std::vector<Patch> samplePatches(const Meshes& meshes, const Instances& instances, const dvec3& centre,
+                                 bool onlyBaked) {
+    uint64_t counted = 0;
+    instances.forEach([&](uint32_t, const InstanceData& instance) { counted += counts(instance, onlyBaked) ? 1 : 0; });
+    const auto perInstance = static_cast<uint32_t>(std::max<uint64_t>(4, wantedSamples / (counted + 1)));
     std::vector<Patch> patches;
     instances.forEach([&](uint32_t index, const InstanceData& instance) {
         const MeshData& mesh = meshes.slots[instance.description.mesh];
-        const uint32_t count = instance.description.inIndirectLight ? mesh.triangleCount() : 0;
+        const uint32_t count = counts(instance, onlyBaked) ? mesh.triangleCount() : 0;
         const uint32_t stride = (count / (4 * perInstance)) | 1U; // Odd, so as to meet both halves of quads.
         const dmat4 transform = relativeTo(instance.worldFromMesh(), centre);
         for (uint32_t i = 0; i < count; i += stride) {
@@ -71,10 +78,10 @@ double robustMinimum(const std::vector<Patch>& patches, double ignoredArea, cons
 
 } // namespace
 
-Extent measureExtent(const Meshes& meshes, const Instances& instances) {
+Extent measureExtent(const Meshes& meshes, const Instances& instances, bool onlyBaked) {
     Extent extent;
     instances.forEach([&](uint32_t, const InstanceData& instance) {
-        if (instance.description.inIndirectLight) {
+        if (counts(instance, onlyBaked)) {
             extent.bounds.grow(instance.bounds);
         }
     });
@@ -82,7 +89,7 @@ Extent measureExtent(const Meshes& meshes, const Instances& instances) {
         return extent;
     }
 
-    std::vector<Patch> walls = samplePatches(meshes, instances, extent.bounds.centre());
+    std::vector<Patch> walls = samplePatches(meshes, instances, extent.bounds.centre(), onlyBaked);
     const int up = upAxis(walls);
     const double wallArea = discountFloors(walls, up);
     if (walls.empty()) {

@@ -13,6 +13,6 @@ struct Extent {
     double freePath = 0;
 };
 
-Extent measureExtent(const Meshes& meshes, const Instances& instances);
+Extent measureExtent(const Meshes& meshes, const Instances& instances, bool onlyBaked = false);
 
 } // namespace aglow::scene

@@ -3,6 +3,7 @@
 #include <aglow/scene.h>
 
 #include "scene/math.h"
+#include "scene/records.h"
 #include "scene/slots.h"
 
 namespace aglow::scene {
@@ -16,6 +17,8 @@ struct InstanceData {
 
     std::optional<Transform> lastRecorded{};
 
+    /// Whether baked probes hold it.
+    bool isBaked() const { return !description.dynamic && (flags & INDIRECT_RAY) == 0; }
     dmat4 worldFromMesh() const { return toGlm(description.worldFromMesh); }
 };
 

@@ -34,6 +34,10 @@ struct BoxOf {
     bool contains(const BoxOf& other) const {
         return glm::min(low, other.low) == low && glm::max(high, other.high) == high;
     }
+    bool overlaps(const BoxOf& other) const {
+        return low.x <= other.high.x && low.y <= other.high.y && low.z <= other.high.z && other.low.x <= high.x &&
+               other.low.y <= high.y && other.low.z <= high.z;
+    }
     void grow(const Point& point) { grow(BoxOf{point, point}); }
     void grow(const BoxOf& other) {
         low = glm::min(low, other.low);
@@ -115,6 +119,15 @@ bool isWithin(const glm::vec<3, T>& v, double low, double high) {
 
 inline bool isPlace(const dvec3& point) {
     return isWithin(point, -farthestCoordinate, farthestCoordinate);
+}
+
+inline bool isBox(const Box& box) {
+    return isPlace(toGlm(box.min)) && isPlace(toGlm(box.max)) && isWithin(toGlm(box).size(), 0, 2 * farthestCoordinate);
+}
+
+/// A box that is more than a point.
+inline bool isVolume(const Box& box) {
+    return isBox(box) && largest(toGlm(box).size()) > 0;
 }
 
 inline bool isLight(const Rgb& light) {

@@ -1,5 +1,7 @@
 #include "scene/meshes.h"
 
+#include "scene/fingerprint.h"
+
 #include <glm/gtc/packing.hpp>
 #include <glm/packing.hpp>
 
@@ -92,6 +94,7 @@ MeshData Meshes::copy(const Mesh& mesh) {
             area += doubledArea / 2;
             for (const uint32_t corner : corners) {
                 kept.push_back(corner);
+                data.fingerprint = fingerprinted(data.fingerprint, data.positions[corner]);
                 data.bounds.grow(data.positions[corner]);
             }
         }

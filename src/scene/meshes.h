@@ -25,6 +25,7 @@ struct MeshData {
     Range indices; ///< Of the triangles that have an area.
     Aabb bounds;
     float area = 0;
+    uint64_t fingerprint = 0; ///< Of its triangles' corners.
     uint32_t users = 0;
     Tree tree; ///< Built when an instance first needs it.
 

@@ -29,7 +29,8 @@ const uint SHADOW_RAY = 2;
 const uint INDIRECT_RAY = 4;
 const uint ANY_RAY = 7;
 const uint ALPHA_MASKED = 8;
-const uint MOVED = 16; // An instance, since the last frame.
+const uint MOVED = 16;      // An instance, since the last frame.
+const uint STATIC_RAY = 32; // Added to a kind, it passes through dynamic instances.
 
 const uint NO_INSTANCE = 0xFFFFFFFFU;
 

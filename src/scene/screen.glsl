@@ -47,6 +47,13 @@ vec3 viewerOf(Pixel pixel) {
     return point.xyz / point.w;
 }
 
+// Of unit length. It holds for the sky too.
+vec3 rayOf(ivec2 place) {
+    vec4 near = screen.offsetFromPixel * vec4(vec2(place) + 0.5, screen.nearDepth, 1.0);
+    vec4 far = screen.offsetFromPixel * vec4(vec2(place) + 0.5, 1.0 - screen.nearDepth, 1.0);
+    return normalize(far.xyz - near.xyz * (far.w / near.w)) * sign(near.w);
+}
+
 float depthBeside(Pixel pixel, ivec2 step) {
     return isOnScreen(pixel.place + step) ? texelFetch(screenDepths, pixel.place + step, 0).r : -1e9;
 }

@@ -47,6 +47,7 @@ void SkyLight::set(const Sky& sky) {
     const float share = relativeChange(toGlm(sky_.radiance), toGlm(sky.radiance)) + 2 * turn;
     if (share > 0) {
         changes_.add({.everywhere = share});
+        ++version_;
     }
     sky_ = sky;
 }
@@ -73,6 +74,7 @@ void SkyLight::setImage(const SkyImage& image) {
     }
     cumulativeChances.assign(accumulateChances(image, cells));
     changes_.add({.everywhere = 1});
+    ++version_;
     unsent_ = std::move(texels);
     size_ = count != 0 ? size : uvec2(1);
     cells_ = cells;
@@ -87,6 +89,7 @@ void SkyLight::upload(gpu::Recorder& recorder) {
         unsent_ = {};
     }
     cumulativeChances.upload(recorder);
+    uploadedVersion_ = version_;
 }
 
 void SkyLight::describe(SceneConstants& constants) const {

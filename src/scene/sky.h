@@ -19,6 +19,7 @@ public:
     void upload(gpu::Recorder& recorder);
     void describe(SceneConstants& constants) const;
     const gpu::Image& image() const { return image_; }
+    uint64_t version() const { return uploadedVersion_; } ///< Grows with each change that reaches the GPU.
 
     /// For each cell of the image, row by row, the chance of sampling it or an earlier one.
     Stream<float> cumulativeChances;
@@ -27,6 +28,7 @@ private:
     gpu::Device& device_;
     ChangeLog& changes_;
     Sky sky_;
+    uint64_t version_ = 1, uploadedVersion_ = 0;
     uvec2 size_{1};
     uvec2 cells_{0};
     float scale_ = 1;                 // The image holds half floats, and this brings them back to their range.

@@ -70,14 +70,22 @@ vec3 liftedPosition(Contact contact, vec3 direction) {
     return p + contact.normal * (dot(t.a - p, contact.normal) + rounding) - direction * rounding;
 }
 
+float uvFootprintOf(Contact contact, Attributes at, float footprint) {
+    float area = abs(dot(doubledAreaNormal(contact.triangle), contact.normal));
+    return footprint * sqrt(at.uvArea / max(area, 1e-30));
+}
+
+Attributes attributesOf(Contact contact) {
+    return attributesAt(contact.triangle.firstIndex,
+                        barycentricWeights(contact.triangle, contact.position, contact.normal));
+}
+
 // `footprint` is the width of the ray where it lands; textures are filtered over it.
 Surface surfaceOf(Contact contact, vec3 direction, float footprint) {
     uint instance = contact.triangle.instance;
     uint material = sceneInstances[instance].material;
-    Attributes at = attributesAt(contact.triangle.firstIndex,
-                                 barycentricWeights(contact.triangle, contact.position, contact.normal));
-    float area = abs(dot(doubledAreaNormal(contact.triangle), contact.normal));
-    float uvFootprint = footprint * sqrt(at.uvArea / max(area, 1e-30));
+    Attributes at = attributesOf(contact);
+    float uvFootprint = uvFootprintOf(contact, at, footprint);
 
     vec3 normal = safeNormalize(transformNormal(sceneInstances[instance].meshFromWorld, at.normal), contact.normal);
     vec3 albedo = sceneMaterials[material].albedo * at.color.rgb *

@@ -215,7 +215,7 @@ bool Trees::writeRecord(uint32_t index, InstanceData& instance) {
                         .stepBack = rowsOf((toGlm(before) - instance.worldFromMesh()) * meshFromWorld),
                         .root = meshes_.slots[instance.description.mesh].tree.root(),
                         .material = instance.material,
-                        .flags = instance.flags | (moved ? MOVED : 0),
+                        .flags = instance.flags | (moved ? MOVED : 0) | (instance.description.dynamic ? STATIC_RAY : 0),
                         .handedness = glm::determinant(dmat3(worldFromMesh)) < 0 ? -1.0F : 1.0F});
     instance.lastRecorded = instance.description.worldFromMesh;
     return moved;

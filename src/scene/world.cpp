@@ -31,7 +31,7 @@ double travel(const Aabb& box, const dmat4& before, const dmat4& after) {
 World::World(std::shared_ptr<gpu::Device> device, const SceneOptions& options)
     : device_(std::move(device)), materials(*device_, options), lights(*device_, changes), sky(*device_, changes),
       meshes_(*device_), trees_(*device_, meshes_, instances_), emitters_(*device_, "scene.emitters"),
-      constantBuffer_(*device_, "scene.constants", sizeof(SceneConstants)) {
+      constantBuffer_(*device_, "scene.constants", sizeof(SceneConstants)), aims_(!options.specialise) {
     options_[HAS_INSTANCES_OPTION] = options_[HAS_MASKS_OPTION] = options_[HAS_LAMPS_OPTION] =
         options.specialise ? 0 : 1;
 }
@@ -109,6 +109,7 @@ void World::setMaterial(MaterialHandle handle, const Material& material) {
         change.area *= onlyRecoloured ? relativeChange(toGlm(before.albedo), toGlm(material.albedo)) : 1;
         log(change);
         if (const uint32_t flags = flagsOf(instance.description, material); flags != instance.flags) {
+            staticVersion_ += ((flags ^ instance.flags) & INDIRECT_RAY) / INDIRECT_RAY;
             instance.flags = flags;
             options_[HAS_MASKS_OPTION] |= (flags & ALPHA_MASKED) / ALPHA_MASKED;
             trees_.restyled(index);
@@ -135,6 +136,7 @@ void World::enter(uint32_t index) {
     area_ += change.area;
     addedSinceVersion_.grow(instance.bounds);
     trees_.added(index);
+    staticVersion_ += instance.isBaked() ? 1 : 0;
     log(change);
 }
 
@@ -145,6 +147,7 @@ void World::leave(uint32_t index) {
     --materials[instance.description.material].users;
     area_ -= change.area;
     trees_.removing(index);
+    staticVersion_ += instance.isBaked() ? 1 : 0;
     log(change);
 }
 
@@ -171,6 +174,7 @@ void World::setInstance(InstanceHandle handle, const Instance& instance) {
         if (std::exchange(current.description.dynamic, instance.dynamic) != instance.dynamic) {
             trees_.removing(handle.index);
             trees_.added(handle.index);
+            ++staticVersion_;
         }
         return;
     }
@@ -209,6 +213,7 @@ void World::setTransform(InstanceHandle handle, const Transform& worldFromMesh) 
     if (size > largest(boundsAtVersion_.size()) / 4 && !boundsAtVersion_.padded(size / 16).contains(moved.bounds)) {
         addedSinceVersion_.grow(moved.bounds);
     }
+    staticVersion_ += instance.isBaked() ? 1 : 0;
     instance = moved;
     trees_.moved(handle.index);
 }
@@ -289,6 +294,7 @@ void World::record(VkCommandBuffer commands) {
     // Options only ever switch on, so that a scene compiles each pass a bounded number of times.
     options_[HAS_INSTANCES_OPTION] |= constants.topRoot != NO_CHILD ? 1 : 0;
     options_[HAS_LAMPS_OPTION] |= constants.lampCount != 0 ? 1 : 0;
+    aims_ |= constants.emitterCount != 0 || constants.skyColumns != 0;
 
     reviewExtent();
     changes.publish();

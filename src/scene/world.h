@@ -29,6 +29,9 @@ public:
     /// Keeps a list of emissive triangles from now on, for shaders that sample them.
     void wantEmitters();
 
+    /// Whether it has had a listed emitter or a sky image, or must not be specialised.
+    bool hasHadLightToAimAt() const { return aims_; }
+
     void record(VkCommandBuffer commands);
 
     gpu::Device& device() const { return *device_; }
@@ -38,6 +41,11 @@ public:
     const Extent& extent() const; ///< Measured once for each version.
     /// Grows when so much has come or gone, as of the last `record`, that the extent may be another.
     uint32_t extentVersion() const { return extentVersion_; }
+
+    const Meshes& meshes() const { return meshes_; }
+    const Instances& instances() const { return instances_; }
+    /// Grows whenever an instance that a bake would hold comes, goes or changes its shape or place.
+    uint64_t staticVersion() const { return staticVersion_; }
 
     /// What scene/bindings.glsl declares.
     gpu::SharedSet bindings() const;
@@ -64,6 +72,7 @@ private:
     gpu::Options options_{};
     dvec3 origin_{0};
     dvec3 wantedOrigin_{0};
+    bool aims_;
     bool emittersWanted_ = false;
     bool emittersStale_ = false;
     bool recorded_ = false;
@@ -72,6 +81,7 @@ private:
     mutable std::optional<WorldBox> bounds_;
     mutable std::optional<Extent> extent_;
     uint32_t extentVersion_ = 0;
+    uint64_t staticVersion_ = 0;
     WorldBox boundsAtVersion_;
     WorldBox addedSinceVersion_;
     double areaAtVersion_ = 0;

@@ -10,10 +10,19 @@ layout(set = AGLOW_SET, binding = 0) uniform AglowUniforms { AglowGrid aglowGrid
 layout(set = AGLOW_SET, binding = 1, std430) readonly buffer AglowRecords { uint aglowRecords[]; };
 layout(set = AGLOW_SET, binding = 2, std430) readonly buffer AglowOffsets { vec4 aglowOffsets[]; };
 layout(set = AGLOW_SET, binding = 3, std430) readonly buffer AglowCells { AglowCell aglowCells[]; };
+layout(set = AGLOW_SET, binding = 7, std430) readonly buffer AglowTree { uvec4 aglowTree[]; };
+layout(set = AGLOW_SET, binding = 8, std430) readonly buffer AglowBakedProbes { AglowBakedProbe aglowBakedProbes[]; };
 // clang-format on
 layout(set = AGLOW_SET, binding = 4) uniform texture2D aglowIrradianceAtlas;
 layout(set = AGLOW_SET, binding = 5) uniform texture2D aglowDistanceAtlas;
 layout(set = AGLOW_SET, binding = 6) uniform sampler aglowSampler;
+
+struct AglowQuery {
+    vec3 position;
+    vec3 normal;
+    vec3 toViewer; // The way to any point that sees this one, or 0.
+    bool quick;    // Reads a single cascade, and no distances.
+};
 
 // The corner that bits 0, 1 and 2 name.
 ivec3 aglowCorner(uint corner) {

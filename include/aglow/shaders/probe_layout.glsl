@@ -3,6 +3,8 @@
 #ifndef AGLOW_PROBE_LAYOUT_GLSL
 #define AGLOW_PROBE_LAYOUT_GLSL
 
+#include "baked_layout.glsl"
+
 const uint AGLOW_MOST_CASCADES = 6;
 const uint AGLOW_ATLAS_COLUMNS = 256; // Each probe has a tile in each atlas.
 const float AGLOW_FADE_CELLS = 1.5F;  // The border over which a cascade gives way to the next.
@@ -65,6 +67,7 @@ struct AglowGrid {
     uint hasCells; // 0 in classic DDGI.
     uint hasByteOffsets;
     uint probeCount;
+    AglowBake bake;
 };
 
 #endif

@@ -1,0 +1,19 @@
+// Reading and describing bakes, for the commands that take one.
+#pragma once
+
+#include "report.h"
+
+#include <aglow/bake.h>
+
+namespace aglow::cli {
+
+/// Whether a file begins as a bake does, whatever its name.
+bool isBake(const std::string& path);
+
+/// All of a file, checked. Errors name it.
+Bake readBake(const std::string& path);
+
+Json describeBake(const BakeIndex& index);
+void printBake(const Json& report);
+
+} // namespace aglow::cli

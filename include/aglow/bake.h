@@ -1,0 +1,125 @@
+// Baking probes: the part of <aglow/prt.h> that is done once. <aglow/bakefile.h> keeps the result.
+#pragma once
+
+#include <aglow/result.h>
+#include <aglow/scene.h>
+#include <aglow/types.h>
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace aglow {
+
+namespace prt {
+struct Index;
+struct Block;
+class Bakery;
+} // namespace prt
+
+/// The defaults fit any scene. Lengths are in scene units, and 0 asks for a fitted one.
+///
+/// Space is cut into blocks of 1,024 voxels a side, each an octree. A cell of layer `l` is `2^l` voxels wide.
+struct BakeOptions {
+    float spacing = 0;           ///< The width of a cell at the surface layer. It decides the voxel.
+    std::optional<Box> volume{}; ///< Points outside it take the light on its faces.
+
+    /// Up to 1,048,576. A fitted spacing widens to stay within it, and a given one fails beyond it.
+    /// 0 is 24,000 with a fitted spacing, and the most with a given one.
+    uint32_t maxProbes = 0;
+
+    // Layers, from 0 to 10. They must not fall in this order.
+    uint32_t finestLayer = 1;    ///< For surfaces that see no probe.
+    uint32_t gapLayer = 2;       ///< For narrow gaps and creases, as far as the probes suffice.
+    uint32_t surfaceLayer = 3;   ///< For all surfaces. Raising all layers makes blocks smaller.
+    uint32_t coarsestLayer = 10; ///< For open air. With all four alike, the grid is uniform.
+
+    float clearance = 0;        ///< A probe keeps this far from surfaces.
+    float maxOffset = 0.45F;    ///< How far a probe may move from its corner, in its leaf's widths: 0 to 0.45.
+    uint32_t candidates = 64;   ///< The places that it tries, 1 to 64.
+    float backFaceShare = 0.7F; ///< A place that sees more back faces is in a solid. 1 lights inside-out rooms too.
+
+    uint32_t raysPerProbe = 2048; ///< 512 to 16,384, in steps of 64.
+    uint32_t surfelsPerEdge = 2;  ///< Along a leaf, 1 to 4.
+    float clusterAngle = 0.3F;    ///< Surfels merge into clusters that look no wider than this, in radians: 0 to 2.
+    uint32_t maxEntries = 256;    ///< A probe that sees more clusters takes wider ones. 64 to 16,384.
+
+    bool layoutOnly = false; ///< Places the probes, and captures nothing: they stay dark.
+};
+
+struct BakeStatistics {
+    float spacing = 0;
+    uint32_t blocks = 0;
+    uint32_t leaves = 0;
+    uint32_t probes = 0;
+    uint32_t movedProbes = 0;
+    uint32_t invalidCorners = 0; ///< With no room for a probe.
+    uint32_t surfels = 0;
+    uint32_t clusters = 0;
+    uint64_t entries = 0;  ///< What the probes see, and what the clusters hold.
+    uint64_t gpuBytes = 0; ///< About, with every block loaded.
+};
+
+/// What a bake covers, without its contents. It never changes, and any thread may use it.
+class BakeIndex {
+public:
+    BakeStatistics statistics() const;
+    uint32_t blockCount() const;
+    std::optional<Box> blockBounds(uint32_t block) const;
+
+    /// Whether the scene's static instances have the shapes and places that were baked.
+    bool isOf(const Scene& scene) const;
+
+    /// For Aglow's own use.
+    explicit BakeIndex(std::shared_ptr<const prt::Index> index) : index_(std::move(index)) {}
+    const std::shared_ptr<const prt::Index>& internal() const { return index_; }
+
+private:
+    std::shared_ptr<const prt::Index> index_;
+};
+
+/// The probes and surfels of one cube of space. It never changes, and any thread may use it.
+class BakedBlock {
+public:
+    uint32_t number() const;
+
+    /// For Aglow's own use.
+    explicit BakedBlock(std::shared_ptr<const prt::Block> block) : block_(std::move(block)) {}
+    const std::shared_ptr<const prt::Block>& internal() const { return block_; }
+
+private:
+    std::shared_ptr<const prt::Block> block_;
+};
+
+struct Bake {
+    BakeIndex index;
+    std::vector<BakedBlock> blocks; ///< In order.
+};
+
+struct BakeProgress {
+    float share = 0; ///< 0 to 1; it never falls.
+    bool finished = false;
+};
+
+/// Bakes a scene's static instances, a step at a time. Destroy it to cancel.
+/// The same scene and options give the same bake on the same device.
+class Baker {
+public:
+    static Result<Baker> create(Scene& scene, const BakeOptions& options = {});
+
+    /// Records about a million rays, after the scene's `record`. Submit them and wait, then call it in a new frame,
+    /// until it has finished. Some calls take a second of CPU time. It fails for good if static geometry changes.
+    Result<BakeProgress> record(VkCommandBuffer commands);
+
+    Result<Bake> result() const; ///< Once it has finished.
+
+private:
+    explicit Baker(std::shared_ptr<prt::Bakery> bakery) : bakery_(std::move(bakery)) {}
+
+    std::shared_ptr<prt::Bakery> bakery_;
+};
+
+} // namespace aglow

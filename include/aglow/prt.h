@@ -1,0 +1,87 @@
+#pragma once
+
+#include <aglow/bake.h>
+#include <aglow/images.h>
+#include <aglow/probes.h>
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+namespace aglow {
+
+namespace prt {
+class Relighter;
+}
+
+struct PrtOptions {
+    uint32_t probeBudget = 1024; ///< The most probes relit in a frame, with 32 surfels each. 0 pauses; up to 32,768.
+    float radius = 0;            ///< Probes further from the focus keep their light. 0 is unlimited.
+    float bounceStrength = 1;    ///< Multiplies each bounce after the first, 0 to 1. Changing it resets the light.
+    float intensity = 1;         ///< Multiplies the light that is shown, and none that bounces.
+};
+
+struct PrtStatistics {
+    uint32_t loadedBlocks = 0;
+    uint32_t loadedProbes = 0;
+
+    // Of the newest finished frame. Both are 0 once the light has settled.
+    uint32_t relitProbes = 0;
+    uint32_t relitSurfels = 0;
+};
+
+enum class PrtView {
+    Leaves,       ///< Outlined, and tinted by layer.
+    Probes,       ///< Spheres in their own light.
+    ProbeOffsets, ///< Spheres whose red, green and blue are how far they moved along X, Y and Z.
+    Surfels,      ///< In the light that they send out.
+    Contributors, ///< Each probe has a colour, and a pixel mixes those as it mixes their light.
+};
+
+struct PrtViewFrame {
+    Camera camera{};
+    VkExtent2D size{};  ///< In pixels, from the top left corner of each image.
+    ImageView depth{};  ///< Sampled.
+    ImageView normal{}; ///< Sampled, optional.
+    ImageView output{}; ///< Storage, in GENERAL, any float format with RGB. All of it is replaced.
+    float exposure = 1; ///< Multiplies light, and no labels.
+};
+
+/// Baked probes, relit as the sun, lamps, sky and materials change: precomputed radiance transfer.
+/// Dynamic instances receive their light and cast shadows into it, but give none.
+class Prt : public Probes {
+public:
+    /// With no block loaded.
+    static Result<Prt> create(Scene& scene, const BakeIndex& index, const PrtOptions& options = {});
+    /// With all of them.
+    static Result<Prt> create(Scene& scene, const Bake& bake, const PrtOptions& options = {});
+
+    /// The block must come from the same Baker or BakeFile as the index. The next `record` uploads it.
+    Status load(const BakedBlock& block);
+    /// Points in it get no light, and its neighbours make do with what else they see.
+    Status unload(uint32_t block);
+
+    Status setOptions(const PrtOptions& options);
+    void reset(); ///< Forgets all light, as a cut to another time of day needs.
+
+    /// Once a frame, after the scene's `record`. With `sunMap` the sun needs no rays where the map reaches, so the
+    /// scene may hold no triangles.
+    Status record(VkCommandBuffer commands, Position focus, const std::optional<ShadowMap>& sunMap = {});
+    Status record(VkCommandBuffer commands, const Camera& camera, const std::optional<ShadowMap>& sunMap = {}) {
+        return record(commands, camera.worldFromView.origin, sunMap);
+    }
+
+    /// Draws a debug view, after `record`.
+    Status recordView(VkCommandBuffer commands, PrtView view, const PrtViewFrame& frame);
+
+    PrtStatistics statistics() const;
+
+private:
+    explicit Prt(const std::shared_ptr<prt::Relighter>& relighter);
+
+    std::shared_ptr<prt::Relighter> relighter_;
+};
+
+} // namespace aglow

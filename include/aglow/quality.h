@@ -1,0 +1,35 @@
+#pragma once
+
+#include <aglow/bake.h>
+#include <aglow/ddgi.h>
+#include <aglow/prt.h>
+#include <aglow/resolve.h>
+
+namespace aglow {
+
+enum class Quality { Low, Medium, High };
+
+/// Options that go together. Pass on the ones that you need.
+struct QualityOptions {
+    DdgiOptions ddgi{};
+    BakeOptions bake{};
+    PrtOptions prt{};
+    ResolveOptions resolve{};
+};
+
+/// Medium is the defaults and a gather. docs/performance.md has each level's cost and error.
+inline QualityOptions optionsFor(Quality quality) {
+    switch (quality) {
+    case Quality::Low:
+        return {.ddgi = {.maxProbes = 15000, .rayBudget = 64000}, .resolve = {.resolution = Resolution::Half}};
+    case Quality::High:
+        return {.ddgi = {.rayBudget = 400000},
+                .bake = {.raysPerProbe = 4096},
+                .prt = {.probeBudget = 4096},
+                .resolve = {.gather = true, .gatherRays = 4}};
+    default:
+        return {.resolve = {.gather = true}};
+    }
+}
+
+} // namespace aglow

@@ -1,0 +1,119 @@
+// Irradiance from baked probes. Part of irradiance.glsl, and no interface of its own.
+#ifndef AGLOW_BAKED_LOOKUP_GLSL
+#define AGLOW_BAKED_LOOKUP_GLSL
+
+#include "leaf_weights.glsl"
+#include "probe_access.glsl"
+
+// Where a point lies in the tree.
+struct AglowPlace {
+    uint leaf;   // A link.
+    uint region; // A link, or 0 in a space that holds no probe.
+    uint layer;
+    uint hanging;
+    ivec3 cell;
+    vec3 point; // In the leaf, from 0 to 1.
+};
+
+uint aglowTreeWord(uint word) {
+    return aglowTree[word >> 2u][word & 3u];
+}
+
+uint aglowKindOf(uint link) {
+    return link & AGLOW_KIND_BITS;
+}
+
+// Planes part a leaf into regions. A surface that lies within a plane's slack takes the side that it faces.
+uint aglowDescendLeaf(uint link, vec3 point, vec3 normal) {
+    while (aglowKindOf(link) == AGLOW_BRANCH) {
+        uvec4 split = aglowTree[link & AGLOW_ROW_BITS];
+        vec4 plane = aglowUnpackPlane(split.xy);
+        float alignment = dot(plane.xyz, normal);
+        float lean = sign(alignment) * clamp(4.0 * abs(alignment) - 2.0, 0.0, 1.0);
+        float slack = AGLOW_LEAST_SLACK * float(1u << 2u * (link >> AGLOW_SLACK_SHIFT & 3u));
+        link = dot(plane, vec4(point - 0.5, 1.0)) + lean * slack > 0.0 ? split.w : split.z;
+    }
+    return link;
+}
+
+// `position` is in the bake's space.
+AglowPlace aglowFindPlace(vec3 position, vec3 normal, bool usesTable) {
+    vec3 inVoxels = clamp(position, aglowGrid.bake.low, aglowGrid.bake.high) / aglowGrid.bake.voxel;
+    ivec3 blocks = aglowGrid.bake.blocks;
+    ivec3 voxel = clamp(ivec3(inVoxels), ivec3(0), (blocks << AGLOW_BLOCK_LAYER) - 1);
+    ivec3 block = voxel >> AGLOW_BLOCK_LAYER;
+    uvec4 head = aglowTree[(block.z * blocks.y + block.y) * blocks.x + block.x];
+
+    uint link = head.x;
+    uint layer = AGLOW_BLOCK_LAYER;
+    if (usesTable && head.y != 0u) {
+        layer = AGLOW_TABLE_LAYER;
+        uvec3 cell = uvec3(voxel >> layer) & 15u;
+        link = aglowTreeWord(4u * head.y + (cell.z << 8u | cell.y << 4u | cell.x));
+    }
+    while (aglowKindOf(link) == AGLOW_BRANCH) {
+        uvec3 child = uvec3(voxel >> --layer) & 1u;
+        link = aglowTreeWord(4u * (link & AGLOW_ROW_BITS) + (child.y << 2u | child.z << 1u | child.x));
+    }
+
+    uvec4 leaf = link != 0u ? aglowTree[link & AGLOW_ROW_BITS] : uvec4(0u);
+    ivec3 cell = voxel >> leaf.y;
+    vec3 point = inVoxels / float(1u << leaf.y) - vec3(cell);
+    return AglowPlace(link, aglowDescendLeaf(leaf.x, point, normal), leaf.y, leaf.z, cell, point);
+}
+
+// A point's place, once it has stepped toward its viewer: that clears its surface, and cannot cross a wall.
+AglowPlace aglowPlaceOf(AglowQuery query, bool usesTable) {
+    float stepBack =
+        min(0.5, 0.05 * aglowGrid.bake.spacing * inversesqrt(max(dot(query.toViewer, query.toViewer), 1e-30)));
+    return aglowFindPlace(query.position - aglowGrid.bake.origin + query.toViewer * stepBack, query.normal, usesTable);
+}
+
+uint aglowCornerOf(AglowPlace place, uint corner) {
+    return aglowTree[(place.region & AGLOW_ROW_BITS) + (corner >> 2u)][corner & 3u];
+}
+
+// AGLOW_ABSENT if the probe's block is not loaded.
+uint aglowSlotOf(uint probe) {
+    uint page = probe != AGLOW_PROBE_BITS ? aglowTreeWord(aglowGrid.bake.firstPage + probe / AGLOW_PAGE) : AGLOW_ABSENT;
+    return page != AGLOW_ABSENT ? page + probe % AGLOW_PAGE : AGLOW_ABSENT;
+}
+
+float aglowBand(uvec4 band, vec3 n) {
+    return dot(vec4(unpackHalf2x16(band.x), unpackHalf2x16(band.y)), vec4(n, n.x * n.y)) +
+           dot(vec4(unpackHalf2x16(band.z), unpackHalf2x16(band.w)),
+               vec4(n.y * n.z, n.z * n.x, 3.0 * n.z * n.z - 1.0, n.x * n.x - n.y * n.y));
+}
+
+vec3 aglowBakedIrradiance(uint slot, vec3 normal) {
+    AglowBakedProbe probe = aglowBakedProbes[slot];
+    vec3 shape =
+        vec3(aglowBand(probe.bands[0], normal), aglowBand(probe.bands[1], normal), aglowBand(probe.bands[2], normal));
+    return probe.mean * max(1.0 + shape, 0.0);
+}
+
+// What a probe adds to a point's sum of light, and in alpha of weights. `weight` lacks the part for the normal.
+vec4 aglowBakedShare(uint slot, float weight, AglowQuery query) {
+    vec3 toProbe = aglowBakedProbes[slot].position - (query.position - aglowGrid.bake.origin);
+    weight *= aglowWrappedWeight(toProbe, query.normal) * float(aglowBakedProbes[slot].isLit);
+    return weight * vec4(aglowBakedIrradiance(slot, query.normal), 1.0);
+}
+
+vec4 aglowLookUpBaked(AglowQuery query) {
+    AglowPlace place = aglowPlaceOf(query, true);
+    if (place.region == 0u) {
+        return vec4(0.0, 0.0, 0.0, place.leaf != 0u ? 1.0 : 0.0);
+    }
+    AglowCornerWeights weights = aglowCornerWeights(place.point, place.cell, place.hanging);
+    vec4 sum = vec4(0.0);
+    for (uint corner = 0u; corner < 8u; ++corner) {
+        uint word = aglowCornerOf(place, corner);
+        uint slot = word > AGLOW_PROBE_BITS ? aglowSlotOf(word & AGLOW_PROBE_BITS) : AGLOW_ABSENT;
+        if (slot != AGLOW_ABSENT) {
+            sum += aglowBakedShare(slot, aglowWeightOf(weights, corner) * float(word >> AGLOW_SEEN_SHIFT), query);
+        }
+    }
+    return sum.a > 0.0 ? vec4(sum.rgb / sum.a, 1.0) : vec4(0.0);
+}
+
+#endif

@@ -1,0 +1,40 @@
+// How a point weighs the eight probes of its leaf. Part of irradiance.glsl, and no interface of its own.
+//
+// Corners are counted from the one that the leaf shares with its parent, with a bit for each of X, Y and Z. One that
+// hangs on the edge or face of a larger neighbour has no probe. Its place is taken by the parent's corner beyond it,
+// and its weight is dealt to the ends of that edge or face, so both leaves give the same light where they meet.
+#ifndef AGLOW_LEAF_WEIGHTS_GLSL
+#define AGLOW_LEAF_WEIGHTS_GLSL
+
+struct AglowCornerWeights {
+    vec4 first; // Corners 0 to 3.
+    vec4 last;
+};
+
+AglowCornerWeights aglowCornerWeights(vec3 point, ivec3 cell, uint hanging) {
+    // Never quite 0, for a point on a face whose own corners are all hidden.
+    vec3 t = clamp(abs(point - vec3(cell & 1)), 1e-4, 1.0 - 1e-4);
+    vec4 square = vec4(1.0 - t.x, t.x, 1.0 - t.x, t.x) * vec4(1.0 - t.y, 1.0 - t.y, t.y, t.y);
+    vec4 first = square * (1.0 - t.z);
+    vec4 last = square * t.z;
+
+    vec3 edges = 0.5 * vec3(first.yz, last.x) * vec3(uvec3(hanging) >> uvec3(1u, 2u, 4u) & 1u);
+    vec3 faces = 0.25 * vec3(first.w, last.yz) * vec3(uvec3(hanging) >> uvec3(3u, 5u, 6u) & 1u); // XY, XZ, YZ.
+    vec3 toEdges = faces.xxy + faces.yzz - edges;
+    return AglowCornerWeights(first + vec4(dot(edges + faces, vec3(1.0)), toEdges.xy, -3.0 * faces.x),
+                              last + vec4(toEdges.z, -3.0 * faces.yz, 0.0));
+}
+
+float aglowWeightOf(AglowCornerWeights weights, uint corner) {
+    vec4 four = corner < 4u ? weights.first : weights.last;
+    vec2 two = (corner & 2u) == 0u ? four.xy : four.zw;
+    return (corner & 1u) == 0u ? two.x : two.y;
+}
+
+// Prefers the probes that a surface faces.
+float aglowWrappedWeight(vec3 toProbe, vec3 normal) {
+    float wrapped = 0.5 + 0.5 * dot(toProbe, normal) * inversesqrt(max(dot(toProbe, toProbe), 1e-30));
+    return wrapped * wrapped + 0.2;
+}
+
+#endif

@@ -1,0 +1,143 @@
+#include <aglow/bakefile.h>
+
+#include "bakefile/sections.h"
+
+#include <cstring>
+#include <fstream>
+#include <functional>
+#include <mutex>
+
+namespace aglow {
+namespace bakefile {
+
+/// The inside of a BakeFile.
+class Reader {
+public:
+    using Fetch = std::function<void(uint64_t offset, std::span<std::byte> bytes)>;
+
+    Reader(Fetch fetch, uint64_t size) : fetch_(std::move(fetch)), size_(size) {
+        const Header header = readHeader();
+        SectionReader section(read(sizeof(Header), header.indexBytes));
+        const Summary summary = section.take<Summary>(1)[0];
+        prt::Index found{.head = summary.head, .blocks = section.take<prt::BlockCounts>(summary.blocks)};
+        const std::vector<uint64_t> sizes = section.take<uint64_t>(summary.blocks);
+        found.materials = section.take<prt::BakedMaterial>(summary.materials);
+        section.finish();
+        requireSound(found);
+        found.number();
+        index = std::make_shared<const prt::Index>(std::move(found));
+
+        offsets_ = {sizeof(Header) + header.indexBytes};
+        for (const uint64_t bytes : sizes) {
+            requireHeld(offsets_.back(), bytes);
+            offsets_.push_back(offsets_.back() + bytes);
+        }
+        requireSound(offsets_.back() == size_, "there are bytes after its last block");
+    }
+
+    std::shared_ptr<const prt::Block> block(uint32_t number) {
+        require(number < index->blocks.size(), "the bake has no block of this number");
+        SectionReader section(read(offsets_[number], offsets_[number + 1] - offsets_[number]));
+        const BlockLabel label = section.take<BlockLabel>(1)[0];
+        requireSound(label.fingerprint == index->head.fingerprint && label.number == number,
+                     "a block belongs elsewhere");
+        prt::Block found{.index = index, .number = number};
+        forEachArray(found, index->blocks[number],
+                     [&]<typename T>(std::vector<T>& array, uint32_t count) { array = section.take<T>(count); });
+        section.finish();
+        requireSound(found);
+        return std::make_shared<const prt::Block>(std::move(found));
+    }
+
+    std::shared_ptr<const prt::Index> index;
+
+private:
+    void requireHeld(uint64_t offset, uint64_t count) const {
+        if (count > size_ - offset) {
+            throw Failure(ErrorCode::BadFile, "the bake is cut short, at " + std::to_string(size_) + " bytes");
+        }
+    }
+
+    std::vector<std::byte> read(uint64_t offset, uint64_t count) {
+        requireHeld(offset, count);
+        std::vector<std::byte> bytes(count);
+        const std::scoped_lock lock(fetching_);
+        fetch_(offset, bytes);
+        return bytes;
+    }
+
+    Header readHeader() {
+        const std::vector<std::byte> start = read(0, std::min<uint64_t>(size_, magic.size()));
+        if (!std::ranges::equal(start, std::as_bytes(std::span(magic)).first(start.size()))) {
+            throw Failure(ErrorCode::BadFile, "it is not an Aglow bake");
+        }
+        std::array<std::byte, sizeof(Header)> bytes{};
+        std::ranges::copy(read(0, bytes.size()), bytes.begin());
+        const auto header = std::bit_cast<Header>(bytes);
+        requireSound(header.version != 0, "its version is 0");
+        if (header.version > version) {
+            throw Failure(ErrorCode::Unsupported, "the bake is of version " + std::to_string(header.version) +
+                                                      ", newer than this Aglow's " + std::to_string(version) +
+                                                      ": update Aglow, or bake again");
+        }
+        return header;
+    }
+
+    Fetch fetch_;
+    std::mutex fetching_;
+    uint64_t size_;
+    std::vector<uint64_t> offsets_; // Of each block, then the end.
+};
+
+} // namespace bakefile
+
+Result<BakeFile> BakeFile::open(const std::filesystem::path& path) {
+    return guarded([&] {
+        std::error_code error;
+        const uint64_t size = std::filesystem::file_size(path, error); // Fails for all but regular files.
+        const auto file = std::make_shared<std::ifstream>();
+        if (!error) {
+            file->open(path, std::ios::binary);
+        }
+        if (!file->is_open()) {
+            throw Failure(ErrorCode::BadFile, "cannot open the bake: " + (error ? error.message() : "no permission"));
+        }
+        const auto fetch = [file](uint64_t offset, std::span<std::byte> bytes) {
+            file->clear();
+            file->seekg(static_cast<std::streamoff>(offset));
+            if (!file->read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()))) {
+                throw Failure(ErrorCode::BadFile, "the bake cannot be read, or was cut short while it was open");
+            }
+        };
+        return BakeFile(std::make_shared<bakefile::Reader>(fetch, size));
+    });
+}
+
+Result<BakeFile> BakeFile::fromMemory(std::span<const std::byte> bytes) {
+    return guarded([&] {
+        const auto fetch = [bytes](uint64_t offset, std::span<std::byte> part) {
+            std::ranges::copy(bytes.subspan(offset, part.size()), part.begin());
+        };
+        return BakeFile(std::make_shared<bakefile::Reader>(fetch, bytes.size()));
+    });
+}
+
+BakeIndex BakeFile::index() const {
+    return BakeIndex(reader_->index);
+}
+
+Result<BakedBlock> BakeFile::block(uint32_t number) const {
+    return guarded([&] { return BakedBlock(reader_->block(number)); });
+}
+
+Result<Bake> BakeFile::all() const {
+    return guarded([&] {
+        Bake bake{index(), {}};
+        while (bake.blocks.size() < bake.index.blockCount()) {
+            bake.blocks.emplace_back(reader_->block(prt::countOf(bake.blocks)));
+        }
+        return bake;
+    });
+}
+
+} // namespace aglow

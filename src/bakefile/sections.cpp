@@ -1,0 +1,62 @@
+#include "bakefile/sections.h"
+
+#include <zstd.h>
+
+namespace aglow::bakefile {
+namespace {
+
+constexpr int compressionLevel = 6;
+
+// So that a small file cannot claim much memory. Real sections shrink by under 20.
+constexpr uint64_t mostShrinking = 1024;
+constexpr uint64_t alwaysAllowed = 4U << 20U;
+
+} // namespace
+
+std::vector<std::byte> frameOf(std::span<const std::byte> plain) {
+    const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    if (!context) {
+        throw std::bad_alloc();
+    }
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, compressionLevel);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+    std::vector<std::byte> frame(ZSTD_compressBound(plain.size()));
+    const size_t size = ZSTD_compress2(context.get(), frame.data(), frame.size(), plain.data(), plain.size());
+    if (ZSTD_isError(size) != 0) {
+        throw Failure(ErrorCode::Internal, std::string("could not compress the bake: ") + ZSTD_getErrorName(size));
+    }
+    frame.resize(size);
+    return frame;
+}
+
+std::vector<std::byte> SectionWriter::frame() const {
+    return frameOf(plain_);
+}
+
+void SectionWriter::putBytes(std::span<const std::byte> records, size_t recordBytes) {
+    size_t next = plain_.size();
+    plain_.resize(next + records.size());
+    for (size_t byte = 0; byte < recordBytes; ++byte) {
+        for (size_t i = byte; i < records.size(); i += recordBytes) {
+            plain_[next++] = records[i];
+        }
+    }
+}
+
+SectionReader::SectionReader(std::span<const std::byte> frame) {
+    const uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size()); // Its errors are huge sizes.
+    requireSound(size <= alwaysAllowed + mostShrinking * frame.size(), "a section's header is wrong");
+    plain_.resize(size);
+    requireSound(ZSTD_decompress(plain_.data(), size, frame.data(), frame.size()) == size,
+                 "a section does not match its checksum");
+}
+
+void SectionReader::takeBytes(std::span<std::byte> records, size_t recordBytes) {
+    for (size_t byte = 0; byte < recordBytes; ++byte) {
+        for (size_t i = byte; i < records.size(); i += recordBytes) {
+            records[i] = plain_[taken_++];
+        }
+    }
+}
+
+} // namespace aglow::bakefile

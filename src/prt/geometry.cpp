@@ -1,0 +1,64 @@
+#include "prt/geometry.h"
+
+#include "scene/fingerprint.h"
+
+namespace aglow::prt {
+
+std::vector<Part> partsOf(const scene::World& world) {
+    std::vector<Part> parts;
+    world.instances().forEach([&](uint32_t index, const scene::InstanceData& instance) {
+        const scene::MeshData& mesh = world.meshes().slots[instance.description.mesh];
+        if (instance.isBaked() && mesh.triangleCount() != 0) {
+            uint64_t fingerprint = mesh.fingerprint;
+            for (int column = 0; column < 4; ++column) {
+                fingerprint = scene::fingerprinted(fingerprint, instance.worldFromMesh()[column]);
+            }
+            parts.push_back({fingerprint, index});
+        }
+    });
+    return parts;
+}
+
+uint64_t fingerprintOf(std::span<const Part> parts) {
+    uint64_t sum = 0;
+    for (const Part& part : parts) {
+        sum += part.fingerprint;
+    }
+    return sum;
+}
+
+std::vector<scene::Triangle> trianglesOf(const scene::World& world, std::span<const Part> parts, const dvec3& origin) {
+    std::vector<scene::Triangle> triangles;
+    for (const Part& part : parts) {
+        const scene::InstanceData& instance = *world.instances().at(part.instance);
+        const scene::MeshData& mesh = world.meshes().slots[instance.description.mesh];
+        const dmat4 transform = relativeTo(instance.worldFromMesh(), origin);
+        for (uint32_t i = 0; i < mesh.triangleCount(); ++i) {
+            triangles.push_back(world.meshes().triangle(mesh, i, transform, part.instance));
+        }
+    }
+    return triangles;
+}
+
+// By separating axes (Akenine-Moller 2001).
+bool touches(const scene::Triangle& triangle, const Aabb& box) {
+    const Aabb own{glm::min(triangle.a, glm::min(triangle.b, triangle.c)),
+                   glm::max(triangle.a, glm::max(triangle.b, triangle.c))};
+    if (!box.overlaps(own) || box.contains(own)) {
+        return box.contains(own);
+    }
+    const dvec3 centre = box.centre();
+    const dmat3 corners(dvec3(triangle.a) - centre, dvec3(triangle.b) - centre, dvec3(triangle.c) - centre);
+    const auto separates = [&](const dvec3& axis) {
+        const dvec3 heights = axis * corners;
+        return std::max(-largest(heights), -largest(-heights)) > glm::dot(glm::abs(axis), dvec3(box.size())) / 2;
+    };
+    for (int i = 0; i < 9; ++i) {
+        if (separates(glm::cross(dmat3(1)[i / 3], corners[(i + 1) % 3] - corners[i % 3]))) {
+            return false;
+        }
+    }
+    return !separates(glm::cross(corners[1] - corners[0], corners[2] - corners[0]));
+}
+
+} // namespace aglow::prt

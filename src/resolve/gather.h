@@ -1,0 +1,33 @@
+#pragma once
+
+#include "resolve/target.h"
+
+namespace aglow::resolve {
+
+/// One camera's final gather, and its history at one size.
+class Gather {
+public:
+    Gather(gpu::Device& device, const Target& target);
+
+    uvec2 size() const { return size_; }
+    void record(gpu::Recorder& recorder, const scene::World& world, const Target& target, const ResolveFrame& frame,
+                uint32_t rays);
+
+private:
+    struct History {
+        gpu::Image lights;
+        gpu::Buffer surfaces;
+    };
+
+    float longestHistory(const scene::World& world);
+
+    uvec2 size_;
+    gpu::Buffer constants_, rays_, blurred_;
+    std::array<History, 2> histories_; // This frame's, and the last one's.
+    std::optional<ResolveFrame> last_;
+    uint64_t changeCursor_ = 0;
+    float longest_ = 0;
+    uint32_t count_ = 0;
+};
+
+} // namespace aglow::resolve

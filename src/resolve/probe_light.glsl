@@ -1,0 +1,32 @@
+// A pixel's light from the probes, by either lookup.
+#ifndef AGLOW_RESOLVE_PROBE_LIGHT_GLSL
+#define AGLOW_RESOLVE_PROBE_LIGHT_GLSL
+
+#include "resolve/pixels.glsl"
+#include "scene/trace.glsl"
+
+layout(constant_id = EXACT_OPTION) const bool isExact = false;
+
+// Alpha is 0 if no ray gets through.
+vec4 lookUpExactly(AglowQuery query, vec3 lifted) {
+    AglowPlace place = aglowPlaceOf(query, false);
+    AglowCornerWeights weights = aglowCornerWeights(place.point, place.cell, place.hanging);
+    vec4 sum = vec4(0.0);
+    [[dont_unroll]] for (uint corner = 0u; place.region != 0u && corner < 8u; ++corner) {
+        uint slot = aglowSlotOf(aglowCornerOf(place, corner) & AGLOW_PROBE_BITS);
+        if (slot != AGLOW_ABSENT && aglowBakedProbes[slot].isLit != 0u &&
+            !traceAny(lifted, aglowGrid.bake.origin + aglowBakedProbes[slot].position - lifted, 1.0,
+                      INDIRECT_RAY | STATIC_RAY)) {
+            sum += aglowBakedShare(slot, aglowWeightOf(weights, corner), query);
+        }
+    }
+    return sum;
+}
+
+vec3 probeLight(Pixel pixel, vec3 normal) {
+    AglowQuery query = queryOf(pixel, normal);
+    vec4 exact = isExact ? lookUpExactly(query, liftedPosition(pixel, faceNormalOf(pixel))) : vec4(0.0);
+    return exact.a > 0.0 ? exact.rgb / exact.a : aglowLookUp(query).rgb;
+}
+
+#endif

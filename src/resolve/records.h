@@ -1,0 +1,36 @@
+#ifndef AGLOW_RESOLVE_RECORDS_H
+#define AGLOW_RESOLVE_RECORDS_H
+
+#include "gpu/shared.h"
+
+AGLOW_SHARED_BEGIN(resolve)
+
+// Specialisation constants.
+const uint ADDS_OPTION = 4;
+const uint EXACT_OPTION = 5;
+const uint MARKS_FALLBACKS_OPTION = 6;
+const uint AIMS_OPTION = 7;
+
+const uint MARK_STEP = 8; // Between the pixels that tell baked probes that they are seen.
+
+// The light of one pixel in four.
+struct Texel {
+    vec3 light;
+    uint normal;  // 0 for the sky.
+    vec3 offset;  // From the eye.
+    float probes; // A gather's: the luminance that the probes give here, negative if its ray met something on the move.
+};
+
+struct GatherConstants {
+    mat4 lastPixelFromOffset; // From the present eye to the last frame's pixel and depth.
+    mat4 offsetFromLastPixel;
+    vec2 motionScale; // 0 without the host's motion.
+    vec2 jitterStep;  // Since the last frame.
+    ivec2 phase;      // Which of a texel's four pixels traces.
+    uint rays;
+    float longestHistory; // In frames; 0 if there is none.
+};
+
+AGLOW_SHARED_END
+
+#endif

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <aglow/resolve.h>
+
+#include "probes/field.h"
+#include "resolve/records.h"
+#include "scene/screen.h"
+
+namespace aglow::resolve {
+
+/// One frame's images and probes, checked, and the passes that begin with them.
+class Target {
+public:
+    Target(const scene::World& world, const probes::Field& field, const ResolveFrame& frame)
+        : screen(world, frame), scene_(world.bindings()), probes_(field.bindings()),
+          output_(scene::Screen::target(frame.output, "output")), adds_(frame.albedo.view != VK_NULL_HANDLE),
+          albedo_(scene::bindingOf(adds_ ? frame.albedo : frame.depth, "albedo")) {}
+
+    /// Its bindings begin as resolve/pixels.glsl has them.
+    gpu::Pass pass(gpu::Recorder& recorder, const gpu::Shader& shader) const {
+        gpu::Pass begun = screen.pass(recorder, shader);
+        begun.uses(scene_).uses(probes_);
+        return begun;
+    }
+
+    /// They go on as resolve/output.glsl has them.
+    gpu::Pass outputPass(gpu::Recorder& recorder, const gpu::Shader& shader) const {
+        gpu::Pass begun = pass(recorder, shader);
+        begun.options(gpu::optionOf(ADDS_OPTION, adds_)).writes(output_).reads(albedo_, adds_ ? output_ : albedo_);
+        return begun;
+    }
+
+    uvec2 size() const { return screen.constants.size; }
+    uvec2 texels() const { return (size() + 1U) / 2U; }
+    size_t texelBytes() const { return sizeof(Texel) * texels().x * texels().y; }
+
+    scene::Screen screen;
+
+private:
+    gpu::SharedSet scene_, probes_;
+    gpu::Binding output_;
+    bool adds_;
+    gpu::Binding albedo_;
+};
+
+} // namespace aglow::resolve
