@@ -45,7 +45,7 @@ struct BakeOptions {
     uint32_t raysPerProbe = 2048; ///< 512 to 16,384, in steps of 64.
     uint32_t surfelsPerEdge = 2;  ///< Along a leaf, 1 to 4.
     float clusterAngle = 0.3F;    ///< Surfels merge into clusters that look no wider than this, in radians: 0 to 2.
-    uint32_t maxEntries = 256;    ///< A probe that sees more clusters takes wider ones. 64 to 16,384.
+    uint32_t maxEntries = 192;    ///< A probe that sees more clusters takes wider ones. 64 to 16,384.
 
     bool layoutOnly = false; ///< Places the probes, and captures nothing: they stay dark.
 };

@@ -26,7 +26,7 @@ inline QualityOptions optionsFor(Quality quality) {
         return {.ddgi = {.rayBudget = 400000},
                 .bake = {.raysPerProbe = 4096},
                 .prt = {.probeBudget = 4096},
-                .resolve = {.gather = true, .gatherRays = 4}};
+                .resolve = {.gather = true, .gatherRays = 2400000}};
     default:
         return {.resolve = {.gather = true}};
     }

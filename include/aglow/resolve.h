@@ -30,7 +30,8 @@ enum class Lookup {
 struct ResolveOptions {
     /// A final gather finds what probes are too coarse for. It needs the scene's triangles, and keeps a history.
     bool gather = false;
-    uint32_t gatherRays = 1; ///< For each four pixels in each frame: 1 to 16.
+    /// Bounds its time. Pixels share a ray in squares of 1 to 4 a side, the least that stay within this: 2 at 1080p.
+    uint32_t gatherRays = 600000;
 
     // Without a gather.
     Resolution resolution = Resolution::Full;

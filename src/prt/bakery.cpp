@@ -16,8 +16,9 @@ constexpr size_t raysPerStep = 1U << 20U;
 constexpr size_t surfelsPerStep = 1U << 17U;
 constexpr size_t linkedRaysPerStep = 1U << 23U;
 
+constexpr double solidPerFreePath = 0.4;
 constexpr uint32_t evenRaysPerAimed = 16;
-const double mostRefinedShare = getenv("RS") ? atof(getenv("RS")) : 0.3; // Of the surfaces' probes.
+const double mostRefinedShare = getenv("RS") ? atof(getenv("RS")) : 0.15; // Of the surfaces' probes.
 
 // Where a corner's probe may go, nearest first. They lie along the leaves' edges and diagonals, so that a probe which
 // only steps off a wall is not also shifted along it.
@@ -94,6 +95,8 @@ void Bakery::fit(gpu::Recorder& /*recorder*/) {
     round_ = 0;
     constants_ = {.clearance = layout_->clearance(),
                   .backFaceShare = options_.backFaceShare,
+                  .widestSolid = static_cast<float>(solidPerFreePath * layout_->freePath()),
+                  .maxOffset = options_.maxOffset,
                   .evenRays = options_.raysPerProbe,
                   .surfelsPerEdge = options_.surfelsPerEdge,
                   .surfaceLayer = options_.surfaceLayer};

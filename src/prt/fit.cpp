@@ -4,8 +4,8 @@ namespace aglow::prt {
 namespace {
 
 constexpr uint32_t fittedProbes = 24000;
-const double spacingsPerFreePath = getenv("K") ? atof(getenv("K")) : 10;
-const double surfaceShare = getenv("SH") ? atof(getenv("SH")) : 0.8; // Of the probes. The rest is left for gaps.
+const double spacingsPerFreePath = getenv("K") ? atof(getenv("K")) : 12;
+const double surfaceShare = getenv("SH") ? atof(getenv("SH")) : 0.87; // Of the probes. The rest is left for gaps.
 
 // In spacings. No simple fraction, so that walls at round coordinates miss the leaves' faces.
 constexpr dvec3 gridPhase(0.131, 0.147, 0.163);
@@ -102,7 +102,7 @@ Fit fitOctree(const scene::World& world, std::span<const Part> parts, const Bake
         double excess = 4;
         if (grid) {
             // A split adds about six corners, so this many are far too many.
-            Fit fit{Octree(*grid), trianglesOf(world, parts, grid->origin)};
+            Fit fit{Octree(*grid), trianglesOf(world, parts, grid->origin), extent.freePath};
             const size_t mostSplits = limit / 2 + 64;
             refineSurfaces(fit, extent.features, options, mostSplits);
             if (fit.octree.splitCount() < mostSplits) {

@@ -16,6 +16,7 @@ Failure tooManyProbes(const BakeOptions& options);
 struct Fit {
     Octree octree; ///< Refined to the surface layer.
     std::vector<scene::Triangle> triangles;
+    double freePath = 0;
 };
 
 /// A fitted spacing is `leastSpacing` or more.

@@ -84,7 +84,7 @@ std::vector<Witness> Layout::summon(size_t leafCount) {
 float Layout::needOf(const LeafPlan& leaf, const Inquiry& inquiry, std::span<const Testimony> testimonies) const {
     vec2 occlusion(0, 2); // A sum, and its count with a prior that calms the few witnesses of a sliver.
     for (size_t i = 0; i < testimonies.size(); ++i) {
-        if (testimonies[i].flags == 0 && inquiry.points[i].normal != vec3(0)) {
+        if (testimonies[i].seen != 0 && inquiry.points[i].normal != vec3(0)) {
             occlusion += vec2(testimonies[i].occlusion, 1);
         }
     }

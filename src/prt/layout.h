@@ -14,6 +14,7 @@ public:
     Layout(Fit fit, const BakeOptions& options);
 
     const Grid& grid() const { return fit_.octree.grid(); }
+    double freePath() const { return fit_.freePath; }
     float clearance() const { return clearance_; }
 
     /// Corners, with their leaves' least width in W.

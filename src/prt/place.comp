@@ -12,9 +12,19 @@ WRITES(2, Site sites[]);
 const uint MOST_TRIES = 12;
 
 shared uint nearestOpen;
-shared uint backFaces;
+shared uint solidSigns; // A byte for each.
 shared uint nearestHit; // Its distance, with the thread in the low bits.
 shared vec4 nearestPlane;
+
+// A probe that stands off its surface reads too bright, so it steps toward the nearest as far as it may.
+vec3 drawnToSurface(vec3 place, vec4 corner, float clearance) {
+    float gap = nearestPlane.w - 1.2 * clearance;
+    vec3 offset = place - corner.xyz;
+    float along = dot(offset, nearestPlane.xyz);
+    float reach = bake.maxOffset * corner.w;
+    float room = along + sqrt(max(along * along + reach * reach - dot(offset, offset), 0.0));
+    return place - nearestPlane.xyz * (uintBitsToFloat(nearestHit) < corner.w ? clamp(gap, 0.0, max(room, 0.0)) : 0.0);
+}
 
 void main() {
     uint thread = gl_LocalInvocationIndex;
@@ -27,7 +37,7 @@ void main() {
     [[dont_unroll]] for (uint tries = 0u; tries < MOST_TRIES && found < SIDES; ++tries) {
         barrier();
         nearestOpen = nearestHit = ~0u;
-        backFaces = 0u;
+        solidSigns = 0u;
         barrier();
         atomicMin(nearestOpen, isOpen ? thread : ~0u);
         barrier();
@@ -40,15 +50,12 @@ void main() {
         vec3 direction = fibonacciDirection(thread, GROUP);
         Hit hit = traceClosest(bake.origin + place, direction, FAR_AWAY, BAKE_RAY);
         uint key = floatBitsToUint(hit.t) & ~(GROUP - 1u) | thread;
-        vec3 normal = vec3(0.0);
-        if (isHit(hit)) {
-            Contact contact = contactAt(bake.origin + place, direction, hit);
-            normal = contact.normal;
-            atomicAdd(backFaces, uint(contact.backFace));
-        }
+        uvec3 signs = signsOfSolid(bake.origin + place, direction, hit);
+        atomicAdd(solidSigns, signs.x | signs.y << 8 | signs.z << 16);
         atomicMin(nearestHit, key);
         barrier();
         if (key == nearestHit) {
+            vec3 normal = isHit(hit) ? contactAt(bake.origin + place, direction, hit).normal : vec3(0.0);
             nearestPlane = vec4(normal, -hit.t * dot(normal, direction));
         }
         barrier();
@@ -58,8 +65,8 @@ void main() {
             isOpen = isOpen && thread != tried && abs(dot(nearestPlane, vec4(own - place, 1.0))) > 0.9 * clearance;
         } else {
             isOpen = isOpen && !isClearBetween(place, own);
-            if (float(backFaces) <= bake.backFaceShare * float(GROUP)) {
-                sites[gl_WorkGroupID.x].probes[found++] = vec4(place, 1.0);
+            if (!isInSolid(uvec3(solidSigns) >> uvec3(0u, 8u, 16u) & 0xFFu, GROUP)) {
+                sites[gl_WorkGroupID.x].probes[found++] = vec4(drawnToSurface(place, corner, clearance), 1.0);
             }
         }
     }

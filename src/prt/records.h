@@ -101,15 +101,14 @@ struct Witness {
     uvec4 sites[2];
 };
 
-// Of a witness that sees no probe.
-const uint IN_SOLID = 1;
-const uint CRAMPED = 2;
-
 struct Testimony {
-    uint seen; // For each corner, SIDES bits with at most one set.
-    uint flags;
+    uint seen;       // For each corner, SIDES bits with at most one set.
     float occlusion; // Within a leaf's width.
-    float headroom;  // Along the normal.
+
+    // If it sees none.
+    uint isInSolid;
+    float room;     // The share of its rays that get clear of a crack, or of a thin solid.
+    float headroom; // Along the normal, in leaf widths.
 };
 
 // What a probe's ray found. It has no vector, which would pad it.
@@ -136,6 +135,8 @@ struct BakeConstants {
     uint count;
     float clearance;
     float backFaceShare;
+    float widestSolid; // Of double-sided faces.
+    float maxOffset;
     uint candidateCount;
     uint first; // The number of the first job.
     uint evenRays;

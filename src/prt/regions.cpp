@@ -11,17 +11,21 @@ using Set = std::bitset<mostWitnesses>;
 
 // What a split must gain, in disagreements. One witness that stands apart on two probes is worth 2.
 constexpr float leastExactGain = 1.5F;
-const float leastRoughGain = getenv("RG") ? atof(getenv("RG")) : 5;
+const float leastRoughGain = getenv("RG") ? atof(getenv("RG")) : 8;
 constexpr uint32_t deepestRoughSplit = 4;
 
 // A few witnesses may have strayed from beyond a wall, so a probe needs more than this share of them.
 constexpr float strayShare = 0.12F;
 const float fullShare = getenv("FS") ? atof(getenv("FS")) : 0.5F;
 
+// The share of a witness's rays that must get far, or it is in a crack where nobody looks.
+constexpr float leastRoom = 0.12F;
+
 // As aglowDescendLeaf has it.
 bool isAbove(const Inquiry::Plane& plane, const Inquiry::Point& point) {
     const float alignment = glm::dot(vec3(plane.equation), point.normal);
-    const float lean = std::copysign(std::clamp(4 * std::abs(alignment) - 2, 0.0F, 1.0F), alignment);
+    const float lean =
+        std::copysign(std::clamp(4 * std::abs(alignment) - (plane.slack < 2 ? 2.0F : 0.0F), 0.0F, 1.0F), alignment);
     const float slack = probes::AGLOW_LEAST_SLACK * static_cast<float>(1U << 2 * plane.slack);
     return glm::dot(plane.equation, vec4(point.position, 1)) + lean * slack > 0;
 }
@@ -33,22 +37,24 @@ float sizeOf(const Set& set) {
 class Grower {
 public:
     Grower(const Inquiry& inquiry, std::span<const Testimony> testimonies, float clearance)
-        : inquiry_(inquiry), testimonies_(testimonies), clearance_(clearance), above_(inquiry.planes.size()) {
+        : inquiry_(inquiry), testimonies_(testimonies), clearance_(clearance) {
+        // Solids are told apart only where planes are exact and it may be a room built inside out. Elsewhere a point
+        // of the surface could fall in the solid behind it, and turn black.
+        float roominess = 0;
+        for (const Testimony& said : testimonies) {
+            roominess += said.isInSolid != 0 ? said.room - leastRoom : 0;
+        }
         for (size_t i = 0; i < testimonies.size(); ++i) {
             const Testimony& said = testimonies[i];
-            // Without exact planes, a point of the surface may fall in the solid behind it, and must still find light.
-            heard_[i] = inquiry.isExact || (said.flags & CRAMPED) == 0;
             seeing_[i] = said.seen != 0;
-            blind_[i] = said.seen == 0 && said.flags == 0;
+            blind_[i] = said.seen == 0 && said.isInSolid == 0 && said.room > leastRoom;
+            heard_[i] = seeing_[i] || blind_[i] || (said.isInSolid != 0 && inquiry.isExact && roominess > 0);
             for (size_t bit = 0; bit < seers_.size(); ++bit) {
                 seers_.at(bit)[i] = (said.seen >> bit & 1U) != 0;
             }
-            for (size_t plane = 0; plane < above_.size(); ++plane) {
-                above_[plane][i] = isAbove(inquiry.planes[plane], inquiry.points[i]);
-            }
         }
         std::ranges::copy_if(seers_, std::back_inserter(traits_), &Set::any);
-        traits_.insert(traits_.end(), 2, blind_);
+        traits_.insert(traits_.end(), 2, seeing_);
     }
 
     Partition grow() {
@@ -73,14 +79,51 @@ private:
         return sum / std::max(size, 1.0F);
     }
 
-    std::optional<size_t> bestPlane(const Set& set) const {
-        std::optional<size_t> best;
+    Set above(const Inquiry::Plane& plane, Set set) const {
+        for (size_t i = 0; i < testimonies_.size(); ++i) {
+            set[i] = set[i] && isAbove(plane, inquiry_.points[i]);
+        }
+        return set;
+    }
+
+    Inquiry::Point meanOf(const Set& set) const {
+        Inquiry::Point sum;
+        for (size_t i = 0; i < testimonies_.size(); ++i) {
+            sum = set[i] ? Inquiry::Point{sum.position + inquiry_.points[i].position,
+                                          sum.normal + inquiry_.points[i].normal}
+                         : sum;
+        }
+        return {sum.position / sizeOf(set), sum.normal / sizeOf(set)};
+    }
+
+    // Curved and cluttered surfaces are parted between those who see a probe and those who do not: by where they are,
+    // or by which way they face.
+    std::vector<Inquiry::Plane> planesFor(const Set& set) const {
+        std::vector<Inquiry::Plane> planes = inquiry_.planes;
+        for (const Set& trait : traits_) {
+            if (inquiry_.isExact || std::min(sizeOf(set & trait), sizeOf(set & ~trait)) < 3) {
+                continue;
+            }
+            const Inquiry::Point having = meanOf(set & trait);
+            const Inquiry::Point lacking = meanOf(set & ~trait);
+            const auto across = [&](const vec3& way) {
+                const vec3 normal = glm::normalize(way + 1e-6F);
+                return vec4(normal, -glm::dot(normal, having.position + lacking.position) / 2);
+            };
+            const vec4 byPlace = across(having.position - lacking.position);
+            const vec4 byFacing = across(having.normal - lacking.normal);
+            planes.insert(planes.end(), {{byPlace, 1}, {byPlace, 2}, {byFacing, 2}, {byFacing, 3}});
+        }
+        return planes;
+    }
+
+    std::optional<Inquiry::Plane> bestPlane(const Set& set) const {
+        std::optional<Inquiry::Plane> best;
         float least = 0;
-        for (size_t plane = 0; plane < above_.size(); ++plane) {
-            const Set above = set & above_[plane];
-            if (above.any() && above != set) {
-                const auto slack = static_cast<float>(inquiry_.planes[plane].slack);
-                const float cost = disagreement(above) + disagreement(set ^ above) + 0.3F * slack;
+        for (const Inquiry::Plane& plane : planesFor(set)) {
+            if (const Set upper = above(plane, set); upper.any() && upper != set) {
+                const float cost =
+                    disagreement(upper) + disagreement(set ^ upper) + 0.3F * static_cast<float>(plane.slack);
                 if (!best || cost < least) {
                     best = plane;
                     least = cost;
@@ -95,16 +138,17 @@ private:
         const float whole = disagreement(set);
         const float leastGain = inquiry_.isExact ? leastExactGain : leastRoughGain;
         const bool mayPay = whole > leastGain && depth < (inquiry_.isExact ? deepestSplit : deepestRoughSplit);
-        if (const std::optional<size_t> best = mayPay ? bestPlane(set) : std::nullopt) {
-            const Inquiry::Plane& plane = inquiry_.planes[*best];
+        if (const std::optional<Inquiry::Plane> best = mayPay ? bestPlane(set) : std::nullopt) {
+            const Inquiry::Plane& plane = *best;
+            const Set upper = above(plane, set);
             const uint32_t firstSplit = countOf(result_.splits);
             const size_t firstRegion = result_.regions.size();
             result_.splits.emplace_back();
-            const Branch below = branch(set & ~above_[*best], depth + 1);
-            const Branch above = branch(set & above_[*best], depth + 1);
-            if (const float cost = below.cost + above.cost + leastGain; cost < whole) {
+            const Branch under = branch(set ^ upper, depth + 1);
+            const Branch over = branch(upper, depth + 1);
+            if (const float cost = under.cost + over.cost + leastGain; cost < whole) {
                 result_.splits[firstSplit] = {std::bit_cast<uvec2>(glm::packSnorm4x16(plane.equation)),
-                                              {below.link, above.link}};
+                                              {under.link, over.link}};
                 return {probes::AGLOW_BRANCH | plane.slack << probes::AGLOW_SLACK_SHIFT | firstSplit, cost};
             }
             result_.splits.resize(firstSplit);
@@ -153,7 +197,6 @@ private:
     Set heard_, seeing_, blind_;
     std::array<Set, size_t{8} * SIDES> seers_;
     std::vector<Set> traits_; // What witnesses can disagree on.
-    std::vector<Set> above_;
     Partition result_;
 };
 

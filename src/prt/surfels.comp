@@ -58,13 +58,14 @@ vec3 bouncedLight(Surfel surfel, vec3 normal, bool isWanted) {
     [[unroll]] for (uint i = 0u; i < 4u; ++i) {
         uint slot = aglowSlotOf(surfel.probes[i]);
         if (slot != AGLOW_ABSENT) {
-            sum += weights[i] * float(aglowBakedProbes[slot].isLit) * vec4(aglowBakedIrradiance(slot, normal), 1.0);
+            sum +=
+                weights[i] * float(aglowBakedProbes[slot].isLit) * vec4(sqrt(aglowBakedIrradiance(slot, normal)), 1.0);
             if (isWanted) {
                 stamps[slot].fed = relight.frame;
             }
         }
     }
-    return sum.a > 0.0 ? sum.rgb / sum.a : vec3(0.0);
+    return aglowBakedMix(sum).rgb;
 }
 
 void main() {

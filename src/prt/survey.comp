@@ -31,25 +31,25 @@ void main() {
     }
     Witness witness = witnesses[index];
     vec3 origin = bake.origin + witness.position;
-    Testimony said = Testimony(probesSeenBy(witness, index), 0u, 0.0, 1.0);
+    Testimony said = Testimony(probesSeenBy(witness, index), 0.0, 0u, 0.0, 1.0);
 
     // The first glance is straight up.
     bool inAir = witness.normal == vec3(0.0);
     uint glances = said.seen == 0u ? GLANCES_WHEN_BLIND : inAir ? 0u : GLANCES;
-    vec3 counts = vec3(0.0); // Of back faces, and of rays that get clear of a crack and of a thin solid.
+    uvec3 signs = uvec3(0u);
+    vec2 clear = vec2(0.0); // The rays that get out of a crack, and out of a thin solid.
     [[dont_unroll]] for (uint i = said.seen == 0u ? 0u : 1u; i <= glances; ++i) {
         vec2 u = i == 0u ? vec2(0.0) : latticePoint(i, glances, r2Point(floatBitsToUint(witness.position.x), 0u));
         vec3 direction = inAir ? uniformDirection(u) : cosineDirection(witness.normal, u);
         Hit hit = traceClosest(origin, direction, said.seen == 0u ? FAR_AWAY : witness.width, BAKE_RAY);
         said.headroom = i == 0u ? min(hit.t / witness.width, 1.0) : said.headroom;
         said.occlusion += max(1.0 - hit.t / witness.width, 0.0) / float(glances);
-        counts += vec3(isHit(hit) && contactAt(origin, direction, hit).backFace, hit.t > 2.0 * bake.clearance,
-                       hit.t > 1.5 * witness.width);
+        signs += signsOfSolid(origin, direction, hit);
+        clear += step(vec2(0.4, 1.5) * witness.width, vec2(hit.t));
     }
     if (said.seen == 0u) {
-        counts /= float(GLANCES_WHEN_BLIND + 1u);
-        bool inSolid = counts.x > bake.backFaceShare;
-        said.flags = (inSolid ? IN_SOLID : 0u) | ((inSolid ? counts.z : counts.y) < 0.2 ? CRAMPED : 0u);
+        said.isInSolid = uint(isInSolid(signs, glances + 1u));
+        said.room = (said.isInSolid != 0u ? clear.y : clear.x) / float(glances + 1u);
     }
     testimonies[index] = said;
 }

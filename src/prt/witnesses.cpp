@@ -7,9 +7,10 @@ namespace {
 
 constexpr size_t mostWalls = 8;
 constexpr size_t mostGroups = 32;
-constexpr size_t mostPieces = 40;
-constexpr size_t mostScattered = 20;
-constexpr float scatteredPerArea = 8;
+constexpr size_t mostPieces = 60;
+constexpr size_t mostScattered = 64;
+constexpr float exactPerArea = 10; // Scattered witnesses.
+constexpr float roughPerArea = 40;
 constexpr float overlap = 0.02F; // Into the neighbours, for a surface that lies on a face.
 constexpr float samePlane = 0.003F;
 constexpr float leastLift = 0.002F;
@@ -144,8 +145,8 @@ void addBothSides(Inquiry& inquiry, const Polygon& polygon, const vec3& point) {
 void scatter(Inquiry& inquiry, std::span<const Polygon> polygons) {
     float area = 0;
     std::ranges::for_each(polygons, [&](const Polygon& polygon) { area += polygon.area(); });
-    const float count =
-        std::clamp(std::ceil(area * scatteredPerArea), inquiry.isExact ? 2.F : 8.F, 1.F * mostScattered);
+    const float wanted = inquiry.isExact ? 2 + exactPerArea * area : 12 + roughPerArea * area;
+    const float count = std::min(std::floor(wanted), static_cast<float>(mostScattered));
     float passed = 0;
     float placed = 0;
     for (const Polygon& polygon : polygons) {
@@ -159,23 +160,6 @@ void scatter(Inquiry& inquiry, std::span<const Polygon> polygons) {
                              first + u.x * (polygon.corners[i] - first) + u.y * (polygon.corners[i + 1] - first));
             }
         }
-    }
-}
-
-// Curved and cluttered surfaces are parted by their tangents, by which way they face, or by where they are.
-void addRoughPlanes(Inquiry& inquiry, std::span<const vec4> walls, size_t firstScattered) {
-    for (const vec4& wall : walls) {
-        inquiry.planes.insert(inquiry.planes.end(), {{wall, 1}, {wall, 2}});
-    }
-    for (size_t i = firstScattered; i < inquiry.points.size(); i += 4) {
-        const Inquiry::Point& point = inquiry.points[i];
-        const vec4 tangent(point.normal, -glm::dot(point.normal, point.position));
-        inquiry.planes.insert(inquiry.planes.end(), {{tangent, 2}, {tangent, 3}});
-    }
-    for (int i = 0; i < 9; ++i) {
-        vec4 plane(0, 0, 0, 0.25F * static_cast<float>(i % 3 - 1));
-        plane[i / 3] = 1;
-        inquiry.planes.push_back({plane, 0});
     }
 }
 
@@ -211,12 +195,9 @@ Inquiry inquire(const Aabb& leaf, std::span<const scene::Triangle> triangles, st
     for (const Polygon& piece : piecesOf(sorted, walls)) {
         addBothSides(inquiry, piece, piece.centre());
     }
+    inquiry.isExact &= inquiry.points.size() < 2 * mostPieces;
     std::ranges::for_each(walls, [&](const vec4& wall) { inquiry.planes.push_back({wall, 0}); });
-    const size_t firstScattered = inquiry.points.size();
     scatter(inquiry, polygons);
-    if (!inquiry.isExact) {
-        addRoughPlanes(inquiry, walls, firstScattered);
-    }
     for (uint32_t i = 0; i < 8; ++i) {
         const vec3 point = Aabb{vec3(-0.3F), vec3(0.3F)}.corner(i);
         if (std::ranges::none_of(walls, [&](const vec4& wall) { return std::abs(heightOver(wall, point)) < 0.03F; })) {

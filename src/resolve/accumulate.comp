@@ -11,13 +11,14 @@
 UNIFORMS(5, GatherConstants gather);
 READS(6, Texel texels[]);
 READS_IMAGE(7, motions);
-READS_IMAGE(8, lastLights);     // In alpha, the probes' average.
-READS(9, uvec2 lastSurfaces[]); // Depth; then the normal's bytes, and the frames that it holds.
+READS_IMAGE(8, lastLights); // In alpha, the probes' average.
+READS(9, uvec2 lastSurfaces[]);
 WRITES_IMAGE(10, lights);
 WRITES(11, uvec2 surfaces[]);
 
 const float PROBES_WORTH = 3.0; // In frames.
 const float FRAMES_BESIDE_A_MOVER = 8.0;
+const float FRAMES_AMONG_LEAVES = 24.0;
 const float FRAMES_IN_MOTION = 48.0; // Each resampling blurs.
 
 shared vec2 probeSums[64]; // Now, and on average.
@@ -28,32 +29,36 @@ struct Estimate {
 };
 
 Estimate latestAt(Pixel pixel, vec3 normal, out bool metMover) {
-    ivec2 first = (PLACE - gather.phase) >> 1;
-    vec2 along = 0.5 * vec2(PLACE - gather.phase - 2 * first);
+    vec2 inTexels = vec2(PLACE - gather.phase) / float(screen.step) + 1e-3;
+    ivec2 first = ivec2(floor(inTexels));
+    vec2 along = fract(inTexels);
     Estimate sum = Estimate(vec4(0.0), 0.0);
     metMover = false;
     [[unroll]] for (int i = 0; i < 4; ++i) {
         ivec2 step = ivec2(i & 1, i >> 1);
         Texel texel = texels[texelIndex(first + step)];
         vec2 bilinear = mix(1.0 - along, along, vec2(step));
-        float weight = bilinear.x * bilinear.y * likeness(pixel.offset, normal, 2.0 * pixel.footprint, texel);
+        float weight = bilinear.x * bilinear.y * likeness(pixel.offset, normal, float(screen.step) * pixel.footprint, texel);
         sum = Estimate(sum.light + weight * vec4(texel.light, abs(texel.probes)), sum.frames + weight);
         metMover = metMover || (weight > 0.0 && texel.probes < 0.0);
     }
     return Estimate(sum.light / max(sum.frames, 1e-10), min(2.0 * sum.frames, 1.0));
 }
 
-void addHistory(ivec2 place, float weight, Pixel pixel, vec3 normal, float slack, inout Estimate sum,
-                inout float total) {
-    if (weight > 0.0 && isOnScreen(place)) {
-        uvec2 last = lastSurfaces[place.y * screen.size.x + place.x];
-        vec4 point = gather.offsetFromLastPixel * vec4(vec2(place) + 0.5, uintBitsToFloat(last.x), 1.0);
-        weight *=
-            last.y != 0u ? likeness(pixel.offset, normal, slack, point.xyz / point.w, unpackSnorm4x8(last.y).xyz) : 0.0;
-        sum =
-            Estimate(sum.light + weight * texelFetch(lastLights, place, 0), sum.frames + weight * float(last.y >> 24));
-        total += weight;
+// Returns the distance to what the pixel showed.
+float addHistory(ivec2 place, float weight, Pixel pixel, vec3 normal, float slack, inout Estimate sum,
+                 inout float total) {
+    uvec2 last = weight > 0.0 && isOnScreen(place) ? lastSurfaces[pixelIndex(place)] : uvec2(0u);
+    if (last.y == 0u) {
+        return 1e30;
     }
+    vec4 point = gather.offsetFromLastPixel * vec4(vec2(place) + 0.5, uintBitsToFloat(last.x), 1.0);
+    vec3 offset = point.xyz / point.w;
+    weight *= slack > 0.0 ? likeness(pixel.offset, normal, slack, offset, unpackSnorm4x8(last.y).xyz) : 1.0;
+    sum = Estimate(sum.light + weight * texelFetch(lastLights, place, 0),
+                   sum.frames + weight * float(last.y >> FRAMES_SHIFT));
+    total += weight;
+    return distance(offset, pixel.offset);
 }
 
 Estimate historyAt(Pixel pixel, vec3 normal) {
@@ -80,6 +85,14 @@ Estimate historyAt(Pixel pixel, vec3 normal) {
         [[dont_unroll]] for (int i = 0; i < 9; ++i) {
             addHistory(PLACE + ivec2(round(motion)) + ivec2(i % 3, i / 3) - 1, 0.25, pixel, normal, slack, sum, total);
         }
+    }
+    // Among leaves and wires no two frames show the same surface, and the pixel's own average is the best there is.
+    if (total < 0.05) {
+        sum = Estimate(vec4(0.0), 0.0);
+        total = 0.0;
+        float away = addHistory(PLACE + ivec2(round(motion)), 1.0, pixel, normal, 0.0, sum, total);
+        total = away < (motion == vec2(0.0) ? 40.0 : 12.0) * pixel.footprint ? total : 0.0;
+        sum.frames = min(sum.frames, FRAMES_AMONG_LEAVES);
     }
     float longest = min(gather.longestHistory, motion != vec2(0.0) ? FRAMES_IN_MOTION : 255.0);
     return total > 0.01 ? Estimate(sum.light / total, min(sum.frames / total, longest)) : Estimate(vec4(0.0), 0.0);
@@ -120,7 +133,7 @@ void main() {
     if (!isOnScreen(PLACE)) {
         return;
     }
-    uint index = uint(PLACE.y * screen.size.x + PLACE.x);
+    uint index = pixelIndex(PLACE);
     if (!isSurface) {
         surfaces[index] = uvec2(0u);
         writeSky();
@@ -135,7 +148,7 @@ void main() {
     float frames = history.frames + latest.frames;
     vec4 light = mix(history.light, latest.light, latest.frames / frames);
     uint count = uint(min(frames + goldenPoint(screen.frame, 0u), 255.0));
-    surfaces[index] = uvec2(floatBitsToUint(pixel.depth), packSnorm4x8(vec4(normal, 0.0)) | count << 24);
+    surfaces[index] = uvec2(floatBitsToUint(pixel.depth), packSnorm4x8(vec4(normal, 0.0)) | count << FRAMES_SHIFT);
     imageStore(lights, PLACE, light);
     writeIrradiance(light.rgb);
 }

@@ -1,17 +1,21 @@
 #version 460
 // Shares the gather's rays along each surface. The taps differ from frame to frame, so history adds up to a smooth
-// disc.
+// disc. It also asks the probes, for accumulate.comp to judge its history by.
 #include "gpu/pass.glsl"
 
 #include "resolve/pixels.glsl"
+#include "sampling/color.glsl"
 
 UNIFORMS(2, GatherConstants gather);
 READS(3, Texel rays[]);
-WRITES(4, Texel blurred[]);
+READS(4, uvec2 lastSurfaces[]);
+WRITES(5, Texel blurred[]);
 
 const uint TAPS = 16;
-const float SPACINGS = 0.3; // The radius: detail well below the probes' spacing is what the gather is for.
-const float LEAST_TEXELS = 1.5;
+
+// The radius. Detail well below the probes' spacing is what the gather is for, but a short history needs more rays.
+const float SPACINGS = 0.12;
+const float FRESH_TEXELS = 5.0;
 const float MOST_TEXELS = 10.0;
 
 void main() {
@@ -20,10 +24,12 @@ void main() {
     }
     Texel own = rays[texelIndex(PLACE)];
     if (own.normal != 0u) {
-        vec3 normal = unpackSnorm4x8(own.normal).xyz;
-        float texel = 2.0 * pixelAt(pixelOfTexel(PLACE, gather.phase)).footprint;
+        Pixel pixel = pixelAt(pixelOfTexel(PLACE, gather.phase));
+        vec3 normal = normalize(unpackSnorm4x8(own.normal).xyz);
+        float texel = float(screen.step) * pixel.footprint;
         float spacing = probesAreBaked ? aglowGrid.bake.spacing : aglowGrid.cascades[0].unit;
-        float radius = clamp(SPACINGS * spacing / texel, LEAST_TEXELS, MOST_TEXELS);
+        float frames = min(float(lastSurfaces[pixelIndex(pixel.place)].y >> FRAMES_SHIFT), gather.longestHistory);
+        float radius = min(max(SPACINGS * spacing / texel, FRESH_TEXELS * inversesqrt(frames + 1.0)), MOST_TEXELS);
         vec2 shift = r2Point(screen.frame, hash(texelIndex(PLACE)));
 
         vec4 sum = vec4(own.light, 1.0);
@@ -37,7 +43,7 @@ void main() {
             metMover = metMover || (weight > 0.0 && other.probes < 0.0 && i < TAPS / 4u);
         }
         own.light = sum.rgb / sum.a;
-        own.probes = metMover ? -abs(own.probes) : own.probes;
+        own.probes = (metMover ? -1.0 : 1.0) * luminance(aglowLookUp(queryOf(pixel, normal)).rgb);
     }
     blurred[texelIndex(PLACE)] = own;
 }

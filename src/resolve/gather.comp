@@ -1,5 +1,5 @@
 #version 460
-// The final gather: one pixel in four traces a cosine ray, whose hit is shaded as a probe ray's is.
+// The final gather: one pixel of each texel traces a cosine ray, whose hit is shaded as a probe ray's is.
 #include "gpu/pass.glsl"
 
 #include "resolve/pixels.glsl"
@@ -11,17 +11,17 @@ WRITES(3, Texel texels[]);
 layout(constant_id = AIMS_OPTION) const bool aims = false; // At emitters, or at the sky's image.
 
 // Any four by four texels, and any one over the frames, take neighbouring points of one even sequence.
-vec2 pointFor(uint ray) {
+vec2 evenPoint() {
     uvec2 inTile = uvec2(PLACE) & 3u;
     uvec2 tile = uvec2(PLACE) >> 2u;
-    uint index = 16u * (screen.frame * gather.rays + ray) + 4u * inTile.y + inTile.x;
+    uint index = 16u * screen.frame + 4u * inTile.y + inTile.x;
     return r2Point(index + screen.frame, hash(tile.x, tile.y));
 }
 
-vec3 gathered(Surface surface, uint ray, inout bool metMover) {
-    uint random = hash(texelIndex(PLACE), screen.frame, ray);
+vec3 gathered(Surface surface, inout bool metMover) {
+    uint random = hash(texelIndex(PLACE), screen.frame);
     vec3 irradiance = aims ? aimedLight(surface, random) : vec3(0.0);
-    vec3 direction = cosineDirection(surface.normal, pointFor(ray));
+    vec3 direction = cosineDirection(surface.normal, evenPoint());
     float density = facing(surface, direction) / PI;
     if (density == 0.0) {
         return irradiance;
@@ -50,13 +50,9 @@ void main() {
     }
     vec3 face = faceNormalOf(pixel);
     vec3 normal = screen.hasNormals != 0u ? hostNormal(pixel) : face;
-    float probes = luminance(aglowLookUp(queryOf(pixel, normal)).rgb);
     Surface surface = Surface(liftedPosition(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u);
 
-    vec3 sum = vec3(0.0);
     bool metMover = false;
-    [[dont_unroll]] for (uint ray = 0u; ray < gather.rays; ++ray) {
-        sum += finiteOrBlack(gathered(surface, ray, metMover));
-    }
-    texels[texelIndex(PLACE)] = texelOf(pixel, normal, sum / float(gather.rays), metMover ? -probes : probes);
+    vec3 light = finiteOrBlack(gathered(surface, metMover));
+    texels[texelIndex(PLACE)] = texelOf(pixel, normal, light, metMover ? -1.0 : 1.0);
 }

@@ -18,6 +18,11 @@ vec2 toVec2(const std::array<float, 2>& pair) {
 
 } // namespace
 
+uint32_t gatherStep(VkExtent2D size, uint32_t mostRays) {
+    const double pixels = static_cast<double>(size.width) * size.height;
+    return static_cast<uint32_t>(std::clamp(std::ceil(std::sqrt(pixels / mostRays)), 1.0, 4.0));
+}
+
 Gather::Gather(gpu::Device& device, const Target& target)
     : size_(target.size()), constants_(device, "resolve.gather", sizeof(GatherConstants)),
       rays_(device, "resolve.gather", target.texelBytes()), blurred_(device, "resolve.gather", target.texelBytes()) {
@@ -37,8 +42,7 @@ float Gather::longestHistory(const scene::World& world) {
     return longest_;
 }
 
-void Gather::record(gpu::Recorder& recorder, const scene::World& world, const Target& target, const ResolveFrame& frame,
-                    uint32_t rays) {
+void Gather::record(gpu::Recorder& recorder, const scene::World& world, const Target& target, const ResolveFrame& frame) {
     const bool hasMotion = frame.motion.view != VK_NULL_HANDLE;
     const gpu::Binding motion = scene::bindingOf(hasMotion ? frame.motion : frame.depth, "motion");
     require(isWithin(vec3(toVec2(frame.motionScale), 0), -1e9, 1e9) && isWithin(vec3(toVec2(frame.jitter), 0), -8, 8),
@@ -46,19 +50,22 @@ void Gather::record(gpu::Recorder& recorder, const scene::World& world, const Ta
     if (!last_) {
         changeCursor_ = world.changes.newest();
         longest_ = stillHistory;
-        std::ranges::for_each(histories_, [&](const History& history) { recorder.clear(history.lights); });
+        std::ranges::for_each(histories_, [&](const History& history) {
+            recorder.clear(history.lights);
+            recorder.clear(history.surfaces);
+        });
     }
     const ResolveFrame& last = last_ ? *last_ : frame;
     const dvec3 back = toGlm(last.camera.worldFromView.origin) - toGlm(frame.camera.worldFromView.origin);
     const dmat4 offsetFromLast = glm::translate(dmat4(1), back) * scene::offsetFromPixel(last.camera, frame.size);
     const float longest = longestHistory(world);
-    ++count_;
+    const uint32_t step = target.step();
+    const uint32_t turn = ++count_ * (2 * step - 1) % (step * step); // Meets each pixel, in long strides.
     recorder.uploadValue(constants_, GatherConstants{.lastPixelFromOffset = glm::inverse(offsetFromLast),
                                                      .offsetFromLastPixel = offsetFromLast,
                                                      .motionScale = hasMotion ? toVec2(frame.motionScale) : vec2(0),
                                                      .jitterStep = toVec2(frame.jitter) - toVec2(last.jitter),
-                                                     .phase = {count_ & 1U, (count_ ^ count_ >> 1U) & 1U},
-                                                     .rays = rays,
+                                                     .phase = {turn % step, turn / step},
                                                      .longestHistory = last_ && !frame.isCut ? longest : 0});
 
     std::swap(histories_[0], histories_[1]);
@@ -68,7 +75,10 @@ void Gather::record(gpu::Recorder& recorder, const scene::World& world, const Ta
         .reads(constants_)
         .writes(rays_)
         .run(texels.x, texels.y);
-    target.pass(recorder, shaders::blur).reads(constants_, rays_).writes(blurred_).run(texels.x, texels.y);
+    target.pass(recorder, shaders::blur)
+        .reads(constants_, rays_, histories_[1].surfaces)
+        .writes(blurred_)
+        .run(texels.x, texels.y);
     target.outputPass(recorder, shaders::accumulate)
         .reads(constants_, blurred_, motion, histories_[1].lights, histories_[1].surfaces)
         .writes(histories_[0].lights, histories_[0].surfaces)

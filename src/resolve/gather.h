@@ -4,14 +4,16 @@
 
 namespace aglow::resolve {
 
+/// The side of the squares of pixels that share a ray.
+uint32_t gatherStep(VkExtent2D size, uint32_t mostRays);
+
 /// One camera's final gather, and its history at one size.
 class Gather {
 public:
     Gather(gpu::Device& device, const Target& target);
 
     uvec2 size() const { return size_; }
-    void record(gpu::Recorder& recorder, const scene::World& world, const Target& target, const ResolveFrame& frame,
-                uint32_t rays);
+    void record(gpu::Recorder& recorder, const scene::World& world, const Target& target, const ResolveFrame& frame);
 
 private:
     struct History {

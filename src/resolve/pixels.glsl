@@ -15,8 +15,12 @@ AglowQuery queryOf(Pixel pixel, vec3 normal) {
     return AglowQuery(screen.eye + pixel.offset, normal, viewerOf(pixel) - pixel.offset, false);
 }
 
+uint pixelIndex(ivec2 place) {
+    return uint(place.y * screen.size.x + place.x);
+}
+
 ivec2 texelCount() {
-    return (screen.size + 1) / 2;
+    return (screen.size + screen.step - 1) / screen.step;
 }
 
 uint texelIndex(ivec2 texel) {
@@ -24,9 +28,9 @@ uint texelIndex(ivec2 texel) {
     return uint(inside.y * texelCount().x + inside.x);
 }
 
-// `phase` picks one of the texel's four pixels.
+// `phase` picks one of the texel's pixels.
 ivec2 pixelOfTexel(ivec2 texel, ivec2 phase) {
-    return min(2 * texel + phase, screen.size - 1);
+    return min(screen.step * texel + phase, screen.size - 1);
 }
 
 Texel texelOf(Pixel pixel, vec3 normal, vec3 light, float probes) {

@@ -26,7 +26,7 @@ vec4 lookUpExactly(AglowQuery query, vec3 lifted) {
 vec3 probeLight(Pixel pixel, vec3 normal) {
     AglowQuery query = queryOf(pixel, normal);
     vec4 exact = isExact ? lookUpExactly(query, liftedPosition(pixel, faceNormalOf(pixel))) : vec4(0.0);
-    return exact.a > 0.0 ? exact.rgb / exact.a : aglowLookUp(query).rgb;
+    return exact.a > 0.0 ? aglowBakedMix(exact).rgb : aglowLookUp(query).rgb;
 }
 
 #endif

@@ -13,7 +13,7 @@ const uint AIMS_OPTION = 7;
 
 const uint MARK_STEP = 8; // Between the pixels that tell baked probes that they are seen.
 
-// The light of one pixel in four.
+// The light of one pixel in each square of `screen.step`.
 struct Texel {
     vec3 light;
     uint normal;  // 0 for the sky.
@@ -21,13 +21,15 @@ struct Texel {
     float probes; // A gather's: the luminance that the probes give here, negative if its ray met something on the move.
 };
 
+// History keeps each pixel's depth, and a word of its normal's three bytes and the frames that it holds.
+const uint FRAMES_SHIFT = 24;
+
 struct GatherConstants {
     mat4 lastPixelFromOffset; // From the present eye to the last frame's pixel and depth.
     mat4 offsetFromLastPixel;
     vec2 motionScale; // 0 without the host's motion.
     vec2 jitterStep;  // Since the last frame.
-    ivec2 phase;      // Which of a texel's four pixels traces.
-    uint rays;
+    ivec2 phase;      // Which of a texel's pixels traces.
     float longestHistory; // In frames; 0 if there is none.
 };
 

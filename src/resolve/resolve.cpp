@@ -11,7 +11,7 @@ class Resolver {
 public:
     Resolver(std::shared_ptr<scene::World> world, const ResolveOptions& options)
         : world_(std::move(world)), options_(options) {
-        require(options.gatherRays >= 1 && options.gatherRays <= 16, "gatherRays must be 1 to 16");
+        require(options.gatherRays != 0, "gatherRays must not be 0");
         if (options.gather) {
             world_->wantEmitters();
         }
@@ -19,9 +19,8 @@ public:
 
     void record(VkCommandBuffer commands, const probes::Field& field, const ResolveFrame& frame) {
         require(&field.device() == &world_->device(), "these probes belong to another Context");
-        Target target(*world_, field, frame);
+        const Target target(*world_, field, frame, options_.gather ? gatherStep(frame.size, options_.gatherRays) : 2);
         require(options_.lookup == Lookup::Fast || field.isBaked(), "the exact lookup needs baked probes");
-        target.screen.constants.frame = static_cast<uint32_t>(world_->device().frameNumber());
         gpu::Recorder recorder(world_->device(), commands, "resolve.upload");
         if (field.isBaked()) {
             const uvec2 marks = (target.size() + MARK_STEP - 1U) / MARK_STEP;
@@ -34,7 +33,7 @@ public:
         if (!gather_ || gather_->size() != target.size()) {
             gather_.emplace(world_->device(), target);
         }
-        gather_->record(recorder, *world_, target, frame, options_.gatherRays);
+        gather_->record(recorder, *world_, target, frame);
     }
 
 private:

@@ -11,10 +11,13 @@ namespace aglow::resolve {
 /// One frame's images and probes, checked, and the passes that begin with them.
 class Target {
 public:
-    Target(const scene::World& world, const probes::Field& field, const ResolveFrame& frame)
+    Target(const scene::World& world, const probes::Field& field, const ResolveFrame& frame, uint32_t step)
         : screen(world, frame), scene_(world.bindings()), probes_(field.bindings()),
           output_(scene::Screen::target(frame.output, "output")), adds_(frame.albedo.view != VK_NULL_HANDLE),
-          albedo_(scene::bindingOf(adds_ ? frame.albedo : frame.depth, "albedo")) {}
+          albedo_(scene::bindingOf(adds_ ? frame.albedo : frame.depth, "albedo")) {
+ screen.constants.frame = static_cast<uint32_t>(world.device().frameNumber());
+ screen.constants.step = static_cast<int>(step);
+}
 
     /// Its bindings begin as resolve/pixels.glsl has them.
     gpu::Pass pass(gpu::Recorder& recorder, const gpu::Shader& shader) const {
@@ -31,7 +34,8 @@ public:
     }
 
     uvec2 size() const { return screen.constants.size; }
-    uvec2 texels() const { return (size() + 1U) / 2U; }
+    uint32_t step() const { return screen.constants.step; }
+    uvec2 texels() const { return (size() + step() - 1U) / step(); }
     size_t texelBytes() const { return sizeof(Texel) * texels().x * texels().y; }
 
     scene::Screen screen;

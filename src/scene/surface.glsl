@@ -10,7 +10,8 @@ struct Contact {
     Triangle triangle; // In world space.
     vec3 position;
     vec3 normal; // The triangle's own, on the ray's side.
-    bool backFace;
+    bool fromBehind;
+    bool backFace; // That, and it is not double-sided.
 };
 
 struct Surface {
@@ -36,7 +37,7 @@ Contact contactWith(Triangle triangle, vec3 position, vec3 direction) {
     vec3 front = safeNormalize(doubledAreaNormal(triangle), -direction) * sceneInstances[triangle.instance].handedness;
     bool behind = dot(front, direction) > 0.0;
     bool doubleSided = sceneMaterials[sceneInstances[triangle.instance].material].doubleSided != 0u;
-    return Contact(triangle, position, behind ? -front : front, behind && !doubleSided);
+    return Contact(triangle, position, behind ? -front : front, behind, behind && !doubleSided);
 }
 
 Contact contactAt(vec3 origin, vec3 direction, Hit hit) {

@@ -15,6 +15,7 @@ struct ScreenConstants {
     uint hasNormals;
     float rounding; // By which a point of the scene's largest triangle may be off.
     uint frame;
+    int step; // Between the pixels of a pass at reduced resolution.
 };
 
 const uint MOST_MAP_CASCADES = 10;

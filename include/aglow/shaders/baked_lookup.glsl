@@ -29,8 +29,10 @@ uint aglowDescendLeaf(uint link, vec3 point, vec3 normal) {
         uvec4 split = aglowTree[link & AGLOW_ROW_BITS];
         vec4 plane = aglowUnpackPlane(split.xy);
         float alignment = dot(plane.xyz, normal);
-        float lean = sign(alignment) * clamp(4.0 * abs(alignment) - 2.0, 0.0, 1.0);
-        float slack = AGLOW_LEAST_SLACK * float(1u << 2u * (link >> AGLOW_SLACK_SHIFT & 3u));
+        uint looseness = link >> AGLOW_SLACK_SHIFT & 3u;
+        // A tight plane is a wall, through which a bumpy floor must not lean.
+        float lean = sign(alignment) * clamp(4.0 * abs(alignment) - (looseness < 2u ? 2.0 : 0.0), 0.0, 1.0);
+        float slack = AGLOW_LEAST_SLACK * float(1u << 2u * looseness);
         link = dot(plane, vec4(point - 0.5, 1.0)) + lean * slack > 0.0 ? split.w : split.z;
     }
     return link;
@@ -65,7 +67,7 @@ AglowPlace aglowFindPlace(vec3 position, vec3 normal, bool usesTable) {
 // A point's place, once it has stepped toward its viewer: that clears its surface, and cannot cross a wall.
 AglowPlace aglowPlaceOf(AglowQuery query, bool usesTable) {
     float stepBack =
-        min(0.5, 0.05 * aglowGrid.bake.spacing * inversesqrt(max(dot(query.toViewer, query.toViewer), 1e-30)));
+        min(0.5, 0.15 * aglowGrid.bake.spacing * inversesqrt(max(dot(query.toViewer, query.toViewer), 1e-30)));
     return aglowFindPlace(query.position - aglowGrid.bake.origin + query.toViewer * stepBack, query.normal, usesTable);
 }
 
@@ -92,11 +94,18 @@ vec3 aglowBakedIrradiance(uint slot, vec3 normal) {
     return probe.mean * max(1.0 + shape, 0.0);
 }
 
-// What a probe adds to a point's sum of light, and in alpha of weights. `weight` lacks the part for the normal.
+// What a probe adds to a point's sum, and in alpha to its weights. `weight` lacks the parts for the normal.
+// Square roots are mixed, as those of live probes are.
 vec4 aglowBakedShare(uint slot, float weight, AglowQuery query) {
     vec3 toProbe = aglowBakedProbes[slot].position - (query.position - aglowGrid.bake.origin);
     weight *= aglowWrappedWeight(toProbe, query.normal) * float(aglowBakedProbes[slot].isLit);
-    return weight * vec4(aglowBakedIrradiance(slot, query.normal), 1.0);
+    weight *= max(smoothstep(-0.1, 0.1, dot(toProbe, query.normal) / aglowGrid.bake.spacing), 0.02); // Behind it.
+    return weight * vec4(sqrt(aglowBakedIrradiance(slot, query.normal)), 1.0);
+}
+
+vec4 aglowBakedMix(vec4 sum) {
+    vec3 root = sum.rgb / max(sum.a, 1e-37);
+    return vec4(root * root, sum.a > 0.0 ? 1.0 : 0.0);
 }
 
 vec4 aglowLookUpBaked(AglowQuery query) {
@@ -113,7 +122,7 @@ vec4 aglowLookUpBaked(AglowQuery query) {
             sum += aglowBakedShare(slot, aglowWeightOf(weights, corner) * float(word >> AGLOW_SEEN_SHIFT), query);
         }
     }
-    return sum.a > 0.0 ? vec4(sum.rgb / sum.a, 1.0) : vec4(0.0);
+    return aglowBakedMix(sum);
 }
 
 #endif
