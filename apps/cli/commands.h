@@ -8,6 +8,7 @@ namespace aglow::cli {
 
 void render(Settings settings);
 void bake(Settings settings);
+void check(Settings settings);
 void sample(Settings settings);
 void bench(Settings settings, std::chrono::steady_clock::time_point launch);
 void info(const Settings& settings);

@@ -5,14 +5,6 @@
 namespace aglow::cli {
 namespace {
 
-Json toJson(const dvec3& v) {
-    return {v.x, v.y, v.z};
-}
-
-std::string textOf(const Json& triple) {
-    return fmt::format("{:.7g}", fmt::join(triple.get<std::vector<double>>(), ","));
-}
-
 Json describeDevices() {
     Json devices = Json::array();
     for (const renderer::DeviceInfo& device : renderer::Loader().devices()) {

@@ -126,6 +126,7 @@ int run(int argumentCount, char** arguments) {
         {addCommand(app, Render, "render", "Render a picture", call), [&] { render(settings()); }},
         {addCommand(app, Sample, "sample", "Print indirect irradiance at points", call), [&] { sample(settings()); }},
         {addCommand(app, Baking, "bake", "Bake probes to a file", call), [&] { bake(settings()); }},
+        {addCommand(app, Check, "check", "Hold the light against the path tracer", call), [&] { check(settings()); }},
         {addCommand(app, Bench, "bench", "Measure GPU time, rays and memory", call),
          [&] { bench(settings(), launch); }},
         {addCommand(app, Info, "info", "List the devices, or describe a scene or a bake", call),

@@ -1,11 +1,22 @@
 #pragma once
 
+#include "scene/math.h"
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace aglow::cli {
 
 using Json = nlohmann::ordered_json;
+
+inline Json toJson(const dvec3& v) {
+    return {v.x, v.y, v.z};
+}
+
+/// As an option takes it.
+inline std::string textOf(const Json& triple, int digits = 7) {
+    return fmt::format("{:.{}g}", fmt::join(triple.get<std::vector<double>>(), ","), digits);
+}
 
 /// Names from files need not be UTF-8.
 inline void printJson(const Json& json) {

@@ -66,7 +66,9 @@ void Stage::light(std::optional<Bake> stored) {
     if (stored && !stored->index.isOf(*scene_)) {
         warn(settings.baked + " was baked from other geometry than " + settings.scene + "'s: bake it again");
     }
-    lighting_.emplace(*scene_, stored ? *stored : bake(), settings.prt);
+    const Bake whole = stored ? *std::move(stored) : bake();
+    baked_ = whole.index;
+    lighting_.emplace(*scene_, whole, settings.prt);
 }
 
 Bake Stage::bake() {
@@ -95,6 +97,10 @@ renderer::Shot Stage::shot() const {
     }
     viewpoint.fovDegrees = settings.fov ? *settings.fov : viewpoint.fovDegrees;
     return {viewpoint, settings.aov, settings.exposure};
+}
+
+void Stage::look(const assets::Viewpoint& viewpoint) {
+    ownViewpoint_ = viewpoint;
 }
 
 void Stage::applyLight() {

@@ -20,6 +20,8 @@ public:
     Bake bake(); ///< With a progress bar.
     renderer::Renderer createRenderer();
     renderer::Shot shot() const;
+    void look(const assets::Viewpoint& viewpoint); ///< In place of the scene's own camera.
+    const std::optional<BakeIndex>& baked() const { return baked_; }
     renderer::Host& host() { return *host_; }
     renderer::Lighting& lighting() { return *lighting_; }
     const assets::Model& model() const { return model_; }
@@ -39,6 +41,7 @@ private:
     std::optional<Scene> scene_;
     assets::ModelHandles handles_;
     std::optional<renderer::Lighting> lighting_;
+    std::optional<BakeIndex> baked_;
     std::string skyFile_;
     float emissiveScale_ = 1;
     std::optional<float> lampRadius_;

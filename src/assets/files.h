@@ -17,6 +17,8 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes);
 /// Fails now if `writeFile` would fail later for want of a place.
 void requireWritable(const std::filesystem::path& path);
 
+std::string base64(std::string_view bytes);
+
 /// Such as ".glb".
 std::string lowerCaseExtension(const std::filesystem::path& path);
 std::string lowerCase(std::string text);

@@ -1,5 +1,7 @@
 #include "assets/framing.h"
 
+#include "gpu/parallel.h"
+
 #include <glm/gtx/intersect.hpp>
 
 namespace aglow::assets {
@@ -12,6 +14,7 @@ constexpr size_t mostLookedAt = 1U << 20U;
 struct Facet {
     std::array<dvec3, 3> corners;
     dvec3 doubledNormal;
+    bool doubleSided = false;
 };
 
 std::vector<Facet> largestFacets(const Model& model) {
@@ -23,8 +26,9 @@ std::vector<Facet> largestFacets(const Model& model) {
             const auto corner = [&](size_t k) {
                 return transformPoint(instance.worldFromMesh, mesh.positions[mesh.indices[i + k]]);
             };
-            facets.push_back(
-                {{corner(0), corner(1), corner(2)}, glm::cross(corner(1) - corner(0), corner(2) - corner(0))});
+            facets.push_back({{corner(0), corner(1), corner(2)},
+                              glm::cross(corner(1) - corner(0), corner(2) - corner(0)),
+                              model.materials[instance.material].material.doubleSided});
         }
     }
     const auto kept = facets.begin() + static_cast<ptrdiff_t>(std::min(facets.size(), mostTriangles));
@@ -56,7 +60,7 @@ double sight(const std::vector<Facet>& facets, const dvec3& eye, const dvec3& di
                                       away) &&
             away > 0 && away < nearest) {
             nearest = away;
-            front = glm::dot(facet.doubledNormal, direction) < 0;
+            front = facet.doubleSided || glm::dot(facet.doubledNormal, direction) < 0;
         }
     }
     return front ? nearest : 0;
@@ -79,7 +83,60 @@ double roominess(const std::vector<Facet>& facets, const Viewpoint& view) {
     return blind == 0 && !blocked ? sum : 0;
 }
 
+// Stands on the floor below a point, and faces the deepest view. Returns how much there is to see; 0 is nothing.
+double standAt(const std::vector<Facet>& facets, const dvec3& point, double tallest, Viewpoint& view) {
+    const dvec3 up(0, 1, 0);
+    const double below = sight(facets, point, -up);
+    const double above = sight(facets, point, up);
+    view.eye = point + up * (0.4 * std::min(above > 0 ? below + above : tallest, tallest) - below);
+
+    constexpr size_t ways = 12;
+    const auto way = [](size_t i) {
+        const double angle = glm::radians(360.0 / ways) * (static_cast<double>(i) + 0.3);
+        return dvec3(std::cos(angle), 0, std::sin(angle));
+    };
+    std::array<double, ways> depths{};
+    for (size_t i = 0; i < ways && below > 0; ++i) {
+        depths.at(i) = sight(facets, view.eye, way(i));
+    }
+    double best = 0;
+    for (size_t i = 0; i < ways; ++i) {
+        const double ahead = std::cbrt(depths.at((i + ways - 1) % ways) * depths.at(i) * depths.at((i + 1) % ways));
+        view.target = ahead > best ? view.eye + way(i) * depths.at(i) : view.target;
+        best = std::max(best, ahead);
+    }
+    const auto walled = static_cast<double>(ways - std::ranges::count(depths, 0.0)) / ways;
+    return best * walled * walled;
+}
+
 } // namespace
+
+std::vector<Viewpoint> viewpointsInside(const Model& model, size_t count) {
+    const std::vector<Facet> facets = largestFacets(model);
+    const WorldBox box = standingBounds(facets, model);
+    std::vector<std::pair<double, Viewpoint>> candidates(count > 1 ? 96 + 4 * count : 0);
+    forEachInParallel(candidates.size(), [&](size_t i) {
+        const dvec3 share = glm::fract(0.5 + static_cast<double>(i) * dvec3(0.8191725, 0.6710436, 0.5497005));
+        candidates[i].first = standAt(facets, glm::mix(box.low, box.high, share), box.size().y, candidates[i].second);
+    });
+
+    std::vector<Viewpoint> chosen{defaultViewpoint(model)};
+    const auto merit = [&](const std::pair<double, Viewpoint>& candidate) {
+        double nearest = std::numeric_limits<double>::max();
+        for (const Viewpoint& other : chosen) {
+            nearest = std::min(nearest, glm::distance(other.eye, candidate.second.eye));
+        }
+        return candidate.first * nearest;
+    };
+    while (chosen.size() < count) {
+        const auto best = std::ranges::max_element(candidates, {}, merit);
+        if (merit(*best) == 0) {
+            break;
+        }
+        chosen.push_back(best->second);
+    }
+    return chosen;
+}
 
 Viewpoint defaultViewpoint(const Model& model) {
     if (!model.cameras.empty()) {

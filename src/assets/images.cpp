@@ -94,6 +94,18 @@ std::string encodeExr(const FloatPicture& picture) {
     return {reinterpret_cast<const char*>(Malloced<unsigned char>(encoded).get()), size};
 }
 
+std::string encodePng(const BytePicture& picture) {
+    std::string bytes;
+    const auto append = [](void* target, void* data, int size) {
+        static_cast<std::string*>(target)->append(static_cast<const char*>(data), size);
+    };
+    if (stbi_write_png_to_func(append, &bytes, static_cast<int>(picture.width), static_cast<int>(picture.height), 4,
+                               picture.pixels.data(), 0) == 0) {
+        throw std::bad_alloc();
+    }
+    return bytes;
+}
+
 std::string encodePfm(const FloatPicture& picture) {
     const char* order = std::endian::native == std::endian::little ? "-1.0" : "1.0";
     std::string bytes = fmt::format("PF\n{} {}\n{}\n", picture.width, picture.height, order);
@@ -128,15 +140,12 @@ FloatPicture readLinearPicture(const std::filesystem::path& path) {
 }
 
 void writePng(const std::filesystem::path& path, const BytePicture& picture) {
-    std::string bytes;
-    const auto append = [](void* target, void* data, int size) {
-        static_cast<std::string*>(target)->append(static_cast<const char*>(data), size);
-    };
-    if (stbi_write_png_to_func(append, &bytes, static_cast<int>(picture.width), static_cast<int>(picture.height), 4,
-                               picture.pixels.data(), 0) == 0) {
-        throw std::bad_alloc();
-    }
-    writeFile(path, bytes);
+    writeFile(path, encodePng(picture));
+}
+
+std::string pngDataUri(const BytePicture& picture) {
+    const std::string png = encodePng(picture);
+    return "data:image/png;base64," + base64(png);
 }
 
 void writeLinearPicture(const std::filesystem::path& path, const FloatPicture& picture) {

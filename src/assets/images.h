@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -25,6 +26,9 @@ BytePicture decodePicture(std::string_view bytes);
 FloatPicture readLinearPicture(const std::filesystem::path& path);
 
 void writePng(const std::filesystem::path& path, const BytePicture& picture);
+
+/// To embed in a page.
+std::string pngDataUri(const BytePicture& picture);
 
 /// .exr or .pfm, in 32-bit floats.
 void writeLinearPicture(const std::filesystem::path& path, const FloatPicture& picture);

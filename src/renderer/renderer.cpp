@@ -198,12 +198,18 @@ void Renderer::recordPicture(VkCommandBuffer commands, const ViewConstants& view
         .writes(pictures_[0])
         .constants(view)
         .run(size_.x, size_.y);
-    recorder.pass(shaders::meter)
-        .reads(pictures_[0])
-        .writes(histogram_)
-        .constants(view)
-        .run((size_.x - 1) / METER_STEP + 1, (size_.y - 1) / METER_STEP + 1);
-    recorder.pass(shaders::expose).writes(histogram_, exposure_).constants(view).runGroups(1);
+    recordDisplay(recorder, view, true);
+}
+
+void Renderer::recordDisplay(gpu::Recorder& recorder, const ViewConstants& view, bool meters) {
+    if (meters) {
+        recorder.pass(shaders::meter)
+            .reads(pictures_[0])
+            .writes(histogram_)
+            .constants(view)
+            .run((size_.x - 1) / METER_STEP + 1, (size_.y - 1) / METER_STEP + 1);
+        recorder.pass(shaders::expose).writes(histogram_, exposure_).constants(view).runGroups(1);
+    }
     recorder.pass(shaders::tonemap)
         .reads(pictures_[0], exposure_)
         .writes(display_)
@@ -232,6 +238,31 @@ assets::BytePicture Renderer::displayPicture(Host& host) const {
     const gpu::Buffer readback = read(host, display_, 4);
     const std::span<uint8_t> bytes = readback.mapped<uint8_t>();
     return {size_.x, size_.y, {bytes.begin(), bytes.end()}};
+}
+
+std::optional<dvec3> Renderer::pointAt(Host& host, uvec2 pixel) const {
+    const double depth = read(host, depths_, sizeof(float)).mapped<float>()[size_t{pixel.y} * size_.x + pixel.x];
+    const dvec3 ray = Lens(lastShot_->viewpoint, size_, {}).rayFromPixel() * dvec3(pixel, 1);
+    return depth > 0 ? std::optional(lastShot_->viewpoint.eye + ray * (NEAR_PLANE / depth)) : std::nullopt;
+}
+
+std::vector<assets::BytePicture> Renderer::developAlike(Host& host, const std::vector<assets::FloatPicture>& pictures,
+                                                        std::optional<float> exposureStops) {
+    const ViewConstants view{.size = size_, .exposure = exposureStops ? std::exp2(*exposureStops) : 0};
+    std::vector<assets::BytePicture> developed;
+    for (const assets::FloatPicture& picture : pictures) {
+        std::vector<vec4> pixels;
+        for (size_t i = 0; i < picture.pixels.size(); i += 3) {
+            pixels.emplace_back(picture.pixels[i], picture.pixels[i + 1], picture.pixels[i + 2], 0);
+        }
+        host.frame([&](VkCommandBuffer commands) {
+            gpu::Recorder recorder(device_, commands, "renderer.upload");
+            recorder.upload(pictures_[0], std::as_bytes(std::span(pixels)));
+            recordDisplay(recorder, view, developed.empty());
+        });
+        developed.push_back(displayPicture(host));
+    }
+    return developed;
 }
 
 } // namespace aglow::renderer

@@ -59,6 +59,11 @@ public:
     /// These wait for the last frame.
     assets::FloatPicture linearPicture(Host& host) const;
     assets::BytePicture displayPicture(Host& host) const;
+    std::optional<dvec3> pointAt(Host& host, uvec2 pixel) const; ///< Empty for the sky.
+
+    /// Tone-maps other pictures of its size, all at the first one's exposure. They replace its own.
+    std::vector<assets::BytePicture> developAlike(Host& host, const std::vector<assets::FloatPicture>& pictures,
+                                                  std::optional<float> exposureStops);
 
 private:
     bool isReference() const { return lighting_.gi() == Gi::Reference; }
@@ -68,6 +73,7 @@ private:
     void recordSurfaces(VkCommandBuffer commands, const ViewConstants& view);
     void recordLight(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov);
     void recordPicture(VkCommandBuffer commands, const ViewConstants& view);
+    void recordDisplay(gpu::Recorder& recorder, const ViewConstants& view, bool meters);
     gpu::Buffer read(Host& host, const gpu::Image& image, size_t pixelBytes) const;
 
     Lighting& lighting_;

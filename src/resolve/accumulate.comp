@@ -38,7 +38,8 @@ Estimate latestAt(Pixel pixel, vec3 normal, out bool metMover) {
         ivec2 step = ivec2(i & 1, i >> 1);
         Texel texel = texels[texelIndex(first + step)];
         vec2 bilinear = mix(1.0 - along, along, vec2(step));
-        float weight = bilinear.x * bilinear.y * likeness(pixel.offset, normal, float(screen.step) * pixel.footprint, texel);
+        float weight =
+            bilinear.x * bilinear.y * likeness(pixel.offset, normal, float(screen.step) * pixel.footprint, texel);
         sum = Estimate(sum.light + weight * vec4(texel.light, abs(texel.probes)), sum.frames + weight);
         metMover = metMover || (weight > 0.0 && texel.probes < 0.0);
     }

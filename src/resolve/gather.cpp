@@ -42,7 +42,8 @@ float Gather::longestHistory(const scene::World& world) {
     return longest_;
 }
 
-void Gather::record(gpu::Recorder& recorder, const scene::World& world, const Target& target, const ResolveFrame& frame) {
+void Gather::record(gpu::Recorder& recorder, const scene::World& world, const Target& target,
+                    const ResolveFrame& frame) {
     const bool hasMotion = frame.motion.view != VK_NULL_HANDLE;
     const gpu::Binding motion = scene::bindingOf(hasMotion ? frame.motion : frame.depth, "motion");
     require(isWithin(vec3(toVec2(frame.motionScale), 0), -1e9, 1e9) && isWithin(vec3(toVec2(frame.jitter), 0), -8, 8),

@@ -27,9 +27,9 @@ const uint FRAMES_SHIFT = 24;
 struct GatherConstants {
     mat4 lastPixelFromOffset; // From the present eye to the last frame's pixel and depth.
     mat4 offsetFromLastPixel;
-    vec2 motionScale; // 0 without the host's motion.
-    vec2 jitterStep;  // Since the last frame.
-    ivec2 phase;      // Which of a texel's pixels traces.
+    vec2 motionScale;     // 0 without the host's motion.
+    vec2 jitterStep;      // Since the last frame.
+    ivec2 phase;          // Which of a texel's pixels traces.
     float longestHistory; // In frames; 0 if there is none.
 };
 

@@ -15,9 +15,9 @@ public:
         : screen(world, frame), scene_(world.bindings()), probes_(field.bindings()),
           output_(scene::Screen::target(frame.output, "output")), adds_(frame.albedo.view != VK_NULL_HANDLE),
           albedo_(scene::bindingOf(adds_ ? frame.albedo : frame.depth, "albedo")) {
- screen.constants.frame = static_cast<uint32_t>(world.device().frameNumber());
- screen.constants.step = static_cast<int>(step);
-}
+        screen.constants.frame = static_cast<uint32_t>(world.device().frameNumber());
+        screen.constants.step = static_cast<int>(step);
+    }
 
     /// Its bindings begin as resolve/pixels.glsl has them.
     gpu::Pass pass(gpu::Recorder& recorder, const gpu::Shader& shader) const {

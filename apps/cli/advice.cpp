@@ -1,0 +1,51 @@
+#include "advice.h"
+
+#include <fmt/format.h>
+
+namespace aglow::cli {
+namespace {
+
+// Wider than this share of the scene's mean free path, probes miss whole rooms.
+constexpr double coarseSpacing = 0.25;
+constexpr double soundSpacing = 0.08;
+constexpr double nearlyBlack = -0.7;
+
+} // namespace
+
+// From the grossest cause to the finest.
+std::string adviceFor(const Spot& spot, Stage& stage) {
+    const Settings& settings = stage.settings;
+    renderer::Lighting& lighting = stage.lighting();
+    if (lighting.probes() == nullptr) {
+        return settings.gi == renderer::Gi::None ? "--gi ddgi" : fmt::format("--frames {}", 4ULL * settings.frames);
+    }
+    const std::optional<BakeIndex>& baked = stage.baked();
+    if (baked && !baked->isOf(lighting.scene())) {
+        return "aglow bake";
+    }
+    if (!baked && settings.ddgi.preset == DdgiPreset::Classic) {
+        return "--preset default";
+    }
+    const double freePath = lighting.world().extent().freePath;
+    const double spacing = baked ? baked->statistics().spacing : lighting.ddgi()->statistics().spacing;
+    const bool wasGiven = settings.ddgi.spacing > 0 || !settings.baked.empty();
+    if (spacing > coarseSpacing * freePath && wasGiven) {
+        return fmt::format("--probe-spacing {:.2g}", soundSpacing * freePath);
+    }
+    if (baked && spot.error < nearlyBlack && settings.bake.backFaceShare < 1) {
+        return "--back-face-share 1";
+    }
+    if (!settings.renderer.resolve.gather) {
+        return "--gather on";
+    }
+    if (settings.frames < Settings().frames) {
+        return fmt::format("--frames {}", Settings().frames);
+    }
+    const uint32_t probes = baked ? baked->statistics().probes : lighting.ddgi()->statistics().probes;
+    return spot.error > 0 || settings.quality == Quality::High
+               ? fmt::format("--probe-spacing {:.2g} --max-probes {}", spacing / 1.5,
+                             std::clamp(4 * probes, 512U, 262144U))
+               : "--quality high";
+}
+
+} // namespace aglow::cli

@@ -1,0 +1,28 @@
+// Holding a picture of indirect light against the truth.
+#pragma once
+
+#include "assets/images.h"
+#include "scene/math.h"
+
+namespace aglow::cli {
+
+/// A place where the picture is much too bright or too dark.
+struct Spot {
+    uvec2 pixel{};
+    double error = 0; ///< Signed: positive for a leak.
+};
+
+struct Comparison {
+    /// The mean over blocks of 4 x 4 pixels and channels of |ours - truth| / (truth + 0.1 mean truth).
+    double error = 0;
+    double energy = 1;        ///< The ratio of their sums.
+    std::vector<Spot> spots;  ///< The worst leaks, then the worst dark spots.
+    assets::BytePicture heat; ///< A pixel for each block: red is too bright, blue too dark.
+};
+
+/// The error at which the heat map is at its strongest.
+constexpr double fullHeat = 0.5;
+
+Comparison compare(const assets::FloatPicture& ours, const assets::FloatPicture& truth);
+
+} // namespace aglow::cli

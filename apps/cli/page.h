@@ -1,0 +1,18 @@
+#pragma once
+
+#include "assets/images.h"
+#include "report.h"
+
+#include <span>
+
+namespace aglow::cli {
+
+struct ViewPictures {
+    assets::BytePicture ours, truth, heat;
+};
+
+/// One HTML page that needs no other file. `report` is what `aglow check --json` prints, with a view for each of
+/// `pictures`.
+std::string checkPage(const Json& report, std::span<const ViewPictures> pictures);
+
+} // namespace aglow::cli
