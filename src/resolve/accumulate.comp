@@ -73,7 +73,7 @@ Estimate historyAt(Pixel pixel, vec3 normal) {
 
     // An object that moves across the view may be coming nearer as fast.
     float own = distance(motion, byCamera);
-    float slack = pixel.footprint * (2.0 + (own > 0.05 ? 6.0 + 2.0 * own : 0.0));
+    float slack = pixel.footprint * (1.0 + (own > 0.05 ? 6.0 + 2.0 * own : 0.0));
     ivec2 first = PLACE + ivec2(floor(motion));
     Estimate sum = Estimate(vec4(0.0), 0.0);
     float total = 0.0;

@@ -27,9 +27,8 @@ void main() {
         Pixel pixel = pixelAt(pixelOfTexel(PLACE, gather.phase));
         vec3 normal = normalize(unpackSnorm4x8(own.normal).xyz);
         float texel = float(screen.step) * pixel.footprint;
-        float spacing = probesAreBaked ? aglowGrid.bake.spacing : aglowGrid.cascades[0].unit;
         float frames = min(float(lastSurfaces[pixelIndex(pixel.place)].y >> FRAMES_SHIFT), gather.longestHistory);
-        float radius = min(max(SPACINGS * spacing / texel, FRESH_TEXELS * inversesqrt(frames + 1.0)), MOST_TEXELS);
+        float radius = min(max(SPACINGS * probeSpacing() / texel, FRESH_TEXELS * inversesqrt(frames + 1.0)), MOST_TEXELS);
         vec2 shift = r2Point(screen.frame, hash(texelIndex(PLACE)));
 
         vec4 sum = vec4(own.light, 1.0);
@@ -38,7 +37,7 @@ void main() {
             Texel other = rays[texelIndex(PLACE + ivec2(round(radius * discPoint(latticePoint(i, TAPS, shift)))))];
             // A surface that runs away from the eye reaches far in few texels.
             float away = distance(other.offset, own.offset) / (radius * texel);
-            float weight = likeness(own.offset, normal, texel * (1.0 + 0.15 * radius), other) / (1.0 + away * away);
+            float weight = likeness(own.offset, normal, texel * (0.4 + 0.2 * radius), other) / (1.0 + away * away);
             sum += weight * vec4(other.light, 1.0);
             metMover = metMover || (weight > 0.0 && other.probes < 0.0 && i < TAPS / 4u);
         }

@@ -6,7 +6,8 @@
 #include "scene/aiming.glsl"
 
 UNIFORMS(2, GatherConstants gather);
-WRITES(3, Texel texels[]);
+READS_IMAGE(3, lastLights); // In alpha, the probes' luminance.
+WRITES(4, Texel texels[]);
 
 layout(constant_id = AIMS_OPTION) const bool aims = false; // At emitters, or at the sky's image.
 
@@ -18,7 +19,15 @@ vec2 evenPoint() {
     return r2Point(index + screen.frame, hash(tile.x, tile.y));
 }
 
-vec3 gathered(Surface surface, inout bool metMover) {
+// Probes are too bright in a crease, and so would the bounce be from a hit in the same one. History knows by how much.
+float probesExcess(Pixel pixel) {
+    vec4 clip = gather.lastPixelFromOffset * vec4(pixel.offset, 1.0);
+    ivec2 place = ivec2(clamp(clip.xy / max(clip.w, 1e-30), -1.0, 1e6) + gather.jitterStep);
+    vec4 last = gather.longestHistory > 0.0 && isOnScreen(place) ? texelFetch(lastLights, place, 0) : vec4(0.0);
+    return last.a > 0.0 ? clamp(1.0 - luminance(last.rgb) / last.a, -0.2, 0.9) : 0.0;
+}
+
+vec3 gathered(Pixel pixel, Surface surface, inout bool metMover) {
     uint random = hash(texelIndex(PLACE), screen.frame);
     vec3 irradiance = aims ? aimedLight(surface, random) : vec3(0.0);
     vec3 direction = cosineDirection(surface.normal, evenPoint());
@@ -35,7 +44,8 @@ vec3 gathered(Surface surface, inout bool metMover) {
     }
     Surface met = surfaceAt(surface.position, direction, hit, 0.1);
     irradiance += PI * (aims ? unaimedEmission(met, direction, hit.t, density) : met.emission);
-    irradiance += met.albedo * aglowLookUp(AglowQuery(met.position, met.normal, -direction * hit.t, false)).rgb;
+    vec3 probes = aglowLookUp(AglowQuery(met.position, met.normal, -direction * hit.t, false)).rgb;
+    irradiance += met.albedo * probes * (1.0 - probesExcess(pixel) * max(1.0 - hit.t / probeSpacing(), 0.0));
     return irradiance + met.albedo * directLightToBounce(met, random);
 }
 
@@ -53,6 +63,6 @@ void main() {
     Surface surface = Surface(liftedPosition(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u);
 
     bool metMover = false;
-    vec3 light = finiteOrBlack(gathered(surface, metMover));
+    vec3 light = finiteOrBlack(gathered(pixel, surface, metMover));
     texels[texelIndex(PLACE)] = texelOf(pixel, normal, light, metMover ? -1.0 : 1.0);
 }

@@ -73,7 +73,7 @@ void Gather::record(gpu::Recorder& recorder, const scene::World& world, const Ta
     const uvec2 texels = target.texels();
     target.pass(recorder, shaders::gather)
         .options(gpu::optionOf(AIMS_OPTION, world.hasHadLightToAimAt()))
-        .reads(constants_)
+        .reads(constants_, histories_[1].lights)
         .writes(rays_)
         .run(texels.x, texels.y);
     target.pass(recorder, shaders::blur)

@@ -15,6 +15,10 @@ AglowQuery queryOf(Pixel pixel, vec3 normal) {
     return AglowQuery(screen.eye + pixel.offset, normal, viewerOf(pixel) - pixel.offset, false);
 }
 
+float probeSpacing() {
+    return probesAreBaked ? aglowGrid.bake.spacing : aglowGrid.cascades[0].unit;
+}
+
 uint pixelIndex(ivec2 place) {
     return uint(place.y * screen.size.x + place.x);
 }
