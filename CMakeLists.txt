@@ -4,6 +4,7 @@ project(aglow VERSION 0.1.0 DESCRIPTION "Real-time global illumination for Vulka
 option(AGLOW_BUILD_APPS "Build the aglow command, and the loaders and renderer that it needs" ${PROJECT_IS_TOP_LEVEL})
 option(AGLOW_BUILD_BAKEFILE "Build aglow::bakefile, which needs zstd" ${AGLOW_BUILD_APPS})
 option(AGLOW_BUILD_TESTS "Build the tests" OFF)
+option(AGLOW_BUILD_FUZZER "Build the fuzzer of aglow::bakefile, which needs Clang" OFF)
 option(AGLOW_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -46,7 +47,7 @@ target_link_libraries(aglow PUBLIC Vulkan::Headers PRIVATE Threads::Threads)
 target_compile_features(aglow PUBLIC cxx_std_20)
 target_compile_definitions(aglow PRIVATE VK_NO_PROTOTYPES)
 
-if(AGLOW_BUILD_BAKEFILE OR AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
+if(AGLOW_BUILD_BAKEFILE OR AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS OR AGLOW_BUILD_FUZZER)
     find_package(zstd REQUIRED)
     add_library(aglow_bakefile)
     add_library(aglow::bakefile ALIAS aglow_bakefile)
@@ -87,6 +88,11 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
     add_executable(aglow_noise)
     aglow_add_folders(aglow_noise apps/noise)
     target_link_libraries(aglow_noise PRIVATE aglow fmt::fmt)
+endif()
+
+if(AGLOW_BUILD_FUZZER)
+    add_executable(aglow_fuzz tests/fuzz/bakefile.cpp tests/bake_sections.cpp)
+    target_link_libraries(aglow_fuzz PRIVATE aglow_bakefile aglow_internal zstd::libzstd_shared -fsanitize=fuzzer)
 endif()
 
 if(AGLOW_BUILD_TESTS)

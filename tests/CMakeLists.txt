@@ -3,10 +3,15 @@ find_package(GTest REQUIRED)
 
 add_executable(aglow_tests)
 aglow_add_folders(aglow_tests .)
-target_link_libraries(aglow_tests PRIVATE aglow_renderer embree GTest::gmock GTest::gtest nlohmann_json::nlohmann_json)
+target_link_libraries(aglow_tests PRIVATE aglow_bakefile aglow_renderer embree GTest::gmock GTest::gtest
+                      nlohmann_json::nlohmann_json zstd::libzstd_shared)
 target_compile_definitions(aglow_tests PRIVATE AGLOW_COMMAND="$<TARGET_FILE:aglow_cli>"
                            AGLOW_NOISE_COMMAND="$<TARGET_FILE:aglow_noise>" AGLOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(aglow_tests aglow_cli aglow_noise)
+
+# Without libFuzzer it is only compiled, so that it keeps up.
+add_library(aglow_fuzz_check OBJECT fuzz/bakefile.cpp)
+target_link_libraries(aglow_fuzz_check PRIVATE aglow_bakefile aglow_internal)
 
 # A process for each group of suites, whose tests share a device and its compiled shaders.
 function(aglow_add_test name filter)
@@ -14,7 +19,9 @@ function(aglow_add_test name filter)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}" TIMEOUT 600)
 endfunction()
 
-set(groups ProbeChanges ProbeLight ProbeSampling ProbeLeaks Command Shadows Reference Resolve Tracer Assets) # Longest first.
+# Longest first.
+set(groups Commands ProbeChanges Gather ProbeLight ProbeSampling ProbeLeaks Command Relight Shadows Reference Resolve
+           Baking BakeFiles Tracer Assets)
 foreach(group IN LISTS groups)
     aglow_add_test(${group} *${group}.*)
 endforeach()

@@ -1,66 +1,7 @@
-// The `aglow` program, run as a user runs it.
-#include "support.h"
-
-#include "assets/files.h"
-
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
-
-#include <sys/wait.h>
+#include "command.h"
 
 namespace aglow::tests {
 namespace {
-
-using testing::HasSubstr;
-
-struct Outcome {
-    int status = 0;
-    std::string out;
-    std::string err;
-};
-
-class Command : public testing::Test {
-protected:
-    Command() {
-        scratch.write("ground.obj", "v -5 0 -5\nv -5 0 5\nv 5 0 5\nv 5 0 -5\nf 1 2 3 4\n");
-        scratch.write("up.csv", "x,y,z,nx,ny,nz\n0,0,0,0,1,0\n-1.5,0,2,0,2,0\n");
-    }
-
-    Outcome aglow(const std::string& arguments, const std::string& environment = "") const {
-        const std::string line =
-            fmt::format("cd '{}' && {} '{}' {} >out 2>err", scratch.path(""), environment, AGLOW_COMMAND, arguments);
-        const int status = std::system(line.c_str()); // NOLINT(cert-env33-c): a shell is what users have
-        return {WEXITSTATUS(status), assets::readFile(scratch.path("out")), assets::readFile(scratch.path("err"))};
-    }
-
-    // On lavapipe, with validation.
-    std::string output(const std::string& arguments) const {
-        const Outcome outcome = aglow(arguments + " --device LLVMpipe --validate");
-        EXPECT_EQ(outcome.status, 0) << outcome.err;
-        return outcome.out;
-    }
-
-    void expectOneLine(const std::string& arguments, int status, const std::string& words,
-                       const std::string& environment = "") const {
-        const Outcome outcome = aglow(arguments, environment);
-        EXPECT_EQ(outcome.status, status) << arguments;
-        EXPECT_THAT(outcome.err, HasSubstr(words)) << arguments;
-        EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
-        EXPECT_EQ(outcome.out, "");
-    }
-
-    float meanByte(const std::string& name) const {
-        const assets::BytePicture picture = assets::decodePicture(assets::readFile(scratch.path(name)));
-        std::vector<float> greens;
-        for (size_t i = 1; i < picture.pixels.size(); i += 4) {
-            greens.push_back(picture.pixels[i]);
-        }
-        return meanOf(greens);
-    }
-
-    const std::string skyOnly = "sample ground.obj --gi reference --sun-irradiance 0 ";
-    Scratch scratch;
-};
 
 TEST_F(Command, SamplePrintsFramesAndFollowsChanges) {
     EXPECT_EQ(output(skyOnly + "--points up.csv --sky 1,2,0 --frames 5 --every 2 --at 2:sky=1 --at=4:sky-intensity=10"),
@@ -141,7 +82,7 @@ TEST_F(Command, BenchReportsEachPass) {
     EXPECT_GE(report["worst_frame_ms"], report["frame_ms"]);
     EXPECT_GT(report["probe_rays_per_frame"], 0);
     EXPECT_GT(report["memory_mb"]["probes.irradiance"], 0);
-    for (const char* pass : {"ddgi.trace", "ddgi.shade", "ddgi.blend", "resolve.irradiance", "renderer.gbuffer"}) {
+    for (const char* pass : {"ddgi.trace", "ddgi.shade", "ddgi.blend", "resolve.gather", "renderer.gbuffer"}) {
         EXPECT_TRUE(report["passes"].contains(pass)) << pass;
     }
     EXPECT_THAT(output("bench ground.obj --size 16x16 --warmup 0 --frames 1 --still --gi none"),
@@ -167,8 +108,8 @@ TEST_F(Command, AWrongCallGetsOneLineAndStatusTwo) {
     expectOneLine("render cornell -o a.png --size 0x4", 2, "--size 0x4");
     expectOneLine("render cornell -o a.png --sun 0,0,0", 2, "zero");
     expectOneLine("render cornell -o a.png --fov nan", 2, "--fov nan");
-    expectOneLine("render cornell -o a.png --gi magic", 2, "ddgi|reference|none");
-    expectOneLine("render cornell -o a.png --at 3:size=4x4", 2, "only light and camera");
+    expectOneLine("render cornell -o a.png --gi magic", 2, "ddgi|prt|reference|none");
+    expectOneLine("render cornell -o a.png --at 3:size=4x4", 2, "only camera, light and relighting");
     expectOneLine("render cornell -o a.png --frames", 2, "--frames");
 }
 

@@ -18,16 +18,17 @@ Model closedRoom(Walls walls, const dmat4& pose) {
     return model;
 }
 
-class ProbeLeaks : public testing::TestWithParam<Walls> {};
+class ProbeLeaks : public testing::TestWithParam<std::tuple<Gi, Walls>> {};
 
 // Outside, irradiance is about 100.
 TEST_P(ProbeLeaks, DaylightStaysOutOfAClosedRoomAtAnyAngle) {
+    const auto [gi, walls] = GetParam();
     for (uint32_t seed = 1; seed <= 2; ++seed) {
         SCOPED_TRACE(seed);
-        Random random(seed + 10 * static_cast<uint32_t>(GetParam()));
+        Random random(seed + 10 * static_cast<uint32_t>(walls));
         const dvec3 place = random.point(5);
         const dmat4 pose = glm::translate(dmat4(1), place) * (seed == 1 ? dmat4(1) : random.rotation());
-        Rig rig(closedRoom(GetParam(), pose), Gi::Ddgi, coarse(random.between(1, 1.3F)));
+        Rig rig = coarseRig(closedRoom(walls, pose), gi, random.between(1, 1.3F));
         orThrow(rig.scene.setSun({.toSun = {0.3F, 0.8F, 0.5F}, .irradiance = grey(100)}));
         orThrow(rig.scene.setSky({grey(10)}));
         std::vector<Point> points = wallPoints(roomSize, 0.05F, pose);
@@ -41,25 +42,29 @@ TEST_P(ProbeLeaks, DaylightStaysOutOfAClosedRoomAtAnyAngle) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Walls, ProbeLeaks,
-                         testing::Values(Walls::Thick, Walls::Thin, Walls::InwardSheet, Walls::OutwardSheet,
-                                         Walls::DoubleSidedSheet));
+                         testing::Combine(testing::Values(Gi::Ddgi, Gi::Prt),
+                                          testing::Values(Walls::Thick, Walls::Thin, Walls::InwardSheet,
+                                                          Walls::OutwardSheet, Walls::DoubleSidedSheet)));
 
-TEST(CornerProbeLeaks, EveryCornerOfAnAskewFurnaceFindsAProbeInside) {
+class RoomProbeLeaks : public testing::TestWithParam<Gi> {};
+INSTANTIATE_TEST_SUITE_P(Kinds, RoomProbeLeaks, testing::Values(Gi::Ddgi, Gi::Prt));
+
+TEST_P(RoomProbeLeaks, EveryCornerOfAnAskewFurnaceFindsAProbeInside) {
     for (uint32_t seed = 1; seed <= 4; ++seed) {
         Random random(seed);
         const dmat4 pose = random.rotation();
-        Rig rig(furnace(0.5F, pose), Gi::Ddgi, coarse(1.2F));
+        Rig rig = coarseRig(furnace(0.5F, pose), GetParam(), 1.2F);
         rig.measureAt(wallPoints(roomSize, 0.05F, pose));
         EXPECT_THAT(rig.run(20), allNear(2 * pi, 0.02F)) << seed;
     }
 }
 
-TEST(PartitionProbeLeaks, ALampBehindAPartitionLightsNothingHere) {
+TEST_P(RoomProbeLeaks, ALampBehindAPartitionLightsNothingHere) {
     Model model;
     assets::addObject(model, "rooms", room({-4, 0, 0}, roomSize), {.albedo = grey(0.7F)});
     assets::addObject(model, "partition", box({-0.05F, 0, 0}, {0, 3, 5}), {.albedo = grey(0.7F)});
     model.lights.push_back({.intensity = grey(100), .position = {-1, 1.5, 2}});
-    Rig rig(model, Gi::Ddgi, coarse(1));
+    Rig rig = coarseRig(model, GetParam(), 1);
     rig.measureAt(wallPoints(roomSize, 0.05F));
     EXPECT_THAT(rig.run(16), allBelow(0.05F));
     rig.measureAt({{{-2, 0, 2}}});

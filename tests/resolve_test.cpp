@@ -3,20 +3,12 @@
 
 #include "tests/shaders.h"
 
+#include <numeric>
+
 namespace aglow::tests {
 namespace {
 
 constexpr uvec2 size(33, 21);
-constexpr double halfWidth = 4;
-
-// A floor beside a glowing wall, so that its light depends on both place and normal.
-Model floorAndWall() {
-    Model model;
-    assets::addObject(model, "floor", quad({-halfWidth, 0, -halfWidth}, {0, 0, 2 * halfWidth}, {2 * halfWidth, 0, 0}),
-                      {});
-    assets::addObject(model, "wall", quad({-4.5F, 0, -4}, {0, 3, 0}, {0, 0, 5}), {.emission = grey(1)});
-    return model;
-}
 
 // What a rasteriser would make of the floor: depths, and the points behind them.
 struct Raster {
@@ -33,7 +25,7 @@ Raster rasterise(const dmat4& clipFromWorld, bool flipped, float farDepth) {
         const dvec4 b = glm::inverse(clipFromWorld) * dvec4(ndc, 0.6, 1);
         const dvec3 point = glm::mix(dvec3(a) / a.w, dvec3(b) / b.w, a.y / a.w / (a.y / a.w - b.y / b.w));
         const dvec4 clip = clipFromWorld * dvec4(point, 1);
-        const bool onFloor = clip.w > 0 && largest(glm::abs(point)) < halfWidth;
+        const bool onFloor = clip.w > 0 && largest(glm::abs(point)) < floorReach;
         raster.depths.push_back(onFloor ? static_cast<float>(clip.z / clip.w) : farDepth);
         raster.points.push_back(onFloor ? std::optional(point) : std::nullopt);
     }
@@ -85,6 +77,61 @@ TEST(Resolve, EveryDepthConventionGivesTheLightOfThePointsBehindIt) {
         EXPECT_GT(meanOf(expected), 0.02F);
         EXPECT_LT(meanOf(errors), 0.06F * meanOf(expected)); // Resolve steps toward the viewer; points have none.
     }
+}
+
+TEST(Resolve, HalfResolutionIsWithinTwoPercentOfFullAtAnySize) {
+    const Model model = assets::loadModel("cornell");
+    renderer::Shot shot{model.cameras[0].viewpoint, renderer::Aov::Irradiance};
+    for (const Gi gi : {Gi::Ddgi, Gi::Prt}) {
+        Rig rig = coarseRig(model, gi, 0.4F);
+        ASSERT_TRUE(rig.settle(400));
+        for (const uvec2 pixels : {uvec2(96, 96), uvec2(97, 81), uvec2(1, 1), uvec2(2, 3)}) {
+            shot.viewpoint.fovDegrees = 0.4 * pixels.y;
+            const auto picture = [&](Resolution resolution) {
+                return greensOf(rig.picture(shot, pixels, 1, {.taa = false, .resolve = {.resolution = resolution}}));
+            };
+            const std::vector<float> half = picture(Resolution::Half);
+            EXPECT_LT(relativeError(half, picture(Resolution::Full)), 0.02F) << pixels.x;
+        }
+    }
+}
+
+TEST(Resolve, AddsIntoAHostsColourAndSparesItsAlphaAndItsSky) {
+    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1.5F));
+    rig.run(20);
+    Camera camera = cameraAbove(1, 2);
+    camera.worldFromView.origin = {2, 1, 2};
+    std::vector<float> depths(size_t{size.x} * size.y, 0.5F);
+    depths[40] = 1;
+    const HostImage depth(size, depths);
+    const HostImage albedo(size, vec4(0.25F));
+    for (const ResolveOptions& options : {ResolveOptions{}, {.resolution = Resolution::Half}, {.gather = true}}) {
+        const HostImage color(size, vec4(1, 2, 3, 0.75F));
+        Resolve resolve = orThrow(Resolve::create(rig.scene, options));
+        host().frame([&](VkCommandBuffer commands) {
+            rig.lighting.record(commands, rig.focus);
+            orThrow(resolve.record(commands, *rig.lighting.ddgi(),
+                                   {camera, {size.x, size.y}, depth.view(), {}, color.view(), 1, albedo.view()}));
+        });
+        std::vector<vec4> pixels = color.pixels();
+        EXPECT_EQ(pixels[40], vec4(1, 2, 3, 0.75F));
+        pixels.erase(pixels.begin() + 40);
+        const vec4 mean = std::accumulate(pixels.begin(), pixels.end(), vec4(0)) / static_cast<float>(pixels.size());
+        EXPECT_LT(glm::distance(vec3(mean), vec3(1.5F, 2.5F, 3.5F)), 0.01F);
+        EXPECT_EQ(mean.a, 0.75F);
+    }
+}
+
+TEST(Resolve, TheFastLookupOfBakedProbesAgreesWithTheExactOne) {
+    const Model model = assets::loadModel("cornell");
+    Rig rig(model, coarseBake(0.4F));
+    ASSERT_TRUE(rig.settle(400));
+    const auto picture = [&](Lookup lookup) {
+        return greensOf(rig.picture({model.cameras[0].viewpoint, renderer::Aov::Irradiance}, {64, 64}, 1,
+                                    {.taa = false, .resolve = {.lookup = lookup}}));
+    };
+    const std::vector<float> fast = picture(Lookup::Fast);
+    EXPECT_THAT(relativeError(fast, picture(Lookup::Exact)), testing::AllOf(testing::Gt(0), testing::Lt(0.02F)));
 }
 
 TEST(Resolve, RefusesAFrameThatItCannotRead) {

@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include "assets/files.h"
+#include "renderer/baking.h"
 
 #include <fmt/format.h>
 
@@ -19,6 +20,10 @@ class DeviceEnvironment : public testing::Environment {
     void TearDown() override { hostSlot().reset(); }
 };
 
+Scene newScene() {
+    return orThrow(Scene::create(host().context(), {.textureSize = 64}));
+}
+
 } // namespace
 
 renderer::Host& host() {
@@ -32,8 +37,14 @@ renderer::Host& host() {
 }
 
 Rig::Rig(const Model& model, Gi gi, const DdgiOptions& options)
-    : scene(orThrow(Scene::create(host().context(), {.textureSize = 64}))), handles(assets::addToScene(model, scene)),
-      lighting(scene, gi, options) {}
+    : scene(newScene()), handles(assets::addToScene(model, scene)), lighting(scene, gi, options) {}
+
+Rig::Rig(const Model& model, const BakeOptions& baking, const PrtOptions& options)
+    : scene(newScene()), handles(assets::addToScene(model, scene)), bake(renderer::bake(host(), scene, baking)),
+      lighting(scene, *bake, options) {}
+
+Rig::Rig(const Model& model, const Bake& stored, const PrtOptions& options)
+    : scene(newScene()), handles(assets::addToScene(model, scene)), bake(stored), lighting(scene, stored, options) {}
 
 Rig::~Rig() {
     vkDeviceWaitIdle(host().device());
@@ -65,7 +76,8 @@ bool Rig::settle(uint32_t mostFrames) {
     constexpr uint32_t step = 4;
     for (uint32_t frame = 0; frame < mostFrames; frame += step) {
         run(step);
-        if (statistics().awakeProbes == 0 && statistics().budgetedRays == 0) {
+        if (bake ? prt().statistics().relitProbes + prt().statistics().relitSurfels == 0
+                 : statistics().awakeProbes + statistics().budgetedRays == 0) {
             return true;
         }
     }
@@ -88,6 +100,14 @@ DdgiOptions coarse(float spacing) {
     return {.spacing = spacing, .maxProbes = 8192, .rayBudget = 65536};
 }
 
+BakeOptions coarseBake(float spacing) {
+    return {.spacing = spacing, .raysPerProbe = 512};
+}
+
+Rig coarseRig(const Model& model, Gi gi, float spacing) {
+    return gi == Gi::Prt ? Rig(model, coarseBake(spacing)) : Rig(model, gi, coarse(spacing));
+}
+
 ModelMesh box(const vec3& low, const vec3& high) {
     ModelMesh mesh;
     assets::addBox(mesh, low, high);
@@ -108,6 +128,14 @@ Model furnace(float albedo, const dmat4& worldFromRoom) {
     Model model;
     assets::addObject(model, "room", room(vec3(0), roomSize), {.albedo = grey(albedo), .emission = grey(1)},
                       worldFromRoom);
+    return model;
+}
+
+Model floorAndWall() {
+    Model model;
+    assets::addObject(model, "floor",
+                      quad({-floorReach, 0, -floorReach}, {0, 0, 2 * floorReach}, {2 * floorReach, 0, 0}), {});
+    assets::addObject(model, "wall", quad({-4.5F, 0, -4}, {0, 3, 0}, {0, 0, 5}), {.emission = grey(1)});
     return model;
 }
 
@@ -160,6 +188,13 @@ std::vector<float> greensOf(const assets::FloatPicture& picture) {
 
 float meanOf(std::span<const float> values) {
     return static_cast<float>(std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()));
+}
+
+float relativeError(std::span<const float> values, std::span<const float> truth) {
+    std::vector<float> differences;
+    std::ranges::transform(values, truth, std::back_inserter(differences),
+                           [](float a, float b) { return std::abs(a - b); });
+    return meanOf(differences) / meanOf(truth);
 }
 
 Scratch::Scratch()

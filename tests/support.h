@@ -30,6 +30,9 @@ renderer::Host& host();
 class Rig {
 public:
     Rig(const Model& model, Gi gi, const DdgiOptions& options = {});
+    /// Baked from the model, and from elsewhere.
+    Rig(const Model& model, const BakeOptions& baking, const PrtOptions& options = {});
+    Rig(const Model& model, const Bake& stored, const PrtOptions& options = {});
     Rig(const Rig&) = delete;
     Rig& operator=(const Rig&) = delete;
     ~Rig();
@@ -49,8 +52,11 @@ public:
 
     DdgiStatistics statistics() { return lighting.ddgi()->statistics(); }
 
+    Prt& prt() { return *lighting.prt(); }
+
     Scene scene;
     assets::ModelHandles handles;
+    std::optional<Bake> bake;
     renderer::Lighting lighting;
     dvec3 focus{0};
 
@@ -60,6 +66,8 @@ private:
 
 /// Few probes, so that lavapipe is quick.
 DdgiOptions coarse(float spacing);
+BakeOptions coarseBake(float spacing);
+Rig coarseRig(const Model& model, Gi gi, float spacing);
 
 inline Rgb grey(float value) {
     return {value, value, value};
@@ -72,6 +80,10 @@ ModelMesh quad(const vec3& corner, const vec3& u, const vec3& v);
 /// A 4 x 3 x 5 room whose walls emit 1, so that irradiance is pi / (1 - albedo) everywhere.
 Model furnace(float albedo, const dmat4& worldFromRoom = dmat4(1));
 constexpr vec3 roomSize(4, 3, 5);
+
+/// An 8 x 8 floor around the origin beside a glowing wall, so that its light depends on both place and normal.
+Model floorAndWall();
+constexpr double floorReach = 4;
 
 /// A lamp of intensity 10 in a sphere of radius 2 and albedo 0.5, whose bounces give the wall an irradiance of 2.5.
 Model lampInSphere(bool facingInward);
@@ -87,6 +99,9 @@ double discShareBeyond(double offset);
 
 float meanOf(std::span<const float> values);
 std::vector<float> greensOf(const assets::FloatPicture& picture);
+
+/// The sum of the differences' sizes, over the sum of `truth`.
+float relativeError(std::span<const float> values, std::span<const float> truth);
 
 inline auto allNear(float value, float share) {
     return testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(testing::FloatNear(value, share * value)));

@@ -1,7 +1,7 @@
 #include "bakes.h"
 
 #include "assets/files.h"
-#include "gpu/failure.h"
+#include "renderer/lighting.h"
 
 #include <aglow/bakefile.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "assets/images.h"
-#include "scene/math.h"
+#include "assets/model.h"
 
 namespace aglow::cli {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/math.h"
+#include "assets/model.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -37,7 +37,7 @@ struct BakeOptions {
     uint32_t surfaceLayer = 3;   ///< For all surfaces. Raising all layers makes blocks smaller.
     uint32_t coarsestLayer = 10; ///< For open air. With all four alike, the grid is uniform.
 
-    float clearance = 0;        ///< A probe keeps this far from surfaces.
+    float clearance = 0;        ///< A probe keeps this far from surfaces, or a fifth of its leaf if that is less.
     float maxOffset = 0.45F;    ///< How far a probe may move from its corner, in its leaf's widths: 0 to 0.45.
     uint32_t candidates = 64;   ///< The places that it tries, 1 to 64.
     float backFaceShare = 0.7F; ///< A place that sees more back faces is in a solid. 1 lights inside-out rooms too.
@@ -45,7 +45,7 @@ struct BakeOptions {
     uint32_t raysPerProbe = 2048; ///< 512 to 16,384, in steps of 64.
     uint32_t surfelsPerEdge = 2;  ///< Along a leaf, 1 to 4.
     float clusterAngle = 0.3F;    ///< Surfels merge into clusters that look no wider than this, in radians: 0 to 2.
-    uint32_t maxEntries = 192;    ///< A probe that sees more clusters takes wider ones. 64 to 16,384.
+    uint32_t maxEntries = 152;    ///< A probe that sees more clusters takes wider ones. 64 to 16,384.
 
     bool layoutOnly = false; ///< Places the probes, and captures nothing: they stay dark.
 };

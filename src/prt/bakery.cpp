@@ -18,7 +18,7 @@ constexpr size_t linkedRaysPerStep = 1U << 23U;
 
 constexpr double solidPerFreePath = 0.4;
 constexpr uint32_t evenRaysPerAimed = 16;
-const double mostRefinedShare = getenv("RS") ? atof(getenv("RS")) : 0.15; // Of the surfaces' probes.
+constexpr double mostRefinedShare = 0.15; // Of the surfaces' probes.
 
 // Where a corner's probe may go, nearest first. They lie along the leaves' edges and diagonals, so that a probe which
 // only steps off a wall is not also shifted along it.
@@ -232,8 +232,8 @@ void Bakery::link(gpu::Recorder& /*recorder*/) {
     const size_t done = entries_.size();
     entries_.resize(std::min(probePositions_.size(), done + linkedRaysPerStep / options_.raysPerProbe));
     forEachInParallel(entries_.size() - done, [&](size_t i) {
-        const std::vector<Entry> rays = std::move(drafts_.rays[done + i]);
-        entries_[done + i] = clusters_->entriesOf(probePositions_[done + i], rays, options_);
+        entries_[done + i] =
+            clusters_->entriesOf(probePositions_[done + i], std::move(drafts_.rays[done + i]), options_);
     });
     advance(0.87F, 1, entries_.size(), probePositions_.size());
     absorb_ = [] {};

@@ -27,7 +27,13 @@ Sighting sightingOf(Contact contact, Surface surface, vec3 direction, float dist
     AglowPlace place = aglowFindPlace(position, contact.normal, true);
     uint perEdge = max(bake.surfelsPerEdge >> (bake.surfaceLayer - min(place.layer, bake.surfaceLayer)), 1u);
     uvec3 part = min(uvec3(max(place.point, 0.0) * float(perEdge)), perEdge - 1u);
-    uint detail = surface.material << DETAIL_MATERIAL_SHIFT | part.z << 7 | part.y << 5 | part.x << 3;
+
+    // Planes miss a curtain that hangs across a part, so hits are told apart by whether they see its middle.
+    float partWidth = aglowGrid.bake.voxel * float(1u << place.layer) / float(perEdge);
+    vec3 toMiddle = (vec3(part) + 0.5 - place.point * float(perEdge)) * partWidth;
+    toMiddle += contact.normal * (0.25 * partWidth - dot(toMiddle, contact.normal));
+    uint side = uint(isClearBetween(position, position + toMiddle)) << 1 | uint(contact.fromBehind);
+    uint detail = surface.material << DETAIL_MATERIAL_SHIFT | side << 9 | part.z << 7 | part.y << 5 | part.x << 3;
 
     // Without the material's own colours, which may yet change.
     Attributes at = attributesOf(contact);

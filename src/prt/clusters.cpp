@@ -3,6 +3,7 @@
 #include <glm/gtc/packing.hpp>
 
 #include <functional>
+#include <numbers>
 #include <numeric>
 
 namespace aglow::prt {
@@ -10,7 +11,9 @@ namespace {
 
 // A wider patch is cut up by direction: harmonics cannot take it for a round spot.
 const float widestEntry = 0.25F / STERADIANS_PER_UNIT;
-constexpr float climbUnits = 65536;
+constexpr float shareUnits = 65536;
+constexpr int mostTries = 4;
+constexpr float leastSeenShare = 0.4F;
 
 float weightOf(const Entry& entry) {
     return glm::unpackHalf1x16(static_cast<uint16_t>(entry.sight >> 16U));
@@ -33,16 +36,6 @@ uint32_t packSight(const vec3& direction, float weight) {
 // One of 64, by the high bits of its direction.
 uint32_t sectorOf(const Entry& entry) {
     return (entry.sight >> 5U & 7U) | (entry.sight >> 10U & 0x38U);
-}
-
-Entry merged(std::span<const Entry> rays) {
-    vec3 direction(0);
-    float weight = 0;
-    for (const Entry& ray : rays) {
-        direction += weightOf(ray) * directionOf(ray);
-        weight += weightOf(ray);
-    }
-    return {rays.front().patchNumber, packSight(direction, weight)};
 }
 
 // Calls `visit` with each run of items that have the same key.
@@ -90,8 +83,7 @@ struct Clusters::Candidate {
 };
 
 Clusters::Clusters(const Grid& grid, std::vector<Surfel> surfels, std::span<const uint32_t> kinds)
-    : voxel_(grid.voxel), surfels_(std::move(surfels)), patches_(SKY_PATCHES),
-      climbs_(surfels_.size() * CLUSTER_LEVELS) {
+    : voxel_(grid.voxel), surfels_(std::move(surfels)), patches_(SKY_PATCHES) {
     std::vector<Candidate> candidates;
     for (const Surfel& surfel : surfels_) {
         Candidate& candidate = candidates.emplace_back(
@@ -105,6 +97,7 @@ Clusters::Clusters(const Grid& grid, std::vector<Surfel> surfels, std::span<cons
     for (uint32_t level = 1; level <= CLUSTER_LEVELS; ++level) {
         candidates = join(std::move(candidates), level, grid.surfelWidth);
     }
+    shares_ = std::vector<std::atomic<uint64_t>>(patches_.size());
 }
 
 std::vector<Clusters::Candidate> Clusters::join(std::vector<Candidate> candidates, uint32_t level, float surfelWidth) {
@@ -124,15 +117,17 @@ std::vector<Clusters::Candidate> Clusters::join(std::vector<Candidate> candidate
         }
         const uint32_t first = std::exchange(whole.patch, countOf(patches_));
         patches_[first].parent = whole.patch;
+        uint32_t surfels = patches_[first].surfels;
         for (const Candidate& member : members.subspan(1)) {
             patches_[member.patch].parent = whole.patch;
+            surfels += patches_[member.patch].surfels;
             whole.box.grow(member.box);
             whole.probes.insert(whole.probes.end(), member.probes.begin(), member.probes.end());
         }
         std::ranges::sort(whole.probes);
         whole.probes.erase(std::unique(whole.probes.begin(), whole.probes.end()), whole.probes.end());
         const float width = largest(whole.box.size()) + surfelWidth;
-        patches_.push_back({patches_[first].position, width, none, patches_[first].block, level});
+        patches_.push_back({patches_[first].position, width, none, patches_[first].block, level, surfels});
     };
     forEachRun(std::span(candidates), &Candidate::cell, [&](std::span<Candidate> alike) {
         std::vector<std::pair<uint32_t, uint32_t>> links;
@@ -148,69 +143,110 @@ std::vector<Clusters::Candidate> Clusters::join(std::vector<Candidate> candidate
     return joined;
 }
 
-std::vector<Entry> Clusters::entriesOf(const vec3& probe, std::span<const Entry> rays, const BakeOptions& options) {
-    // The widest cluster around a patch that looks narrow enough, and how far up that is.
-    const auto climb = [&](uint32_t patch, float angle) {
-        const float widest = angle * glm::distance(probe, patches_[patch].position);
-        uvec2 top(patch, 0);
-        while (patches_[top.x].parent != none && patches_[patches_[top.x].parent].width <= widest) {
-            top = {patches_[top.x].parent, top.y + 1};
-        }
-        return top;
-    };
+// A probe's rays to one patch, or to the patches in one cluster.
+struct Clusters::Bundle {
+    uint32_t patch = 0;  // The least that holds all that they hit.
+    uint32_t narrow = 0; // The widest around it that looks no wider than `clusterAngle`.
+    uint32_t wide = 0;   // And that which keeps the probe within `maxEntries`.
+    uint32_t sector = 0;
+    float weight = 0;
+    vec3 direction{0};
+};
 
-    std::vector<Entry> seen;
-    float angle = options.clusterAngle;
-    for (int tries = 1;; ++tries) {
-        seen.clear();
-        for (const Entry& ray : rays) {
-            if (ray.sight >> 16U != 0) {
-                seen.push_back({climb(ray.patchNumber, angle).x, ray.sight});
-            }
+uint32_t Clusters::commonCluster(std::span<const Bundle> bundles) const {
+    uint32_t common = bundles[0].patch;
+    for (const Bundle& bundle : bundles) {
+        for (uint32_t own = bundle.patch; own != common;) {
+            uint32_t& lower = own < common ? own : common;
+            lower = patches_[lower].parent;
         }
-        std::ranges::sort(seen, {}, [](const Entry& ray) { return uint64_t{ray.patchNumber} << 32U | ray.sight; });
+    }
+    return common;
+}
+
+// Leaves them sorted by `wide`, then by `narrow`.
+void Clusters::widen(std::span<Bundle> bundles, const vec3& probe, const BakeOptions& options) const {
+    float angle = options.clusterAngle;
+    for (int tries = 0; tries < mostTries; ++tries) {
+        for (Bundle& bundle : bundles) {
+            const float widest = angle * glm::distance(probe, patches_[bundle.patch].position);
+            while (patches_[bundle.wide].parent != none && patches_[patches_[bundle.wide].parent].width <= widest) {
+                bundle.wide = patches_[bundle.wide].parent;
+            }
+            bundle.narrow = tries == 0 ? bundle.wide : bundle.narrow;
+        }
+        std::ranges::stable_sort(bundles, {}, &Bundle::wide);
         float count = 0;
-        forEachRun(std::span(seen), &Entry::patchNumber, [&](std::span<Entry>) { ++count; });
+        forEachRun(bundles, &Bundle::wide, [&](std::span<Bundle> run) { count += run[0].wide < SKY_PATCHES ? 0 : 1; });
         const float excess = count / static_cast<float>(options.maxEntries);
-        if (excess <= 1 || tries == 3) {
+        if (excess <= 1) {
             break;
         }
-        angle = std::max(angle, 0.05F) * 1.05F * excess;
+        angle = std::max(angle, 0.05F) * 1.1F * std::pow(excess, 0.7F);
     }
-    for (const Entry& ray : rays) {
-        if (const uint32_t height = climb(ray.patchNumber, angle).y; height != 0) {
-            climbs_[size_t{ray.patchNumber - SKY_PATCHES} * CLUSTER_LEVELS + height - 1].fetch_add(
-                static_cast<uint64_t>(std::ceil(weightOf(ray) * climbUnits)), std::memory_order_relaxed);
+}
+
+// What a probe does not see of a cluster may be lit quite differently. Unless it sees most of it, a part that it does
+// see stands for the rest, drawn by its solid angle: that is noise, where the cluster's mean would be a leak.
+Entry Clusters::entryFor(std::span<Bundle> bundles, float draw) {
+    Bundle sum;
+    for (const Bundle& bundle : bundles) {
+        sum.weight += bundle.weight;
+        sum.direction += bundle.direction;
+    }
+    uint32_t seenSurfels = 0;
+    std::span<Bundle> drawn;
+    draw *= sum.weight;
+    forEachRun(bundles, &Bundle::narrow, [&](std::span<Bundle> part) {
+        seenSurfels += patches_[part[0].narrow].surfels;
+        drawn = draw >= 0 ? part : drawn;
+        std::ranges::for_each(part, [&](const Bundle& bundle) { draw -= bundle.weight; });
+    });
+    const bool seesMost = static_cast<float>(seenSurfels) >= leastSeenShare * static_cast<float>(patches_[commonCluster(bundles)].surfels);
+    const std::span<Bundle> taken = seesMost ? bundles : drawn;
+    const uint32_t common = commonCluster(taken);
+    for (const Bundle& bundle : taken) {
+        for (uint32_t patch = bundle.patch; patch != common; patch = patches_[patch].parent) {
+            shares_[patch].fetch_add(static_cast<uint64_t>(std::ceil(bundle.weight * shareUnits)), std::memory_order_relaxed);
         }
     }
+    return {common, packSight(sum.direction, sum.weight)};
+}
+
+std::vector<Entry> Clusters::entriesOf(const vec3& probe, std::vector<Entry> rays, const BakeOptions& options) {
+    std::erase_if(rays, [](const Entry& ray) { return ray.sight >> 16U == 0; });
+    const auto keyOf = [](const Entry& ray) { return uint64_t{ray.patchNumber} << 6U | sectorOf(ray); };
+    std::ranges::stable_sort(rays, {}, keyOf);
+    std::vector<Bundle> bundles;
+    forEachRun(std::span(rays), keyOf, [&](std::span<Entry> same) {
+        Bundle& bundle = bundles.emplace_back(Bundle{.patch = same[0].patchNumber, .wide = same[0].patchNumber, .sector = sectorOf(same[0])});
+        for (const Entry& ray : same) {
+            bundle.weight += weightOf(ray);
+            bundle.direction += weightOf(ray) * directionOf(ray);
+        }
+    });
+    widen(bundles, probe, options);
 
     std::vector<Entry> entries;
-    forEachRun(std::span(seen), &Entry::patchNumber, [&](std::span<Entry> same) {
-        if (const Entry whole = merged(same); weightOf(whole) <= widestEntry) {
-            entries.push_back(whole);
+    float draw = glm::fract(glm::dot(probe, vec3(7.13F, 3.71F, 5.39F)) / voxel_);
+    const auto enter = [&](std::span<Bundle> run) {
+        draw = glm::fract(draw + std::numbers::phi_v<float>);
+        entries.push_back(entryFor(run, draw));
+    };
+    forEachRun(std::span(bundles), &Bundle::wide, [&](std::span<Bundle> same) {
+        const auto add = [](float sum, const Bundle& part) { return sum + part.weight; };
+        if (std::accumulate(same.begin(), same.end(), 0.0F, add) <= widestEntry) {
+            enter(same);
             return;
         }
-        std::ranges::stable_sort(same, {}, sectorOf);
-        forEachRun(same, sectorOf, [&](std::span<Entry> sector) { entries.push_back(merged(sector)); });
+        std::ranges::stable_sort(same, {}, &Bundle::sector);
+        forEachRun(same, &Bundle::sector, enter);
     });
     return entries;
 }
 
-// For each patch, the solid angle of the rays that went on from it to its parent.
-std::vector<uint64_t> Clusters::shares() const {
-    std::vector<uint64_t> shares(patches_.size());
-    for (size_t i = 0; i < climbs_.size(); ++i) {
-        size_t patch = SKY_PATCHES + i / CLUSTER_LEVELS;
-        for (size_t step = 0; climbs_[i] != 0 && step <= i % CLUSTER_LEVELS; ++step) {
-            shares[patch] += climbs_[i];
-            patch = patches_[patch].parent;
-        }
-    }
-    return shares;
-}
-
 void Clusters::fill(std::span<Block> blocks, std::span<const std::vector<Entry>> entries) const {
-    const std::vector<uint64_t> own = shares();
+    const std::vector<uint64_t> own(shares_.begin(), shares_.end());
     std::vector<std::vector<uint32_t>> members(patches_.size());
     std::vector<std::vector<uint32_t>> patchesOf(blocks.size());
     for (uint32_t patch = SKY_PATCHES; patch < patches_.size(); ++patch) {

@@ -16,7 +16,7 @@ public:
     Clusters(const Grid& grid, std::vector<Surfel> surfels, std::span<const uint32_t> kinds);
 
     /// Merges a probe's rays into its entries. Several threads may call it at once.
-    std::vector<Entry> entriesOf(const vec3& probe, std::span<const Entry> rays, const BakeOptions& options);
+    std::vector<Entry> entriesOf(const vec3& probe, std::vector<Entry> rays, const BakeOptions& options);
 
     /// Adds the surfels, the clusters that are in use, and each probe's entries, to blocks that hold the probes.
     void fill(std::span<Block> blocks, std::span<const std::vector<Entry>> entries) const;
@@ -31,18 +31,22 @@ private:
         uint32_t parent = none;
         uint32_t block = 0;
         uint32_t level = 0;
+        uint32_t surfels = 1;
     };
     struct Candidate;
+    struct Bundle;
 
     std::vector<Candidate> join(std::vector<Candidate> candidates, uint32_t level, float surfelWidth);
-    std::vector<uint64_t> shares() const;
+    uint32_t commonCluster(std::span<const Bundle> bundles) const;
+    Entry entryFor(std::span<Bundle> bundles, float draw);
+    void widen(std::span<Bundle> bundles, const vec3& probe, const BakeOptions& options) const;
 
     float voxel_;
     std::vector<Surfel> surfels_;
     std::vector<Patch> patches_;
-    /// For each surfel, the solid angle of the rays that went one cluster up from it, two, and so on. Integers, whose
-    /// sum has no order.
-    std::vector<std::atomic<uint64_t>> climbs_;
+    /// For each patch, the solid angle of the rays that went on from it to its parent. Integers, whose sum has no
+    /// order.
+    std::vector<std::atomic<uint64_t>> shares_;
 };
 
 } // namespace aglow::prt

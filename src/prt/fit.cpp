@@ -4,8 +4,8 @@ namespace aglow::prt {
 namespace {
 
 constexpr uint32_t fittedProbes = 24000;
-const double spacingsPerFreePath = getenv("K") ? atof(getenv("K")) : 12;
-const double surfaceShare = getenv("SH") ? atof(getenv("SH")) : 0.87; // Of the probes. The rest is left for gaps.
+constexpr double spacingsPerFreePath = 15;
+constexpr double surfaceShare = 0.87; // Of the probes. The rest is left for gaps.
 
 // In spacings. No simple fraction, so that walls at round coordinates miss the leaves' faces.
 constexpr dvec3 gridPhase(0.131, 0.147, 0.163);

@@ -7,8 +7,8 @@
 namespace aglow::prt {
 namespace {
 
-const float clearancePerSpacing = getenv("CL") ? atof(getenv("CL")) : 0.08F;
-const double probesPerSplit = getenv("PS") ? atof(getenv("PS")) : 5;
+constexpr float clearancePerSpacing = 0.08F;
+constexpr double probesPerSplit = 5;
 constexpr float leastNeed = 0.3F;
 constexpr float blindNeed = 4;
 
@@ -178,7 +178,9 @@ private:
         uint32_t& number = numbers_[size_t{SIDES} * site + side];
         if (number == AGLOW_PROBE_BITS && seen != 0) {
             const vec3 position = layout_.sites_[site].probes[side];
-            number = add(position, (position - vec3(layout_.corners_[site])) / layout_.corners_[site].w, block);
+            const vec4 corner = layout_.corners_[site];
+            number = add(position, (position - vec3(corner)) / corner.w, block);
+            block.probes.back().isInAir = position == vec3(corner) || corner.w > 1.5F * layout_.grid().spacing ? 1 : 0;
         }
         return number | seen << probes::AGLOW_SEEN_SHIFT;
     }

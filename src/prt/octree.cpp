@@ -16,6 +16,35 @@ ivec3 outward(const Cell& cell) {
     return 2 * (cell.at & 1) - 1;
 }
 
+using Near = std::vector<uint32_t>;
+
+// A triangle is near a cell if it comes within a quarter of its width.
+std::array<Near, 8> dealToChildren(const Grid& grid, const Cell& cell, std::span<const scene::Triangle> triangles,
+                                   const Near& near) {
+    std::array<Aabb, 8> boxes;
+    for (uint32_t i = 0; i < 8; ++i) {
+        boxes.at(i) = grid.boxOf(cell.child(i)).padded(grid.widthOf(cell) / 8);
+    }
+    std::array<Near, 8> dealt;
+    for (const uint32_t index : near) {
+        // Most lie on one side of each middle, and so need one test.
+        const scene::Triangle& triangle = triangles[index];
+        const auto childOf = [](const glm::bvec3& isHigh) {
+            return uvec3(isHigh).x | uvec3(isHigh).z << 1U | uvec3(isHigh).y << 2U;
+        };
+        const uint32_t first =
+            childOf(glm::greaterThan(glm::min(triangle.a, glm::min(triangle.b, triangle.c)), boxes[0].high));
+        const uint32_t last =
+            childOf(glm::greaterThanEqual(glm::max(triangle.a, glm::max(triangle.b, triangle.c)), boxes[7].low));
+        for (uint32_t i = first; i <= last; ++i) {
+            if ((i & first) == first && (i | last) == last && touches(triangle, boxes.at(i))) {
+                dealt.at(i).push_back(index);
+            }
+        }
+    }
+    return dealt;
+}
+
 } // namespace
 
 void Octree::split(const Cell& cell) {
@@ -33,25 +62,21 @@ void Octree::split(const Cell& cell) {
 }
 
 void Octree::walk(std::span<const scene::Triangle> triangles, const Visit& visit) const {
-    std::array<std::vector<uint32_t>, aboveAllBlocks + 2> near; // For each layer, of the cell being visited.
-    near.back().resize(triangles.size());
-    std::iota(near.back().begin(), near.back().end(), 0);
-    std::vector<Cell> due{{.layer = aboveAllBlocks}};
+    std::vector<std::pair<Cell, Near>> due{{{.layer = aboveAllBlocks}, Near(triangles.size())}};
+    std::iota(due[0].second.begin(), due[0].second.end(), 0);
     while (!due.empty()) {
-        const Cell cell = due.back();
+        const auto [cell, near] = std::move(due.back());
         due.pop_back();
-        if (!isUsed(cell)) {
-            continue;
-        }
-        const Aabb box = grid_.boxOf(cell).padded(grid_.widthOf(cell) / 4);
-        near.at(cell.layer).clear();
-        std::ranges::copy_if(near.at(cell.layer + 1), std::back_inserter(near.at(cell.layer)),
-                             [&](uint32_t triangle) { return touches(triangles[triangle], box); });
         if (cell.layer <= blockLayer) {
-            visit(cell, near.at(cell.layer));
+            visit(cell, near);
         }
-        for (uint32_t i = isSplit(cell) ? 8 : 0; i-- > 0;) {
-            due.push_back(cell.child(i));
+        if (isSplit(cell)) {
+            std::array<Near, 8> dealt = dealToChildren(grid_, cell, triangles, near);
+            for (uint32_t i = 8; i-- > 0;) {
+                if (isUsed(cell.child(i))) {
+                    due.emplace_back(cell.child(i), std::move(dealt.at(i)));
+                }
+            }
         }
     }
 }

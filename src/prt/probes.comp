@@ -11,8 +11,9 @@ WRITES(6, AglowBakedProbe bakedProbes[]);
 const float SHOWN_PRIORITY = 8.0;
 const float FEEDING_PRIORITY = 2.0;
 const uint TERMS = 9;
+const float LEAST_BAND_STEP = 2e-3; // Or rounding to half floats would keep the light from ever settling.
 
-shared vec4 sums[TERMS * (GROUP + 1u)]; // Alpha of the first is the solid angle that was loaded.
+shared vec4 sums[TERMS * (GROUP + 1u)]; // In alpha, the same for a light of 1.
 
 float urgencyOfProbe(uint slot) {
     ProbeStamps own = stamps[slot];
@@ -33,7 +34,7 @@ void sumEntries(ProbeRecord probe, bool isShown) {
             continue;
         }
         float solidAngle = weightOf(entry) * STERADIANS_PER_UNIT;
-        vec3 light = solidAngle * lights[slot].radiance;
+        vec4 light = solidAngle * vec4(lights[slot].radiance, 1.0);
         if (isShown) {
             lights[slot].wanted = relight.frame;
         }
@@ -52,9 +53,8 @@ void sumEntries(ProbeRecord probe, bool isShown) {
                          second * 0.25 * (3.0 * d.z * d.z - 1.0),
                          second * 0.75 * (d.x * d.x - d.y * d.y)};
         [[unroll]] for (uint term = 0u; term < TERMS; ++term) {
-            own[term].rgb += terms[term] * light;
+            own[term] += terms[term] * light;
         }
-        own[0].a += solidAngle;
     }
     [[unroll]] for (uint term = 0u; term < TERMS; ++term) {
         sums[term * (GROUP + 1u) + gl_LocalInvocationIndex] = own[term];
@@ -65,11 +65,17 @@ vec4 total(uint term) {
     return sums[term * (GROUP + 1u) + GROUP];
 }
 
-uvec4 bandsOf(uint channel) {
-    uvec4 bands;
+// Even light has no bands, so whatever the entries give for it is their own error.
+float bandOf(uint term, uint channel) {
+    return total(term)[channel] / total(0u)[channel] - total(term).a / total(0u).a;
+}
+
+uvec4 bandsOf(uint slot, uint channel) {
+    uvec4 bands = bakedProbes[slot].bands[channel];
     [[unroll]] for (uint i = 0u; i < 4u; ++i) {
-        vec2 pair = vec2(total(2u * i + 1u)[channel], total(2u * i + 2u)[channel]);
-        bands[i] = total(0u)[channel] > 1e-30 ? packHalf2x16(pair / total(0u)[channel]) : 0u;
+        vec2 pair =
+            total(0u)[channel] > 1e-30 ? vec2(bandOf(2u * i + 1u, channel), bandOf(2u * i + 2u, channel)) : vec2(0.0);
+        bands[i] = distance(pair, unpackHalf2x16(bands[i])) < LEAST_BAND_STEP ? bands[i] : packHalf2x16(pair);
     }
     return bands;
 }
@@ -103,8 +109,10 @@ void main() {
         // What is not loaded counts as the mean of the rest.
         vec3 mean = finiteOrBlack(PI * total(0u).rgb / max(total(0u).a, 1e-10));
         noteChange(bakedProbes[slot].mean, mean);
-        bakedProbes[slot] =
-            AglowBakedProbe(probes[slot].position, 1u, mean, 0u, uvec4[](bandsOf(0u), bandsOf(1u), bandsOf(2u)));
+        // Shunning a probe in open air would put steps on moving objects.
+        float weightBehind = probes[slot].isInAir != 0u ? 1.0 : 0.02;
+        bakedProbes[slot] = AglowBakedProbe(probes[slot].position, 1u, mean, weightBehind,
+                                            uvec4[](bandsOf(slot, 0u), bandsOf(slot, 1u), bandsOf(slot, 2u)));
         stamps[slot].relit = relight.frame;
         atomicAdd(activity.relitProbes, 1u);
     }

@@ -29,7 +29,7 @@ struct ProbeRecord {
     uint firstEntry;
     uint entryCount;
     uint isPresent; // Set when it is loaded.
-    uint unused;
+    uint isInAir;   // No surface is near it.
 };
 
 struct Surfel {
@@ -82,6 +82,7 @@ struct RelightConstants {
     uint level;
     float bounceStrength;
     float surfelWidth;
+    float tolerance; // The share by which light may change and still count as settled.
 };
 
 // Baking.
@@ -115,14 +116,14 @@ struct Testimony {
 struct Sighting {
     float x, y, z;
     uint region; // Its row in the tree, or 0 for the sky.
-    uint detail; // Material, part of the leaf and facing; or the sky's patch.
+    uint detail; // Material, side, part of the leaf and facing; or the sky's patch.
     uint normal;
     uint albedo;
     uint emission;
     uint sight; // As in an Entry.
 };
 
-const uint DETAIL_MATERIAL_SHIFT = 9;
+const uint DETAIL_MATERIAL_SHIFT = 11;
 const uint DETAIL_FACING_BITS = 7;
 
 struct Feed {

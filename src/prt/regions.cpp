@@ -11,12 +11,12 @@ using Set = std::bitset<mostWitnesses>;
 
 // What a split must gain, in disagreements. One witness that stands apart on two probes is worth 2.
 constexpr float leastExactGain = 1.5F;
-const float leastRoughGain = getenv("RG") ? atof(getenv("RG")) : 8;
+constexpr float leastRoughGain = 8;
 constexpr uint32_t deepestRoughSplit = 4;
 
 // A few witnesses may have strayed from beyond a wall, so a probe needs more than this share of them.
 constexpr float strayShare = 0.12F;
-const float fullShare = getenv("FS") ? atof(getenv("FS")) : 0.5F;
+constexpr float fullShare = 0.5F;
 
 // The share of a witness's rays that must get far, or it is in a crack where nobody looks.
 constexpr float leastRoom = 0.12F;

@@ -48,7 +48,7 @@ uint mostUrgent(uint slot, float urgency) {
 }
 
 void noteChange(vec3 before, vec3 after) {
-    if (largest(abs(after - before)) > max(1e-3 * largest(after), 1e-20)) {
+    if (largest(abs(after - before)) > max(relight.tolerance * largest(after), 1e-20)) {
         activity.stirring = relight.frame;
     }
 }

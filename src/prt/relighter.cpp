@@ -14,6 +14,11 @@ namespace {
 
 constexpr uint32_t surfelsPerProbe = 32;
 
+// It grows once any bounce must have died away, so that light which rings in the dark cannot keep all awake.
+float toleranceAfter(float rounds) {
+    return 1e-3F * (1 + std::pow(rounds / 128, 4.0F));
+}
+
 } // namespace
 
 Relighter::Relighter(std::shared_ptr<scene::World> world, std::shared_ptr<const Index> index, const PrtOptions& options)
@@ -157,7 +162,10 @@ void Relighter::record(VkCommandBuffer commands, const dvec3& focus, const std::
     recorded_ = frame;
 
     readReport();
+    rounds_ = std::max(changed_, roused_) < frame ? rounds_ : 0;
     if (options_.probeBudget != 0 && idle_ <= std::max(changed_, roused_)) {
+        const float share = static_cast<float>(options_.probeBudget) / static_cast<float>(store.probeCount() + 1);
+        rounds_ += std::min(share, 1.0F);
         const Grid& grid = store.index().head.grid;
         recordPasses(recorder,
                      {.focus = focus - grid.origin,
@@ -165,7 +173,8 @@ void Relighter::record(VkCommandBuffer commands, const dvec3& focus, const std::
                       .frame = frame,
                       .changed = changed_,
                       .bounceStrength = options_.bounceStrength,
-                      .surfelWidth = grid.surfelWidth},
+                      .surfelWidth = grid.surfelWidth,
+                      .tolerance = toleranceAfter(rounds_)},
                      mapTexels);
     }
 }

@@ -54,6 +54,7 @@ private:
     gpu::Buffer activity_, materials_, map_;
     gpu::Image noMap_;
     std::vector<Report> reports_; // One for each frame in flight.
+    float rounds_ = 0;            // Of all probes, since they were last changed or roused.
 };
 
 } // namespace aglow::prt

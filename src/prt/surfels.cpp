@@ -31,13 +31,11 @@ uint32_t Surfels::merge(const Sighting& sighting, uint32_t probe) {
         drafts_.push_back({.detail = sighting.detail});
     }
     if (Draft& draft = drafts_[entry->second]; draft.hits < enoughHits) {
-        const vec3 position(sighting.x, sighting.y, sighting.z);
-        draft.mean += (position - draft.mean) / static_cast<float>(++draft.hits);
         draft.normal += vec3(glm::unpackSnorm4x8(sighting.normal));
         draft.albedo += unpackTint(sighting.albedo);
         draft.emission += unpackTint(sighting.emission);
-        if (isNew || glm::distance(position, draft.mean) < glm::distance(draft.position, draft.mean)) {
-            draft.position = position;
+        if (random_() % ++draft.hits == 0) {
+            draft.position = {sighting.x, sighting.y, sighting.z};
             draft.finder = probe;
         }
     }

@@ -2,6 +2,7 @@
 
 #include "prt/baked.h"
 
+#include <random>
 #include <unordered_map>
 
 namespace aglow::prt {
@@ -25,17 +26,18 @@ public:
 private:
     // Sums over its first hits.
     struct Draft {
-        vec3 position{}; // The hit nearest to their mean, which itself may lie inside something.
+        vec3 position{}; // Any of them. Centres would form rows, and a strip of sun would light all or none.
         uint32_t finder = 0;
         uint32_t detail = 0;
         uint32_t hits = 0;
-        vec3 mean{}, normal{}, albedo{}, emission{};
+        vec3 normal{}, albedo{}, emission{};
     };
 
     uint32_t merge(const Sighting& sighting, uint32_t probe);
 
     std::unordered_map<uint64_t, uint32_t> numbers_;
     std::vector<Draft> drafts_;
+    std::mt19937 random_;
 };
 
 } // namespace aglow::prt

@@ -28,7 +28,8 @@ void main() {
         vec3 normal = normalize(unpackSnorm4x8(own.normal).xyz);
         float texel = float(screen.step) * pixel.footprint;
         float frames = min(float(lastSurfaces[pixelIndex(pixel.place)].y >> FRAMES_SHIFT), gather.longestHistory);
-        float radius = min(max(SPACINGS * probeSpacing() / texel, FRESH_TEXELS * inversesqrt(frames + 1.0)), MOST_TEXELS);
+        float radius =
+            min(max(SPACINGS * probeSpacing() / texel, FRESH_TEXELS * inversesqrt(frames + 1.0)), MOST_TEXELS);
         vec2 shift = r2Point(screen.frame, hash(texelIndex(PLACE)));
 
         vec4 sum = vec4(own.light, 1.0);

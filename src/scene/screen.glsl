@@ -70,7 +70,8 @@ float depthSlope(Pixel pixel, ivec2 axis, float unit, inout bool sure) {
     vec2 bends = abs(slopes - vec2(before - depthBeside(pixel, -2 * axis), depthBeside(pixel, 2 * axis) - after));
     float slope = bends.x < bends.y ? slopes.x : slopes.y;
     bool straight = min(bends.x, bends.y) < 0.3 * (unit + abs(slope));
-    sure = sure && straight;
+    // At the picture's edge there is no other side to tell a shallow crease by.
+    sure = sure && straight && (max(bends.x, bends.y) < 1e8 || min(bends.x, bends.y) < 0.03 * (unit + abs(slope)));
     return straight ? slope : 0.0;
 }
 

@@ -32,7 +32,7 @@ struct AglowBakedProbe {
     vec3 position;
     uint isLit;
     vec3 mean;
-    uint unused;
+    float weightBehind; // What it keeps of its weight for a surface that faces away from it.
     uvec4 bands[3];
 };
 

@@ -99,7 +99,8 @@ vec3 aglowBakedIrradiance(uint slot, vec3 normal) {
 vec4 aglowBakedShare(uint slot, float weight, AglowQuery query) {
     vec3 toProbe = aglowBakedProbes[slot].position - (query.position - aglowGrid.bake.origin);
     weight *= aglowWrappedWeight(toProbe, query.normal) * float(aglowBakedProbes[slot].isLit);
-    weight *= max(smoothstep(-0.1, 0.1, dot(toProbe, query.normal) / aglowGrid.bake.spacing), 0.02); // Behind it.
+    float inFront = smoothstep(-0.1, 0.1, dot(toProbe, query.normal) / aglowGrid.bake.spacing);
+    weight *= max(inFront, aglowBakedProbes[slot].weightBehind);
     return weight * vec4(sqrt(aglowBakedIrradiance(slot, query.normal)), 1.0);
 }
 

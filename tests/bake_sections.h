@@ -1,0 +1,18 @@
+// Editing a bake behind its checksums, as a hostile file would.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace aglow::tests {
+
+using Bytes = std::vector<std::byte>;
+
+/// The index and the blocks, unpacked, as far as they can be.
+std::vector<Bytes> sectionsOf(std::span<const std::byte> file);
+
+/// Packs them again, and enters the blocks' new sizes in the index.
+Bytes fileOf(std::vector<Bytes> sections);
+
+} // namespace aglow::tests
