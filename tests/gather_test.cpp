@@ -78,7 +78,8 @@ TEST_P(Gather, ComesCloserToThePathTracerThanTheProbesAndStandsStill) {
     const std::vector<float> gathered = film.run(front, 128);
     EXPECT_LT(relativeError(film.run(front, 1), gathered), 0.01F);
     EXPECT_LT(relativeError(gathered, truth()), 0.07F);
-    EXPECT_LT(relativeError(gathered, truth()), 0.6F * relativeError(Film(rig, {.taa = false}).run(front, 1), truth()));
+    EXPECT_LT(relativeError(gathered, truth()),
+              0.6F * relativeError(Film(rig, {.taa = false, .resolve = {.occlusion = false}}).run(front, 1), truth()));
 }
 
 TEST_P(Gather, NineTenthsOfALightAreGoneHalfASecondAfterIt) {

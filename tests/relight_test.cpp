@@ -124,11 +124,13 @@ TEST(Relight, KeepsToItsBudgetAndStarvesNoProbe) {
     EXPECT_THAT(rig.run(3), allBelow(0));
     orThrow(rig.prt().setOptions({.probeBudget = 16}));
     rig.run(2);
-    for (int frame = 0; frame < 4; ++frame) {
+    uint32_t surfels = 0;
+    for (int frame = 0; frame < 6; ++frame) {
         rig.run(1);
         EXPECT_EQ(rig.prt().statistics().relitProbes, 16U);
-        EXPECT_LE(rig.prt().statistics().relitSurfels, 16U * 32);
+        surfels += rig.prt().statistics().relitSurfels;
     }
+    EXPECT_THAT(surfels, testing::AllOf(testing::Gt(0U), testing::Le(6U * 16 * 32)));
     ASSERT_TRUE(rig.settle(600));
     EXPECT_THAT(rig.run(1), allNear(2 * pi, 0.01F));
 }
@@ -165,20 +167,27 @@ TEST(Relight, WhatTheCameraSeesComesFirst) {
     EXPECT_LT(meanOf(rig.run(1)), 1.5F * pi);
 }
 
-// A jump would stay as large however short the step.
+// Along the floor and through the air, where leaves of three sizes meet.
 TEST(Relight, LightHasNoSeamBetweenLeavesOrBlocks) {
-    Rig rig(floorAndWall(),
+    Model model;
+    assets::addObject(model, "hall", room({-4.6F, 0, -4.6F}, {4.6F, 7, 4.6F}), {});
+    assets::addObject(model, "window", quad({-4.59F, 0, -4.6F}, {0, 7, 0}, {0, 0, 9.2F}), {.emission = grey(1)});
+    Rig rig(model,
             BakeOptions{.spacing = 0.5F, .finestLayer = 7, .gapLayer = 7, .surfaceLayer = 7, .raysPerProbe = 512});
-    ASSERT_GT(rig.bake->index.blockCount(), 4U);
-    ASSERT_TRUE(rig.settle(100));
+    ASSERT_GT(rig.bake->index.blockCount(), 8U);
+    ASSERT_TRUE(rig.settle(200));
     Random random(4);
-    for (int line = 0; line < 6; ++line) {
-        const dvec3 from(-4, random.between(0.5F, 2.5F), random.between(-3.5F, 0.5F));
-        const dvec3 to(3.9, random.between(0.1F, 2.8F), random.between(-3.9F, 3.9F));
+    for (int line = 0; line < 12; ++line) {
+        const bool onFloor = line < 4;
+        const auto pointAt = [&](double x) {
+            return dvec3(x, onFloor ? 0 : random.between(1, 6), random.between(-3.5F, 3.5F));
+        };
+        const dvec3 from = pointAt(-3.5);
+        const dvec3 to = pointAt(3.5);
         std::vector<Point> points;
         constexpr int steps = 8000;
         for (int step = 0; step < steps; ++step) {
-            points.push_back({glm::mix(from, to, 1.0 * step / steps), {-1, 0, 0}});
+            points.push_back({glm::mix(from, to, 1.0 * step / steps), onFloor ? dvec3(0, 1, 0) : dvec3(-1, 0, 0)});
         }
         rig.measureAt(points);
         const std::vector<float> light = rig.run(1);
@@ -187,7 +196,7 @@ TEST(Relight, LightHasNoSeamBetweenLeavesOrBlocks) {
             jump = std::max(jump, std::abs(light[i] / light[i - 1] - 1));
         }
         EXPECT_LT(jump, 0.005F) << line;
-        EXPECT_GT(light.front(), 1.5F * light.back());
+        EXPECT_GT(light.front(), 1.3F * light.back());
     }
 }
 

@@ -88,12 +88,34 @@ TEST(Resolve, HalfResolutionIsWithinTwoPercentOfFullAtAnySize) {
         for (const uvec2 pixels : {uvec2(96, 96), uvec2(97, 81), uvec2(1, 1), uvec2(2, 3)}) {
             shot.viewpoint.fovDegrees = 0.4 * pixels.y;
             const auto picture = [&](Resolution resolution) {
-                return greensOf(rig.picture(shot, pixels, 1, {.taa = false, .resolve = {.resolution = resolution}}));
+                return greensOf(rig.picture(shot, pixels, 1,
+                                            {.taa = false, .resolve = {.resolution = resolution, .occlusion = false}}));
             };
             const std::vector<float> half = picture(Resolution::Half);
             EXPECT_LT(relativeError(half, picture(Resolution::Full)), 0.02F) << pixels.x;
         }
     }
+}
+
+TEST(Resolve, OcclusionBringsACreaseCloserToThePathTracerAndSparesTheOpenFloor) {
+    Model model;
+    assets::addObject(model, "floor", quad({-9, 0, -9}, {0, 0, 18}, {18, 0, 0}), {});
+    assets::addObject(model, "step", box({-9, 0, -9}, {9, 0.4F, 0}), {});
+    const renderer::Shot shot{{.eye = {0, 3, 6}, .target = {0, 0, 1}, .fovDegrees = 30}, renderer::Aov::Irradiance};
+    const auto picture = [&](Gi gi, const ResolveOptions& options) {
+        Rig rig(model, gi, coarse(2));
+        orThrow(rig.scene.setSky({grey(1)}));
+        return greensOf(rig.picture(shot, {48, 48}, gi == Gi::Ddgi ? 24 : 64, {.resolve = options}));
+    };
+    const std::vector<float> truth = picture(Gi::Reference, {});
+    const std::vector<float> plain = picture(Gi::Ddgi, {.occlusion = false});
+    const std::vector<float> shaded = picture(Gi::Ddgi, {});
+    const auto crease = [](const std::vector<float>& light) {
+        return meanOf(std::span(light).subspan(size_t{48} * 18, size_t{48} * 3));
+    };
+    EXPECT_LT(std::abs(crease(shaded) - crease(truth)), 0.6F * (crease(plain) - crease(truth)));
+    EXPECT_NEAR(shaded.back(), plain.back(), 0.01F);
+    EXPECT_LT(relativeError(picture(Gi::Ddgi, {.resolution = Resolution::Half}), shaded), 0.02F);
 }
 
 TEST(Resolve, AddsIntoAHostsColourAndSparesItsAlphaAndItsSky) {
@@ -128,7 +150,7 @@ TEST(Resolve, TheFastLookupOfBakedProbesAgreesWithTheExactOne) {
     ASSERT_TRUE(rig.settle(400));
     const auto picture = [&](Lookup lookup) {
         return greensOf(rig.picture({model.cameras[0].viewpoint, renderer::Aov::Irradiance}, {64, 64}, 1,
-                                    {.taa = false, .resolve = {.lookup = lookup}}));
+                                    {.taa = false, .resolve = {.lookup = lookup, .occlusion = false}}));
     };
     const std::vector<float> fast = picture(Lookup::Fast);
     EXPECT_THAT(relativeError(fast, picture(Lookup::Exact)), testing::AllOf(testing::Gt(0), testing::Lt(0.02F)));

@@ -73,15 +73,15 @@ std::vector<float> Rig::run(uint32_t frames) {
 }
 
 bool Rig::settle(uint32_t mostFrames) {
-    constexpr uint32_t step = 4;
-    for (uint32_t frame = 0; frame < mostFrames; frame += step) {
-        run(step);
-        if (bake ? prt().statistics().relitProbes + prt().statistics().relitSurfels == 0
-                 : statistics().awakeProbes + statistics().budgetedRays == 0) {
-            return true;
-        }
+    constexpr uint32_t enough = 4;
+    uint32_t quietFrames = 0;
+    for (uint32_t frame = 0; frame < mostFrames + enough && quietFrames < enough; ++frame) {
+        run(1);
+        const uint32_t work = bake ? prt().statistics().relitProbes + prt().statistics().relitSurfels
+                                   : statistics().awakeProbes + statistics().budgetedRays;
+        quietFrames = work == 0 ? quietFrames + 1 : 0;
     }
-    return false;
+    return quietFrames == enough;
 }
 
 assets::FloatPicture Rig::picture(const renderer::Shot& shot, uvec2 size, uint32_t frames,

@@ -86,6 +86,7 @@ Settings defaultsOf(const Call& call, const std::string& command) {
     settings.renderer.resolve.gather &= std::ranges::none_of(call.options, [](const auto& option) {
         return option.first->name == "resolution" || option.first->name == "lookup";
     });
+    settings.renderer.resolve.occlusion = asked.ddgi.preset != DdgiPreset::Classic;
     settings.gi = asked.baked.empty() ? settings.gi : renderer::Gi::Prt;
     if (command == "bench" || command == "check") {
         settings.size = command == "bench" ? uvec2(1920, 1080) : uvec2(640, 360);

@@ -163,6 +163,8 @@ std::vector<Setting> pictureSettings() {
         {"lookup", group, pictures,
          choice<Lookup>(resolve(&ResolveOptions::lookup), {{"fast", Lookup::Fast}, {"exact", Lookup::Exact}}),
          "Exact traces a ray from each pixel to each baked probe around it"},
+        {"occlusion", group, pictures, onOff(resolve(&ResolveOptions::occlusion), "on; classic off"),
+         "Darken creases by the depth image, without a gather"},
         {"gather-rays", group, pictures, count(resolve(&ResolveOptions::gatherRays), 1, 100'000'000),
          "In a frame; up to 4 x 4 pixels share one to stay within it"},
         {"taa", group, pictures, onOff([](Settings& settings) -> bool& { return settings.renderer.taa; }),

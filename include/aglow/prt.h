@@ -17,17 +17,18 @@ class Relighter;
 }
 
 struct PrtOptions {
-    uint32_t probeBudget = 1024; ///< The most probes relit in a frame, with 32 surfels each. 0 pauses; up to 32,768.
-    float radius = 0;            ///< Probes further from the focus keep their light. 0 is unlimited.
-    float bounceStrength = 1;    ///< Multiplies each bounce after the first, 0 to 1. Changing it resets the light.
-    float intensity = 1;         ///< Multiplies the light that is shown, and none that bounces.
+    uint32_t probeBudget =
+        1024;         ///< The most probes relit in a frame, with 32 surfels each on average. 0 pauses; up to 32,768.
+    float radius = 0; ///< Probes further from the focus keep their light. 0 is unlimited.
+    float bounceStrength = 1; ///< Multiplies each bounce after the first, 0 to 1. Changing it resets the light.
+    float intensity = 1;      ///< Multiplies the light that is shown, and none that bounces.
 };
 
 struct PrtStatistics {
     uint32_t loadedBlocks = 0;
     uint32_t loadedProbes = 0;
 
-    // Of the newest finished frame. Both are 0 once the light has settled.
+    // Of the newest finished frame. Both stay 0 once the light has settled.
     uint32_t relitProbes = 0;
     uint32_t relitSurfels = 0;
 };

@@ -8,8 +8,8 @@ READS(4, Cluster clusters[]);
 
 void main() {
     uint index = gl_GlobalInvocationID.x;
-    if (index == 0u) {
-        activity.stirred = activity.stirring;
+    if (index == 0u && relight.level == CLUSTER_LEVELS && activity.stirring > activity.stirred) {
+        activity.stirred = relight.frame;
     }
     if (index >= relight.count || clusters[index].level != relight.level) {
         return;

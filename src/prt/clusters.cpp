@@ -202,12 +202,14 @@ Entry Clusters::entryFor(std::span<Bundle> bundles, float draw) {
         drawn = draw >= 0 ? part : drawn;
         std::ranges::for_each(part, [&](const Bundle& bundle) { draw -= bundle.weight; });
     });
-    const bool seesMost = static_cast<float>(seenSurfels) >= leastSeenShare * static_cast<float>(patches_[commonCluster(bundles)].surfels);
+    const bool seesMost = static_cast<float>(seenSurfels) >=
+                          leastSeenShare * static_cast<float>(patches_[commonCluster(bundles)].surfels);
     const std::span<Bundle> taken = seesMost ? bundles : drawn;
     const uint32_t common = commonCluster(taken);
     for (const Bundle& bundle : taken) {
         for (uint32_t patch = bundle.patch; patch != common; patch = patches_[patch].parent) {
-            shares_[patch].fetch_add(static_cast<uint64_t>(std::ceil(bundle.weight * shareUnits)), std::memory_order_relaxed);
+            shares_[patch].fetch_add(static_cast<uint64_t>(std::ceil(bundle.weight * shareUnits)),
+                                     std::memory_order_relaxed);
         }
     }
     return {common, packSight(sum.direction, sum.weight)};
@@ -219,7 +221,8 @@ std::vector<Entry> Clusters::entriesOf(const vec3& probe, std::vector<Entry> ray
     std::ranges::stable_sort(rays, {}, keyOf);
     std::vector<Bundle> bundles;
     forEachRun(std::span(rays), keyOf, [&](std::span<Entry> same) {
-        Bundle& bundle = bundles.emplace_back(Bundle{.patch = same[0].patchNumber, .wide = same[0].patchNumber, .sector = sectorOf(same[0])});
+        Bundle& bundle = bundles.emplace_back(
+            Bundle{.patch = same[0].patchNumber, .wide = same[0].patchNumber, .sector = sectorOf(same[0])});
         for (const Entry& ray : same) {
             bundle.weight += weightOf(ray);
             bundle.direction += weightOf(ray) * directionOf(ray);

@@ -70,7 +70,7 @@ struct Activity {
     uint relitProbes;
     uint relitSurfels;
     uint stirring; // The last frame in which light changed.
-    uint stirred;  // A copy of it that no pass both reads and writes.
+    uint stirred;  // The frame in which that reached all clusters.
 };
 
 struct RelightConstants {

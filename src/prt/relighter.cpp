@@ -14,6 +14,10 @@ namespace {
 
 constexpr uint32_t surfelsPerProbe = 32;
 
+// A few rays take nearly as long as many, and each level of clusters waits for the one below. So where a round of the
+// probes takes several frames anyway, surfels go in one frame of three, and the levels in the other two.
+constexpr uint32_t mostBeats = 3;
+
 // It grows once any bounce must have died away, so that light which rings in the dark cannot keep all awake.
 float toleranceAfter(float rounds) {
     return 1e-3F * (1 + std::pow(rounds / 128, 4.0F));
@@ -95,7 +99,7 @@ bool Relighter::followSunMap(gpu::Recorder& recorder, const std::optional<Shadow
 void Relighter::readReport() {
     Report& report = reports_[world_->device().frameSlot()];
     latest_ = report.frame != 0 ? report.activity.mapped<Activity>()[0] : Activity{};
-    if (latest_.relitProbes == 0 && latest_.relitSurfels == 0 && latest_.stirring + 1 < report.frame) {
+    if (report.triedSurfels && latest_.relitProbes + latest_.relitSurfels == 0 && latest_.stirring <= latest_.stirred) {
         idle_ = std::max(idle_, report.frame);
     }
     report.frame = 0;
@@ -115,15 +119,22 @@ void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants
         recorder.pass(shaders::sky).uses(scene).writes(store.lights).runGroups(SKY_COLUMNS * SKY_ROWS);
         skyVersion_ = world_->sky.version();
     }
-    pass(shaders::surfels, store.chunkSlots())
-        .uses(scene)
-        .writes(store.chunks, store.field.stamps)
-        .reads(store.surfels, materials_, map_, sunMap)
-        .runGroups(std::min(wholePages(options_.probeBudget * surfelsPerProbe) / GROUP, store.chunkSlots()));
+    const uint32_t beats = store.probeCount() > 2 * mostBeats * options_.probeBudget ? mostBeats : 1;
+    beat_ = (beat_ + 1) % beats;
+    if (beat_ == 0) {
+        pass(shaders::surfels, store.chunkSlots())
+            .uses(scene)
+            .writes(store.chunks, store.field.stamps)
+            .reads(store.surfels, materials_, map_, sunMap)
+            .runGroups(
+                std::min(wholePages(beats * options_.probeBudget * surfelsPerProbe) / GROUP, store.chunkSlots()));
+    }
     for (constants.level = 1; constants.level <= CLUSTER_LEVELS; ++constants.level) {
-        pass(shaders::clusters, store.clusterSlots())
-            .reads(store.patchPages, store.entries, store.clusters)
-            .run(store.clusterSlots() + 1);
+        if (beats == 1 || beat_ == (constants.level <= CLUSTER_LEVELS / 2 ? 1 : 2)) {
+            pass(shaders::clusters, store.clusterSlots())
+                .reads(store.patchPages, store.entries, store.clusters)
+                .run(store.clusterSlots() + 1);
+        }
     }
     pass(shaders::probes, store.probeSlots())
         .reads(store.patchPages, store.entries, store.probes)
@@ -133,6 +144,7 @@ void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants
     Report& report = reports_[world_->device().frameSlot()];
     recorder.copy(activity_, report.activity);
     report.frame = constants.frame;
+    report.triedSurfels = beat_ == 0;
 }
 
 void Relighter::record(VkCommandBuffer commands, const dvec3& focus, const std::optional<ShadowMap>& sunMap) {
@@ -154,6 +166,7 @@ void Relighter::record(VkCommandBuffer commands, const dvec3& focus, const std::
             recorder.clear(buffer);
         }
         skyVersion_ = 0;
+        beat_ = ~0U;
     }
     if (std::exchange(focus_, focus) != focus && options_.radius > 0) {
         roused_ = frame;

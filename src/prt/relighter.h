@@ -27,6 +27,7 @@ private:
     struct Report {
         gpu::Buffer activity;
         uint32_t frame = 0;
+        bool triedSurfels = false;
     };
 
     bool followMaterials(gpu::Recorder& recorder, bool sceneChanged);
@@ -43,6 +44,8 @@ private:
     std::vector<vec4> materialValues_;
     std::vector<std::byte> mapValues_;
     dvec3 focus_{0};
+    uint32_t beat_ = 0;
+    float rounds_ = 0; // Of all probes, since they were last changed or roused.
 
     // Frames.
     uint32_t recorded_ = 0;
@@ -54,7 +57,6 @@ private:
     gpu::Buffer activity_, materials_, map_;
     gpu::Image noMap_;
     std::vector<Report> reports_; // One for each frame in flight.
-    float rounds_ = 0;            // Of all probes, since they were last changed or roused.
 };
 
 } // namespace aglow::prt

@@ -13,8 +13,10 @@ WRITES(5, Texel blurred[]);
 
 const uint TAPS = 16;
 
-// The radius. Detail well below the probes' spacing is what the gather is for, but a short history needs more rays.
+// The radius. Detail well below the probes' spacing is what the gather is for, but grain shows in a large picture,
+// and a short history needs more rays.
 const float SPACINGS = 0.12;
+const float PICTURE_HEIGHTS = 1.0 / 90.0;
 const float FRESH_TEXELS = 5.0;
 const float MOST_TEXELS = 10.0;
 
@@ -28,8 +30,8 @@ void main() {
         vec3 normal = normalize(unpackSnorm4x8(own.normal).xyz);
         float texel = float(screen.step) * pixel.footprint;
         float frames = min(float(lastSurfaces[pixelIndex(pixel.place)].y >> FRAMES_SHIFT), gather.longestHistory);
-        float radius =
-            min(max(SPACINGS * probeSpacing() / texel, FRESH_TEXELS * inversesqrt(frames + 1.0)), MOST_TEXELS);
+        float settled = max(SPACINGS * probeSpacing() / texel, PICTURE_HEIGHTS * float(texelCount().y));
+        float radius = min(max(settled, FRESH_TEXELS * inversesqrt(frames + 1.0)), MOST_TEXELS);
         vec2 shift = r2Point(screen.frame, hash(texelIndex(PLACE)));
 
         vec4 sum = vec4(own.light, 1.0);

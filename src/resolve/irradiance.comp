@@ -2,6 +2,7 @@
 // Looks up the probes for each pixel of a depth image.
 #include "gpu/pass.glsl"
 
+#include "resolve/occlusion.glsl"
 #include "resolve/output.glsl"
 #include "resolve/probe_light.glsl"
 
@@ -13,6 +14,7 @@ void main() {
     if (isSky(pixel)) {
         writeSky();
     } else {
-        writeIrradiance(probeLight(pixel, shadingNormalOf(pixel)));
+        vec3 normal = shadingNormalOf(pixel);
+        writeIrradiance(openness(pixel, normal) * probeLight(pixel, normal));
     }
 }

@@ -10,6 +10,7 @@ const uint ADDS_OPTION = 4;
 const uint EXACT_OPTION = 5;
 const uint MARKS_FALLBACKS_OPTION = 6;
 const uint AIMS_OPTION = 7;
+const uint OCCLUSION_OPTION = 7; // No pass has both.
 
 const uint MARK_STEP = 8; // Between the pixels that tell baked probes that they are seen.
 

@@ -39,8 +39,12 @@ public:
 private:
     void lookUp(gpu::Recorder& recorder, const Target& target) {
         const gpu::Options exact = gpu::optionOf(EXACT_OPTION, options_.lookup == Lookup::Exact);
+        const gpu::Options occlusion = gpu::optionOf(OCCLUSION_OPTION, options_.occlusion);
         if (options_.resolution == Resolution::Full) {
-            target.outputPass(recorder, shaders::irradiance).options(exact).run(target.size().x, target.size().y);
+            target.outputPass(recorder, shaders::irradiance)
+                .options(exact)
+                .options(occlusion)
+                .run(target.size().x, target.size().y);
             return;
         }
         if (texels_.size() != target.texelBytes()) {
@@ -49,6 +53,7 @@ private:
         target.pass(recorder, shaders::halved).options(exact).writes(texels_).run(target.texels().x, target.texels().y);
         target.outputPass(recorder, shaders::upsample)
             .options(exact)
+            .options(occlusion)
             .options(gpu::optionOf(MARKS_FALLBACKS_OPTION, options_.marksFallbacks))
             .reads(texels_)
             .run(target.size().x, target.size().y);

@@ -2,6 +2,7 @@
 // Mixes the four texels around a pixel, as far as they lie on its surface. If none does, it looks up the probes.
 #include "gpu/pass.glsl"
 
+#include "resolve/occlusion.glsl"
 #include "resolve/output.glsl"
 #include "resolve/probe_light.glsl"
 #include "sampling/color.glsl"
@@ -32,6 +33,6 @@ void main() {
                vec4(texel.light, 1.0);
     }
     bool fallsBack = sum.a < 0.1;
-    vec3 light = fallsBack ? probeLight(pixel, normal) : sum.rgb / sum.a;
+    vec3 light = openness(pixel, normal) * (fallsBack ? probeLight(pixel, normal) : sum.rgb / sum.a);
     writeIrradiance(marksFallbacks ? luminance(light) * (fallsBack ? vec3(5.0, 0.0, 0.0) : vec3(1.0)) : light);
 }
