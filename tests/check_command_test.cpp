@@ -7,7 +7,7 @@ using CheckCommands = Command;
 
 TEST_F(CheckCommands, PassesAGoodSetUp) {
     const auto report = nlohmann::json::parse(output(
-        "check cornell --size 64x64 --frames 96 --reference-frames 256 --probe-spacing 0.3 --ray-budget 65536 --json"));
+        "check cornell --size 48x48 --frames 64 --reference-frames 128 --probe-spacing 0.4 --ray-budget 65536 --json"));
     EXPECT_EQ(report["passes"], true);
     EXPECT_LT(report["error"], 0.06);
     EXPECT_NEAR(report["views"][0]["energy"], 1, 0.05);

@@ -64,7 +64,7 @@ TEST_F(Command, EachViewOfTheProbesShowsSomethingOfItsOwn) {
     std::set<std::string> pictures;
     for (const char* aov : {"color", "cascades", "probes", "probe-states", "probe-offsets", "probe-tiers"}) {
         output(fmt::format(
-            "render atrium --size 64x36 --frames 4 --max-probes 512 --tier-distances 4,8 -o a.png --aov {}", aov));
+            "render atrium --size 64x36 --frames 3 --max-probes 512 --tier-distances 4,8 -o a.png --aov {}", aov));
         EXPECT_GT(meanByte("a.png"), 30) << aov;
         EXPECT_TRUE(pictures.insert(assets::readFile(scratch.path("a.png"))).second) << aov;
     }

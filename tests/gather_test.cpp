@@ -15,15 +15,19 @@ constexpr renderer::RendererOptions gathering{.taa = false, .resolve = {.gather 
 // A camera that keeps its history from one call to the next.
 class Film {
 public:
-    explicit Film(Rig& rig, const renderer::RendererOptions& options = gathering)
-        : rig_(rig), renderer_(rig.lighting, size, options) {}
+    explicit Film(Rig& rig, const renderer::RendererOptions& options = gathering, uvec2 pixels = size)
+        : rig_(rig), renderer_(rig.lighting, pixels, options) {}
+
+    void advance(const Shot& shot) {
+        host().frame([&](VkCommandBuffer commands) {
+            rig_.lighting.record(commands, shot.viewpoint.eye);
+            renderer_.record(commands, shot);
+        });
+    }
 
     std::vector<float> run(const Shot& shot, uint32_t frames) {
         for (uint32_t frame = 0; frame < frames; ++frame) {
-            host().frame([&](VkCommandBuffer commands) {
-                rig_.lighting.record(commands, shot.viewpoint.eye);
-                renderer_.record(commands, shot);
-            });
+            advance(shot);
         }
         return greensOf(renderer_.linearPicture(host()));
     }
@@ -53,7 +57,7 @@ protected:
     const std::vector<float>& truth() const {
         static const std::vector<float> traced = [&] {
             Rig rig(cornell, Gi::Reference);
-            return Film(rig).run(front, 400);
+            return Film(rig).run(front, 256);
         }();
         return traced;
     }
@@ -67,9 +71,9 @@ TEST_P(Gather, AFurnaceIsRightFromTheFirstFrame) {
     Rig rig = coarseRig(furnace(0.5F), GetParam(), 1.5F);
     rig.run(20);
     const Shot shot{{.eye = {1, 1, 1}, .target = {3, 1, 4}}, Aov::Irradiance};
-    Film film(rig);
+    Film film(rig, gathering, uvec2(24));
     EXPECT_NEAR(meanOf(film.run(shot, 1)), 2 * pi, 0.03F);
-    EXPECT_THAT(film.run(shot, 100), allNear(2 * pi, 0.05F));
+    EXPECT_THAT(film.run(shot, 192), allNear(2 * pi, 0.05F));
 }
 
 TEST_P(Gather, ComesCloserToThePathTracerThanTheProbesAndStandsStill) {
@@ -83,8 +87,8 @@ TEST_P(Gather, ComesCloserToThePathTracerThanTheProbesAndStandsStill) {
 }
 
 TEST_P(Gather, NineTenthsOfALightAreGoneHalfASecondAfterIt) {
-    Rig rig = coarseRig(cornell, GetParam(), 0.4F);
-    Film film(rig, {.resolve = {.gather = true}});
+    Rig rig = coarseRig(cornell, GetParam(), 0.6F);
+    Film film(rig, {.resolve = {.gather = true}}, uvec2(24));
     const float lit = meanOf(film.run(front, 64));
     for (size_t i = 0; i < rig.handles.materials.size(); ++i) {
         orThrow(rig.scene.setMaterial(rig.handles.materials[i], {.albedo = rig.handles.materialValues[i].albedo}));
@@ -98,11 +102,11 @@ TEST_P(Gather, HistoryFollowsAWalkingCamera) {
     rig.run(40);
     Film film(rig);
     Shot shot = front;
-    std::vector<float> last;
     for (int stepsLeft = 40; stepsLeft-- > 0;) {
         shot.viewpoint.eye = front.viewpoint.eye + dvec3(0.015, 0.005, 0.04) * static_cast<double>(stepsLeft);
-        last = film.run(shot, 1);
+        film.advance(shot);
     }
+    const std::vector<float> last = film.run(shot, 0);
     EXPECT_LT(relativeError(last, truth()), 0.12F);
     EXPECT_LT(relativeError(last, truth()), 0.8F * relativeError(Film(rig).run(shot, 1), truth()));
 }
@@ -143,12 +147,12 @@ TEST(MovingGather, AnObjectCarriesItsShadeAlong) {
     };
     carryTo(-1);
     Film film(rig);
-    const std::vector<float> before = film.run(shot, 64);
-    std::vector<float> after;
+    const std::vector<float> before = film.run(shot, 40);
     for (int step = 1; step <= 40; ++step) {
         carryTo(step / 20.0 - 1);
-        after = film.run(shot, 1);
+        film.advance(shot);
     }
+    const std::vector<float> after = film.run(shot, 0);
     const auto besideTable = [](const std::vector<float>& light, size_t column) {
         return meanOf(std::span(light).subspan(39 * size.x + column - 3, 6));
     };

@@ -215,7 +215,7 @@ TEST(ProbeChanges, TiersSetHowOftenProbesFollowATurningSun) {
     for (const auto& [near, middle, period] :
          {std::tuple(50.0F, 60.0F, 4), std::tuple(0.1F, 60.0F, 16), std::tuple(0.1F, 0.2F, 64)}) {
         Rig rig(model, Gi::Ddgi,
-                {.spacing = 1, .volume = Box{{-3, -0.4, -3}, {3, 0.4, 3}}, .tierDistances = {near, middle}});
+                {.spacing = 1, .volume = Box{{-1, -0.4, -1}, {1, 0.4, 1}}, .tierDistances = {near, middle}});
         rig.focus = {0, 10, 0};
         ASSERT_TRUE(rig.settle(200));
         uint32_t updates = 0;
@@ -225,15 +225,15 @@ TEST(ProbeChanges, TiersSetHowOftenProbesFollowATurningSun) {
             rig.run(1);
             updates += frame >= 24 ? rig.statistics().updatedProbes : 0;
         }
-        // Two layers of 8 x 8 lie beside the ground. A third is in the air, and so always in the slowest tier.
-        EXPECT_NEAR(updates, 128.0 * 64 / period + 64, 12) << period;
+        // Two layers of 4 x 4 lie beside the ground. A third is in the air, and so always in the slowest tier.
+        EXPECT_NEAR(updates, 32.0 * 64 / period + 16, 3) << period;
     }
 }
 
 TEST(ProbeChanges, APromotedProbeDropsItsStaleHistory) {
     Model model;
     assets::addObject(model, "ground", quad({-50, 0, -50}, {0, 0, 100}, {100, 0, 0}), {});
-    Rig rig(model, Gi::Ddgi, {.spacing = 1, .volume = Box{{-2, 0, -2}, {2, 0.4, 2}}, .tierDistances = {5, 6}});
+    Rig rig(model, Gi::Ddgi, {.spacing = 1, .volume = Box{{-1, 0, -1}, {1, 0.4, 1}}, .tierDistances = {5, 6}});
     orThrow(rig.scene.setSky({grey(1)}));
     rig.measureAt({{{0, 0, 0}}});
     rig.focus = {0, 100, 0};

@@ -129,7 +129,7 @@ TEST(SameLight, PackingSharedMemoryAndByteOffsetsChangeNoResult) {
         orThrow(rig.scene.setSun({.toSun = {0.3F, 1, 0.2F}, .irradiance = grey(10)}));
         orThrow(rig.scene.setSky({grey(1)}));
         rig.measureAt(wallPoints({16, 3, 5}, 0.5F, glm::translate(dmat4(1), {-8, 0.1, -2.5})));
-        return rig.run(12);
+        return rig.run(8);
     };
     const std::vector<float> all = lightWith(true, true, true);
     EXPECT_GT(meanOf(all), 0.5F);

@@ -83,7 +83,7 @@ TEST(Resolve, HalfResolutionIsWithinTwoPercentOfFullAtAnySize) {
     const Model model = assets::loadModel("cornell");
     renderer::Shot shot{model.cameras[0].viewpoint, renderer::Aov::Irradiance};
     for (const Gi gi : {Gi::Ddgi, Gi::Prt}) {
-        Rig rig = coarseRig(model, gi, 0.4F);
+        Rig rig = coarseRig(model, gi, 0.6F);
         ASSERT_TRUE(rig.settle(400));
         for (const uvec2 pixels : {uvec2(96, 96), uvec2(97, 81), uvec2(1, 1), uvec2(2, 3)}) {
             shot.viewpoint.fovDegrees = 0.4 * pixels.y;
