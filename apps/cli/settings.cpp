@@ -230,7 +230,7 @@ std::vector<Setting> shadowSettings() {
 
 std::vector<Setting> probeSettings() {
     const std::string group = "Probes";
-    const std::string most = fmt::format("{}; baked, 24000 unless a spacing is given", DdgiOptions().maxProbes);
+    const std::string most = fmt::format("{}; baked, 23000 unless a spacing is given", DdgiOptions().maxProbes);
     return {
         {"probe-spacing", group, bakes,
          both(number(ddgi(&DdgiOptions::spacing), 1e-9, 1e9, "fitted"),

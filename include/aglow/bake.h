@@ -28,7 +28,7 @@ struct BakeOptions {
     std::optional<Box> volume{}; ///< Points outside it take the light on its faces.
 
     /// Up to 1,048,576. A fitted spacing widens to stay within it, and a given one fails beyond it.
-    /// 0 is 24,000 with a fitted spacing, and the most with a given one.
+    /// 0 is 23,000 with a fitted spacing, and the most with a given one.
     uint32_t maxProbes = 0;
 
     // Layers, from 0 to 10. They must not fall in this order.
@@ -45,7 +45,7 @@ struct BakeOptions {
     uint32_t raysPerProbe = 2048; ///< 512 to 16,384, in steps of 64.
     uint32_t surfelsPerEdge = 2;  ///< Along a leaf, 1 to 4.
     float clusterAngle = 0.3F;    ///< Surfels merge into clusters that look no wider than this, in radians: 0 to 2.
-    uint32_t maxEntries = 152;    ///< A probe that sees more clusters takes wider ones. 64 to 16,384.
+    uint32_t maxEntries = 144;    ///< A probe that sees more clusters takes wider ones. 64 to 16,384.
 
     bool layoutOnly = false; ///< Places the probes, and captures nothing: they stay dark.
 };

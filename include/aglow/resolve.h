@@ -36,8 +36,7 @@ struct ResolveOptions {
     // Without a gather.
     Resolution resolution = Resolution::Full;
     Lookup lookup = Lookup::Fast;
-    bool occlusion =
-        true; ///< Darkens creases by the depth image. It dithers: switch it off if you have your own, or no TAA.
+    bool occlusion = true;       ///< Darkens creases by the depth image. It dithers, and so wants TAA.
     bool marksFallbacks = false; ///< A debug view: at half resolution, pixels that read the probes themselves are red.
 };
 

@@ -3,7 +3,7 @@
 namespace aglow::prt {
 namespace {
 
-constexpr uint32_t fittedProbes = 24000;
+constexpr uint32_t fittedProbes = 23000;
 constexpr double spacingsPerFreePath = 15;
 constexpr double surfaceShare = 0.87; // Of the probes. The rest is left for gaps.
 

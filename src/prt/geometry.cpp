@@ -44,21 +44,23 @@ std::vector<scene::Triangle> trianglesOf(const scene::World& world, std::span<co
 bool touches(const scene::Triangle& triangle, const Aabb& box) {
     const Aabb own{glm::min(triangle.a, glm::min(triangle.b, triangle.c)),
                    glm::max(triangle.a, glm::max(triangle.b, triangle.c))};
-    if (!box.overlaps(own) || box.contains(own)) {
-        return box.contains(own);
+    if (!box.overlaps(own)) {
+        return false;
+    }
+    if (box.contains({triangle.a, triangle.a}) || box.contains({triangle.b, triangle.b})) {
+        return true;
     }
     const dvec3 centre = box.centre();
+    const dvec3 half = dvec3(box.size()) / 2.0;
     const dmat3 corners(dvec3(triangle.a) - centre, dvec3(triangle.b) - centre, dvec3(triangle.c) - centre);
     const auto separates = [&](const dvec3& axis) {
         const dvec3 heights = axis * corners;
-        return std::max(-largest(heights), -largest(-heights)) > glm::dot(glm::abs(axis), dvec3(box.size())) / 2;
+        return std::max(-largest(heights), -largest(-heights)) > glm::dot(glm::abs(axis), half);
     };
-    for (int i = 0; i < 9; ++i) {
-        if (separates(glm::cross(dmat3(1)[i / 3], corners[(i + 1) % 3] - corners[i % 3]))) {
-            return false;
-        }
-    }
-    return !separates(glm::cross(corners[1] - corners[0], corners[2] - corners[0]));
+    const std::array edges{corners[1] - corners[0], corners[2] - corners[1], corners[0] - corners[2]};
+    return !separates(glm::cross(edges[0], edges[1])) && std::ranges::none_of(edges, [&](const dvec3& edge) {
+        return separates({0, -edge.z, edge.y}) || separates({edge.z, 0, -edge.x}) || separates({-edge.y, edge.x, 0});
+    });
 }
 
 } // namespace aglow::prt
