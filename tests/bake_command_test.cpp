@@ -23,6 +23,10 @@ TEST_F(BakeCommands, AFileGivesTheLightOfABakeOnTheSpot) {
     expectOneLine("render cornell --baked a.bake -o a.png --size 4x4 --frames 1 --gather off --device llvmpipe", 0,
                   "other geometry");
 
+    expectOneLine("render ground.obj --baked a.bake -o a.png --size 4x4 --frames 1 --gather off --device llvmpipe "
+                  "--probe-spacing 1",
+                  0, "--probe-spacing does nothing with --baked");
+
     scratch.write("cut.bake", assets::readFile(scratch.path("a.bake")).substr(0, 500));
     expectOneLine(sample + "--baked cut.bake", 1, "cut.bake: the bake is cut short");
     expectOneLine(sample + "--baked up.csv", 1, "up.csv: it is not an Aglow bake");
@@ -33,7 +37,9 @@ TEST_F(BakeCommands, AnInterruptedOrFailedBakeLeavesTheOldFile) {
     EXPECT_EQ(aglow("bake atrium -o a.bake --bake-rays 16384 --device llvmpipe", "timeout -s INT 1").status, 124);
     expectOneLine("bake cornell -o a.bake --probe-spacing 0.01 --max-probes 1000 --device llvmpipe", 1, "widen it");
     expectOneLine("bake cornell", 2, "-o FILE");
-    expectOneLine("bake ground.obj -o ./ground.obj", 2, "the scene itself");
+    expectOneLine("bake ground.obj -o ./ground.obj", 2, "is no bake");
+    expectOneLine("bake ground.obj -o a.bake --bake-rays 600", 2, "--bake-rays");
+    expectOneLine("info a.bake", 1, "not an Aglow bake");
     EXPECT_EQ(assets::readFile(scratch.path("a.bake")), "old");
 }
 

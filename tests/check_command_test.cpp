@@ -40,6 +40,7 @@ TEST_F(CheckCommands, PicksViewpointsAndKeepsNamesAsText) {
     const std::string page = assets::readFile(scratch.path("a.html"));
     EXPECT_THAT(page, HasSubstr("&#60;img src=x onerror=f()&#62;&#38;.obj"));
     EXPECT_THAT(page, testing::Not(HasSubstr("<img src=x")));
+    expectOneLine("check ground.obj --eye 0,1,0 --target 0,9,1 --device llvmpipe" + quickly, 1, "nothing to check");
     expectOneLine("check cornell -o a.png", 2, ".html");
 }
 

@@ -111,6 +111,13 @@ TEST_P(Gather, HistoryFollowsAWalkingCamera) {
     EXPECT_LT(relativeError(last, truth()), 0.8F * relativeError(Film(rig).run(shot, 1), truth()));
 }
 
+TEST(BakedGather, HeedsTheBounceStrength) {
+    Rig rig(furnace(0.5F), coarseBake(2), {.bounceStrength = 0});
+    rig.run(4);
+    const Shot shot{{.eye = {1, 1, 1}, .target = {3, 1, 4}}, Aov::Irradiance};
+    EXPECT_NEAR(meanOf(Film(rig, gathering, uvec2(24)).run(shot, 8)), pi, 0.05F);
+}
+
 TEST(EmitterGather, ASmallBrightOneCastsACleanSoftShadow) {
     constexpr float half = 0.1F;
     constexpr float radiance = 1000;

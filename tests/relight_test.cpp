@@ -60,6 +60,29 @@ TEST(Relight, FollowsLampsAndMaterials) {
     EXPECT_THAT(rig.run(20), allNear(4 * pi, 0.01F));
 }
 
+TEST(Relight, InstancesThatWereBakedWithOneMaterialCanPartWays) {
+    Model model;
+    assets::addObject(model, "lamp", quad({-1, 1, -1}, {2, 0, 0}, {0, 0, 2}), {.albedo = grey(0), .emission = grey(1)});
+    model.instances.push_back(model.instances[0]);
+    model.instances[1].worldFromMesh[3].x = 8;
+    Rig rig(model, BakeOptions{.spacing = 1, .volume = Box{{-1, -0.5, -1}, {9, 1.5, 1}}, .raysPerProbe = 512});
+    rig.measureAt({{{0, 0, 0}}, {{8, 0, 0}}});
+    ASSERT_THAT(rig.run(4), testing::Each(testing::Gt(1)));
+    orThrow(rig.scene.setInstance(rig.handles.instances[1],
+                                  {.mesh = rig.lighting.world().instances()[rig.handles.instances[1]].description.mesh,
+                                   .worldFromMesh = {.origin = {8, 0, 0}}}));
+    EXPECT_THAT(rig.run(4), testing::ElementsAre(testing::Gt(1), testing::Lt(0.05F)));
+}
+
+TEST(Relight, InvalidatingWakesSettledProbesAndKeepsTheirLight) {
+    Rig rig(furnace(0.5F), coarseBake(2));
+    rig.measureAt(wallPoints(roomSize, 0.05F));
+    ASSERT_TRUE(rig.settle(100));
+    rig.prt().invalidate();
+    EXPECT_THAT(rig.run(1 + renderer::Host::framesInFlight), allNear(2 * pi, 0.01F));
+    EXPECT_GT(rig.prt().statistics().relitSurfels, 0U);
+}
+
 TEST(Relight, FollowsTheSkyAndTheSun) {
     Rig rig(wideFloor(), coarseBake(2));
     rig.measureAt({{{0, 0, 0}}, lookingDownFrom(0)});

@@ -28,12 +28,13 @@ std::string adviceFor(const Spot& spot, Stage& stage) {
     }
     const double freePath = lighting.world().extent().freePath;
     const double spacing = baked ? baked->statistics().spacing : lighting.ddgi()->statistics().spacing;
+    const std::string anew = baked && !settings.baked.empty() ? "aglow bake " : "";
     const bool wasGiven = settings.ddgi.spacing > 0 || !settings.baked.empty();
     if (spacing > coarseSpacing * freePath && wasGiven) {
-        return fmt::format("--probe-spacing {:.2g}", soundSpacing * freePath);
+        return fmt::format("{}--probe-spacing {:.2g}", anew, soundSpacing * freePath);
     }
     if (baked && spot.error < nearlyBlack && settings.bake.backFaceShare < 1) {
-        return "--back-face-share 1";
+        return anew + "--back-face-share 1";
     }
     if (!settings.renderer.resolve.gather) {
         return "--gather on";
@@ -43,7 +44,7 @@ std::string adviceFor(const Spot& spot, Stage& stage) {
     }
     const uint32_t probes = baked ? baked->statistics().probes : lighting.ddgi()->statistics().probes;
     return spot.error > 0 || settings.quality == Quality::High
-               ? fmt::format("--probe-spacing {:.2g} --max-probes {}", spacing / 1.5,
+               ? fmt::format("{}--probe-spacing {:.2g} --max-probes {}", anew, spacing / 1.5,
                              std::clamp(4 * probes, 512U, 262144U))
                : "--quality high";
 }

@@ -16,8 +16,8 @@ void bake(Settings settings) {
     }
     if (!output.empty()) {
         assets::requireWritable(output);
-        if (std::error_code ignored; std::filesystem::equivalent(output, settings.scene, ignored)) {
-            throw UsageError("-o names the scene itself");
+        if (std::filesystem::exists(output) && !isBake(output)) {
+            throw UsageError(output + " exists and is no bake: remove it, or give -o another name");
         }
     }
 

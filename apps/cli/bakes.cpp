@@ -10,6 +10,9 @@
 namespace aglow::cli {
 
 bool isBake(const std::string& path) {
+    if (assets::lowerCaseExtension(path) == ".bake") {
+        return true;
+    }
     constexpr std::string_view magic = "AGLOWPRT";
     std::string start(magic.size(), ' ');
     std::error_code ignored;

@@ -63,6 +63,9 @@ public:
         renderer::Renderer plain(unlit_, stage_.settings.size, stage_.settings.renderer);
         const assets::FloatPicture rest = run(unlit_, plain, Aov::Color, directFrames);
 
+        if (std::ranges::max(truth.pixels) == 0 && std::ranges::max(ours.pixels) == 0) {
+            throw std::runtime_error(camera.name + " shows no surface in indirect light: there is nothing to check");
+        }
         Comparison found = compare(ours, truth);
         auto shown =
             plain.developAlike(stage_.host(), {sumOf(truth, rest), sumOf(ours, rest)}, stage_.settings.exposure);

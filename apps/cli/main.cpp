@@ -83,15 +83,30 @@ Settings defaultsOf(const Call& call, const std::string& command) {
     Settings settings{.scene = call.scene, .ddgi = level.ddgi, .bake = level.bake, .prt = level.prt};
     settings.renderer.resolve = level.resolve;
     // Asking how pixels read the probes implies that they do.
-    settings.renderer.resolve.gather &= std::ranges::none_of(call.options, [](const auto& option) {
-        return option.first->name == "resolution" || option.first->name == "lookup";
-    });
+    settings.renderer.resolve.gather &= !asked.given.contains("resolution") && !asked.given.contains("lookup");
     settings.renderer.resolve.occlusion = asked.ddgi.preset != DdgiPreset::Classic;
     settings.gi = asked.baked.empty() ? settings.gi : renderer::Gi::Prt;
     if (command == "bench" || command == "check") {
         settings.size = command == "bench" ? uvec2(1920, 1080) : uvec2(640, 360);
     }
     return settings;
+}
+
+// Empty if the option takes effect.
+std::string whyUnused(const Setting& option, const Settings& settings, const std::string& command) {
+    const bool isBaked = command == "bake" || settings.gi == renderer::Gi::Prt;
+    if (option.group == "Live probes" && settings.gi != renderer::Gi::Ddgi) {
+        return "without --gi ddgi";
+    }
+    if ((option.group == "Baking" || option.group == "Relighting") && !isBaked) {
+        return "without --gi prt";
+    }
+    const bool shapesBake = option.group == "Probes" || (option.group == "Baking" && option.name != "baked");
+    if (shapesBake && command != "bake" && isBaked && !settings.baked.empty()) {
+        return "with --baked: give it to aglow bake";
+    }
+    const bool shapesLookup = option.name == "resolution" || option.name == "lookup" || option.name == "occlusion";
+    return shapesLookup && settings.renderer.resolve.gather ? "without --gather off" : "";
 }
 
 Settings settingsOf(const Call& call, const std::string& command) {
@@ -112,6 +127,19 @@ Settings settingsOf(const Call& call, const std::string& command) {
     }
     if (settings.renderer.resolve.lookup == Lookup::Exact && settings.gi != renderer::Gi::Prt) {
         throw UsageError("--lookup exact needs --gi prt");
+    }
+    const BakeOptions& baking = settings.bake;
+    if (!std::ranges::is_sorted(
+            std::array{baking.finestLayer, baking.gapLayer, baking.surfaceLayer, baking.coarsestLayer})) {
+        throw UsageError("--finest-layer, --gap-layer, --surface-layer and --coarsest-layer must not fall");
+    }
+    if (baking.raysPerProbe % 64 != 0) {
+        throw UsageError("--bake-rays must be a multiple of 64");
+    }
+    for (const auto& [option, text] : call.options) {
+        if (const std::string why = whyUnused(*option, settings, command); !why.empty()) {
+            warn(fmt::format("--{} does nothing {}", option->name, why));
+        }
     }
     return settings;
 }

@@ -330,6 +330,7 @@ std::vector<Setting> liveSettings() {
 } // namespace
 
 void Setting::apply(Settings& settings, std::string_view text) const {
+    settings.given.insert(name);
     try {
         value.parse(settings, text);
     } catch (const UsageError& error) {

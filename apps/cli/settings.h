@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <variant>
 
 namespace aglow::cli {
@@ -53,6 +54,8 @@ struct Settings {
     PrtOptions prt;
     std::string baked;
     std::optional<bool> sharedBlend, packRays; ///< The preset's own without.
+
+    std::set<std::string> given; ///< The names of the options that were set.
 
     /// From `--at`: by the number of frames that have run, the changes to make.
     std::multimap<uint32_t, std::function<void(Settings&)>> changes;

@@ -66,6 +66,8 @@ public:
 
     Status setOptions(const PrtOptions& options);
     void reset(); ///< Forgets all light, as a cut to another time of day needs.
+    /// Relights probes that have settled. Call it when a caster that only your shadow map knows has moved.
+    void invalidate();
 
     /// Once a frame, after the scene's `record`. With `sunMap` the sun needs no rays where the map reaches, so the
     /// scene may hold no triangles.

@@ -52,6 +52,7 @@ float orFitted(float asked, float fitted) {
 
 Updater::Updater(std::shared_ptr<scene::World> world, const DdgiOptions& options)
     : world_(std::move(world)), field(world_->sharedDevice()), options_(checked(options, world_->device())) {
+    field.scene = world_.get();
     for (uint32_t i = 0; i < world_->device().options.framesInFlight; ++i) {
         readbacks_.emplace_back(world_->device(), "ddgi.schedule", sizeof(Schedule), gpu::Memory::Readback);
         readbacks_.back().mapped<Schedule>()[0] = {};

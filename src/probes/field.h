@@ -39,12 +39,12 @@ public:
     void setBake(gpu::Recorder& recorder, const AglowBake& bake);
     bool isBaked() const { return isBaked_; }
     const FieldShape& shape() const { return shape_; }
-    const gpu::Device& device() const { return *device_; }
 
     gpu::SharedSet bindings() const;
     VkDescriptorSetLayout hostLayout() const { return *hostLayout_; }
     VkDescriptorSet hostSet() const;
 
+    const void* scene = nullptr; ///< Tells whose light it holds.
     gpu::Buffer records, offsets, cells;
     gpu::Image irradiance, distances;
     gpu::Buffer tree, bakedProbes;

@@ -37,7 +37,7 @@ struct Grid {
     }
 };
 
-/// A material as it was baked, and the fingerprint of an instance that wore it.
+/// An instance's fingerprint, and its material as it was baked.
 struct BakedMaterial {
     uint64_t wearer = 0;
     vec3 albedo{}, emission{};

@@ -65,6 +65,9 @@ Bakery::Bakery(std::shared_ptr<scene::World> world, const BakeOptions& options)
     : world_(std::move(world)), options_(options), parts_(partsOf(*world_)), staticVersion_(world_->staticVersion()) {
     requireValid(options);
     require(!parts_.empty(), "there is nothing to bake: the scene has no static instance in indirect light");
+    if (parts_.back().instance > ~0U >> DETAIL_INSTANCE_SHIFT) {
+        throw Failure(ErrorCode::LimitExceeded, "a scene that is baked holds at most 2,097,152 instances");
+    }
     world_->wantEmitters();
     index_.head.fingerprint = fingerprintOf(parts_);
 }
@@ -163,7 +166,7 @@ void Bakery::review(gpu::Recorder& recorder) {
             probeNumbers_.push_back(number++);
         }
     }
-    store_->upload(recorder, world_->origin(), 1);
+    store_->upload(recorder, world_->origin(), {});
 }
 
 void Bakery::capture(gpu::Recorder& recorder) {
@@ -188,10 +191,9 @@ void Bakery::capture(gpu::Recorder& recorder) {
 void Bakery::listMaterials() {
     for (const Part& part : parts_) {
         const scene::InstanceData& instance = *world_->instances().at(part.instance);
-        if (materialNumbers_.try_emplace(instance.material, countOf(index_.materials)).second) {
-            const Material& material = world_->materials[instance.description.material].description;
-            index_.materials.push_back({part.fingerprint, toGlm(material.albedo), toGlm(material.emission)});
-        }
+        const Material& material = world_->materials[instance.description.material].description;
+        materialNumbers_[part.instance] = countOf(index_.materials);
+        index_.materials.push_back({part.fingerprint, toGlm(material.albedo), toGlm(material.emission)});
     }
 }
 

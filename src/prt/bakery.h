@@ -55,7 +55,7 @@ private:
 
     Index index_;
     std::vector<Block> blocks_;
-    std::unordered_map<uint32_t, uint32_t> materialNumbers_; // From the scene's.
+    std::unordered_map<uint32_t, uint32_t> materialNumbers_; // By instance.
     std::vector<vec4> probePositions_;
     std::vector<uint32_t> probeNumbers_;
     std::optional<Store> store_;

@@ -33,13 +33,14 @@ Sighting sightingOf(Contact contact, Surface surface, vec3 direction, float dist
     vec3 toMiddle = (vec3(part) + 0.5 - place.point * float(perEdge)) * partWidth;
     toMiddle += contact.normal * (0.25 * partWidth - dot(toMiddle, contact.normal));
     uint side = uint(isClearBetween(position, position + toMiddle)) << 1 | uint(contact.fromBehind);
-    uint detail = surface.material << DETAIL_MATERIAL_SHIFT | side << 9 | part.z << 7 | part.y << 5 | part.x << 3;
+    uint detail = surface.instance << DETAIL_INSTANCE_SHIFT | side << 9 | part.z << 7 | part.y << 5 | part.x << 3;
 
     // Without the material's own colours, which may yet change.
     Attributes at = attributesOf(contact);
     float footprint = uvFootprintOf(contact, at, 0.25 * width);
-    vec3 albedo = at.color.rgb * sampleTexture(sceneMaterials[surface.material].albedoTexture, at.uv, footprint).rgb;
-    vec3 emission = sampleTexture(sceneMaterials[surface.material].emissiveTexture, at.uv, footprint).rgb;
+    uint material = sceneInstances[surface.instance].material;
+    vec3 albedo = at.color.rgb * sampleTexture(sceneMaterials[material].albedoTexture, at.uv, footprint).rgb;
+    vec3 emission = sampleTexture(sceneMaterials[material].emissiveTexture, at.uv, footprint).rgb;
     return Sighting(position.x, position.y, position.z, max(max(place.region, place.leaf), 1u),
                     detail | facingOf(contact.normal), packSnorm4x8(vec4(surface.normal, 0.0)), packTint(albedo),
                     contact.backFace ? 0u : packTint(emission), 0u);

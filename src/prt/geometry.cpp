@@ -10,9 +10,12 @@ std::vector<Part> partsOf(const scene::World& world) {
         const scene::MeshData& mesh = world.meshes().slots[instance.description.mesh];
         if (instance.isBaked() && mesh.triangleCount() != 0) {
             uint64_t fingerprint = mesh.fingerprint;
+            // In two parts, since a float would miss a step far from the origin.
+            const dvec3 far = 1024.0 * glm::round(dvec3(instance.worldFromMesh()[3]) / 1024.0);
             for (int column = 0; column < 4; ++column) {
-                fingerprint = scene::fingerprinted(fingerprint, instance.worldFromMesh()[column]);
+                fingerprint = scene::fingerprinted(fingerprint, relativeTo(instance.worldFromMesh(), far)[column]);
             }
+            fingerprint = scene::fingerprinted(fingerprint, far);
             parts.push_back({fingerprint, index});
         }
     });

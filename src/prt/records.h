@@ -116,14 +116,14 @@ struct Testimony {
 struct Sighting {
     float x, y, z;
     uint region; // Its row in the tree, or 0 for the sky.
-    uint detail; // Material, side, part of the leaf and facing; or the sky's patch.
+    uint detail; // Instance, side, part of the leaf and facing; or the sky's patch.
     uint normal;
     uint albedo;
     uint emission;
     uint sight; // As in an Entry.
 };
 
-const uint DETAIL_MATERIAL_SHIFT = 11;
+const uint DETAIL_INSTANCE_SHIFT = 11;
 const uint DETAIL_FACING_BITS = 7;
 
 struct Feed {

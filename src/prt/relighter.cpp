@@ -32,6 +32,7 @@ Relighter::Relighter(std::shared_ptr<scene::World> world, std::shared_ptr<const 
       map_(world_->device(), "prt.constants", sizeof(scene::MapConstants)),
       noMap_(world_->device(), "prt.constants", {.format = VK_FORMAT_R32_SFLOAT, .layers = 1}) {
     setOptions(options);
+    store.field.scene = world_.get();
     for (uint32_t i = 0; i < world_->device().options.framesInFlight; ++i) {
         reports_.push_back({gpu::Buffer(world_->device(), "prt.constants", sizeof(Activity), gpu::Memory::Readback)});
     }
@@ -159,8 +160,8 @@ void Relighter::record(VkCommandBuffer commands, const dvec3& focus, const std::
     const bool sceneChanged = changeCursor_ != world_->changes.newest();
     note(followSunMap(recorder, sunMap));
     note(followMaterials(recorder, sceneChanged));
-    note(store.upload(recorder, world_->origin(), options_.intensity));
-    note(sceneChanged || resetDue_);
+    note(store.upload(recorder, world_->origin(), options_));
+    note(std::exchange(invalidated_, false) || sceneChanged || resetDue_);
     if (std::exchange(resetDue_, false) || recorded_ == 0) {
         for (const gpu::Buffer& buffer : {store.field.bakedProbes, store.lights, activity_}) {
             recorder.clear(buffer);
@@ -227,6 +228,10 @@ Status Prt::setOptions(const PrtOptions& options) {
 
 void Prt::reset() {
     relighter_->reset();
+}
+
+void Prt::invalidate() {
+    relighter_->invalidate();
 }
 
 Status Prt::record(VkCommandBuffer commands, Position focus, const std::optional<ShadowMap>& sunMap) {

@@ -16,6 +16,7 @@ public:
 
     void setOptions(const PrtOptions& options);
     void reset() { resetDue_ = true; }
+    void invalidate() { invalidated_ = true; }
     void record(VkCommandBuffer commands, const dvec3& focus, const std::optional<ShadowMap>& sunMap);
     PrtStatistics statistics() const;
     const scene::World& world() const { return *world_; }
@@ -37,6 +38,7 @@ private:
 
     PrtOptions options_;
     bool resetDue_ = false;
+    bool invalidated_ = false;
     uint64_t changeCursor_ = 0;
     uint64_t skyVersion_ = 0;
     std::optional<uint64_t> staticVersion_;

@@ -171,7 +171,7 @@ void Store::sendTables(gpu::Recorder& recorder) const {
     put(recorder, patchPages, 0, ofPatches);
 }
 
-bool Store::upload(gpu::Recorder& recorder, const dvec3& sceneOrigin, float intensity) {
+bool Store::upload(gpu::Recorder& recorder, const dvec3& sceneOrigin, const PrtOptions& options) {
     if (!lights) {
         field.reshape(recorder, {}, {});
         field.tree = field.bakedProbes = {};
@@ -186,10 +186,19 @@ bool Store::upload(gpu::Recorder& recorder, const dvec3& sceneOrigin, float inte
         }
         sendTables(recorder);
     }
-    if (std::exchange(described_, {{sceneOrigin, intensity}}) != std::pair(sceneOrigin, intensity)) {
+    const std::pair description(sceneOrigin, vec2(options.intensity, options.bounceStrength));
+    if (std::exchange(described_, description) != description) {
         const Grid& grid = index_->head.grid;
-        field.setBake(recorder, {grid.origin - sceneOrigin, grid.voxel, grid.low, grid.spacing, grid.high, intensity,
-                                 grid.blocks, 4 * countOf(index_->blocks)});
+        field.setBake(recorder, {grid.origin - sceneOrigin,
+                                 grid.voxel,
+                                 grid.low,
+                                 grid.spacing,
+                                 grid.high,
+                                 options.intensity,
+                                 grid.blocks,
+                                 4 * countOf(index_->blocks),
+                                 {},
+                                 options.bounceStrength});
     }
     return std::exchange(changed_, false);
 }

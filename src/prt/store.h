@@ -1,5 +1,7 @@
 #pragma once
 
+#include <aglow/prt.h>
+
 #include "prt/baked.h"
 #include "scene/ranges.h"
 
@@ -20,7 +22,7 @@ public:
     uint32_t probeCount() const;
 
     /// Sends what has been loaded and unloaded, and returns whether there was any.
-    bool upload(gpu::Recorder& recorder, const dvec3& sceneOrigin, float intensity);
+    bool upload(gpu::Recorder& recorder, const dvec3& sceneOrigin, const PrtOptions& options);
 
     // The slots up to the last one in use.
     uint32_t probeSlots() const { return ends_[Probes]; }
@@ -54,7 +56,7 @@ private:
     std::map<uint32_t, Resident> residents_;
     std::vector<Ranges> vacated_;
     bool changed_ = true;
-    std::optional<std::pair<dvec3, float>> described_; // For this origin and intensity.
+    std::optional<std::pair<dvec3, vec2>> described_; // For this origin and intensity.
 };
 
 } // namespace aglow::prt

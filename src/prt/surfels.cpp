@@ -77,7 +77,7 @@ Surfel Surfels::surfel(uint32_t i) const {
             .weights = 0xFF,
             .albedo = packTint(draft.albedo / hits),
             .emission = packTint(draft.emission / hits),
-            .material = draft.detail >> DETAIL_MATERIAL_SHIFT};
+            .material = draft.detail >> DETAIL_INSTANCE_SHIFT};
 }
 
 } // namespace aglow::prt

@@ -18,7 +18,7 @@ public:
     }
 
     void record(VkCommandBuffer commands, const probes::Field& field, const ResolveFrame& frame) {
-        require(&field.device() == &world_->device(), "these probes belong to another Context");
+        require(field.scene == world_.get(), "these probes belong to another Scene");
         const Target target(*world_, field, frame, options_.gather ? gatherStep(frame.size, options_.gatherRays) : 2);
         require(options_.lookup == Lookup::Fast || field.isBaked(), "the exact lookup needs baked probes");
         gpu::Recorder recorder(world_->device(), commands, "resolve.upload");

@@ -6,7 +6,7 @@
 
 // The density, per solid angle, with which sampleEmitter finds a surface at this distance and direction.
 float emitterDensity(Surface emitter, vec3 direction, float distance) {
-    float perArea = luminance(sceneMaterials[emitter.material].emission) / scene.emitterPower;
+    float perArea = luminance(sceneMaterials[sceneInstances[emitter.instance].material].emission) / scene.emitterPower;
     return perArea * distance * distance / max(abs(dot(emitter.faceNormal, direction)), 1e-9);
 }
 

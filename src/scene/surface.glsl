@@ -20,7 +20,7 @@ struct Surface {
     vec3 normal; // Interpolated. Both normals are on the ray's side.
     vec3 albedo;
     vec3 emission;
-    uint material;
+    uint instance;
 };
 
 // Scaled first, so that neither tiny nor huge triangles leave a float's range.
@@ -96,7 +96,7 @@ Surface surfaceOf(Contact contact, vec3 direction, float footprint) {
         emission *= sampleTexture(sceneMaterials[material].emissiveTexture, at.uv, uvFootprint).rgb;
     }
     return Surface(liftedPosition(contact, direction), contact.normal,
-                   dot(normal, contact.normal) < 0.0 ? -normal : normal, albedo, emission, material);
+                   dot(normal, contact.normal) < 0.0 ? -normal : normal, albedo, emission, instance);
 }
 
 // `spread` is the ray's width per unit of distance. `direction` must be of unit length.

@@ -46,6 +46,8 @@ struct AglowBake {
     float intensity;
     ivec3 blocks;
     uint firstPage; // The word of the tree where the table of pages begins.
+    vec3 unused;
+    float bounceStrength;
 };
 
 #endif
