@@ -4,7 +4,8 @@ project(aglow VERSION 0.1.0 DESCRIPTION "Real-time global illumination for Vulka
 option(AGLOW_BUILD_APPS "Build the aglow command, and the loaders and renderer that it needs" ${PROJECT_IS_TOP_LEVEL})
 option(AGLOW_BUILD_BAKEFILE "Build aglow::bakefile, which needs zstd" ${AGLOW_BUILD_APPS})
 option(AGLOW_BUILD_TESTS "Build the tests" OFF)
-option(AGLOW_BUILD_FUZZER "Build the fuzzer of aglow::bakefile, which needs Clang" OFF)
+option(AGLOW_BUILD_SANITISED "Build the fuzzer and the tests of failures alone, which needs Clang" OFF)
+option(AGLOW_INSTALL "Offer an install target" ${PROJECT_IS_TOP_LEVEL})
 option(AGLOW_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -18,12 +19,14 @@ endif()
 find_package(Vulkan 1.2 REQUIRED COMPONENTS glslc)
 find_package(glm REQUIRED)
 find_package(Threads REQUIRED)
+include(GNUInstallDirs)
 include(cmake/Shaders.cmake)
 
 # What all of our own targets compile with. Hosts inherit none of it.
 add_library(aglow_internal INTERFACE)
-target_include_directories(aglow_internal INTERFACE src ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(aglow_internal INTERFACE glm::glm)
+target_include_directories(aglow_internal INTERFACE include src ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(aglow_internal INTERFACE glm::glm Threads::Threads Vulkan::Headers)
+target_compile_features(aglow_internal INTERFACE cxx_std_20)
 if(NOT MSVC)
     target_compile_options(aglow_internal INTERFACE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                            -fno-math-errno $<$<BOOL:${AGLOW_WARNINGS_AS_ERRORS}>:-Werror>)
@@ -36,22 +39,36 @@ function(aglow_add_folders target)
         target_sources(${target} PRIVATE ${sources})
         aglow_embed_shaders(${target} ${folder})
     endforeach()
-    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:aglow_internal>)
+    target_link_libraries(${target} PRIVATE aglow_internal)
 endfunction()
 
-add_library(aglow)
-add_library(aglow::aglow ALIAS aglow)
-aglow_add_folders(aglow src/gpu src/sampling src/scene src/probes src/ddgi src/prt src/shadows src/resolve)
+# A library for hosts, static or shared, and its objects for our own programs, which reach past the API.
+function(aglow_add_library target name)
+    add_library(${target}_objects OBJECT)
+    aglow_add_folders(${target}_objects ${ARGN})
+    target_compile_definitions(${target}_objects PRIVATE VK_NO_PROTOTYPES $<$<BOOL:${BUILD_SHARED_LIBS}>:AGLOW_EXPORTS>)
+    set_target_properties(${target}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                          VISIBILITY_INLINES_HIDDEN ON)
+
+    add_library(${target} $<TARGET_OBJECTS:${target}_objects>)
+    add_library(aglow::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} LINKER_LANGUAGE CXX VERSION ${PROJECT_VERSION}
+                          SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    if(BUILD_SHARED_LIBS AND LINUX)
+        target_link_options(${target} PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map
+                            LINKER:--no-undefined)
+    endif()
+endfunction()
+
+aglow_add_library(aglow aglow src/gpu src/sampling src/scene src/probes src/ddgi src/prt src/shadows src/resolve)
 target_include_directories(aglow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(aglow PUBLIC Vulkan::Headers PRIVATE Threads::Threads)
 target_compile_features(aglow PUBLIC cxx_std_20)
-target_compile_definitions(aglow PRIVATE VK_NO_PROTOTYPES)
 
-if(AGLOW_BUILD_BAKEFILE OR AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS OR AGLOW_BUILD_FUZZER)
+if(AGLOW_BUILD_BAKEFILE OR AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS OR AGLOW_BUILD_SANITISED)
     find_package(zstd REQUIRED)
-    add_library(aglow_bakefile)
-    add_library(aglow::bakefile ALIAS aglow_bakefile)
-    aglow_add_folders(aglow_bakefile src/bakefile)
+    aglow_add_library(aglow_bakefile bakefile src/bakefile)
+    target_link_libraries(aglow_bakefile_objects PUBLIC zstd::libzstd_shared)
     target_link_libraries(aglow_bakefile PUBLIC aglow PRIVATE zstd::libzstd_shared)
 endif()
 
@@ -67,10 +84,9 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
     pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
     add_library(aglow_assets STATIC)
-    add_library(aglow::assets ALIAS aglow_assets)
     aglow_add_folders(aglow_assets src/assets)
-    target_link_libraries(aglow_assets PUBLIC aglow fmt::fmt
-                          PRIVATE assimp::assimp PkgConfig::stb Threads::Threads tinyexr::tinyexr)
+    target_link_libraries(aglow_assets PUBLIC fmt::fmt
+                          PRIVATE assimp::assimp PkgConfig::stb tinyexr::tinyexr)
     target_include_directories(aglow_assets SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
     target_compile_definitions(aglow_assets PRIVATE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
 
@@ -82,20 +98,28 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
     aglow_add_folders(aglow_cli apps/cli)
     set_target_properties(aglow_cli PROPERTIES OUTPUT_NAME aglow)
     target_compile_definitions(aglow_cli PRIVATE AGLOW_VERSION="${PROJECT_VERSION}")
-    target_link_libraries(aglow_cli PRIVATE aglow_bakefile aglow_renderer CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads
-                          tomlplusplus::tomlplusplus)
+    target_link_libraries(aglow_cli PRIVATE aglow_objects aglow_bakefile_objects aglow_renderer CLI11::CLI11
+                          nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
     add_executable(aglow_noise)
     aglow_add_folders(aglow_noise apps/noise)
-    target_link_libraries(aglow_noise PRIVATE aglow fmt::fmt)
+    target_link_libraries(aglow_noise PRIVATE fmt::fmt)
 endif()
 
-if(AGLOW_BUILD_FUZZER)
+if(AGLOW_BUILD_SANITISED)
     add_executable(aglow_fuzz tests/fuzz/bakefile.cpp tests/bake_sections.cpp)
-    target_link_libraries(aglow_fuzz PRIVATE aglow_bakefile aglow_internal zstd::libzstd_shared -fsanitize=fuzzer)
+    target_link_libraries(aglow_fuzz PRIVATE aglow_objects aglow_bakefile_objects aglow_internal -fsanitize=fuzzer)
+endif()
+
+if(AGLOW_BUILD_SANITISED OR AGLOW_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests/failures)
 endif()
 
 if(AGLOW_BUILD_TESTS)
-    enable_testing()
     add_subdirectory(tests)
+endif()
+
+if(AGLOW_INSTALL)
+    include(cmake/Install.cmake)
 endif()

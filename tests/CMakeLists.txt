@@ -3,15 +3,27 @@ find_package(GTest REQUIRED)
 
 add_executable(aglow_tests)
 aglow_add_folders(aglow_tests .)
-target_link_libraries(aglow_tests PRIVATE aglow_bakefile aglow_renderer embree GTest::gmock GTest::gtest
-                      nlohmann_json::nlohmann_json zstd::libzstd_shared)
+# This glslc turns HLSL's buffers into a form that only Vulkan 1.1's SPIR-V has.
+aglow_compile_shader(aglow_tests ${CMAKE_CURRENT_SOURCE_DIR}/host_lookup.hlsl
+                     ${PROJECT_BINARY_DIR}/generated/tests/host_lookup.hlsl.words -fshader-stage=compute
+                     --target-env=vulkan1.1)
+target_link_libraries(aglow_tests PRIVATE aglow_objects aglow_bakefile_objects aglow_renderer embree GTest::gmock
+                      GTest::gtest nlohmann_json::nlohmann_json)
 target_compile_definitions(aglow_tests PRIVATE AGLOW_COMMAND="$<TARGET_FILE:aglow_cli>"
                            AGLOW_NOISE_COMMAND="$<TARGET_FILE:aglow_noise>" AGLOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(aglow_tests aglow_cli aglow_noise)
 
-# Without libFuzzer it is only compiled, so that it keeps up.
-add_library(aglow_fuzz_check OBJECT fuzz/bakefile.cpp)
-target_link_libraries(aglow_fuzz_check PRIVATE aglow_bakefile aglow_internal)
+# These are only compiled here, so that they keep up.
+add_library(aglow_fuzz_check OBJECT fuzz/bakefile.cpp package/reader.cpp)
+target_link_libraries(aglow_fuzz_check PRIVATE aglow_internal)
+
+# So that the linters know how the example is compiled.
+find_path(VOLK_DIR volk.c)
+if(VOLK_DIR)
+    add_subdirectory(../examples/embed embed EXCLUDE_FROM_ALL)
+    target_link_libraries(embed PRIVATE aglow_internal)
+    set_source_files_properties(${VOLK_DIR}/volk.c TARGET_DIRECTORY embed PROPERTIES COMPILE_OPTIONS -w)
+endif()
 
 # A process for each group of suites, whose tests share a device and its compiled shaders.
 function(aglow_add_test name filter)
@@ -21,7 +33,7 @@ endfunction()
 
 # Longest first.
 set(groups Commands ProbeChanges Gather ProbeLight ProbeSampling ProbeLeaks Command Relight Shadows Reference Resolve
-           Baking BakeFiles Tracer Assets)
+           HostShaders Baking BakeFiles Tracer Assets)
 foreach(group IN LISTS groups)
     aglow_add_test(${group} *${group}.*)
 endforeach()
@@ -34,4 +46,4 @@ endforeach()
 
 list(TRANSFORM groups REPLACE ".+" "*\\0.*")
 list(JOIN groups ":" grouped)
-aglow_add_test(Others -${grouped}:SameLight.*)
+aglow_add_test(Others -${grouped}:SameLight.*:EmbeddedExample.*)

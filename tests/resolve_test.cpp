@@ -1,8 +1,6 @@
 // Reading probes as a host does: through Resolve, or in a shader of its own.
 #include "images.h"
 
-#include "tests/shaders.h"
-
 #include <numeric>
 
 namespace aglow::tests {
@@ -169,45 +167,35 @@ TEST(Resolve, RefusesAFrameThatItCannotRead) {
     });
 }
 
-TEST(Resolve, AHostsOwnPipelineReadsTheProbesThroughTheirSet) {
-    Rig rig(furnace(0.5F), Gi::Ddgi, coarse(1.5F));
-    rig.run(20);
-    gpu::Device& device = rig.lighting.world().device();
-    const gpu::Functions& vk = device.vk;
-    const Probes& probes = *rig.lighting.ddgi();
-
-    const std::array own{gpu::ShaderBinding{}};
-    const auto ownLayout = gpu::createSetLayout(vk, own, 0, VK_SHADER_STAGE_COMPUTE_BIT);
-    const std::array setLayouts{*ownLayout, probes.descriptorSetLayout()};
-    const VkPipelineLayoutCreateInfo layoutInfo{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 2, .pSetLayouts = setLayouts.data()};
-    const gpu::Owned<VkPipelineLayout> layout(vk.device, vk.CreatePipelineLayout, vk.DestroyPipelineLayout, layoutInfo,
-                                              "");
-    const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                        .codeSize = shaders::host_lookup.spirv.size_bytes(),
-                                        .pCode = shaders::host_lookup.spirv.data()};
-    const gpu::Owned<VkShaderModule> module(vk.device, vk.CreateShaderModule, vk.DestroyShaderModule, code, "");
-    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
-                                                     VK_SHADER_STAGE_COMPUTE_BIT, *module, "main"},
-                                           .layout = *layout};
-    VkPipeline created = VK_NULL_HANDLE;
-    ASSERT_EQ(vkCreateComputePipelines(vk.device, VK_NULL_HANDLE, 1, &info, nullptr, &created), VK_SUCCESS);
-    const gpu::Owned<VkPipeline> pipeline(vk.device, created, vk.DestroyPipeline);
-
-    const gpu::Buffer result(device, "tests.result", sizeof(vec4));
-    const gpu::Buffer readback(device, "tests.result", sizeof(vec4), gpu::Memory::Readback);
-    host().frame([&](VkCommandBuffer commands) {
-        rig.lighting.record(commands, rig.focus);
-        const std::array sets{device.frame().descriptors.write(*ownLayout, own, 0, std::array{gpu::Binding(result)}),
-                              orThrow(probes.descriptorSet())};
-        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, *pipeline);
-        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, *layout, 0, 2, sets.data(), 0, nullptr);
-        vkCmdDispatch(commands, 1, 1, 1);
-        gpu::Recorder(device, commands, "tests.upload").copy(result, readback);
-    });
-    host().waitUntilIdle();
-    EXPECT_NEAR(readback.mapped<vec4>()[0].g, 2 * pi, 0.05);
+TEST(Resolve, TwoCamerasShareAFrameAndEachMayBeResized) {
+    Rig rig(floorAndWall(), Gi::Ddgi, coarse(3));
+    rig.measureAt({{{3, 0, 0}}});
+    const float probed = rig.run(12)[0];
+    Rig truth(floorAndWall(), Gi::Reference);
+    truth.measureAt(std::vector<Point>(64, {{-3, 0, 0}}));
+    const float traced = meanOf(truth.run(16));
+    std::array<Resolve, 2> resolves{orThrow(Resolve::create(rig.scene, {.gather = true})),
+                                    orThrow(Resolve::create(rig.scene, {.resolution = Resolution::Half}))};
+    const HostImage depth(size, std::vector(size_t{size.x} * size.y, 0.5F));
+    for (const uint32_t width : {9U, size.x, 16U}) {
+        const std::array<HostImage, 2> outputs{HostImage(size), HostImage(size)};
+        const auto both = [&](VkCommandBuffer commands) {
+            for (size_t i = 0; i < 2; ++i) {
+                Camera camera = cameraAbove(1, 1);
+                camera.worldFromView.origin.x = i == 0 ? -3 : 3;
+                orThrow(resolves.at(i).record(commands, *rig.lighting.ddgi(),
+                                              {camera, {width, 8}, depth.view(), {}, outputs.at(i).view()}));
+            }
+        };
+        for (int frame = 0; frame < 48; ++frame) { // The gather's history starts over at each size.
+            host().frame(both);
+        }
+        const auto meanIn = [&](size_t i) {
+            return meanOf(outputs.at(i).greens()) * size.x * size.y / static_cast<float>(8 * width);
+        };
+        EXPECT_NEAR(meanIn(0), traced, 0.15F * traced) << width;
+        EXPECT_NEAR(meanIn(1), probed, 0.15F * probed) << width;
+    }
 }
 
 } // namespace

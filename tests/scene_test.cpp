@@ -94,7 +94,7 @@ TEST(SceneApi, ObjectsMayBeDestroyedWhileTheirFrameRuns) {
     const auto held = [] {
         uint64_t bytes = 0;
         for (const MemoryUse& use : host().context().memoryUse()) {
-            bytes += use.bytes;
+            bytes += use.name != "gpu.staging" ? use.bytes : 0; // A frame keeps that.
         }
         return bytes;
     };

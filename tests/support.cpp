@@ -21,7 +21,7 @@ class DeviceEnvironment : public testing::Environment {
 };
 
 Scene newScene() {
-    return orThrow(Scene::create(host().context(), {.textureSize = 64}));
+    return orThrow(Scene::create(host().context(), {.textureSize = 64, .uploadBytes = 65536}));
 }
 
 } // namespace
@@ -30,6 +30,9 @@ renderer::Host& host() {
     if (!hostSlot()) {
         const char* device = std::getenv("AGLOW_TEST_DEVICE");
         hostSlot().emplace(renderer::HostOptions{.device = device != nullptr ? device : "llvmpipe",
+                                                 .tracer = std::getenv("AGLOW_TEST_RAY_QUERY") != nullptr
+                                                               ? renderer::Tracer::RayQuery
+                                                               : renderer::Tracer::Compute,
                                                  .timePasses = true,
                                                  .validation = [](const std::string& text) { ADD_FAILURE() << text; }});
     }

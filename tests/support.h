@@ -23,6 +23,7 @@ using renderer::Point;
 constexpr float pi = std::numbers::pi_v<float>;
 
 /// One device for the whole process: lavapipe, unless AGLOW_TEST_DEVICE names another.
+/// It traces with ray queries if AGLOW_TEST_RAY_QUERY is set.
 /// Any validation message fails the test that caused it.
 renderer::Host& host();
 

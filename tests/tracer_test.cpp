@@ -1,99 +1,9 @@
-#include "support.h"
+#include "casting.h"
 
 #include "scene/bvh.h"
-#include "tests/shaders.h"
-
-#include <embree3/rtcore.h>
 
 namespace aglow::tests {
 namespace {
-
-struct TestRay {
-    vec3 origin;
-    float limit = 1e30F;
-    vec3 direction;
-    float unused = 0;
-};
-
-struct Cast {
-    float distance = -1;
-    float instance = -1;
-    float blocked = 0;
-    float backFace = 0;
-};
-
-std::vector<Cast> cast(Rig& rig, std::vector<TestRay> rays) {
-    const size_t count = rays.size();
-    rays.resize((count + 63) / 64 * 64, rays.back());
-    gpu::Device& device = rig.lighting.world().device();
-    const gpu::Buffer input(device, "tests.rays", rays.size() * sizeof(TestRay));
-    const gpu::Buffer output(device, "tests.rays", rays.size() * sizeof(Cast));
-    const gpu::Buffer readback(device, "tests.rays", output.size(), gpu::Memory::Readback);
-    host().frame([&](VkCommandBuffer commands) {
-        orThrow(rig.scene.record(commands));
-        gpu::Recorder recorder(device, commands, "tests.upload");
-        recorder.upload(input, std::as_bytes(std::span(rays)));
-        recorder.pass(shaders::cast).uses(rig.lighting.world().bindings()).reads(input).writes(output).run(rays.size());
-        recorder.copy(output, readback);
-    });
-    host().waitUntilIdle();
-    const std::span<Cast> casts = readback.mapped<Cast>().first(count);
-    return {casts.begin(), casts.end()};
-}
-
-Cast castDown(Rig& rig, float x, float z) {
-    return cast(rig, {{.origin = {x, 5, z}, .direction = {0, -1, 0}}}).front();
-}
-
-std::vector<Cast> castWithEmbree(const Model& model, std::span<const TestRay> rays) {
-    RTCDevice device = rtcNewDevice("threads=1");
-    RTCScene scene = rtcNewScene(device);
-    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
-    for (const assets::ModelInstance& instance : model.instances) {
-        const ModelMesh& mesh = model.meshes[instance.mesh];
-        RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-        auto* positions = static_cast<vec3*>(rtcSetNewGeometryBuffer(
-            geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(vec3), mesh.positions.size()));
-        auto* indices = static_cast<uint32_t*>(rtcSetNewGeometryBuffer(
-            geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(uvec3), mesh.indices.size() / 3));
-        std::ranges::transform(mesh.positions, positions,
-                               [&](vec3 p) { return vec3(transformPoint(instance.worldFromMesh, p)); });
-        std::ranges::copy(mesh.indices, indices);
-        rtcCommitGeometry(geometry);
-        rtcAttachGeometry(scene, geometry);
-        rtcReleaseGeometry(geometry);
-    }
-    rtcCommitScene(scene);
-    std::vector<Cast> casts;
-    for (const TestRay& ray : rays) {
-        RTCIntersectContext context{};
-        rtcInitIntersectContext(&context);
-        RTCRayHit query{{ray.origin.x, ray.origin.y, ray.origin.z, 0, ray.direction.x, ray.direction.y, ray.direction.z,
-                         0, ray.limit, ~0U, 0, 0},
-                        {.geomID = RTC_INVALID_GEOMETRY_ID}};
-        rtcIntersect1(scene, &context, &query);
-        const bool hit = query.hit.geomID != RTC_INVALID_GEOMETRY_ID;
-        casts.push_back(hit ? Cast{query.ray.tfar, static_cast<float>(query.hit.geomID), 1} : Cast{});
-    }
-    rtcReleaseScene(scene);
-    rtcReleaseDevice(device);
-    return casts;
-}
-
-void expectEmbreeAgrees(Rig& rig, const Model& model, const std::vector<TestRay>& rays) {
-    const std::vector<Cast> ours = cast(rig, rays);
-    const std::vector<Cast> judge = castWithEmbree(model, rays);
-    size_t hits = 0;
-    size_t disagreements = 0;
-    for (size_t i = 0; i < rays.size(); ++i) {
-        hits += judge[i].blocked != 0 ? 1 : 0;
-        const bool same = ours[i].instance == judge[i].instance && ours[i].blocked == judge[i].blocked &&
-                          std::abs(ours[i].distance - judge[i].distance) <= 1e-3F * (1 + std::abs(judge[i].distance));
-        disagreements += same ? 0 : 1;
-    }
-    EXPECT_GT(hits, rays.size() / 10);
-    EXPECT_LE(disagreements, rays.size() / 10000) << "only a ray through an outline, to a float's rounding, may differ";
-}
 
 dmat4 randomPose(Random& random) {
     const dvec3 place = random.point(8);
@@ -120,18 +30,6 @@ Model randomSoups(Random& random) {
         model.instances.push_back({"soup", i % 6, 0, randomPose(random)});
     }
     return model;
-}
-
-std::vector<TestRay> randomRays(Random& random) {
-    std::vector<TestRay> rays(20000);
-    for (size_t i = 0; i < rays.size(); ++i) {
-        rays[i] = {random.point(10), i % 3 == 0 ? random.between(1, 20) : 1e30F, random.direction()};
-        if (i % 5 == 0) { // Along an axis, or in a plane of two.
-            rays[i].direction[static_cast<int>(i % 3)] = 0;
-            rays[i].direction[static_cast<int>(i / 3 % 3)] = -0.0F;
-        }
-    }
-    return rays;
 }
 
 TEST(Tracer, AgreesWithEmbreeOnRandomScenesAsTheyChange) {
@@ -308,13 +206,15 @@ TEST(Tracer, MovingAnInstanceUploadsNoMesh) {
     Rig rig(model, Gi::None);
     const MeshHandle mesh = orThrow(rig.scene.addMesh({.positions = ball.positions, .indices = ball.indices}));
     const InstanceHandle moving = orThrow(rig.scene.addInstance({.mesh = mesh, .dynamic = true}));
-    const auto stagedBytes = [] { return host().context().internal()->bytesHeldBy("gpu.staging"); };
+    gpu::Device& device = *host().context().internal();
     rig.run(1);
-    EXPECT_GT(stagedBytes(), 1'000'000U);
+    EXPECT_GT(device.frame().stagedBytes, 1'000'000U);
     rig.run(2);
+    const uint64_t held = device.bytesHeldBy("gpu.staging");
     orThrow(rig.scene.setTransform(moving, {.origin = {10, 0, 0}}));
     EXPECT_NEAR(castDown(rig, 10, 0).distance, 4, 1e-3);
-    EXPECT_EQ(stagedBytes(), 0U);
+    EXPECT_EQ(device.frame().stagedBytes, 0U);
+    EXPECT_EQ(device.bytesHeldBy("gpu.staging"), held);
 }
 
 } // namespace

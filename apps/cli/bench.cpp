@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "movers.h"
 #include "progress.h"
 #include "report.h"
 #include "stage.h"
@@ -36,6 +37,11 @@ public:
         awake_ += probes.awakeProbes * share_;
     }
 
+    void addCpuTimes(double scene, double rest) {
+        cpuSceneMs_ += scene * share_;
+        cpuRecordMs_ += rest * share_;
+    }
+
     Json toJson() const {
         const double traceMs = passes_.value("ddgi.trace", 0.0);
         return {{"frame_ms", frameMs_},
@@ -44,6 +50,8 @@ public:
                 {"worst_ddgi_ms", worstDdgiMs_},
                 {"prt_ms", prtMs_},
                 {"resolve_ms", resolveMs_},
+                {"cpu_scene_ms", cpuSceneMs_},
+                {"cpu_record_ms", cpuRecordMs_},
                 {"passes", passes_},
                 {"probe_rays_per_frame", rays_},
                 {"probe_rays_per_second", traceMs > 0 ? rays_ / traceMs * 1e3 : 0},
@@ -56,7 +64,7 @@ private:
     double share_;
     Json passes_ = Json::object();
     double frameMs_ = 0, worstFrameMs_ = 0, ddgiMs_ = 0, worstDdgiMs_ = 0, rays_ = 0, awake_ = 0;
-    double prtMs_ = 0, resolveMs_ = 0, relitProbes_ = 0, relitSurfels_ = 0;
+    double prtMs_ = 0, resolveMs_ = 0, relitProbes_ = 0, relitSurfels_ = 0, cpuSceneMs_ = 0, cpuRecordMs_ = 0;
 };
 
 void printTable(const Json& report) {
@@ -84,6 +92,8 @@ void printTable(const Json& report) {
     }
     fmt::print("{:<24}{:>10.3f}\n", "all resolve", figure("resolve_ms"));
     fmt::print("{:<24}{:>10.3f}  worst {:.3f}\n", "frame", figure("frame_ms"), figure("worst_frame_ms"));
+    fmt::print("{:<24}{:>10.3f}\n", "CPU: the scene", figure("cpu_scene_ms"));
+    fmt::print("{:<24}{:>10.3f}\n", "CPU: recording the rest", figure("cpu_record_ms"));
     fmt::print("\n{:<24}{:>10}\n", "memory", "MB");
     for (const auto& [name, megabytes] : report["memory_mb"].items()) {
         fmt::print("{:<24}{:>10.2f}\n", name, megabytes.get<double>());
@@ -109,6 +119,7 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
     // A frame's figures arrive when the frame that reuses its resources begins.
     const uint32_t delay = renderer::Host::framesInFlight;
     Tally tally(frames);
+    Movers movers(stage.lighting().scene(), stage.settings.movers);
     std::chrono::duration<double> firstFrame{};
     Progress progress(warmup + frames + delay);
     for (uint32_t frame = 0; frame < warmup + frames + delay; ++frame) {
@@ -119,6 +130,7 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
             stage.settings.eye = start.eye + flown;
             stage.settings.target = start.target + flown;
         }
+        const double movingMs = movers.move(frame);
         stage.frame([&](VkCommandBuffer commands) { renderer.record(commands, stage.shot()); });
         if (frame == 0) {
             stage.finish();
@@ -126,6 +138,8 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
         }
         if (frame >= warmup + delay) {
             tally.add(stage.host().context().passTimes(), probes(), baked());
+            const double sceneMs = stage.lighting().sceneTime.count();
+            tally.addCpuTimes(movingMs + sceneMs, stage.recordingTime.count() - sceneMs);
         }
         progress.show(frame + 1);
     }
@@ -133,6 +147,7 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
     progress.clear();
 
     Json report = {{"device", stage.host().deviceInfo().name},
+                   {"tracer", stage.host().usesRayQuery() ? "ray-query" : "compute"},
                    {"width", stage.settings.size.x},
                    {"height", stage.settings.size.y},
                    {"triangles", stage.model().triangleCount()},

@@ -13,6 +13,7 @@ Json describeDevices() {
                            {"kind", device.kind},
                            {"driver", device.driver},
                            {"vulkan", device.vulkanVersion},
+                           {"ray_query", device.hasRayQuery},
                            {"memory_mb", device.memoryBytes / 1'000'000}});
     }
     return {{"devices", devices}};
@@ -50,8 +51,9 @@ Json describeScene(const std::string& name) {
 void printDevices(const Json& report) {
     for (const Json& device : report["devices"]) {
         const auto text = [&](const char* key) { return device[key].get<std::string>(); };
-        fmt::print("{}: {} ({}, {} MB, Vulkan {}, {})\n", device["index"].dump(), text("name"), text("kind"),
-                   device["memory_mb"].dump(), text("vulkan"), text("driver"));
+        fmt::print("{}: {} ({}, {} MB, Vulkan {}, {}{})\n", device["index"].dump(), text("name"), text("kind"),
+                   device["memory_mb"].dump(), text("vulkan"), device["ray_query"] ? "ray queries, " : "",
+                   text("driver"));
     }
 }
 

@@ -8,6 +8,7 @@ namespace {
 
 using renderer::Aov;
 using renderer::Gi;
+using renderer::Tracer;
 
 constexpr uint32_t pictures = Render | Bench | Check;
 constexpr uint32_t runs = Render | Sample | Bench | Check;
@@ -104,6 +105,7 @@ std::vector<Setting> runSettings() {
          "Print every so many frames, and the last"},
         {"warmup", group, Bench, count(&Settings::warmup, 0, mostFrames), "Frames to run before measuring"},
         {"still", group, Bench, flag(&Settings::still), "Keep the sun still; otherwise it turns 0.1 degrees a frame"},
+        {"movers", group, Bench, count(&Settings::movers, 0, 1'000'000), "Add small boxes that move in every frame"},
         {"fly-to", group, Bench, parsed(&Settings::flyTo, "x,y,z", "", parsePoint),
          "Carry the camera there in the measured frames"},
         {"at",
@@ -118,6 +120,10 @@ std::vector<Setting> runSettings() {
         {"json", group, Bench | Check | Baking | Info, flag(&Settings::json), "Print JSON"},
         {"device", group, bakes, words(&Settings::device, "INDEX|NAME", "the best"),
          "A device that `aglow info` lists, by its number or a part of its name"},
+        {"tracer", group, bakes,
+         choice<Tracer>(&Settings::tracer,
+                        {{"auto", Tracer::Auto}, {"compute", Tracer::Compute}, {"ray-query", Tracer::RayQuery}}),
+         "Auto takes ray queries on a GPU that has them"},
         {"validate", group, bakes, flag(&Settings::validate),
          "Run Vulkan's validation layer, with synchronisation checks, and fail on any message"},
     };

@@ -15,6 +15,7 @@ namespace aglow::cli {
 struct Settings {
     std::string scene;
     std::string device;
+    renderer::Tracer tracer = renderer::Tracer::Auto;
     bool validate = false;
     bool json = false;
 
@@ -22,6 +23,7 @@ struct Settings {
     uint32_t warmup = 256;
     uint32_t every = 0;
     bool still = false;
+    uint32_t movers = 0;
     std::optional<dvec3> flyTo;
     std::string output;
     std::string points;

@@ -28,7 +28,7 @@ DdgiOptions ddgiOptionsOf(const Settings& settings) {
 } // namespace
 
 Stage::Stage(Settings initial, bool timePasses) : settings(std::move(initial)) {
-    renderer::HostOptions options{.device = settings.device, .timePasses = timePasses};
+    renderer::HostOptions options{.device = settings.device, .tracer = settings.tracer, .timePasses = timePasses};
     if (settings.validate) {
         options.validation = [this](const std::string& message) {
             warn(message);
@@ -147,8 +147,10 @@ void Stage::frame(const std::function<void(VkCommandBuffer)>& record) {
         orThrow(prt->setOptions(settings.prt));
     }
     host_->frame([&](VkCommandBuffer commands) {
+        const auto start = std::chrono::steady_clock::now();
         lighting_->record(commands, shot().viewpoint.eye);
         record(commands);
+        recordingTime = std::chrono::steady_clock::now() - start;
     });
 }
 

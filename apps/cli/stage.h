@@ -27,7 +27,8 @@ public:
     const assets::Model& model() const { return model_; }
 
     Settings settings;
-    double sunTurnRadians = 0; ///< About Y, on top of the settings.
+    double sunTurnRadians = 0;              ///< About Y, on top of the settings.
+    renderer::Milliseconds recordingTime{}; ///< On the CPU, of the last frame.
 
 private:
     void applyLight();

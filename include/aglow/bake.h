@@ -64,7 +64,7 @@ struct BakeStatistics {
 };
 
 /// What a bake covers, without its contents. It never changes, and any thread may use it.
-class BakeIndex {
+class AGLOW_API BakeIndex {
 public:
     BakeStatistics statistics() const;
     uint32_t blockCount() const;
@@ -82,7 +82,7 @@ private:
 };
 
 /// The probes and surfels of one cube of space. It never changes, and any thread may use it.
-class BakedBlock {
+class AGLOW_API BakedBlock {
 public:
     uint32_t number() const;
 
@@ -106,7 +106,7 @@ struct BakeProgress {
 
 /// Bakes a scene's static instances, a step at a time. Destroy it to cancel.
 /// The same scene and options give the same bake on the same device.
-class Baker {
+class AGLOW_API Baker {
 public:
     static Result<Baker> create(Scene& scene, const BakeOptions& options = {});
 

@@ -16,11 +16,11 @@ class Reader;
 }
 
 /// The bytes of a file. The same bake gives the same bytes.
-Result<std::vector<std::byte>> encodeBake(const Bake& bake);
+AGLOW_API Result<std::vector<std::byte>> encodeBake(const Bake& bake);
 
 /// An open bake, whose blocks are read and checked one by one. Any threads may use it at once.
 /// What is cut or damaged fails with ErrorCode::BadFile, and a newer version with ErrorCode::Unsupported.
-class BakeFile {
+class AGLOW_API BakeFile {
 public:
     static Result<BakeFile> open(const std::filesystem::path& path);
     /// `bytes` must last as long as blocks are read.

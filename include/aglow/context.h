@@ -4,16 +4,49 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace aglow {
 
 namespace gpu {
 class Device;
 }
+
+struct MemoryRequest {
+    VkMemoryRequirements requirements{};
+    VkMemoryPropertyFlags requiredFlags = 0; ///< If they are host-visible, the memory must be mapped.
+    VkMemoryPropertyFlags preferredFlags = 0;
+    bool isImage = false;  ///< Of optimal tiling: mind bufferImageGranularity.
+    std::string_view name; ///< Such as "scene.nodes".
+};
+
+struct Allocation {
+    VkDeviceMemory memory = VK_NULL_HANDLE;
+    VkDeviceSize offset = 0;
+    void* mapped = nullptr; ///< The byte at `offset`.
+    void* user = nullptr;
+};
+
+/// Device memory from the host. With ray queries, a buffer's needs VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT.
+struct Allocator {
+    std::function<VkResult(const MemoryRequest&, Allocation&)> allocate;
+    std::function<void(const Allocation&)> free;
+};
+
+enum class LogLevel {
+    Info,    ///< Why a frame was slow.
+    Warning, ///< Why the light is poorer than it could be.
+};
+
+/// To trace with ray queries, enable these, and the features rayQuery, accelerationStructure and bufferDeviceAddress.
+inline constexpr std::array rayQueryExtensions{"VK_KHR_ray_query", "VK_KHR_acceleration_structure",
+                                               "VK_KHR_deferred_host_operations"};
 
 struct ContextOptions {
     VkInstance instance = VK_NULL_HANDLE; ///< Created for Vulkan 1.2 or later.
@@ -24,6 +57,14 @@ struct ContextOptions {
     VkPipelineCache pipelineCache = VK_NULL_HANDLE;          ///< A pass is compiled when it is first recorded.
     bool timePasses = false;                                 ///< Needs a queue with timestamps.
     bool labelPasses = false;                                ///< Needs VK_EXT_debug_utils enabled on the instance.
+    bool rayQuery = false; ///< Traces with the driver's acceleration structures. See `rayQueryExtensions`.
+
+    /// Name two or more if Aglow records on one and your shaders read its probes on another.
+    std::vector<uint32_t> queueFamilies{};
+
+    Allocator allocator{}; ///< Without one, each buffer and image has a vkAllocateMemory of its own.
+    const VkAllocationCallbacks* allocationCallbacks = nullptr; ///< Passed to Vulkan. They must outlive the Context.
+    std::function<void(LogLevel, std::string_view)> log{}; ///< Called on your thread. Errors are returned, not logged.
 };
 
 struct PassTime {
@@ -37,10 +78,10 @@ struct MemoryUse {
 };
 
 /// Switches on what Aglow needs among the features that you pass to vkCreateDevice. It needs no extension.
-void enableRequiredFeatures(VkPhysicalDeviceFeatures& features);
+AGLOW_API void enableRequiredFeatures(VkPhysicalDeviceFeatures& features);
 
 /// Aglow's hold on the host's device. Destroy the last object made from it while the device is alive and idle.
-class Context {
+class AGLOW_API Context {
 public:
     static Result<Context> create(const ContextOptions& options);
 

@@ -73,8 +73,21 @@ struct DdgiStatistics {
     uint32_t budgetedRays = 0; ///< Light rays and the surveys' share: never more than `rayBudget`.
 };
 
+/// A frame's rays, for a tracer of your own. <aglow/shaders/probe_rays.glsl> declares the records. The buffers are
+/// valid for that frame. Only the GPU knows how many rays there are: always a multiple of 64.
+struct ProbeRays {
+    VkBuffer rays = VK_NULL_HANDLE;    ///< Storage: an AglowRay each.
+    VkBuffer results = VK_NULL_HANDLE; ///< Storage: write an AglowRayResult for each.
+    uint32_t capacity = 0;             ///< Of both.
+
+    /// Indirect and storage. At this offset it holds a VkDispatchIndirectCommand for groups of 64, then the rays'
+    /// count.
+    VkBuffer launch = VK_NULL_HANDLE;
+    VkDeviceSize launchOffset = 0;
+};
+
 /// Live, ray-traced probes: dynamic diffuse global illumination.
-class Ddgi : public Probes {
+class AGLOW_API Ddgi : public Probes {
 public:
     /// The probes fit themselves to the scene when they first record, and again if it changes beyond recognition.
     static Result<Ddgi> create(Scene& scene, const DdgiOptions& options = {});
@@ -84,6 +97,11 @@ public:
     Status record(VkCommandBuffer commands, const Camera& camera) {
         return record(commands, camera.worldFromView.origin);
     }
+
+    /// `record` in two halves, between which you trace and shade the rays. The scene still places the probes, stops
+    /// leaks and says when light changes, so give it your walls and lights, or call `invalidate`.
+    Result<ProbeRays> recordRays(VkCommandBuffer commands, Position focus);
+    Status recordBlend(VkCommandBuffer commands);
 
     /// Makes the probes in a box forget their light and look at the geometry again. The scene's own changes need none.
     Status invalidate(const Box& box);

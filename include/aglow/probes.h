@@ -15,7 +15,7 @@ class Field;
 /// Indirect irradiance throughout a scene, whichever technique computes it.
 ///
 /// Read it per pixel with Resolve, or in your own shaders through <aglow/shaders/irradiance.glsl>.
-class Probes {
+class AGLOW_API Probes {
 public:
     /// For your pipeline layouts, at the index that you define as AGLOW_SET. Visible to all stages.
     VkDescriptorSetLayout descriptorSetLayout() const;

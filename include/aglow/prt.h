@@ -52,7 +52,7 @@ struct PrtViewFrame {
 
 /// Baked probes, relit as the sun, lamps, sky and materials change: precomputed radiance transfer.
 /// Dynamic instances receive their light and cast shadows into it, but give none.
-class Prt : public Probes {
+class AGLOW_API Prt : public Probes {
 public:
     /// With no block loaded.
     static Result<Prt> create(Scene& scene, const BakeIndex& index, const PrtOptions& options = {});

@@ -61,7 +61,7 @@ struct ResolveFrame {
 
 /// Turns a depth image into an image of indirect irradiance. Multiply that by albedo / pi, and add it to your colour.
 /// Make one for each camera. It also tells baked probes which of them are seen, so that those are relit first.
-class Resolve {
+class AGLOW_API Resolve {
 public:
     static Result<Resolve> create(Scene& scene, const ResolveOptions& options = {});
 

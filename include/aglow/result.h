@@ -1,5 +1,7 @@
 #pragma once
 
+#include <aglow/export.h>
+
 #include <optional>
 #include <string>
 #include <utility>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <aglow/context.h>
+#include <aglow/images.h>
 #include <aglow/result.h>
 #include <aglow/types.h>
 
@@ -17,7 +18,8 @@ namespace aglow {
 
 namespace scene {
 class World;
-}
+struct PackedMesh;
+} // namespace scene
 
 using MeshHandle = Handle<struct MeshTag>;
 using TextureHandle = Handle<struct TextureTag>;
@@ -71,9 +73,43 @@ struct Mesh {
     Indices indices{};      ///< Without them each three vertices are a triangle.
 };
 
+/// A mesh that is checked and packed, with its tree built. Any thread may make or use one, at any time.
+class AGLOW_API PreparedMesh {
+public:
+    static Result<PreparedMesh> create(const Mesh& mesh);
+
+    /// For Aglow's own use.
+    const scene::PackedMesh& internal() const { return *packed_; }
+
+private:
+    explicit PreparedMesh(std::shared_ptr<const scene::PackedMesh> packed) : packed_(std::move(packed)) {}
+
+    std::shared_ptr<const scene::PackedMesh> packed_;
+};
+
+/// Three floats for each vertex, in a storage buffer of yours. The offset and the stride are multiples of 4.
+struct GpuAttribute {
+    VkBuffer buffer = VK_NULL_HANDLE;
+    VkDeviceSize offset = 0;
+    uint32_t stride = 3 * sizeof(float);
+};
+
+/// A mesh's vertices as your GPU has skinned them.
+struct GpuVertices {
+    GpuAttribute positions{};
+    GpuAttribute normals{}; ///< Optional.
+    Box bounds{};           ///< In mesh space. A position outside it, or NaN, is moved into it.
+};
+
 struct Texture {
     uint32_t width = 0, height = 0;
     std::span<const uint8_t> pixels{}; ///< RGBA rows without padding; colour in sRGB, alpha linear.
+};
+
+/// A texture of yours, in any format that can be sampled with a linear filter. Colour must read as linear light.
+struct GpuTexture {
+    uint32_t width = 0, height = 0;
+    ImageView image{}; ///< A 2D view. Its smaller levels are used, if it has them.
 };
 
 enum class Wrap { Repeat, Clamp, Mirror };
@@ -143,6 +179,12 @@ struct SkyImage {
     std::span<const float> pixels{}; ///< Linear RGB rows without padding.
 };
 
+/// A cube map of yours, of radiance by direction in the world. Aglow keeps 256 x 128 half floats of it.
+struct SkyCube {
+    ImageView image{}; ///< A cube view.
+    float change = 1;  ///< The share of its light that is new since the last call, 0 to 1. Probes follow by as much.
+};
+
 struct SceneOptions {
     uint32_t textureSize = 1024;           ///< Larger textures are shrunk to this power of two, 16 to 4096.
     uint64_t textureBytes = 512ULL << 20U; ///< Once they are used up, further textures are shrunk until they fit.
@@ -150,21 +192,34 @@ struct SceneOptions {
     /// Shaders leave out what the scene lacks, and are compiled again when it gains its first lamp, alpha mask or
     /// moving instance. Switch it off if that pause matters more than speed.
     bool specialise = true;
+
+    uint64_t uploadBytes = 8U << 20U; ///< Of prepared meshes, in a frame. 4,096 or more.
 };
 
 /// What light meets, and where it comes from.
 ///
 /// A mutator checks and copies its arguments, wholly or not at all; the next `record` takes the change to the GPU.
-class Scene {
+/// A buffer or an image of yours is read by the next `record` that succeeds, and must last until that frame has
+/// finished.
+class AGLOW_API Scene {
 public:
     static Result<Scene> create(Context& context, const SceneOptions& options = {});
 
     Result<MeshHandle> addMesh(const Mesh& mesh);
+    /// It reaches the GPU within `uploadBytes` a frame, and its instances appear once all of it has. They keep its
+    /// tree, so they trace a little slower than other static ones, and never cause a rebuild.
+    Result<MeshHandle> addMesh(const PreparedMesh& mesh);
     Status setMesh(MeshHandle handle, const Mesh& mesh);
     Status removeMesh(MeshHandle handle); ///< Fails while an instance uses it.
 
+    /// Moves a mesh's vertices, and refits its tree on the GPU. Its instances turn dynamic. Without normals it keeps
+    /// those that it has. Triangles that had no area when it was added stay out.
+    Status deformMesh(MeshHandle handle, const Attribute<3>& positions, const Attribute<3>& normals = {});
+    Status deformMesh(MeshHandle handle, const GpuVertices& vertices);
+
     Result<TextureHandle> addTexture(const Texture& texture);
-    Status removeTexture(TextureHandle handle); ///< Fails while a material uses it.
+    Result<TextureHandle> addGpuTexture(const GpuTexture& texture); ///< It is copied, shrunk as others are.
+    Status removeTexture(TextureHandle handle);                     ///< Fails while a material uses it.
 
     Result<MaterialHandle> addMaterial(const Material& material);
     Status setMaterial(MaterialHandle handle, const Material& material);
@@ -182,11 +237,15 @@ public:
     Status setSun(const Sun& sun);
     Status setSky(const Sky& sky);
     Status setSkyImage(const SkyImage& image); ///< An empty image makes the sky uniform again.
+    Status setSkyCube(const SkyCube& cube);    ///< In place of an image. Call it again whenever you redraw it.
 
     /// The GPU works in floats, relative to this point; so do shaders that read probes. Keep it near the camera in a
     /// large world. Moving it loses no light, but rebuilds the static geometry's tree.
     Status setOrigin(Position origin);
     Position origin() const; ///< The one in force: as of the last `record`.
+
+    /// The prepared meshes that have not wholly reached the GPU yet.
+    uint32_t arrivingMeshes() const;
 
     /// Around all instances, if there are any.
     std::optional<Box> bounds() const;

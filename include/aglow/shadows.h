@@ -59,7 +59,7 @@ struct ShadowStatistics {
 
 /// Soft shadows from a depth image. They are noisy in a single frame, and made for a temporal filter to average.
 /// Make one for each camera, and record it after the scene.
-class Shadows {
+class AGLOW_API Shadows {
 public:
     static Result<Shadows> create(Scene& scene, const ShadowOptions& options = {});
 
@@ -82,6 +82,6 @@ private:
 };
 
 /// What <aglow/shaders/shadow_sampler.glsl> reads: 17 KB, to copy into a buffer of yours.
-std::span<const uint32_t> shadowSamplerTable();
+AGLOW_API std::span<const uint32_t> shadowSamplerTable();
 
 } // namespace aglow

@@ -144,7 +144,7 @@ void weighHit(uint ray) {
     if (hitPoints[ray].w < 1.0) {
         return;
     }
-    AglowSides sides = AGLOW_NO_SIDES;
+    AglowSides sides = aglowNoSides();
     bool explained = false;
     bool strayed = false; // Just behind a plane that stands for its surface, as on a curved wall.
     for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {

@@ -11,6 +11,9 @@
 namespace aglow::ddgi {
 namespace {
 
+#include <aglow/shaders/probe_rays.glsl>
+
+static_assert(sizeof(AglowRay) == 32 && sizeof(AglowRayResult) == 48, "hosts rely on these");
 static_assert(SAMPLING_OPTION >= gpu::FIRST_PASS_OPTION && static_cast<uint32_t>(RaySampling::Guided) == GUIDED);
 
 constexpr size_t hitBytes = 3 * sizeof(uint32_t);
@@ -108,7 +111,7 @@ gpu::Options Passes::withOwnOptions(gpu::Options all) const {
     return all;
 }
 
-void Passes::record(gpu::Recorder& recorder, const gpu::SharedSet& scene, FrameConstants frame, bool rescan) {
+void Passes::aim(gpu::Recorder& recorder, const gpu::SharedSet& scene, FrameConstants frame, bool rescan) {
     if (std::exchange(compiledFor_, scene.options) != scene.options) {
         using namespace shaders;
         recorder.device().compile(
@@ -121,8 +124,10 @@ void Passes::record(gpu::Recorder& recorder, const gpu::SharedSet& scene, FrameC
     recorder.uploadValue(frame_, frame);
     chooseJobs(recorder, rescan);
     survey(recorder, scene);
-    traceLight(recorder, scene);
-    blend(recorder, scene);
+    pass(recorder, shaders::generate)
+        .reads(jobs_, states_, guides_, hints_)
+        .writes(bundles_, rays_, mergedHints_)
+        .runIndirect(schedule_, lightJobs);
 }
 
 void Passes::chooseJobs(gpu::Recorder& recorder, bool rescan) {
@@ -149,10 +154,6 @@ void Passes::survey(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
 }
 
 void Passes::traceLight(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
-    pass(recorder, shaders::generate)
-        .reads(jobs_, states_, guides_, hints_)
-        .writes(bundles_, rays_, mergedHints_)
-        .runIndirect(schedule_, lightJobs);
     pass(recorder, shaders::trace).uses(scene).reads(bundles_, rays_).writes(hits_).runIndirect(schedule_, allRays);
     if (options_.packRays) {
         pass(recorder, shaders::compact)
@@ -166,6 +167,21 @@ void Passes::traceLight(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
         .reads(bundles_, rays_, hits_, packed_, packing_)
         .writes(lights_, normals_)
         .runIndirect(options_.packRays ? packing_ : schedule_, options_.packRays ? 0 : allRays);
+}
+
+ProbeRays Passes::offer(gpu::Recorder& recorder) {
+    const uint32_t capacity = listSizes_[LIGHT_JOBS] * options_.raysPerProbe;
+    if (!results_) {
+        offered_ = gpu::Buffer(recorder.device(), "ddgi.rays", capacity * sizeof(AglowRay));
+        results_ = gpu::Buffer(recorder.device(), "ddgi.rays", capacity * sizeof(AglowRayResult));
+    }
+    pass(recorder, shaders::offer).reads(bundles_, rays_).writes(offered_).runIndirect(schedule_, allRays);
+    recorder.device().hold(results_.resource());
+    return {offered_.handle(), results_.handle(), capacity, schedule_.handle(), allRays};
+}
+
+void Passes::accept(gpu::Recorder& recorder) {
+    pass(recorder, shaders::accept).reads(offered_, results_).writes(lights_, normals_).runIndirect(schedule_, allRays);
 }
 
 void Passes::blend(gpu::Recorder& recorder, const gpu::SharedSet& scene) {

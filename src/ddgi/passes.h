@@ -15,8 +15,13 @@ public:
     /// Also gives the field its shape.
     Passes(gpu::Recorder& recorder, probes::Field& field, const DdgiOptions& options, uint32_t probeCount);
 
+    /// A frame is `aim`, then `traceLight` or else `offer` and `accept`, then `blend`.
     /// `rescan` must be set if a window has moved or geometry has changed.
-    void record(gpu::Recorder& recorder, const gpu::SharedSet& scene, FrameConstants frame, bool rescan);
+    void aim(gpu::Recorder& recorder, const gpu::SharedSet& scene, FrameConstants frame, bool rescan);
+    void traceLight(gpu::Recorder& recorder, const gpu::SharedSet& scene);
+    ProbeRays offer(gpu::Recorder& recorder);
+    void accept(gpu::Recorder& recorder);
+    void blend(gpu::Recorder& recorder, const gpu::SharedSet& scene);
 
     const gpu::Buffer& schedule() const { return schedule_; }
 
@@ -25,8 +30,6 @@ private:
     gpu::Options withOwnOptions(gpu::Options all) const;
     void chooseJobs(gpu::Recorder& recorder, bool rescan);
     void survey(gpu::Recorder& recorder, const gpu::SharedSet& scene);
-    void traceLight(gpu::Recorder& recorder, const gpu::SharedSet& scene);
-    void blend(gpu::Recorder& recorder, const gpu::SharedSet& scene);
 
     probes::Field& field_;
     DdgiOptions options_;
@@ -38,6 +41,7 @@ private:
     gpu::Buffer states_, bids_, tallies_, guides_, hints_, reservoirs_; // By probe.
     gpu::Buffer jobs_, bundles_, mergedHints_;                          // By job.
     gpu::Buffer rays_, hits_, packed_, lights_, normals_, chosen_;      // By ray.
+    gpu::Buffer offered_, results_;                                     // The same, for the host's tracer.
 };
 
 } // namespace aglow::ddgi

@@ -36,7 +36,7 @@ void main() {
     if (sampling == GUIDED || sampling == RESTIR) {
         normals[ray] = packDirection(surface.faceNormal);
     }
-    vec4 indirect = aglowLookUp(AglowQuery(surface.position, surface.normal, -direction * hit.t, isFar(hit)));
+    vec4 indirect = aglowLookUp(aglowQuery(surface.position, surface.normal, -direction * hit.t, isFar(hit)));
     vec3 radiance = surface.emission + surface.albedo / PI * indirect.rgb;
     if (getsDirectLight(hit, bundle, ray) && surface.albedo != vec3(0.0)) {
         uint random = raySeed(bundle, ray);

@@ -70,6 +70,8 @@ void Updater::refit(gpu::Recorder& recorder) {
         for (const Cascade& cascade : fitted) {
             probeCount += cascade.probeCount();
         }
+        world_->device().log(LogLevel::Info,
+                             "fitting " + std::to_string(probeCount) + " probes to the scene: they start dark");
         passes_.emplace(recorder, field, options_, std::max(probeCount, 1U));
         cascades_ = std::move(fitted);
         placements_.clear();
@@ -125,11 +127,9 @@ void Updater::exchangeStatistics(gpu::Recorder& recorder) {
     recorder.copy(passes_->schedule(), readback);
 }
 
-void Updater::record(VkCommandBuffer commands, const dvec3& focus) {
+void Updater::aim(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus) {
     require(isPlace(focus), "the focus is NaN or beyond 1e12");
-    const gpu::SharedSet scene = world_->bindings();
     require(recordedInFrame_ != world_->device().frameNumber(), "probes record once for each Context::beginFrame");
-    gpu::Recorder recorder(world_->device(), commands, "ddgi.upload");
     if (!passes_ || fittedVersion_ != world_->extentVersion()) {
         refit(recorder);
     }
@@ -154,12 +154,46 @@ void Updater::record(VkCommandBuffer commands, const dvec3& focus) {
 
     rescanDue_ |= moveWindows(recorder, focus, frame) || geometryChanged;
     if (!cascades_.empty()) {
-        passes_->record(recorder, scene, frame, rescanDue_);
-        exchangeStatistics(recorder);
+        passes_->aim(recorder, scene, frame, rescanDue_);
     }
     changeCursor_ = world_->changes.newest();
     invalidated_.clear();
     rescanDue_ = false;
+}
+
+void Updater::blend(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
+    passes_->blend(recorder, scene);
+    exchangeStatistics(recorder);
+}
+
+void Updater::record(VkCommandBuffer commands, const dvec3& focus) {
+    const gpu::SharedSet scene = world_->bindings();
+    gpu::Recorder recorder(world_->device(), commands, "ddgi.upload");
+    aim(recorder, scene, focus);
+    if (!cascades_.empty()) {
+        passes_->traceLight(recorder, scene);
+        blend(recorder, scene);
+    }
+}
+
+ProbeRays Updater::recordRays(VkCommandBuffer commands, const dvec3& focus) {
+    const gpu::SharedSet scene = world_->bindings();
+    gpu::Recorder recorder(world_->device(), commands, "ddgi.upload");
+    aim(recorder, scene, focus);
+    const ProbeRays rays = passes_->offer(recorder);
+    offeredInFrame_ = recordedInFrame_;
+    return rays;
+}
+
+void Updater::recordBlend(VkCommandBuffer commands) {
+    require(offeredInFrame_ == world_->device().frameNumber(), "recordBlend must follow this frame's recordRays");
+    const gpu::SharedSet scene = world_->bindings();
+    gpu::Recorder recorder(world_->device(), commands, "ddgi.upload");
+    offeredInFrame_.reset();
+    if (!cascades_.empty()) {
+        passes_->accept(recorder);
+        blend(recorder, scene);
+    }
 }
 
 } // namespace ddgi
@@ -172,6 +206,14 @@ Result<Ddgi> Ddgi::create(Scene& scene, const DdgiOptions& options) {
 
 Status Ddgi::record(VkCommandBuffer commands, Position focus) {
     return guarded([&] { updater_->record(commands, toGlm(focus)); });
+}
+
+Result<ProbeRays> Ddgi::recordRays(VkCommandBuffer commands, Position focus) {
+    return guarded([&] { return updater_->recordRays(commands, toGlm(focus)); });
+}
+
+Status Ddgi::recordBlend(VkCommandBuffer commands) {
+    return guarded([&] { updater_->recordBlend(commands); });
 }
 
 Status Ddgi::invalidate(const Box& box) {

@@ -16,12 +16,16 @@ public:
     Updater(std::shared_ptr<scene::World> world, const DdgiOptions& options);
 
     void record(VkCommandBuffer commands, const dvec3& focus);
+    ProbeRays recordRays(VkCommandBuffer commands, const dvec3& focus);
+    void recordBlend(VkCommandBuffer commands);
     void invalidate(const WorldBox& box);
     DdgiStatistics statistics() const { return statistics_; }
 
     probes::Field field;
 
 private:
+    void aim(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus);
+    void blend(gpu::Recorder& recorder, const gpu::SharedSet& scene);
     void refit(gpu::Recorder& recorder);
     FrameConstants frameConstants(const dvec3& focus) const;
     bool moveWindows(gpu::Recorder& recorder, const dvec3& focus, FrameConstants& frame);
@@ -38,6 +42,7 @@ private:
     uint32_t frameNumber_ = 0;
     uint32_t framesToWatch_ = 0;
     uint64_t recordedInFrame_ = 0;
+    std::optional<uint64_t> offeredInFrame_;
     std::vector<gpu::Buffer> readbacks_; // One for each frame in flight.
     DdgiStatistics statistics_;
 };

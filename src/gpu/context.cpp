@@ -15,6 +15,7 @@ Result<Context> Context::create(const ContextOptions& options) {
                     options.device != VK_NULL_HANDLE && options.getInstanceProcAddr != nullptr,
                 "a Context needs instance, physicalDevice, device and getInstanceProcAddr");
         require(options.framesInFlight >= 1 && options.framesInFlight <= 16, "framesInFlight must be 1 to 16");
+        require(!options.allocator.allocate == !options.allocator.free, "an Allocator needs both of its functions");
         return Context(std::make_shared<gpu::Device>(options));
     });
 }

@@ -9,16 +9,17 @@ constexpr uint32_t bindingsPerSet = 16;
 
 Owned<VkDescriptorPool> createPool(const Functions& vk) {
     constexpr uint32_t each = setsPerPool * bindingsPerSet;
-    const std::array<VkDescriptorPoolSize, 5> sizes{{{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, each},
+    const std::array<VkDescriptorPoolSize, 6> sizes{{{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, each},
                                                      {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, each},
                                                      {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, each},
                                                      {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, each},
-                                                     {VK_DESCRIPTOR_TYPE_SAMPLER, each}}};
+                                                     {VK_DESCRIPTOR_TYPE_SAMPLER, each},
+                                                     {VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, setsPerPool}}};
     const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                           .maxSets = setsPerPool,
-                                          .poolSizeCount = sizes.size(),
+                                          .poolSizeCount = static_cast<uint32_t>(sizes.size() - (vk.rayQuery ? 0 : 1)),
                                           .pPoolSizes = sizes.data()};
-    return {vk.device, vk.CreateDescriptorPool, vk.DestroyDescriptorPool, info, "create a descriptor pool"};
+    return {vk, vk.CreateDescriptorPool, vk.DestroyDescriptorPool, info, "create a descriptor pool"};
 }
 
 } // namespace
@@ -41,6 +42,8 @@ VkDescriptorSet DescriptorArena::write(VkDescriptorSetLayout layout, std::span<c
                                        uint32_t set, std::span<const Binding> resources) {
     VkDescriptorSet descriptors = allocate(layout);
     std::array<VkWriteDescriptorSet, bindingsPerSet> writes{};
+    VkWriteDescriptorSetAccelerationStructureKHR structure{
+        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, .accelerationStructureCount = 1};
     uint32_t count = 0;
     for (const ShaderBinding& binding : wanted) {
         if (binding.set == set) {
@@ -51,6 +54,10 @@ VkDescriptorSet DescriptorArena::write(VkDescriptorSetLayout layout, std::span<c
                                   .descriptorType = binding.type,
                                   .pImageInfo = &resources[binding.binding].image,
                                   .pBufferInfo = &resources[binding.binding].buffer};
+            if (binding.type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR) { // A set has one at most.
+                structure.pAccelerationStructures = &resources[binding.binding].structure;
+                writes.at(count - 1).pNext = &structure;
+            }
         }
     }
     vk_.UpdateDescriptorSets(vk_.device, count, writes.data(), 0, nullptr);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gpu/acceleration.h"
 #include "gpu/owned.h"
-#include "gpu/resources.h"
 #include "gpu/shader.h"
 
 #include <span>
@@ -13,11 +13,14 @@ namespace aglow::gpu {
 struct Binding {
     Binding(const Buffer& own) : buffer{own.handle(), 0, VK_WHOLE_SIZE}, owner(&own.resource()) {}
     Binding(const Image& own) : image{VK_NULL_HANDLE, own.view(), VK_IMAGE_LAYOUT_GENERAL}, owner(&own.resource()) {}
+    Binding(const Acceleration& own) : structure(own.handle()), owner(&own.storage.resource()) {}
+    explicit Binding(const VkDescriptorBufferInfo& hostBuffer) : buffer(hostBuffer) {}
     Binding(VkImageView hostView, VkImageLayout layout) : image{VK_NULL_HANDLE, hostView, layout} {}
     explicit Binding(VkSampler sampler) : image{sampler, VK_NULL_HANDLE, VK_IMAGE_LAYOUT_UNDEFINED} {}
 
     VkDescriptorBufferInfo buffer{};
     VkDescriptorImageInfo image{};
+    VkAccelerationStructureKHR structure = VK_NULL_HANDLE;
     const std::shared_ptr<Resource>* owner = nullptr; ///< Null for what is not ours.
 };
 

@@ -1,5 +1,7 @@
 #include "gpu/device.h"
 
+#include "gpu/memory.h"
+
 #include <algorithm>
 #include <future>
 
@@ -9,9 +11,11 @@ Device::Device(const ContextOptions& contextOptions) : options(contextOptions), 
     VkPhysicalDeviceSubgroupProperties subgroups{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
     VkPhysicalDeviceProperties2 about{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroups};
     VkPhysicalDeviceFeatures features{};
+    VkPhysicalDeviceMemoryProperties memory{};
     vk.GetPhysicalDeviceProperties2(options.physicalDevice, &about);
     vk.GetPhysicalDeviceFeatures(options.physicalDevice, &features);
     vk.GetPhysicalDeviceMemoryProperties(options.physicalDevice, &memory);
+    allocator = options.allocator.allocate ? options.allocator : plainAllocator(vk, memory);
     limits = about.properties.limits;
     hasSubgroupBallot = (subgroups.supportedOperations & VK_SUBGROUP_FEATURE_BALLOT_BIT) != 0;
 
@@ -35,9 +39,9 @@ Device::Device(const ContextOptions& contextOptions) : options(contextOptions), 
                                       .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
                                       .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
                                       .maxLod = VK_LOD_CLAMP_NONE};
-    linearSampler_ = {vk.device, vk.CreateSampler, vk.DestroySampler, sampler, "create a sampler"};
+    linearSampler_ = {vk, vk.CreateSampler, vk.DestroySampler, sampler, "create a sampler"};
     for (uint32_t i = 0; i < options.framesInFlight; ++i) {
-        frames_.push_back({DescriptorArena(vk), Timers(vk, limits.timestampPeriod), {}});
+        frames_.push_back({DescriptorArena(vk), Timers(vk, limits.timestampPeriod)});
     }
 }
 
@@ -45,6 +49,7 @@ void Device::beginFrame() {
     ++frameNumber_;
     Frame& finished = frame();
     finished.held.clear();
+    finished.stagedBytes = 0;
     finished.descriptors.reset();
     passTimes_ = finished.timers.collect();
 }
@@ -78,6 +83,12 @@ void Device::requireBufferFits(const char* name, VkDeviceSize bytes) const {
         throw Failure(ErrorCode::LimitExceeded, std::string(name) + " would take " + std::to_string(bytes >> 20U) +
                                                     " MiB, and this device's buffers hold " +
                                                     std::to_string(limits.maxStorageBufferRange >> 20U));
+    }
+}
+
+void Device::log(LogLevel level, const std::string& message) const {
+    if (options.log) {
+        options.log(level, message);
     }
 }
 

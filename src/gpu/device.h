@@ -15,6 +15,8 @@ struct Frame {
     DescriptorArena descriptors;
     Timers timers;
     std::vector<std::shared_ptr<Resource>> held;
+    Buffer staging;
+    VkDeviceSize stagedBytes = 0;
 };
 
 /// The inside of a Context. Whoever holds a Buffer or an Image also shares the Device, declared before them.
@@ -39,6 +41,8 @@ public:
     VkSampler linearSampler() const { return *linearSampler_; } ///< Trilinear, clamped.
     void requireBufferFits(const char* name, VkDeviceSize bytes) const;
 
+    void log(LogLevel level, const std::string& message) const;
+
     uint64_t& bytesHeldBy(std::string_view name);
     std::span<const MemoryUse> memoryUse() const { return memoryUse_; }
     std::span<const PassTime> passTimes() const { return passTimes_; }
@@ -46,7 +50,7 @@ public:
     const ContextOptions options;
     const Functions vk;
     VkPhysicalDeviceLimits limits{};
-    VkPhysicalDeviceMemoryProperties memory{};
+    Allocator allocator;
     bool hasSubgroupBallot = false;
     uint64_t barrierEpoch = 1; ///< Counts barriers: two uses of a resource can only race within one epoch.
 

@@ -10,6 +10,10 @@
 
 #define AGLOW_LABEL_FUNCTIONS(X) X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT)
 
+#define AGLOW_RAY_QUERY_FUNCTIONS(X) \
+    X(CmdBuildAccelerationStructuresKHR) X(CreateAccelerationStructureKHR) X(DestroyAccelerationStructureKHR) \
+    X(GetAccelerationStructureBuildSizesKHR) X(GetAccelerationStructureDeviceAddressKHR) X(GetBufferDeviceAddress)
+
 #define AGLOW_DEVICE_FUNCTIONS(X) \
     X(AllocateDescriptorSets) X(AllocateMemory) X(BindBufferMemory) X(BindImageMemory) X(CmdBindDescriptorSets) \
     X(CmdBindPipeline) X(CmdClearColorImage) X(CmdCopyBuffer) X(CmdCopyBufferToImage) X(CmdCopyImage) \
@@ -29,10 +33,13 @@ struct Functions {
     explicit Functions(const ContextOptions& options);
 
     VkDevice device;
+    const VkAllocationCallbacks* callbacks;
+    bool rayQuery;
 
 #define AGLOW_DECLARE(name) PFN_vk##name name = nullptr;
     AGLOW_INSTANCE_FUNCTIONS(AGLOW_DECLARE)
-    AGLOW_LABEL_FUNCTIONS(AGLOW_DECLARE) // Null unless passes are labelled.
+    AGLOW_LABEL_FUNCTIONS(AGLOW_DECLARE)     // Null unless passes are labelled.
+    AGLOW_RAY_QUERY_FUNCTIONS(AGLOW_DECLARE) // Null without ray queries.
     AGLOW_DEVICE_FUNCTIONS(AGLOW_DECLARE)
 #undef AGLOW_DECLARE
 };

@@ -14,31 +14,31 @@ public:
     using Destroy = void(VKAPI_PTR*)(VkDevice, Object, const VkAllocationCallbacks*);
 
     Owned() = default;
-    Owned(VkDevice device, Object object, Destroy destroy) : device_(device), object_(object), destroy_(destroy) {}
+    Owned(const Functions& vk, Object object, Destroy destroy) : vk_(&vk), object_(object), destroy_(destroy) {}
 
     template <typename Create, typename Info>
-    Owned(VkDevice device, Create create, Destroy destroy, const Info& info, const std::string& action)
-        : device_(device), destroy_(destroy) {
-        check(create(device, &info, nullptr, &object_), action);
+    Owned(const Functions& vk, Create create, Destroy destroy, const Info& info, const std::string& action)
+        : vk_(&vk), destroy_(destroy) {
+        check(create(vk.device, &info, vk.callbacks, &object_), action);
     }
 
     Owned(Owned&& other) noexcept { *this = std::move(other); }
     Owned& operator=(Owned&& other) noexcept {
-        std::swap(device_, other.device_);
+        std::swap(vk_, other.vk_);
         std::swap(object_, other.object_);
         std::swap(destroy_, other.destroy_);
         return *this;
     }
     ~Owned() {
         if (object_ != VK_NULL_HANDLE) {
-            destroy_(device_, object_, nullptr);
+            destroy_(vk_->device, object_, vk_->callbacks);
         }
     }
 
     Object operator*() const { return object_; }
 
 private:
-    VkDevice device_ = VK_NULL_HANDLE;
+    const Functions* vk_ = nullptr;
     Object object_ = VK_NULL_HANDLE;
     Destroy destroy_ = nullptr;
 };

@@ -13,11 +13,12 @@ Owned<VkDescriptorSetLayout> createSetLayout(const Functions& vk, std::span<cons
     const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                .bindingCount = static_cast<uint32_t>(entries.size()),
                                                .pBindings = entries.data()};
-    return {vk.device, vk.CreateDescriptorSetLayout, vk.DestroyDescriptorSetLayout, info, "create a set layout"};
+    return {vk, vk.CreateDescriptorSetLayout, vk.DestroyDescriptorSetLayout, info, "create a set layout"};
 }
 
 Program::Program(const Functions& vk, VkPipelineCache cache, const Shader& shader)
-    : vk_(vk), cache_(cache), shader_(shader), interface_(reflect(shader)) {
+    : vk_(vk), cache_(cache), name_(shader.name), spirv_(vk.rayQuery ? shader.rayQuerySpirv : shader.spirv),
+      interface_(reflect(spirv_)) {
     std::array<VkDescriptorSetLayout, setCount> sets{};
     for (uint32_t set = 0; set < setCount; ++set) {
         setLayouts_[set] = createSetLayout(vk, interface_.bindings, set, VK_SHADER_STAGE_COMPUTE_BIT);
@@ -29,7 +30,7 @@ Program::Program(const Functions& vk, VkPipelineCache cache, const Shader& shade
                                           .pSetLayouts = sets.data(),
                                           .pushConstantRangeCount = 1,
                                           .pPushConstantRanges = &constants};
-    layout_ = {vk.device, vk.CreatePipelineLayout, vk.DestroyPipelineLayout, info, "create a pipeline layout"};
+    layout_ = {vk, vk.CreatePipelineLayout, vk.DestroyPipelineLayout, info, "create a pipeline layout"};
 }
 
 VkPipeline Program::pipeline(Options options) {
@@ -42,11 +43,10 @@ VkPipeline Program::pipeline(Options options) {
         return *known->second;
     }
 
-    const std::string action = std::string("compile ") + shader_.name;
-    const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                        .codeSize = shader_.spirv.size_bytes(),
-                                        .pCode = shader_.spirv.data()};
-    const Owned<VkShaderModule> module(vk_.device, vk_.CreateShaderModule, vk_.DestroyShaderModule, code, action);
+    const std::string action = std::string("compile ") + name_;
+    const VkShaderModuleCreateInfo code{
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = spirv_.size_bytes(), .pCode = spirv_.data()};
+    const Owned<VkShaderModule> module(vk_, vk_.CreateShaderModule, vk_.DestroyShaderModule, code, action);
     const VkSpecializationInfo specialisation{entries.size(), entries.data(), sizeof(options), options.data()};
     const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                            .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -56,8 +56,8 @@ VkPipeline Program::pipeline(Options options) {
                                                      .pSpecializationInfo = &specialisation},
                                            .layout = *layout_};
     VkPipeline pipeline = VK_NULL_HANDLE;
-    check(vk_.CreateComputePipelines(vk_.device, cache_, 1, &info, nullptr, &pipeline), action);
-    return *pipelines_.emplace(options, Owned<VkPipeline>(vk_.device, pipeline, vk_.DestroyPipeline)).first->second;
+    check(vk_.CreateComputePipelines(vk_.device, cache_, 1, &info, vk_.callbacks, &pipeline), action);
+    return *pipelines_.emplace(options, Owned<VkPipeline>(vk_, pipeline, vk_.DestroyPipeline)).first->second;
 }
 
 } // namespace aglow::gpu

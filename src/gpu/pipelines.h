@@ -32,7 +32,8 @@ public:
 private:
     const Functions& vk_;
     VkPipelineCache cache_;
-    const Shader& shader_;
+    const char* name_;
+    std::span<const uint32_t> spirv_;
     ShaderInterface interface_;
     std::array<Owned<VkDescriptorSetLayout>, setCount> setLayouts_;
     Owned<VkPipelineLayout> layout_;

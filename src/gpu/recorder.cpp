@@ -1,15 +1,17 @@
 #include "gpu/recorder.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace aglow::gpu {
 namespace {
 
-constexpr VkPipelineStageFlags ownStages =
+constexpr VkPipelineStageFlags plainStages =
     VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
 constexpr VkAccessFlags anyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 constexpr size_t largestInlineUpload = 65536;
+constexpr VkDeviceSize mostKeptStaging = 16U << 20U;
 
 VkBufferImageCopy firstLevel(const Image& image) {
     return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
@@ -35,6 +37,7 @@ void Pass::bind() {
     const std::vector<ShaderBinding>& wanted = program.interface().bindings;
 
     std::vector<Recorder::Use> uses;
+    uses.reserve(wanted.size());
     for (const ShaderBinding& binding : wanted) {
         if (binding.binding >= sets_.at(binding.set).size() ||
             (binding.set == 0 && binding.written != ((writable_ >> binding.binding & 1U) != 0))) {
@@ -88,16 +91,17 @@ void Pass::runIndirect(const Buffer& arguments, VkDeviceSize offset) {
 }
 
 Recorder::Recorder(Device& device, VkCommandBuffer commands, const char* transferName)
-    : device_(device), vk_(device.vk), commands_(commands), transferName_(transferName) {
+    : device_(device), vk_(device.vk), commands_(commands), transferName_(transferName),
+      ownStages_(plainStages | (vk_.rayQuery ? VK_PIPELINE_STAGE_ACCELERATION_STRUCTURE_BUILD_BIT_KHR : 0)) {
     require(commands != VK_NULL_HANDLE, "the command buffer is null");
     device.frame(); // Fails early if no frame has begun.
     stamp(nullptr);
-    barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, ownStages);
+    barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, ownStages_);
 }
 
 Recorder::~Recorder() {
     (void)guarded([&] { endTransfers(); }); // At worst a time goes missing.
-    barrier(ownStages, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT);
+    barrier(ownStages_, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT);
 }
 
 void Recorder::stamp(const char* name) {
@@ -122,7 +126,7 @@ void Recorder::changeLayout(VkImage image, VkImageLayout from, VkImageLayout to)
                                           .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                           .image = image,
                                           .subresourceRange = wholeImage};
-    vk_.CmdPipelineBarrier(commands_, ownStages, ownStages, 0, 0, nullptr, 0, nullptr, 1, &transition);
+    vk_.CmdPipelineBarrier(commands_, ownStages_, ownStages_, 0, 0, nullptr, 0, nullptr, 1, &transition);
 }
 
 // Copies of images are rare, and validation warns of those made in GENERAL.
@@ -150,7 +154,7 @@ void Recorder::synchronise(std::span<const Use> uses) {
                (use.written && resource.readInEpoch == device_.barrierEpoch);
     };
     if (std::ranges::any_of(uses, races)) {
-        barrier(ownStages, ownStages);
+        barrier(ownStages_, ownStages_);
     }
     for (const Use& use : uses) {
         Resource& resource = **use.resource;
@@ -189,11 +193,19 @@ void Recorder::endTransfers() {
     }
 }
 
-Buffer Recorder::stage(std::span<const std::byte> bytes) {
-    Buffer staging(device_, "gpu.staging", bytes.size(), Memory::Upload);
-    std::memcpy(staging.mapped<std::byte>().data(), bytes.data(), bytes.size());
+// Allocating takes longer than most uploads, so a frame keeps a buffer for those that come again and again.
+std::pair<Buffer, VkDeviceSize> Recorder::stage(std::span<const std::byte> bytes) {
+    Frame& frame = device_.frame();
+    const VkDeviceSize end = (frame.stagedBytes + bytes.size() + 15) / 16 * 16;
+    const bool isKept = end <= mostKeptStaging && bytes.size() <= mostKeptStaging / 8;
+    if (isKept && end > frame.staging.size()) {
+        frame.staging = Buffer(device_, "gpu.staging", std::bit_ceil(end), Memory::Upload);
+    }
+    const Buffer staging = isKept ? frame.staging : Buffer(device_, "gpu.staging", bytes.size(), Memory::Upload);
+    const VkDeviceSize offset = isKept ? std::exchange(frame.stagedBytes, end) : 0;
+    std::memcpy(&staging.mapped<std::byte>()[offset], bytes.data(), bytes.size());
     device_.hold(staging.resource());
-    return staging;
+    return {staging, offset};
 }
 
 void Recorder::upload(const Buffer& target, std::span<const std::byte> bytes, VkDeviceSize offset) {
@@ -204,16 +216,26 @@ void Recorder::upload(const Buffer& target, std::span<const std::byte> bytes, Vk
     if (bytes.size() <= largestInlineUpload) {
         vk_.CmdUpdateBuffer(commands_, target.handle(), offset, bytes.size(), bytes.data());
     } else {
-        const VkBufferCopy region{0, offset, bytes.size()};
-        vk_.CmdCopyBuffer(commands_, stage(bytes).handle(), target.handle(), 1, &region);
+        const auto [staging, first] = stage(bytes);
+        const VkBufferCopy region{first, offset, bytes.size()};
+        vk_.CmdCopyBuffer(commands_, staging.handle(), target.handle(), 1, &region);
     }
 }
 
 void Recorder::upload(const Image& target, std::span<const std::byte> bytes,
                       std::span<const VkBufferImageCopy> regions) {
-    beginTransfer({{&target.resource(), true}});
+    const auto [staging, first] = stage(bytes);
+    std::vector<VkBufferImageCopy> staged(regions.begin(), regions.end());
+    for (VkBufferImageCopy& region : staged) {
+        region.bufferOffset += first;
+    }
+    copy(staging, target, staged);
+}
+
+void Recorder::copy(const Buffer& source, const Image& target, std::span<const VkBufferImageCopy> regions) {
+    beginTransfer({{&source.resource(), false}, {&target.resource(), true}});
     const TransferLayout to(*this, target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-    vk_.CmdCopyBufferToImage(commands_, stage(bytes).handle(), target.handle(), to.layout,
+    vk_.CmdCopyBufferToImage(commands_, source.handle(), target.handle(), to.layout,
                              static_cast<uint32_t>(regions.size()), regions.data());
 }
 
@@ -257,6 +279,33 @@ void Recorder::copy(const Image& source, const Image& target) {
                                  .extent = {shape.width >> level, shape.height >> level, 1}};
         vk_.CmdCopyImage(commands_, source.handle(), from.layout, target.handle(), to.layout, 1, &region);
     }
+}
+
+void Recorder::build(const char* name, Acceleration& target, const Blueprint& blueprint, bool refit) {
+    target.makeRoomFor(device_, blueprint);
+    VkAccelerationStructureBuildGeometryInfoKHR info = blueprint.info();
+    info.mode =
+        refit ? VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR : VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR;
+    info.srcAccelerationStructure = refit ? target.handle() : VK_NULL_HANDLE;
+    info.dstAccelerationStructure = target.handle();
+    info.scratchData.deviceAddress = target.scratchAddress();
+    std::vector<VkAccelerationStructureBuildRangeInfoKHR> ranges;
+    for (const uint32_t count : blueprint.counts) {
+        ranges.push_back({.primitiveCount = count});
+    }
+    std::vector<Use> uses{{&target.storage.resource(), true}, {&target.scratch.resource(), true}};
+    for (const std::shared_ptr<Resource>& input : blueprint.inputs) {
+        uses.push_back({&input, false});
+    }
+    if (blueprint.type == VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR) {
+        std::vector<std::shared_ptr<Resource>>& parts = target.storage.resource()->parts;
+        std::ranges::for_each(parts, [&](const auto& part) { device_.hold(part); }); // For the frames in flight.
+        parts = blueprint.inputs;
+    }
+    beginPass(name, uses);
+    const VkAccelerationStructureBuildRangeInfoKHR* firstRange = ranges.data();
+    vk_.CmdBuildAccelerationStructuresKHR(commands_, 1, &info, &firstRange);
+    endPass(name);
 }
 
 } // namespace aglow::gpu

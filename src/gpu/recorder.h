@@ -82,8 +82,12 @@ public:
     void clear(const Buffer& target);
     void clear(const Image& target);
     void copy(const Buffer& source, const Buffer& target);
+    void copy(const Buffer& source, const Image& target, std::span<const VkBufferImageCopy> regions);
     void copy(const Image& source, const Buffer& target);
     void copy(const Image& source, const Image& target); ///< Every level and layer of `source`.
+
+    /// Timed as `name`. A refit needs the counts of the last build.
+    void build(const char* name, Acceleration& target, const Blueprint& blueprint, bool refit = false);
 
     template <typename T>
     void uploadValue(const Buffer& target, const T& value) {
@@ -107,12 +111,13 @@ private:
     void barrier(VkPipelineStageFlags before, VkPipelineStageFlags after);
     void changeLayout(VkImage image, VkImageLayout from, VkImageLayout to);
     void stamp(const char* name);
-    Buffer stage(std::span<const std::byte> bytes);
+    std::pair<Buffer, VkDeviceSize> stage(std::span<const std::byte> bytes);
 
     Device& device_;
     const Functions& vk_;
     VkCommandBuffer commands_;
     const char* transferName_;
+    VkPipelineStageFlags ownStages_;
     bool transferring_ = false;
 };
 

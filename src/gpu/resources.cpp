@@ -9,38 +9,48 @@ namespace {
 
 constexpr VkDeviceSize smallestBuffer = 256;
 
-uint32_t memoryTypeFor(const VkPhysicalDeviceMemoryProperties& memory, uint32_t allowed, Memory kind) {
-    constexpr VkMemoryPropertyFlags visible =
-        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    constexpr VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-    const VkMemoryPropertyFlags needed = kind == Memory::Gpu ? local : visible;
-    const VkMemoryPropertyFlags best = kind == Memory::Readback ? needed | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : needed;
-    for (const VkMemoryPropertyFlags flags : {best, needed}) {
-        for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-            if ((allowed >> type & 1U) != 0 && (memory.memoryTypes[type].propertyFlags & flags) == flags) {
-                return type;
-            }
-        }
+template <typename CreateInfo>
+CreateInfo sharedAmongQueues(const Device& device, CreateInfo info) {
+    if (const std::vector<uint32_t>& families = device.options.queueFamilies; families.size() > 1) {
+        info.sharingMode = VK_SHARING_MODE_CONCURRENT;
+        info.queueFamilyIndexCount = static_cast<uint32_t>(families.size());
+        info.pQueueFamilyIndices = families.data();
     }
-    throw Failure(ErrorCode::Unsupported, "the device has no suitable memory type");
+    return info;
+}
+
+bool isMapped(Memory kind) {
+    return kind == Memory::Upload || kind == Memory::Readback;
 }
 
 } // namespace
 
 Resource::~Resource() {
+    structure = {};
+    view = {};
+    image = {};
+    buffer = {};
     if (allocatedBytes != 0) {
+        device.allocator.free(allocation);
         device.bytesHeldBy(name) -= allocatedBytes;
     }
 }
 
 void Resource::allocate(const VkMemoryRequirements& requirements, Memory kind) {
-    const Functions& vk = device.vk;
-    const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                    .allocationSize = requirements.size,
-                                    .memoryTypeIndex = memoryTypeFor(device.memory, requirements.memoryTypeBits, kind)};
-    memory = {vk.device, vk.AllocateMemory, vk.FreeMemory, info, std::string("allocate ") + name};
-    device.bytesHeldBy(name) += requirements.size;
-    allocatedBytes = requirements.size;
+    constexpr VkMemoryPropertyFlags visible =
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    constexpr VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    constexpr VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    const MemoryRequest request{.requirements = requirements,
+                                .requiredFlags = isMapped(kind) ? visible : local,
+                                .preferredFlags = kind == Memory::Readback ? cached : 0,
+                                .isImage = *image != VK_NULL_HANDLE,
+                                .name = name};
+    const std::string action = std::string("allocate ") + name;
+    uint64_t& held = device.bytesHeldBy(name);
+    check(device.allocator.allocate(request, allocation), action);
+    held += allocatedBytes = requirements.size;
+    require(!isMapped(kind) || allocation.mapped != nullptr, "the Allocator must map host-visible memory");
 }
 
 Buffer::Buffer(Device& device, const char* name, VkDeviceSize bytes, Memory kind)
@@ -53,17 +63,24 @@ Buffer::Buffer(Device& device, const char* name, VkDeviceSize bytes, Memory kind
         usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                  VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
     }
+    if (vk.rayQuery && !isMapped(kind)) {
+        usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                 (kind == Memory::Gpu ? VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR
+                                      : VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR);
+    }
     const VkBufferCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = std::max(bytes, smallestBuffer), .usage = usage};
-    resource_->buffer = {vk.device, vk.CreateBuffer, vk.DestroyBuffer, info, action};
+    resource_->buffer = {vk, vk.CreateBuffer, vk.DestroyBuffer, sharedAmongQueues(device, info), action};
 
     VkMemoryRequirements requirements{};
     vk.GetBufferMemoryRequirements(vk.device, handle(), &requirements);
     resource_->allocate(requirements, kind);
-    check(vk.BindBufferMemory(vk.device, handle(), *resource_->memory, 0), action);
-    if (kind != Memory::Gpu) {
-        check(vk.MapMemory(vk.device, *resource_->memory, 0, VK_WHOLE_SIZE, 0, &mapped_), action);
-    }
+    check(vk.BindBufferMemory(vk.device, handle(), resource_->allocation.memory, resource_->allocation.offset), action);
+}
+
+VkDeviceAddress Buffer::address() const {
+    const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = handle()};
+    return resource_->device.vk.GetBufferDeviceAddress(resource_->device.vk.device, &info);
 }
 
 Image::Image(Device& device, const char* name, const ImageShape& shape)
@@ -87,13 +104,13 @@ Image::Image(Device& device, const char* name, const ImageShape& shape)
                                  .arrayLayers = std::max(shape.layers, 1U),
                                  .samples = VK_SAMPLE_COUNT_1_BIT,
                                  .usage = usage};
-    resource_->image = {vk.device, vk.CreateImage, vk.DestroyImage, info, action};
+    resource_->image = {vk, vk.CreateImage, vk.DestroyImage, sharedAmongQueues(device, info), action};
     resource_->needsLayout = true;
 
     VkMemoryRequirements requirements{};
     vk.GetImageMemoryRequirements(vk.device, handle(), &requirements);
     resource_->allocate(requirements, Memory::Gpu);
-    check(vk.BindImageMemory(vk.device, handle(), *resource_->memory, 0), action);
+    check(vk.BindImageMemory(vk.device, handle(), resource_->allocation.memory, resource_->allocation.offset), action);
 
     const VkImageViewCreateInfo viewInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                          .image = handle(),
@@ -101,7 +118,7 @@ Image::Image(Device& device, const char* name, const ImageShape& shape)
                                              shape.layers == 0 ? VK_IMAGE_VIEW_TYPE_2D : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
                                          .format = shape.format,
                                          .subresourceRange = wholeImage};
-    resource_->view = {vk.device, vk.CreateImageView, vk.DestroyImageView, viewInfo, action};
+    resource_->view = {vk, vk.CreateImageView, vk.DestroyImageView, viewInfo, action};
 }
 
 } // namespace aglow::gpu

@@ -5,12 +5,13 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <vector>
 
 namespace aglow::gpu {
 
 class Device;
 
-enum class Memory { Gpu, Upload, Readback };
+enum class Memory { Gpu, Upload, Readback, Acceleration };
 
 /// What a Buffer or an Image holds. Each frame that uses it shares it, so it outlives its holder as long as needed.
 struct Resource {
@@ -24,10 +25,12 @@ struct Resource {
     Device& device;
     const char* name;
     VkDeviceSize allocatedBytes = 0;
-    Owned<VkDeviceMemory> memory;
+    Allocation allocation;
     Owned<VkBuffer> buffer;
     Owned<VkImage> image;
     Owned<VkImageView> view;
+    Owned<VkAccelerationStructureKHR> structure;
+    std::vector<std::shared_ptr<Resource>> parts; ///< That a top-level structure points at.
 
     // The recorder's notes.
     uint64_t heldInFrame = 0;
@@ -45,18 +48,18 @@ public:
     explicit operator bool() const { return resource_ != nullptr; }
     VkBuffer handle() const { return *resource_->buffer; }
     VkDeviceSize size() const { return size_; }
+    VkDeviceAddress address() const; ///< Only with ray queries.
     const std::shared_ptr<Resource>& resource() const { return resource_; }
 
     /// The contents of an upload or readback buffer.
     template <typename T>
     std::span<T> mapped() const {
-        return {static_cast<T*>(mapped_), static_cast<size_t>(size_) / sizeof(T)};
+        return {static_cast<T*>(resource_->allocation.mapped), static_cast<size_t>(size_) / sizeof(T)};
     }
 
 private:
     std::shared_ptr<Resource> resource_;
     VkDeviceSize size_ = 0;
-    void* mapped_ = nullptr;
 };
 
 struct ImageShape {

@@ -12,6 +12,7 @@ enum Opcode : uint32_t {
     OpVariable = 59,
     OpDecorate = 71,
     OpMemberDecorate = 72,
+    OpTypeAccelerationStructure = 5341,
 };
 enum Decoration : uint32_t { SpecId = 1, NonWritable = 24, BindingNumber = 33, DescriptorSet = 34 };
 enum StorageClass : uint32_t { UniformConstant = 0, Uniform = 2, StorageBuffer = 12 };
@@ -48,12 +49,12 @@ ShaderBinding bindingOf(const Id& variable, const Id& pointee, uint32_t storageC
 
 } // namespace
 
-ShaderInterface reflect(const Shader& shader) {
+ShaderInterface reflect(std::span<const uint32_t> spirv) {
     ShaderInterface interface;
-    std::vector<Id> ids(shader.spirv[idBoundWord]);
-    for (size_t at = headerWords; at < shader.spirv.size(); at += shader.spirv[at] >> 16U) {
-        const std::span<const uint32_t> operands = shader.spirv.subspan(at + 1, (shader.spirv[at] >> 16U) - 1);
-        switch (shader.spirv[at] & 0xFFFFU) {
+    std::vector<Id> ids(spirv[idBoundWord]);
+    for (size_t at = headerWords; at < spirv.size(); at += spirv[at] >> 16U) {
+        const std::span<const uint32_t> operands = spirv.subspan(at + 1, (spirv[at] >> 16U) - 1);
+        switch (spirv[at] & 0xFFFFU) {
         case OpExecutionMode:
             if (operands[1] == localSizeMode) {
                 interface.groupSize = {operands[2], operands[3], operands[4]};
@@ -71,6 +72,9 @@ ShaderInterface reflect(const Shader& shader) {
             break;
         case OpTypeSampler:
             ids[operands[0]].type = VK_DESCRIPTOR_TYPE_SAMPLER;
+            break;
+        case OpTypeAccelerationStructure:
+            ids[operands[0]].type = VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
             break;
         case OpTypePointer:
             ids[operands[0]].pointee = operands[2];

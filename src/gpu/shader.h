@@ -13,6 +13,7 @@ namespace aglow::gpu {
 struct Shader {
     const char* name;
     std::span<const uint32_t> spirv;
+    std::span<const uint32_t> rayQuerySpirv; ///< The same, if it does not trace.
 };
 
 struct ShaderBinding {
@@ -28,6 +29,6 @@ struct ShaderInterface {
     uint32_t optionMask = 0; ///< A bit for each specialisation constant that it has.
 };
 
-ShaderInterface reflect(const Shader& shader);
+ShaderInterface reflect(std::span<const uint32_t> spirv);
 
 } // namespace aglow::gpu

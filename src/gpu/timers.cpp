@@ -14,7 +14,7 @@ void Timers::stamp(VkCommandBuffer commands, const char* name) {
         const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                          .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                          .queryCount = stampsPerPool};
-        pools_.emplace_back(vk_.device, vk_.CreateQueryPool, vk_.DestroyQueryPool, info, "create a query pool");
+        pools_.emplace_back(vk_, vk_.CreateQueryPool, vk_.DestroyQueryPool, info, "create a query pool");
     }
     names_.push_back(name);
     if (query == 0) {

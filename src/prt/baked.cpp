@@ -5,20 +5,6 @@
 namespace aglow {
 namespace prt {
 
-void Index::number() {
-    firstProbes = {0};
-    firstPatches = {SKY_PATCHES};
-    for (const BlockCounts& counts : blocks) {
-        firstProbes.push_back(firstProbes.back() + wholePages(counts.probes));
-        firstPatches.push_back(firstPatches.back() + wholePages(counts.surfels + counts.clusters));
-    }
-}
-
-BlockCounts Block::counts() const {
-    return {countOf(leaves),  countOf(splits),   countOf(regions), countOf(probes),
-            countOf(surfels), countOf(clusters), countOf(entries)};
-}
-
 Bake bind(Index index, std::vector<Block> blocks) {
     index.blocks.resize(blocks.size());
     std::ranges::transform(blocks, index.blocks.begin(), &Block::counts);

@@ -102,6 +102,21 @@ uint32_t countOf(const Array& array) {
     return static_cast<uint32_t>(array.size());
 }
 
+// Inline, since aglow::bakefile links only to what a shared core exports.
+inline void Index::number() {
+    firstProbes = {0};
+    firstPatches = {SKY_PATCHES};
+    for (const BlockCounts& counts : blocks) {
+        firstProbes.push_back(firstProbes.back() + wholePages(counts.probes));
+        firstPatches.push_back(firstPatches.back() + wholePages(counts.surfels + counts.clusters));
+    }
+}
+
+inline BlockCounts Block::counts() const {
+    return {countOf(leaves),  countOf(splits),   countOf(regions), countOf(probes),
+            countOf(surfels), countOf(clusters), countOf(entries)};
+}
+
 /// Counts and numbers the blocks in `index`, and ties them to it.
 Bake bind(Index index, std::vector<Block> blocks);
 

@@ -32,7 +32,7 @@ vec3 contributorColor(AglowPlace place, AglowQuery query) {
 
 vec3 colorOf(Pixel pixel) {
     vec3 normal = shadingNormalOf(pixel);
-    AglowQuery query = AglowQuery(screen.eye + pixel.offset, normal, viewerOf(pixel) - pixel.offset, false);
+    AglowQuery query = aglowQuery(screen.eye + pixel.offset, normal, viewerOf(pixel) - pixel.offset, false);
     switch (view.view) {
     case VIEW_LEAVES:
         return leafColor(aglowPlaceOf(query, true), pixel, normal) * relief(normal);

@@ -28,6 +28,33 @@ VKAPI_ATTR VkBool32 VKAPI_CALL passOn(VkDebugUtilsMessageSeverityFlagBitsEXT /*s
     return VK_FALSE;
 }
 
+// What tracing with ray queries needs, as a chain.
+struct RayQueryFeatures {
+    RayQueryFeatures() = default;
+    RayQueryFeatures(const RayQueryFeatures&) = delete;
+    RayQueryFeatures& operator=(const RayQueryFeatures&) = delete;
+    ~RayQueryFeatures() = default;
+
+    VkPhysicalDeviceBufferDeviceAddressFeatures addresses{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES, nullptr, VK_TRUE};
+    VkPhysicalDeviceAccelerationStructureFeaturesKHR structures{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR, &addresses, VK_TRUE};
+    VkPhysicalDeviceRayQueryFeaturesKHR queries{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR, &structures,
+                                                VK_TRUE};
+};
+
+// The extensions promise their features.
+bool hasRayQuery(VkPhysicalDevice device) {
+    const auto enumerate = [](VkPhysicalDevice owner, uint32_t* count, VkExtensionProperties* items) {
+        vkEnumerateDeviceExtensionProperties(owner, nullptr, count, items);
+    };
+    const auto offered = listOf<VkExtensionProperties>(enumerate, device);
+    return std::ranges::all_of(rayQueryExtensions, [&](std::string_view name) {
+        return std::ranges::any_of(offered,
+                                   [&](const VkExtensionProperties& one) { return one.extensionName == name; });
+    });
+}
+
 DeviceInfo describe(VkPhysicalDevice device) {
     VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
     VkPhysicalDeviceProperties2 about{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &driver};
@@ -45,6 +72,7 @@ DeviceInfo describe(VkPhysicalDevice device) {
                     .kind = kind,
                     .driver = fmt::format("{} {}", driver.driverName, driver.driverInfo),
                     .vulkanVersion = fmt::format("{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version)),
+                    .hasRayQuery = hasRayQuery(device),
                     .merit = version >= VK_API_VERSION_1_2 ? merit : 0};
     for (const VkMemoryHeap& heap : std::span(memory.memoryHeaps, memory.memoryHeapCount)) {
         info.memoryBytes += (heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0 ? heap.size : 0;
@@ -71,10 +99,13 @@ DeviceInfo choose(const std::vector<DeviceInfo>& devices, const std::string& wan
 
 uint32_t computeFamilyOf(const DeviceInfo& info) {
     const auto families = listOf<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, info.handle);
-    const auto found = std::ranges::find_if(families, [](const VkQueueFamilyProperties& family) {
-        return (family.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
-    });
-    if (found == families.end() || info.merit == 0) {
+    // One without graphics comes first, as an engine's asynchronous compute would.
+    const auto suitability = [](const VkQueueFamilyProperties& family) {
+        return std::tuple((family.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0, family.timestampValidBits != 0,
+                          (family.queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0);
+    };
+    const auto found = std::ranges::max_element(families, {}, suitability);
+    if (!std::get<0>(suitability(*found)) || info.merit == 0) {
         throw std::runtime_error(info.name + " has no Vulkan 1.2 compute queue");
     }
     return static_cast<uint32_t>(found - families.begin());
@@ -165,9 +196,18 @@ void Host::open(const HostOptions& options) {
                                         .pQueuePriorities = &priority};
     VkPhysicalDeviceFeatures features{};
     enableRequiredFeatures(features);
+    if (options.tracer == Tracer::RayQuery && !info_.hasRayQuery) {
+        throw std::runtime_error(info_.name + " has no ray queries");
+    }
+    usesRayQuery_ =
+        options.tracer == Tracer::Auto ? info_.hasRayQuery && info_.kind != "CPU" : options.tracer == Tracer::RayQuery;
+    const RayQueryFeatures rayQuery;
     const VkDeviceCreateInfo device{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                    .pNext = usesRayQuery_ ? &rayQuery.queries : nullptr,
                                     .queueCreateInfoCount = 1,
                                     .pQueueCreateInfos = &queue,
+                                    .enabledExtensionCount = usesRayQuery_ ? uint32_t{rayQueryExtensions.size()} : 0,
+                                    .ppEnabledExtensionNames = rayQueryExtensions.data(),
                                     .pEnabledFeatures = &features};
     check(vkCreateDevice(info_.handle, &device, nullptr, &device_), "open " + info_.name);
     vkGetDeviceQueue(device_, queue.queueFamilyIndex, 0, &queue_);
@@ -190,7 +230,8 @@ void Host::open(const HostOptions& options) {
                                         .getInstanceProcAddr = vkGetInstanceProcAddr,
                                         .framesInFlight = framesInFlight,
                                         .timePasses = options.timePasses,
-                                        .labelPasses = static_cast<bool>(options.validation)}));
+                                        .labelPasses = static_cast<bool>(options.validation),
+                                        .rayQuery = usesRayQuery_}));
 }
 
 void Host::close() {

@@ -17,11 +17,19 @@ struct DeviceInfo {
     std::string driver;
     std::string vulkanVersion;
     uint64_t memoryBytes = 0;
+    bool hasRayQuery = false;
     int merit = 0; ///< The highest is chosen; 0 is too old to use.
+};
+
+enum class Tracer {
+    Auto, ///< Ray queries on a GPU that has them.
+    Compute,
+    RayQuery,
 };
 
 struct HostOptions {
     std::string device; ///< An index or a part of a name; empty picks the best.
+    Tracer tracer = Tracer::Auto;
     bool timePasses = false;
     /// If set, runs the validation layer with synchronisation checks, and receives its messages.
     std::function<void(const std::string&)> validation;
@@ -57,6 +65,7 @@ public:
     Context& context() { return *context_; }
     VkDevice device() const { return device_; }
     const DeviceInfo& deviceInfo() const { return info_; }
+    bool usesRayQuery() const { return usesRayQuery_; }
 
     /// Begins a frame, lets `record` fill its command buffer, and submits it.
     void frame(const std::function<void(VkCommandBuffer)>& record);
@@ -73,6 +82,7 @@ private:
 
     Loader loader_;
     DeviceInfo info_;
+    bool usesRayQuery_ = false;
     VkDevice device_ = VK_NULL_HANDLE;
     VkQueue queue_ = VK_NULL_HANDLE;
     VkCommandPool pool_ = VK_NULL_HANDLE;

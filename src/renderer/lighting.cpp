@@ -15,7 +15,9 @@ Lighting::Lighting(Scene& scene, const Bake& bake, const PrtOptions& options)
 
 void Lighting::record(VkCommandBuffer commands, const dvec3& focus) {
     const uint64_t changesBefore = world().changes.newest();
+    const auto start = std::chrono::steady_clock::now();
     orThrow(scene_.record(commands));
+    sceneTime = std::chrono::steady_clock::now() - start;
     if (ddgi_) {
         orThrow(ddgi_->record(commands, toPosition(focus)));
     }

@@ -6,7 +6,11 @@
 #include "renderer/host.h"
 #include "scene/world.h"
 
+#include <chrono>
+
 namespace aglow::renderer {
+
+using Milliseconds = std::chrono::duration<double, std::milli>;
 
 enum class Gi { Ddgi, Prt, Reference, None };
 
@@ -29,6 +33,8 @@ public:
 
     uint32_t frame() const { return frame_; }           ///< Counts from 1.
     bool sceneChanged() const { return sceneChanged_; } ///< In this frame.
+
+    Milliseconds sceneTime{}; ///< That the scene's last `record` took on the CPU.
 
 private:
     Scene& scene_;

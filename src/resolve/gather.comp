@@ -47,7 +47,7 @@ vec3 gathered(Pixel pixel, Surface surface, inout bool metMover) {
     float trusted = 1.0 - probesExcess(pixel) * max(1.0 - hit.t / probeSpacing(), 0.0);
     trusted *= probesAreBaked ? aglowGrid.bake.bounceStrength : 1.0;
     irradiance +=
-        met.albedo * trusted * aglowLookUp(AglowQuery(met.position, met.normal, -direction * hit.t, false)).rgb;
+        met.albedo * trusted * aglowLookUp(aglowQuery(met.position, met.normal, -direction * hit.t, false)).rgb;
     return irradiance + met.albedo * directLightToBounce(met, random);
 }
 

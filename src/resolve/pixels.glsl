@@ -12,7 +12,7 @@ THREADS(8, 8);
 #define PLACE ivec2(gl_GlobalInvocationID.xy)
 
 AglowQuery queryOf(Pixel pixel, vec3 normal) {
-    return AglowQuery(screen.eye + pixel.offset, normal, viewerOf(pixel) - pixel.offset, false);
+    return aglowQuery(screen.eye + pixel.offset, normal, viewerOf(pixel) - pixel.offset, false);
 }
 
 float probeSpacing() {

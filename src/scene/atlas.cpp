@@ -1,6 +1,8 @@
 #include "scene/atlas.h"
 
+#include "scene/host_image.h"
 #include "scene/mips.h"
+#include "scene/shaders.h"
 
 #include <algorithm>
 #include <bit>
@@ -38,20 +40,40 @@ Atlas::Atlas(gpu::Device& device, const SceneOptions& options)
       mostLayers_(layersWithin(options, device.limits.maxImageArrayLayers)), tiles_(mostLayers_ * unitsIn(layerSize_)) {
 }
 
-Range Atlas::add(const Texture& texture) {
-    const uint32_t longer = std::max(texture.width, texture.height);
-    require(texture.width != 0 && texture.height != 0 && longer <= largestTexture,
-            "a texture's sides must be 1 to 32,768 pixels");
-    require(texture.pixels.size() == size_t{texture.width} * texture.height * 4,
-            "a texture needs four bytes for each pixel");
-    for (uint32_t size = std::clamp(std::bit_ceil(longer), unitTexels, layerSize_); size >= unitTexels; size /= 2) {
-        if (const std::optional<Range> tile = tiles_.allocate(unitsIn(size), unitsIn(size))) {
-            pending_[tile->first] = {*tile, squareMipChain(texture, size)};
+template <typename Fill>
+Range Atlas::add(uvec2 size, const Fill& fill) {
+    const uint32_t longer = std::max(size.x, size.y);
+    require(size.x != 0 && size.y != 0 && longer <= largestTexture, "a texture's sides must be 1 to 32,768 pixels");
+    const uint32_t wanted = std::clamp(std::bit_ceil(longer), unitTexels, layerSize_);
+    for (uint32_t side = wanted; side >= unitTexels; side /= 2) {
+        if (const std::optional<Range> tile = tiles_.allocate(unitsIn(side), unitsIn(side))) {
+            try {
+                if (side < wanted) {
+                    device_.log(LogLevel::Warning,
+                                "textureBytes are used up: a texture is shrunk to " + std::to_string(side) + " pixels");
+                }
+                fill(pending_[tile->first] = {*tile});
+            } catch (...) {
+                release(*tile);
+                throw;
+            }
             usedLayers_ = std::max(usedLayers_, cornerOf(*tile).z + 1);
             return *tile;
         }
     }
     throw Failure(ErrorCode::LimitExceeded, "no room for another texture: raise textureBytes or lower textureSize");
+}
+
+Range Atlas::add(const Texture& texture) {
+    require(texture.pixels.size() == size_t{texture.width} * texture.height * 4,
+            "a texture needs four bytes for each pixel");
+    return add({texture.width, texture.height},
+               [&](Pending& pending) { pending.mips = squareMipChain(texture, sizeOf(pending.tile)); });
+}
+
+Range Atlas::add(const GpuTexture& texture) {
+    bindingOf(texture.image, "texture's");
+    return add({texture.width, texture.height}, [&](Pending& pending) { pending.source = texture; });
 }
 
 void Atlas::release(Range tile) {
@@ -86,6 +108,19 @@ void Atlas::grow(gpu::Recorder& recorder) {
     image_ = std::move(grown);
 }
 
+gpu::Buffer Atlas::mipsOf(gpu::Recorder& recorder, const Pending& texture) const {
+    TileConstants level{.sourceSize = {texture.source.width, texture.source.height}, .size = sizeOf(texture.tile)};
+    gpu::Buffer mips(device_, "scene.textures", VkDeviceSize{level.size} * level.size * 16 / 3);
+    for (; level.size != 0; level = {.size = level.size / 2, .first = level.first + level.size * level.size}) {
+        recorder.pass(shaders::tile)
+            .reads(bindingOf(texture.source.image, "texture's"), gpu::Binding(device_.linearSampler()))
+            .writes(mips)
+            .constants(level)
+            .run(level.size, level.size);
+    }
+    return mips;
+}
+
 void Atlas::upload(gpu::Recorder& recorder) {
     if (!image_ || (usedLayers_ != 0 && (image_.shape().width != layerSize_ || image_.shape().layers < usedLayers_))) {
         grow(recorder);
@@ -102,7 +137,11 @@ void Atlas::upload(gpu::Recorder& recorder) {
                                .imageExtent = {size, size, 1}});
             offset += VkDeviceSize{size} * size * 4;
         }
-        recorder.upload(image_, std::as_bytes(std::span(texture.mips)), regions);
+        if (texture.mips.empty()) {
+            recorder.copy(mipsOf(recorder, texture), image_, regions);
+        } else {
+            recorder.upload(image_, std::as_bytes(std::span(texture.mips)), regions);
+        }
     }
     pending_.clear();
 }

@@ -17,6 +17,7 @@ public:
     Atlas(gpu::Device& device, const SceneOptions& options);
 
     Range add(const Texture& texture);
+    Range add(const GpuTexture& texture);
     void release(Range tile);
 
     uvec3 cornerOf(Range tile) const; ///< Texel and layer.
@@ -29,9 +30,13 @@ public:
 private:
     struct Pending {
         Range tile;
-        std::vector<uint8_t> mips;
+        std::vector<uint8_t> mips{};
+        GpuTexture source{}; ///< In place of them.
     };
 
+    template <typename Fill>
+    Range add(uvec2 size, const Fill& fill);
+    gpu::Buffer mipsOf(gpu::Recorder& recorder, const Pending& texture) const;
     void grow(gpu::Recorder& recorder);
 
     gpu::Device& device_;

@@ -27,6 +27,9 @@ SCENE_STREAM(11, float sceneSkyChances[]);
 layout(set = SCENE_SET, binding = 12) uniform texture2DArray sceneAtlas;
 layout(set = SCENE_SET, binding = 13) uniform texture2D sceneSkyImage;
 layout(set = SCENE_SET, binding = 14) uniform sampler sceneSampler;
+#ifdef RAY_QUERY
+layout(set = SCENE_SET, binding = 15) uniform accelerationStructureEXT sceneStructure;
+#endif
 
 vec3 transformPoint(Affine m, vec3 p) {
     return vec4(p, 1.0) * mat3x4(m.x, m.y, m.z);

@@ -29,8 +29,13 @@ inline float relativeChange(const vec3& before, const vec3& after) {
 /// The latest changes. Each reader keeps its own cursor.
 class ChangeLog {
 public:
-    void add(const Change& change) {
-        changes_.push_back(change);
+    void add(const Change& change) noexcept {
+        try {
+            changes_.push_back(change);
+        } catch (const std::bad_alloc&) {
+            first_ += changes_.size() + 1; // All readers have fallen behind.
+            changes_.clear();
+        }
         if (changes_.size() > kept) {
             changes_.pop_front();
             ++first_;

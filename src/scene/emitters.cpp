@@ -9,10 +9,10 @@ EmitterList listEmitters(const Meshes& meshes, const Materials& materials, const
     double sum = 0;
     instances.forEach([&](uint32_t index, const InstanceData& instance) {
         const double radiance = luminance(toGlm(materials[instance.description.material].description.emission));
-        if (radiance == 0 || (instance.flags & INDIRECT_RAY) != 0) {
+        const MeshData& mesh = meshes.slots[instance.description.mesh];
+        if (radiance == 0 || (instance.flags & INDIRECT_RAY) != 0 || mesh.deformation || !mesh.hasArrived()) {
             return;
         }
-        const MeshData& mesh = meshes.slots[instance.description.mesh];
         const dmat4 transform = relativeTo(instance.worldFromMesh(), origin);
         for (uint32_t i = 0; i < mesh.triangleCount(); ++i) {
             const Triangle t = meshes.triangle(mesh, i, transform, index);

@@ -6,6 +6,9 @@
 
 // The density, per solid angle, with which sampleEmitter finds a surface at this distance and direction.
 float emitterDensity(Surface emitter, vec3 direction, float distance) {
+    if ((sceneInstances[emitter.instance].flags & DEFORMS) != 0u) {
+        return 0.0;
+    }
     float perArea = luminance(sceneMaterials[sceneInstances[emitter.instance].material].emission) / scene.emitterPower;
     return perArea * distance * distance / max(abs(dot(emitter.faceNormal, direction)), 1e-9);
 }

@@ -12,10 +12,6 @@ Materials::Materials(gpu::Device& device, const SceneOptions& options)
     records.set(recordIndex({}), checkedRecord(default_.description));
 }
 
-TextureHandle Materials::addTexture(const Texture& texture) {
-    return textures_.add({atlas.add(texture)});
-}
-
 void Materials::removeTexture(TextureHandle handle) {
     require(textures_[handle].users == 0, "a material still uses this texture");
     atlas.release(textures_[handle].tile);
@@ -61,7 +57,7 @@ void Materials::countUses(const Material& material, int change) {
 
 MaterialHandle Materials::add(const Material& material) {
     const MaterialRecord record = checkedRecord(material);
-    records.requireRoom(materials_.size() + 2);
+    records.reserve(materials_.reserve() + 2);
     const MaterialHandle handle = materials_.add({material});
     records.set(recordIndex(handle), record);
     countUses(material, +1);

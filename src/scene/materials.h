@@ -16,7 +16,11 @@ class Materials {
 public:
     Materials(gpu::Device& device, const SceneOptions& options);
 
-    TextureHandle addTexture(const Texture& texture);
+    template <typename AnyTexture>
+    TextureHandle addTexture(const AnyTexture& texture) {
+        textures_.reserve();
+        return textures_.add({atlas.add(texture)});
+    }
     void removeTexture(TextureHandle handle);
 
     MaterialHandle add(const Material& material);

@@ -88,11 +88,13 @@ inline dmat4 relativeTo(dmat4 matrix, const dvec3& origin) {
 }
 
 inline WorldBox transformBox(const dmat4& matrix, const Aabb& box) {
-    WorldBox result;
-    for (uint32_t i = 0; i < 8 && !box.empty(); ++i) {
-        result.grow(transformPoint(matrix, box.corner(i)));
+    WorldBox result{matrix[3], matrix[3]};
+    for (int axis = 0; axis < 3; ++axis) { // Arvo 1990.
+        const dvec3 low = dvec3(matrix[axis]) * static_cast<double>(box.low[axis]);
+        const dvec3 high = dvec3(matrix[axis]) * static_cast<double>(box.high[axis]);
+        result = {result.low + glm::min(low, high), result.high + glm::max(low, high)};
     }
-    return result;
+    return box.empty() ? WorldBox() : result;
 }
 
 template <typename T>

@@ -2,8 +2,7 @@
 
 #include <aglow/scene.h>
 
-#include "scene/math.h"
-#include "scene/records.h"
+#include "scene/packing.h"
 #include "scene/slots.h"
 #include "scene/stream.h"
 
@@ -16,18 +15,48 @@ struct Tree {
     Range nodes;
     Range triangles;
 
-    uint32_t root() const { return nodes.count != 0 ? nodes.first : NO_CHILD; }
+    // With ray queries it has no nodes, but this.
+    gpu::Acceleration structure{};
+    uint32_t plainCount = 0; ///< Its first triangles, which stop every ray.
+    bool needsRefit = false;
+
+    /// What tracing it begins with: its first node, or with ray queries its first triangle.
+    uint32_t root() const { return nodes.count != 0 ? nodes.first : firstTriangle(); }
+    uint32_t firstTriangle() const { return triangles.count != 0 ? triangles.first : NO_CHILD; }
+};
+
+/// New places for a mesh's vertices, until they are on the GPU.
+struct Pose {
+    Aabb bounds{};
+    std::vector<vec3> values{}; ///< Positions, then any normals. Empty if they are on the GPU.
+    GpuAttribute positions{}, normals{};
+};
+
+/// What a mesh needs once it has begun to deform.
+struct Deformation {
+    std::vector<std::vector<uint32_t>> levels; ///< Its nodes, from the root down.
+    gpu::Buffer values{};
 };
 
 struct MeshData {
     std::vector<vec3> positions;
-    Range vertices;
-    Range indices; ///< Of the triangles that have an area.
+    Range vertices{};
+    Range indices{}; ///< Of the triangles that have an area.
     Aabb bounds;
     float area = 0;
     uint64_t fingerprint = 0; ///< Of its triangles' corners.
     uint32_t users = 0;
-    Tree tree; ///< Built when an instance first needs it.
+    Tree tree{}; ///< Built when it is first needed.
+
+    bool keepsOwnTree = false;
+    std::array<Range, 4> unsent{}; ///< Of its vertices, indices, triangles and nodes.
+    std::optional<Pose> pose{};
+    std::optional<Deformation> deformation{};
+    bool isNews = false; ///< It has arrived or has a pose, and its instances have not heard.
+
+    bool hasArrived() const {
+        return std::ranges::all_of(unsent, [](Range range) { return range.count == 0; });
+    }
 
     uint32_t triangleCount() const { return indices.count / 3; }
 };
@@ -39,6 +68,7 @@ public:
 
     /// Checks a mesh and copies it into the streams.
     MeshData copy(const Mesh& mesh);
+    MeshData insert(const PackedMesh& mesh); ///< Sends nothing yet.
     void release(MeshData& mesh);
 
     /// Triangle `i` of a mesh, transformed.

@@ -24,11 +24,16 @@ std::optional<Range> RangeAllocator::allocate(uint32_t count, uint32_t alignment
     return std::nullopt;
 }
 
-void RangeAllocator::release(Range range) {
+void RangeAllocator::release(Range range) noexcept {
     if (range.count == 0) {
         return;
     }
-    const auto gap = free_.emplace(range.first, range.end()).first;
+    auto gap = free_.end();
+    try {
+        gap = free_.emplace(range.first, range.end()).first;
+    } catch (const std::bad_alloc&) {
+        return; // Losing the range is better than a removal that stops halfway.
+    }
     if (const auto after = std::next(gap); after != free_.end() && after->first == gap->second) {
         gap->second = after->second;
         free_.erase(after);

@@ -19,7 +19,7 @@ public:
     explicit RangeAllocator(uint32_t capacity) : free_{{0, capacity}} {}
 
     std::optional<Range> allocate(uint32_t count, uint32_t alignment = 1);
-    void release(Range range);
+    void release(Range range) noexcept;
 
 private:
     std::map<uint32_t, uint32_t> free_; // From first to end.

@@ -31,6 +31,7 @@ const uint ANY_RAY = 7;
 const uint ALPHA_MASKED = 8;
 const uint MOVED = 16;      // An instance, since the last frame.
 const uint STATIC_RAY = 32; // Added to a kind, it passes through dynamic instances.
+const uint DEFORMS = 64;    // An instance's mesh does, so it is not in the list of emitters.
 
 const uint NO_INSTANCE = 0xFFFFFFFFU;
 
@@ -145,7 +146,36 @@ struct SceneConstants {
     uint skyColumns;    // Of the cells that the sky is sampled by; 0 if it is uniform.
     uint skyRows;
     float atlasTexels;
+    uint staticPlainCount; // With ray queries: the triangles of the static tree's first geometry.
 };
+
+const uint STATIC_TREE_INDEX = 0xFFFFFF; // With ray queries, in place of an instance's.
+
+struct DeformConstants {
+    vec3 low;
+    uint firstTriangle;
+    vec3 high;
+    uint triangleCount;
+    uvec2 positions; // The first word, and the stride.
+    uvec2 normals;   // A stride of 0 for none.
+    uint firstVertex;
+    uint vertexCount;
+};
+
+struct RefitConstants {
+    uint first; // In the list of nodes.
+    uint count;
+};
+
+struct TileConstants {
+    uvec2 sourceSize; // 0 to halve the level before.
+    uint size;
+    uint first; // Of this level's texels.
+};
+
+// What is kept of a host's cube map.
+const uint CUBE_COLUMNS = 64; // Of cells. There are half as many rows.
+const uint CUBE_CELL_TEXELS = 4;
 
 AGLOW_SHARED_END
 

@@ -12,6 +12,22 @@ Result<MeshHandle> Scene::addMesh(const Mesh& mesh) {
     return guarded([&] { return world_->addMesh(mesh); });
 }
 
+Result<MeshHandle> Scene::addMesh(const PreparedMesh& mesh) {
+    return guarded([&] { return world_->addPreparedMesh(mesh.internal()); });
+}
+
+Status Scene::deformMesh(MeshHandle handle, const Attribute<3>& positions, const Attribute<3>& normals) {
+    return guarded([&] { world_->deform(handle, poseOf(world_->meshes().slots[handle], positions, normals)); });
+}
+
+Status Scene::deformMesh(MeshHandle handle, const GpuVertices& vertices) {
+    return guarded([&] { world_->deform(handle, poseOf(world_->meshes().slots[handle], vertices)); });
+}
+
+uint32_t Scene::arrivingMeshes() const {
+    return world_->arrivingMeshes();
+}
+
 Status Scene::setMesh(MeshHandle handle, const Mesh& mesh) {
     return guarded([&] { world_->setMesh(handle, mesh); });
 }
@@ -21,6 +37,10 @@ Status Scene::removeMesh(MeshHandle handle) {
 }
 
 Result<TextureHandle> Scene::addTexture(const Texture& texture) {
+    return guarded([&] { return world_->materials.addTexture(texture); });
+}
+
+Result<TextureHandle> Scene::addGpuTexture(const GpuTexture& texture) {
     return guarded([&] { return world_->materials.addTexture(texture); });
 }
 
@@ -78,6 +98,10 @@ Status Scene::setSky(const Sky& sky) {
 
 Status Scene::setSkyImage(const SkyImage& image) {
     return guarded([&] { world_->sky.setImage(image); });
+}
+
+Status Scene::setSkyCube(const SkyCube& cube) {
+    return guarded([&] { world_->sky.setCube(cube); });
 }
 
 Status Scene::setOrigin(Position origin) {

@@ -28,13 +28,6 @@ dmat4 offsetFromPixel(const Camera& camera, VkExtent2D size) {
     return dmat4(dmat3(toGlm(camera.worldFromView))) * viewFromClip(camera) * clipFromPixel;
 }
 
-gpu::Binding bindingOf(const ImageView& image, const char* name) {
-    if (image.view == VK_NULL_HANDLE || image.layout == VK_IMAGE_LAYOUT_UNDEFINED) {
-        throw Failure(ErrorCode::InvalidArgument, std::string("the ") + name + " image needs a view and its layout");
-    }
-    return {image.view, image.layout};
-}
-
 gpu::Binding Screen::target(const ImageView& image, const char* name) {
     if (image.layout != VK_IMAGE_LAYOUT_GENERAL) {
         throw Failure(ErrorCode::InvalidArgument, std::string("the ") + name + " image must be in the GENERAL layout");

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <aglow/images.h>
-
+#include "scene/host_image.h"
 #include "scene/view_records.h"
 #include "scene/world.h"
 
@@ -9,8 +8,6 @@ namespace aglow::scene {
 
 /// From a pixel and its depth to the world, relative to the camera's position. Refuses a singular camera.
 dmat4 offsetFromPixel(const Camera& camera, VkExtent2D size);
-
-gpu::Binding bindingOf(const ImageView& image, const char* name);
 
 /// A camera's depth image and the image to write, checked. scene/screen.glsl reads it.
 class Screen {

@@ -1,5 +1,8 @@
 #include "scene/sky.h"
 
+#include "scene/host_image.h"
+#include "scene/shaders.h"
+
 #include <glm/gtc/packing.hpp>
 
 #include <numbers>
@@ -79,16 +82,44 @@ void SkyLight::setImage(const SkyImage& image) {
     size_ = count != 0 ? size : uvec2(1);
     cells_ = cells;
     scale_ = scale;
+    isCube_ = false;
+    unreadCube_.reset();
+}
+
+void SkyLight::setCube(const SkyCube& cube) {
+    require(cube.change >= 0 && cube.change <= 1, "a sky cube's change must be 0 to 1");
+    const gpu::Binding binding = bindingOf(cube.image, "sky cube's");
+    if (!isCube_) {
+        constexpr uvec2 cells(CUBE_COLUMNS, CUBE_COLUMNS / 2);
+        cumulativeChances.assign(std::vector<float>(size_t{cells.x} * cells.y));
+        unsent_ = {};
+        size_ = cells * CUBE_CELL_TEXELS;
+        cells_ = cells;
+        scale_ = 1;
+    }
+    changes_.add({.everywhere = std::exchange(isCube_, true) ? cube.change : 1});
+    ++version_;
+    unreadCube_ = binding;
 }
 
 void SkyLight::upload(gpu::Recorder& recorder) {
-    if (!unsent_.empty()) {
+    if (!image_ || uvec2(image_.shape().width, image_.shape().height) != size_) {
         image_ = gpu::Image(device_, "scene.sky",
                             {.format = VK_FORMAT_R16G16B16A16_SFLOAT, .width = size_.x, .height = size_.y});
+    }
+    if (!unsent_.empty()) {
         recorder.upload(image_, std::as_bytes(std::span(unsent_)));
         unsent_ = {};
     }
     cumulativeChances.upload(recorder);
+    if (unreadCube_) {
+        recorder.pass(shaders::unwrap)
+            .reads(*unreadCube_, gpu::Binding(device_.linearSampler()))
+            .writes(image_)
+            .run(size_.x, size_.y);
+        recorder.pass(shaders::weigh).reads(image_).writes(cumulativeChances.buffer()).runGroups(1);
+        unreadCube_.reset();
+    }
     uploadedVersion_ = version_;
 }
 

@@ -15,6 +15,7 @@ public:
 
     void set(const Sky& sky);
     void setImage(const SkyImage& image);
+    void setCube(const SkyCube& cube);
 
     void upload(gpu::Recorder& recorder);
     void describe(SceneConstants& constants) const;
@@ -33,6 +34,8 @@ private:
     uvec2 cells_{0};
     float scale_ = 1;                 // The image holds half floats, and this brings them back to their range.
     std::vector<uint64_t> unsent_{0}; // Its texels, until they are uploaded.
+    std::optional<gpu::Binding> unreadCube_;
+    bool isCube_ = false;
     gpu::Image image_;
 };
 

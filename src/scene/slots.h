@@ -4,6 +4,7 @@
 
 #include "gpu/failure.h"
 
+#include <bit>
 #include <optional>
 #include <vector>
 
@@ -15,12 +16,18 @@ class Slots {
 public:
     explicit Slots(const char* noun) : noun_(noun) {}
 
-    HandleType add(T value) {
+    /// The index that the next `add` will take. That cannot fail then, and no `remove` ever can.
+    uint32_t reserve() {
         if (free_.empty()) {
+            free_.reserve(std::bit_ceil(slots_.size() + 1));
             slots_.emplace_back();
             free_.push_back(static_cast<uint32_t>(slots_.size() - 1));
         }
-        const uint32_t index = free_.back();
+        return free_.back();
+    }
+
+    HandleType add(T value) {
+        const uint32_t index = reserve();
         free_.pop_back();
         slots_[index].value = std::move(value);
         return {index, ++slots_[index].generation};

@@ -1,13 +1,12 @@
 #include "scene/trees.h"
 
-#include "scene/bvh.h"
+#include <glm/gtc/matrix_inverse.hpp>
 
 namespace aglow::scene {
 namespace {
 
 // Copies of a mesh may add this many triangles to the static tree. Beyond that they share the mesh's own tree.
 constexpr uint64_t mostCopiedTriangles = 32768;
-constexpr uint32_t trianglesPerLeaf = 3;
 
 Affine rowsOf(const dmat4& matrix) {
     const mat4 rows = glm::transpose(matrix);
@@ -17,7 +16,7 @@ Affine rowsOf(const dmat4& matrix) {
 // Copies a tree into a stream's range, turning its leaves into what `leafFor` returns.
 template <typename LeafFor>
 void place(const Bvh& bvh, Stream<BvhNode>& nodes, Range range, const LeafFor& leafFor) {
-    std::ranges::transform(bvh.nodes, nodes.edit(range).begin(), [&](BvhNode node) {
+    std::ranges::transform(bvh.nodes, nodes.fill(range).begin(), [&](BvhNode node) {
         for (int slot = 0; slot < 4 && node.children[slot] != NO_CHILD; ++slot) {
             node.children[slot] =
                 isNode(node.children[slot]) ? range.first + node.children[slot] : leafFor(node.children[slot]);
@@ -30,10 +29,22 @@ void place(const Bvh& bvh, Stream<BvhNode>& nodes, Range range, const LeafFor& l
 
 Trees::Trees(gpu::Device& device, Meshes& meshes, Instances& instances)
     : nodes(device, "scene.nodes"), triangles(device, "scene.triangles"), records(device, "scene.instances"),
-      meshes_(meshes), instances_(instances) {}
+      device_(device), meshes_(meshes), instances_(instances) {}
+
+void Trees::reserve(uint32_t instance) {
+    records.requireRoom(instance + 1);
+    staleRecords_.reserve(std::bit_ceil(size_t{instance} + 1));
+    isStale_.resize(std::max<size_t>(isStale_.size(), instance + 1));
+}
+
+void Trees::markStale(uint32_t instance) {
+    if (std::exchange(isStale_[instance], 1) == 0) {
+        staleRecords_.push_back(instance);
+    }
+}
 
 void Trees::added(uint32_t instance) {
-    staleRecords_.push_back(instance);
+    markStale(instance);
     membersChanged_ = true;
 }
 
@@ -41,12 +52,12 @@ void Trees::moved(uint32_t instance) {
     if (instances_.at(instance)->merged) {
         removing(instance);
     }
-    staleRecords_.push_back(instance);
+    markStale(instance);
     anyMoved_ = true;
 }
 
 void Trees::restyled(uint32_t instance) {
-    staleRecords_.push_back(instance);
+    markStale(instance);
     staticFlagsChanged_ |= instances_.at(instance)->merged;
 }
 
@@ -59,6 +70,7 @@ void Trees::removing(uint32_t instance) {
 void Trees::release(Tree& tree) {
     nodes.release(tree.nodes);
     triangles.release(tree.triangles);
+    tree = {};
 }
 
 void Trees::originMoved() {
@@ -75,7 +87,8 @@ uint32_t Trees::triangleCount(const InstanceData& instance) const {
 
 bool Trees::belongsInStaticTree(const InstanceData& instance) const {
     const MeshData& mesh = meshes_.slots[instance.description.mesh];
-    return !instance.description.dynamic && uint64_t{mesh.users - 1} * mesh.triangleCount() <= mostCopiedTriangles;
+    return !instance.description.dynamic && !mesh.keepsOwnTree &&
+           uint64_t{mesh.users - 1} * mesh.triangleCount() <= mostCopiedTriangles;
 }
 
 // Latecomers wait in the top tree and the dead stay hidden, until together they are worth a rebuild.
@@ -93,27 +106,48 @@ bool Trees::staticTreeIsStale() const {
     return 4 * waiting > alive || dead > 4 * alive;
 }
 
-Tree Trees::build(std::span<const Triangle> source) {
-    if (source.empty()) {
-        return {};
-    }
-    std::vector<Aabb> boxes(source.size());
-    std::ranges::transform(source, boxes.begin(), [](const Triangle& t) {
-        return Aabb{glm::min(t.a, glm::min(t.b, t.c)), glm::max(t.a, glm::max(t.b, t.c))};
-    });
-    const Bvh bvh = buildBvh(boxes, {.leafSize = trianglesPerLeaf, .stackRoom = MESH_TREE_STACK});
-
-    Tree tree;
+Tree Trees::store(std::span<const Triangle> source, const Bvh& bvh) {
+    Tree tree{.plainCount = static_cast<uint32_t>(source.size())};
     try {
-        tree.triangles = triangles.add(bvh.order.size());
-        tree.nodes = nodes.add(bvh.nodes.size());
+        tree.triangles = triangles.add(source.size());
+        tree.nodes = nodes.add(device_.vk.rayQuery ? 0 : bvh.nodes.size());
     } catch (...) {
         release(tree);
         throw;
     }
-    std::ranges::transform(bvh.order, triangles.edit(tree.triangles).begin(), [&](uint32_t i) { return source[i]; });
-    place(bvh, nodes, tree.nodes, [&](uint32_t leaf) { return leaf + 4 * tree.triangles.first; });
+    if (device_.vk.rayQuery) {
+        std::ranges::copy(source, triangles.fill(tree.triangles).begin());
+    } else {
+        std::ranges::transform(bvh.order, triangles.fill(tree.triangles).begin(),
+                               [&](uint32_t i) { return source[i]; });
+        place(bvh, nodes, tree.nodes, [&](uint32_t leaf) { return leaf + 4 * tree.triangles.first; });
+    }
     return tree;
+}
+
+Tree Trees::build(std::span<const Triangle> source) {
+    Tree tree = store(source, device_.vk.rayQuery ? Bvh() : bvhOver(source));
+    triangles.edit(tree.triangles);
+    nodes.edit(tree.nodes);
+    return tree;
+}
+
+std::vector<Triangle> Trees::trianglesOf(const MeshData& mesh) const {
+    std::vector<Triangle> own(mesh.triangleCount());
+    for (uint32_t i = 0; i < own.size(); ++i) {
+        own[i] = meshes_.triangle(mesh, i, dmat4(1), NO_INSTANCE);
+    }
+    return own;
+}
+
+void Trees::adopt(MeshData& mesh, const Bvh& bvh) {
+    mesh.tree = store(trianglesOf(mesh), bvh);
+}
+
+void Trees::ensureTree(MeshData& mesh) {
+    if (mesh.tree.triangles.count == 0) {
+        mesh.tree = build(trianglesOf(mesh));
+    }
 }
 
 void Trees::buildStaticTree() {
@@ -124,6 +158,7 @@ void Trees::buildStaticTree() {
         total += belongsInStaticTree(instance) ? triangleCount(instance) : 0;
     });
     triangles.requireRoom(total);
+    device_.log(LogLevel::Info, "building the static tree, of " + std::to_string(total) + " triangles");
 
     std::vector<Triangle> merged;
     merged.reserve(total);
@@ -147,7 +182,15 @@ void Trees::restyleStaticTree() {
         const uint32_t flags = instance != nullptr && instance->merged ? instance->flags : ANY_RAY;
         if (flags != triangle.flags) {
             triangles.edit({i, 1})[0].flags = flags;
+            static_.structure = {};
         }
+    }
+    // The driver stops a ray at a plain triangle without asking the shader.
+    if (device_.vk.rayQuery && !static_.structure) {
+        const std::span<Triangle> all = triangles.edit(static_.triangles);
+        const auto isPlain = [](const Triangle& triangle) { return triangle.flags == 0; };
+        static_.plainCount =
+            static_cast<uint32_t>(std::stable_partition(all.begin(), all.end(), isPlain) - all.begin());
     }
 }
 
@@ -162,23 +205,18 @@ void Trees::buildTopTree() {
     std::vector<Aabb> boxes;
     instances_.forEach([&](uint32_t index, const InstanceData& instance) {
         MeshData& mesh = meshes_.slots[instance.description.mesh];
-        if (instance.merged || mesh.triangleCount() == 0) {
+        if (instance.merged || mesh.triangleCount() == 0 || !mesh.hasArrived()) {
             return;
         }
-        if (mesh.tree.root() == NO_CHILD) {
-            std::vector<Triangle> own(mesh.triangleCount());
-            for (uint32_t i = 0; i < own.size(); ++i) {
-                own[i] = meshes_.triangle(mesh, i, dmat4(1), NO_INSTANCE);
-            }
-            mesh.tree = build(own);
-        }
-        staleRecords_.push_back(index);
+        ensureTree(mesh);
+        markStale(index);
         members.push_back(index);
         boxes.push_back(boxInTopTree(instance));
     });
 
     release(top_);
-    if (!members.empty()) {
+    hasInstances_ = !members.empty();
+    if (hasInstances_ && !device_.vk.rayQuery) {
         const Bvh bvh = buildBvh(boxes, {.leafSize = 1, .stackRoom = TOP_TREE_STACK});
         top_.nodes = nodes.add(bvh.nodes.size());
         place(bvh, nodes, top_.nodes,
@@ -204,43 +242,46 @@ float Trees::refitTopTree() {
     return area;
 }
 
-// Returns whether the instance has moved since its last record.
-bool Trees::writeRecord(uint32_t index, InstanceData& instance) {
+void Trees::writeRecord(uint32_t index, InstanceData& instance) {
     const Transform before = instance.lastRecorded.value_or(instance.description.worldFromMesh);
-    const bool moved = before != instance.description.worldFromMesh;
+    const MeshData& mesh = meshes_.slots[instance.description.mesh];
+    const bool moved = before != instance.description.worldFromMesh || mesh.pose;
     const dmat4 worldFromMesh = relativeTo(instance.worldFromMesh(), origin_);
-    const dmat4 meshFromWorld = glm::inverse(worldFromMesh);
+    const dmat4 meshFromWorld = glm::affineInverse(worldFromMesh);
     records.set(index, {.worldFromMesh = rowsOf(worldFromMesh),
                         .meshFromWorld = rowsOf(meshFromWorld),
                         .stepBack = rowsOf((toGlm(before) - instance.worldFromMesh()) * meshFromWorld),
-                        .root = meshes_.slots[instance.description.mesh].tree.root(),
+                        .root = mesh.tree.root(),
                         .material = instance.material,
-                        .flags = instance.flags | (moved ? MOVED : 0) | (instance.description.dynamic ? STATIC_RAY : 0),
+                        .flags = instance.flags | (moved ? MOVED : 0) |
+                                 (instance.description.dynamic ? STATIC_RAY : 0) | (mesh.deformation ? DEFORMS : 0),
                         .handedness = glm::determinant(dmat3(worldFromMesh)) < 0 ? -1.0F : 1.0F});
     instance.lastRecorded = instance.description.worldFromMesh;
-    return moved;
 }
 
 void Trees::update(const dvec3& origin) {
     origin_ = origin;
+    version_ += membersChanged_ || !staleRecords_.empty() ? 1 : 0;
     if (membersChanged_ && staticTreeIsStale()) {
         buildStaticTree();
     }
     if (staticFlagsChanged_) {
         restyleStaticTree();
     }
-    if (membersChanged_ || (anyMoved_ && refitTopTree() > 2 * topAreaWhenBuilt_)) {
+    membersChanged_ = membersChanged_ || (anyMoved_ && refitTopTree() > 2 * topAreaWhenBuilt_);
+    if (membersChanged_) {
         buildTopTree();
     }
-    std::ranges::sort(staleRecords_);
-    staleRecords_.erase(std::unique(staleRecords_.begin(), staleRecords_.end()), staleRecords_.end());
-    std::vector<uint32_t> moving; // Their records are stale again once they stop.
     for (const uint32_t index : staleRecords_) {
-        if (InstanceData* instance = instances_.at(index); instance != nullptr && writeRecord(index, *instance)) {
-            moving.push_back(index);
+        if (InstanceData* instance = instances_.at(index); instance != nullptr) {
+            writeRecord(index, *instance);
         }
     }
-    staleRecords_ = std::move(moving);
+    // The record of one that moves is stale again once it stops.
+    std::erase_if(staleRecords_, [&](uint32_t index) {
+        isStale_[index] = instances_.at(index) != nullptr && (records.items()[index].flags & MOVED) != 0 ? 1 : 0;
+        return isStale_[index] == 0;
+    });
     membersChanged_ = anyMoved_ = staticFlagsChanged_ = false;
 }
 

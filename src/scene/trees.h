@@ -11,17 +11,23 @@ class Trees {
 public:
     Trees(gpu::Device& device, Meshes& meshes, Instances& instances);
 
+    /// Call it for a new instance before all else, so that hearing of it cannot fail.
+    void reserve(uint32_t instance);
     void added(uint32_t instance);
     void moved(uint32_t instance);
-    void restyled(uint32_t instance); ///< Its material or flags changed.
-    void removing(uint32_t instance); ///< Also before it is added again with another mesh.
+    void restyled(uint32_t instance);           ///< Its material or flags changed.
+    void removing(uint32_t instance);           ///< Also before it is added again with another mesh.
+    void adopt(MeshData& mesh, const Bvh& bvh); ///< Sends nothing yet.
+    void ensureTree(MeshData& mesh);
     void release(Tree& tree);
     void originMoved();
 
     void update(const dvec3& origin);
 
-    uint32_t staticRoot() const { return static_.root(); }
+    Tree& staticTree() { return static_; }
     uint32_t topRoot() const { return top_.root(); }
+    bool hasInstances() const { return hasInstances_; } ///< Outside the static tree.
+    uint64_t version() const { return version_; }       ///< Grows with each `update` that has anything to do.
 
     Stream<BvhNode> nodes;
     Stream<Triangle> triangles;
@@ -36,9 +42,13 @@ private:
     void buildTopTree();
     float refitTopTree();
     Aabb boxInTopTree(const InstanceData& instance) const;
+    std::vector<Triangle> trianglesOf(const MeshData& mesh) const;
+    Tree store(std::span<const Triangle> source, const Bvh& bvh);
     Tree build(std::span<const Triangle> source);
-    bool writeRecord(uint32_t index, InstanceData& instance);
+    void markStale(uint32_t instance);
+    void writeRecord(uint32_t index, InstanceData& instance);
 
+    const gpu::Device& device_;
     Meshes& meshes_;
     Instances& instances_;
     dvec3 origin_{0};
@@ -46,6 +56,9 @@ private:
     Tree top_;
     float topAreaWhenBuilt_ = 0;
     std::vector<uint32_t> staleRecords_;
+    std::vector<uint8_t> isStale_; // By instance.
+    uint64_t version_ = 1;
+    bool hasInstances_ = false;
     bool membersChanged_ = false;
     bool anyMoved_ = false;
     bool staticFlagsChanged_ = false;

@@ -8,6 +8,8 @@ namespace aglow::scene {
 namespace {
 
 constexpr size_t mostInstances = 1U << 22U;
+constexpr double travelOfAPose =
+    1.0 / 32; // In sizes of its instance: a guess, since the CPU may not know the vertices.
 
 uint32_t flagsOf(const Instance& instance, const Material& material) {
     if (material.alphaCutoff > material.alpha) {
@@ -17,42 +19,70 @@ uint32_t flagsOf(const Instance& instance, const Material& material) {
            (material.alphaCutoff > 0 ? ALPHA_MASKED : 0);
 }
 
-// How far any corner of a box goes from one transform to the other.
+// How far a point of a box goes from one transform to the other, at most.
 double travel(const Aabb& box, const dmat4& before, const dmat4& after) {
-    double farthest = 0;
-    for (uint32_t i = 0; i < 8; ++i) {
-        farthest = std::max(farthest, glm::length(transformPoint(after - before, box.corner(i))));
-    }
-    return farthest;
+    const WorldBox steps = transformBox(after - before, box);
+    return steps.empty() ? 0 : glm::length(glm::max(-steps.low, steps.high));
 }
 
 } // namespace
 
 World::World(std::shared_ptr<gpu::Device> device, const SceneOptions& options)
     : device_(std::move(device)), materials(*device_, options), lights(*device_, changes), sky(*device_, changes),
-      meshes_(*device_), trees_(*device_, meshes_, instances_), emitters_(*device_, "scene.emitters"),
-      constantBuffer_(*device_, "scene.constants", sizeof(SceneConstants)), aims_(!options.specialise) {
+      meshes_(*device_), trees_(*device_, meshes_, instances_), deformer_(*device_, meshes_, trees_),
+      hardware_(*device_), emitters_(*device_, "scene.emitters"),
+      constantBuffer_(*device_, "scene.constants", sizeof(SceneConstants)), aims_(!options.specialise),
+      uploadBytes_(options.uploadBytes) {
+    require(options.uploadBytes >= 4096, "uploadBytes must be 4,096 or more");
     options_[HAS_INSTANCES_OPTION] = options_[HAS_MASKS_OPTION] = options_[HAS_LAMPS_OPTION] =
         options.specialise ? 0 : 1;
 }
 
 MeshHandle World::addMesh(const Mesh& mesh) {
-    trees_.triangles.requireRoom((mesh.indices.count != 0 ? mesh.indices.count : mesh.positions.count) / 3);
+    trees_.triangles.requireRoom(indexCountOf(mesh) / 3);
+    meshes_.slots.reserve();
     return meshes_.slots.add(meshes_.copy(mesh));
+}
+
+MeshHandle World::addPreparedMesh(const PackedMesh& mesh) {
+    meshes_.slots.reserve();
+    arriving_.reserve(std::bit_ceil(arriving_.size() + 1));
+    MeshData data = meshes_.insert(mesh);
+    try {
+        trees_.adopt(data, mesh.bvh);
+    } catch (...) {
+        meshes_.release(data);
+        throw;
+    }
+    data.keepsOwnTree = true;
+    data.unsent = {data.vertices, data.indices, data.tree.triangles, data.tree.nodes};
+    return arriving_.emplace_back(meshes_.slots.add(std::move(data)));
+}
+
+void World::deform(MeshHandle handle, Pose pose) {
+    MeshData& mesh = meshes_.slots[handle];
+    mesh.bounds = mesh.triangleCount() != 0 ? pose.bounds : mesh.bounds;
+    mesh.pose = std::move(pose);
+    meshesHaveNews_ = mesh.isNews = true;
+}
+
+void World::release(MeshHandle handle) {
+    std::erase(arriving_, handle);
+    trees_.release(meshes_.slots[handle].tree);
+    meshes_.release(meshes_.slots[handle]);
 }
 
 void World::setMesh(MeshHandle handle, const Mesh& mesh) {
     MeshData& current = meshes_.slots[handle];
-    MeshData replacement = meshes_.copy(mesh);
     std::vector<uint32_t> users;
     instances_.forEach([&](uint32_t index, const InstanceData& instance) {
         if (instance.description.mesh == handle) {
             users.push_back(index);
         }
     });
+    MeshData replacement = meshes_.copy(mesh);
     std::ranges::for_each(users, [&](uint32_t index) { leave(index); });
-    trees_.release(current.tree);
-    meshes_.release(current);
+    release(handle);
     current = std::move(replacement);
     for (const uint32_t index : users) {
         InstanceData& instance = *instances_.at(index);
@@ -62,10 +92,8 @@ void World::setMesh(MeshHandle handle, const Mesh& mesh) {
 }
 
 void World::removeMesh(MeshHandle handle) {
-    MeshData& mesh = meshes_.slots[handle];
-    require(mesh.users == 0, "an instance still uses this mesh");
-    trees_.release(mesh.tree);
-    meshes_.release(mesh);
+    require(meshes_.slots[handle].users == 0, "an instance still uses this mesh");
+    release(handle);
     meshes_.slots.remove(handle);
 }
 
@@ -155,7 +183,7 @@ InstanceHandle World::addInstance(const Instance& instance) {
     if (instances_.size() == mostInstances) {
         throw Failure(ErrorCode::LimitExceeded, "a scene holds at most 4,194,304 instances");
     }
-    trees_.records.requireRoom(instances_.size() + 1);
+    trees_.reserve(instances_.reserve());
     const InstanceHandle handle = instances_.add(checkedInstance(instance));
     enter(handle.index);
     return handle;
@@ -248,6 +276,54 @@ const Extent& World::extent() const {
     return *extent_;
 }
 
+// A mesh that deforms cannot wait: its pose is good for this frame only.
+void World::admitMeshes() {
+    uint64_t budget = uploadBytes_;
+    for (const MeshHandle handle : arriving_) {
+        MeshData& mesh = meshes_.slots[handle];
+        uint64_t unlimited = ~uint64_t{0};
+        uint64_t& allowed = mesh.pose ? unlimited : budget;
+        meshes_.vertices.send(mesh.unsent[0], allowed);
+        meshes_.indices.send(mesh.unsent[1], allowed);
+        trees_.triangles.send(mesh.unsent[2], allowed);
+        trees_.nodes.send(mesh.unsent[3], allowed);
+        if (mesh.hasArrived()) {
+            meshesHaveNews_ = mesh.isNews = true;
+        }
+    }
+    std::erase_if(arriving_, [&](MeshHandle handle) { return meshes_.slots[handle].hasArrived(); });
+}
+
+// Tells the instances of the meshes that have arrived or have a new pose.
+void World::followMeshes() {
+    instances_.forEach([&](uint32_t index, InstanceData& instance) {
+        const MeshData& mesh = meshes_.slots[instance.description.mesh];
+        if (!mesh.isNews) {
+            return;
+        }
+        staticVersion_ += instance.isBaked() ? 1 : 0;
+        instance.description.dynamic |= mesh.pose.has_value();
+        Change change = changeOf(instance);
+        instance.bounds = transformBox(instance.worldFromMesh(), mesh.bounds);
+        change.box.grow(instance.bounds);
+        if (mesh.deformation) {
+            change.area *= static_cast<float>(travelOfAPose);
+            change.travel = static_cast<float>(travelOfAPose * largest(change.box.size()));
+            trees_.moved(index);
+        } else {
+            trees_.removing(index);
+            trees_.added(index);
+        }
+        log(change);
+    });
+    meshes_.slots.forEach([&](uint32_t, MeshData& mesh) {
+        if (mesh.pose && !mesh.deformation) {
+            deformer_.begin(mesh);
+        }
+        mesh.isNews = false;
+    });
+}
+
 void World::reviewExtent() {
     if (!boundsAtVersion_.contains(addedSinceVersion_) || area_ > 2 * areaAtVersion_ || area_ < areaAtVersion_ / 2) {
         ++extentVersion_;
@@ -266,6 +342,10 @@ void World::record(VkCommandBuffer commands) {
         lights.originMoved();
         emittersStale_ = true;
     }
+    admitMeshes();
+    if (meshesHaveNews_) {
+        followMeshes();
+    }
     trees_.update(origin_);
     lights.update(origin_);
     SceneConstants constants = constants_;
@@ -278,9 +358,17 @@ void World::record(VkCommandBuffer commands) {
     const auto upload = [&](auto&... parts) { (parts.upload(recorder), ...); };
     upload(trees_.nodes, trees_.triangles, trees_.records, meshes_.indices, meshes_.vertices, materials.records,
            materials.atlas, lights.distant, lights.lamps, lights.lampNodes, emitters_, sky);
+    if (meshesHaveNews_) {
+        deformer_.record(recorder);
+        meshesHaveNews_ = false;
+    }
+    if (device_->vk.rayQuery) {
+        hardware_.record(recorder, trees_, meshes_, instances_);
+    }
 
     sky.describe(constants);
-    constants.staticRoot = trees_.staticRoot();
+    constants.staticRoot = trees_.staticTree().root();
+    constants.staticPlainCount = trees_.staticTree().plainCount;
     constants.topRoot = trees_.topRoot();
     constants.distantLightCount = static_cast<uint32_t>(lights.distant.items().size());
     constants.lampCount = static_cast<uint32_t>(lights.lamps.items().size());
@@ -292,7 +380,7 @@ void World::record(VkCommandBuffer commands) {
     }
 
     // Options only ever switch on, so that a scene compiles each pass a bounded number of times.
-    options_[HAS_INSTANCES_OPTION] |= constants.topRoot != NO_CHILD ? 1 : 0;
+    options_[HAS_INSTANCES_OPTION] |= trees_.hasInstances() ? 1 : 0;
     options_[HAS_LAMPS_OPTION] |= constants.lampCount != 0 ? 1 : 0;
     aims_ |= constants.emitterCount != 0 || constants.skyColumns != 0;
 
@@ -304,13 +392,17 @@ void World::record(VkCommandBuffer commands) {
 
 gpu::SharedSet World::bindings() const {
     require(uploadIsWhole_, "Scene::record must succeed before anything uses the scene");
-    return {.set = gpu::SCENE_SET,
-            .bindings = {constantBuffer_, trees_.nodes.buffer(), trees_.triangles.buffer(), trees_.records.buffer(),
-                         meshes_.indices.buffer(), meshes_.vertices.buffer(), materials.records.buffer(),
-                         lights.distant.buffer(), lights.lamps.buffer(), lights.lampNodes.buffer(), emitters_.buffer(),
-                         sky.cumulativeChances.buffer(), materials.atlas.image(), sky.image(),
-                         gpu::Binding(device_->linearSampler())},
-            .options = options_};
+    gpu::SharedSet shared{.set = gpu::SCENE_SET,
+                          .bindings = {constantBuffer_, trees_.nodes.buffer(), trees_.triangles.buffer(),
+                                       trees_.records.buffer(), meshes_.indices.buffer(), meshes_.vertices.buffer(),
+                                       materials.records.buffer(), lights.distant.buffer(), lights.lamps.buffer(),
+                                       lights.lampNodes.buffer(), emitters_.buffer(), sky.cumulativeChances.buffer(),
+                                       materials.atlas.image(), sky.image(), gpu::Binding(device_->linearSampler())},
+                          .options = options_};
+    if (device_->vk.rayQuery) {
+        shared.bindings.emplace_back(hardware_.top());
+    }
+    return shared;
 }
 
 } // namespace aglow::scene

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "scene/changes.h"
+#include "scene/deforming.h"
 #include "scene/extent.h"
+#include "scene/hardware.h"
 #include "scene/lights.h"
 #include "scene/materials.h"
 #include "scene/sky.h"
-#include "scene/trees.h"
 
 namespace aglow::scene {
 
@@ -17,6 +18,9 @@ public:
     World(std::shared_ptr<gpu::Device> device, const SceneOptions& options);
 
     MeshHandle addMesh(const Mesh& mesh);
+    MeshHandle addPreparedMesh(const PackedMesh& mesh);
+    void deform(MeshHandle handle, Pose pose);
+    uint32_t arrivingMeshes() const { return static_cast<uint32_t>(arriving_.size()); }
     void setMesh(MeshHandle handle, const Mesh& mesh);
     void removeMesh(MeshHandle handle);
     void setMaterial(MaterialHandle handle, const Material& material);
@@ -61,11 +65,16 @@ private:
     void leave(uint32_t index);
     Change changeOf(const InstanceData& instance) const;
     void log(const Change& change);
+    void release(MeshHandle handle);
+    void admitMeshes();
+    void followMeshes();
     void reviewExtent();
 
     Meshes meshes_;
     Instances instances_{"instance"};
     Trees trees_;
+    Deformer deformer_;
+    HardwareTrees hardware_;
     Stream<Emitter> emitters_;
     gpu::Buffer constantBuffer_;
     SceneConstants constants_{};
@@ -73,6 +82,9 @@ private:
     dvec3 origin_{0};
     dvec3 wantedOrigin_{0};
     bool aims_;
+    uint64_t uploadBytes_;
+    std::vector<MeshHandle> arriving_; // In the order in which they were added.
+    bool meshesHaveNews_ = false;
     bool emittersWanted_ = false;
     bool emittersStale_ = false;
     bool recorded_ = false;

@@ -42,7 +42,7 @@ uint aglowDescendLeaf(uint link, vec3 point, vec3 normal) {
 AglowPlace aglowFindPlace(vec3 position, vec3 normal, bool usesTable) {
     vec3 inVoxels = clamp(position, aglowGrid.bake.low, aglowGrid.bake.high) / aglowGrid.bake.voxel;
     ivec3 blocks = aglowGrid.bake.blocks;
-    ivec3 voxel = clamp(ivec3(inVoxels), ivec3(0), (blocks << AGLOW_BLOCK_LAYER) - 1);
+    ivec3 voxel = clamp(ivec3(inVoxels), ivec3(0, 0, 0), (blocks << AGLOW_BLOCK_LAYER) - 1);
     ivec3 block = voxel >> AGLOW_BLOCK_LAYER;
     uvec4 head = aglowTree[(block.z * blocks.y + block.y) * blocks.x + block.x];
 
@@ -58,10 +58,11 @@ AglowPlace aglowFindPlace(vec3 position, vec3 normal, bool usesTable) {
         link = aglowTreeWord(4u * (link & AGLOW_ROW_BITS) + (child.y << 2u | child.z << 1u | child.x));
     }
 
-    uvec4 leaf = link != 0u ? aglowTree[link & AGLOW_ROW_BITS] : uvec4(0u);
+    uvec4 leaf = link != 0u ? aglowTree[link & AGLOW_ROW_BITS] : uvec4(0u, 0u, 0u, 0u);
     ivec3 cell = voxel >> leaf.y;
     vec3 point = inVoxels / float(1u << leaf.y) - vec3(cell);
-    return AglowPlace(link, aglowDescendLeaf(leaf.x, point, normal), leaf.y, leaf.z, cell, point);
+    AglowPlace place = {link, aglowDescendLeaf(leaf.x, point, normal), leaf.y, leaf.z, cell, point};
+    return place;
 }
 
 // A point's place, once it has stepped toward its viewer: that clears its surface, and cannot cross a wall.
@@ -101,7 +102,8 @@ vec4 aglowBakedShare(uint slot, float weight, AglowQuery query) {
     weight *= aglowWrappedWeight(toProbe, query.normal) * float(aglowBakedProbes[slot].isLit);
     float inFront = smoothstep(-0.1, 0.1, dot(toProbe, query.normal) / aglowGrid.bake.spacing);
     weight *= max(inFront, aglowBakedProbes[slot].weightBehind);
-    return weight * vec4(sqrt(aglowBakedIrradiance(slot, query.normal)), 1.0);
+    vec3 light = query.allWays ? aglowBakedProbes[slot].mean : aglowBakedIrradiance(slot, query.facing);
+    return weight * vec4(sqrt(light), 1.0);
 }
 
 vec4 aglowBakedMix(vec4 sum) {
@@ -115,7 +117,7 @@ vec4 aglowLookUpBaked(AglowQuery query) {
         return vec4(0.0, 0.0, 0.0, place.leaf != 0u ? 1.0 : 0.0);
     }
     AglowCornerWeights weights = aglowCornerWeights(place.point, place.cell, place.hanging);
-    vec4 sum = vec4(0.0);
+    vec4 sum = AGLOW_ZERO4;
     for (uint corner = 0u; corner < 8u; ++corner) {
         uint word = aglowCornerOf(place, corner);
         uint slot = word > AGLOW_PROBE_BITS ? aglowSlotOf(word & AGLOW_PROBE_BITS) : AGLOW_ABSENT;

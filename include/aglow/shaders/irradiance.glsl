@@ -4,7 +4,8 @@
 //     #include <aglow/shaders/irradiance.glsl>
 //     color += albedo / PI * aglowIrradiance(position, normal);
 //
-// The interface is the two functions at the end. Positions are relative to Scene::origin().
+// HLSL includes irradiance.hlsl. The interface is the five functions at the end. Positions are relative to
+// Scene::origin().
 #ifndef AGLOW_IRRADIANCE_GLSL
 #define AGLOW_IRRADIANCE_GLSL
 
@@ -27,12 +28,38 @@ float aglowIntensity() {
 
 // The indirect irradiance on a surface, or at a point in mid-air. `normal` is of unit length.
 vec3 aglowIrradiance(vec3 position, vec3 normal) {
-    return aglowIntensity() * aglowLookUp(AglowQuery(position, normal, vec3(0.0), false)).rgb;
+    return aglowIntensity() * aglowLookUp(aglowQuery(position, normal, AGLOW_ZERO3, false)).rgb;
 }
 
 // The same for a point that `viewer` sees. It tolerates a position that errs, as one from a depth image does.
 vec3 aglowIrradianceSeenFrom(vec3 position, vec3 normal, vec3 viewer) {
-    return aglowIntensity() * aglowLookUp(AglowQuery(position, normal, viewer - position, false)).rgb;
+    return aglowIntensity() * aglowLookUp(aglowQuery(position, normal, viewer - position, false)).rgb;
+}
+
+// The mean irradiance over all normals, for fog and particles. Over pi, it is the mean radiance that reaches the point.
+vec3 aglowMeanIrradiance(vec3 position) {
+    AglowQuery query = aglowQuery(position, AGLOW_ZERO3, AGLOW_ZERO3, false);
+    query.allWays = true;
+    return aglowIntensity() * aglowLookUp(query).rgb;
+}
+
+// The radiance that reaches a surface from a cosine lobe around `direction`: a reflection for rough metal. Both vectors
+// are of unit length.
+vec3 aglowRoughRadiance(vec3 position, vec3 normal, vec3 direction) {
+    AglowQuery query = aglowQuery(position, normal, AGLOW_ZERO3, false);
+    query.facing = direction;
+    return aglowIntensity() * aglowLookUp(query).rgb / 3.14159265;
+}
+
+// 1 where the probes know the light. It is 0 before they have any, in a block that is not loaded, and from one spacing
+// beyond their bounds, so you can fade to an ambient light of your own.
+float aglowCoverage(vec3 position) {
+    AglowCascade widest = aglowGrid.cascades[max(aglowGrid.cascadeCount, 1u) - 1u];
+    vec3 low = AGLOW_IS_BAKED ? aglowGrid.bake.origin + aglowGrid.bake.low : widest.firstPosition;
+    vec3 size = AGLOW_IS_BAKED ? aglowGrid.bake.high - aglowGrid.bake.low : vec3(widest.size - 1) * widest.spacing;
+    float spacing = max(AGLOW_IS_BAKED ? aglowGrid.bake.spacing : widest.unit, 1e-30);
+    float inside = max(1.0 - distance(position, clamp(position, low, low + size)) / spacing, 0.0);
+    return inside * aglowLookUp(aglowQuery(position, AGLOW_ZERO3, AGLOW_ZERO3, true)).a;
 }
 
 #endif

@@ -18,11 +18,13 @@ AglowCornerWeights aglowCornerWeights(vec3 point, ivec3 cell, uint hanging) {
     vec4 first = square * (1.0 - t.z);
     vec4 last = square * t.z;
 
-    vec3 edges = 0.5 * vec3(first.yz, last.x) * vec3(uvec3(hanging) >> uvec3(1u, 2u, 4u) & 1u);
-    vec3 faces = 0.25 * vec3(first.w, last.yz) * vec3(uvec3(hanging) >> uvec3(3u, 5u, 6u) & 1u); // XY, XZ, YZ.
+    vec3 edges = 0.5 * vec3(first.yz, last.x) * vec3(uvec3(hanging, hanging, hanging) >> uvec3(1u, 2u, 4u) & 1u);
+    vec3 faces =
+        0.25 * vec3(first.w, last.yz) * vec3(uvec3(hanging, hanging, hanging) >> uvec3(3u, 5u, 6u) & 1u); // XY, XZ, YZ.
     vec3 toEdges = faces.xxy + faces.yzz - edges;
-    return AglowCornerWeights(first + vec4(dot(edges + faces, vec3(1.0)), toEdges.xy, -3.0 * faces.x),
-                              last + vec4(toEdges.z, -3.0 * faces.yz, 0.0));
+    AglowCornerWeights weights = {first + vec4(dot(edges + faces, vec3(1.0)), toEdges.xy, -3.0 * faces.x),
+                                  last + vec4(toEdges.z, -3.0 * faces.yz, 0.0)};
+    return weights;
 }
 
 float aglowWeightOf(AglowCornerWeights weights, uint corner) {

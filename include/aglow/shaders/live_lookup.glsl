@@ -7,7 +7,7 @@
 
 // Which probes a point of a cut cell can see. `point` is in cells from the cell's centre.
 uint aglowRegionOf(uint cell, vec3 point, vec3 normal) {
-    AglowSides sides = AGLOW_NO_SIDES;
+    AglowSides sides = aglowNoSides();
     for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
         aglowAddSide(sides, i, aglowUnpackPlane(aglowCells[cell].planes[i]), point, normal);
     }
@@ -35,7 +35,7 @@ vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
     float stepBack =
         min(0.5, 0.15 * aglowGrid.cascades[0].unit * inversesqrt(max(dot(query.toViewer, query.toViewer), 1e-30)));
     vec3 inCells = (query.position + query.toViewer * stepBack - cascade.firstPosition) / cascade.spacing;
-    inCells = clamp(inCells, vec3(0.0), vec3(cascade.size - 1));
+    inCells = clamp(inCells, AGLOW_ZERO3, vec3(cascade.size - 1));
     ivec3 cell = min(ivec3(inCells), cascade.size - 2);
     vec3 inCell = inCells - vec3(cell);
 
@@ -44,7 +44,7 @@ vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
         uint index = aglowProbeIndex(cascade, cell);
         uint record = aglowRecords[index];
         if ((record & AGLOW_CELL_READY) == 0u) {
-            return vec4(0.0);
+            return AGLOW_ZERO4;
         }
         if ((record & AGLOW_CELL_CUT) != 0u) {
             seen = aglowRegionOf(index, inCell - 0.5, query.normal);
@@ -54,13 +54,13 @@ vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
         return vec4(0.0, 0.0, 0.0, 1.0); // A closed space that holds no probe.
     }
     if ((seen & 0xFFu) == 0u) {
-        cell = clamp(cell + aglowAround(seen >> 8u), ivec3(0), cascade.size - 1);
+        cell = clamp(cell + aglowAround(seen >> 8u), ivec3(0, 0, 0), cascade.size - 1);
         seen = 1u;
     }
 
     // Square roots are mixed: light falls off in curves that a straight line overshoots.
-    vec2 octahedralNormal = aglowOctahedralPoint(query.normal);
-    vec4 sum = vec4(0.0);
+    vec2 octahedralNormal = aglowOctahedralPoint(query.facing);
+    vec4 sum = AGLOW_ZERO4;
     float total = 0.0;
     float sureShare = 0.0;
     for (uint corners = seen & ~(seen << 8u); corners != 0u; corners &= corners - 1u) {
@@ -77,7 +77,9 @@ vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
         weight *= (which < 8u ? 1.0 : 0.02 * sureShare) * aglowProbeWeight(cascade, probe, record, toProbe, query);
         total += weight;
         weight *= float((record & AGLOW_CONFIDENCE_BITS) >> AGLOW_CONFIDENCE_SHIFT) / float(AGLOW_FULL_CONFIDENCE);
-        sum += weight * vec4(sqrt(aglowProbeIrradiance(probe, record, octahedralNormal)), 1.0);
+        vec3 light =
+            query.allWays ? aglowProbeMean(probe, record) : aglowProbeIrradiance(probe, record, octahedralNormal);
+        sum += weight * vec4(sqrt(light), 1.0);
     }
     vec3 root = sum.rgb / max(sum.a, 1e-37);
     return vec4(root * root, sum.a / total);
@@ -93,7 +95,7 @@ float aglowCascadeWeight(uint index, vec3 position) {
 }
 
 vec4 aglowLookUpLive(AglowQuery query) {
-    vec4 sum = vec4(0.0);
+    vec4 sum = AGLOW_ZERO4;
     float enough = query.quick ? 0.25 : 0.995;
     for (uint index = 0u; index < aglowGrid.cascadeCount && sum.a < enough; ++index) {
         // A loop of its own, so that neighbouring threads in different cascades still read their probes together.
@@ -104,7 +106,7 @@ vec4 aglowLookUpLive(AglowQuery query) {
         vec4 light = aglowCascadeIrradiance(aglowGrid.cascades[index], query);
         sum += (1.0 - sum.a) * weight * light.a * vec4(light.rgb, 1.0);
     }
-    return sum.a > 0.0 ? vec4(sum.rgb / sum.a, sum.a) : vec4(0.0);
+    return sum.a > 0.0 ? vec4(sum.rgb / sum.a, sum.a) : AGLOW_ZERO4;
 }
 
 #endif

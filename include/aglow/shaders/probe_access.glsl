@@ -6,23 +6,47 @@
 #include "probe_layout.glsl"
 
 // clang-format off
+#ifdef AGLOW_HLSL
+[[vk::binding(0, AGLOW_SET)]] cbuffer AglowUniforms { AglowGrid aglowGrid; };
+[[vk::binding(1, AGLOW_SET)]] StructuredBuffer<uint> aglowRecords;
+[[vk::binding(2, AGLOW_SET)]] StructuredBuffer<vec4> aglowOffsets;
+[[vk::binding(3, AGLOW_SET)]] StructuredBuffer<AglowCell> aglowCells;
+[[vk::binding(4, AGLOW_SET)]] Texture2D<vec4> aglowIrradianceAtlas;
+[[vk::binding(5, AGLOW_SET)]] Texture2D<vec4> aglowDistanceAtlas;
+[[vk::binding(6, AGLOW_SET)]] SamplerState aglowSampler;
+[[vk::binding(7, AGLOW_SET)]] StructuredBuffer<uvec4> aglowTree;
+[[vk::binding(8, AGLOW_SET)]] StructuredBuffer<AglowBakedProbe> aglowBakedProbes;
+#define AGLOW_SAMPLE(atlas, uv) atlas.SampleLevel(aglowSampler, uv, 0.0)
+#else
 layout(set = AGLOW_SET, binding = 0) uniform AglowUniforms { AglowGrid aglowGrid; };
 layout(set = AGLOW_SET, binding = 1, std430) readonly buffer AglowRecords { uint aglowRecords[]; };
 layout(set = AGLOW_SET, binding = 2, std430) readonly buffer AglowOffsets { vec4 aglowOffsets[]; };
 layout(set = AGLOW_SET, binding = 3, std430) readonly buffer AglowCells { AglowCell aglowCells[]; };
-layout(set = AGLOW_SET, binding = 7, std430) readonly buffer AglowTree { uvec4 aglowTree[]; };
-layout(set = AGLOW_SET, binding = 8, std430) readonly buffer AglowBakedProbes { AglowBakedProbe aglowBakedProbes[]; };
-// clang-format on
 layout(set = AGLOW_SET, binding = 4) uniform texture2D aglowIrradianceAtlas;
 layout(set = AGLOW_SET, binding = 5) uniform texture2D aglowDistanceAtlas;
 layout(set = AGLOW_SET, binding = 6) uniform sampler aglowSampler;
+layout(set = AGLOW_SET, binding = 7, std430) readonly buffer AglowTree { uvec4 aglowTree[]; };
+layout(set = AGLOW_SET, binding = 8, std430) readonly buffer AglowBakedProbes { AglowBakedProbe aglowBakedProbes[]; };
+#define AGLOW_SAMPLE(atlas, uv) textureLod(sampler2D(atlas, aglowSampler), uv, 0.0)
+#endif
+// clang-format on
+
+#define AGLOW_ZERO3 vec3(0.0, 0.0, 0.0)
+#define AGLOW_ZERO4 vec4(0.0, 0.0, 0.0, 0.0)
 
 struct AglowQuery {
     vec3 position;
     vec3 normal;
     vec3 toViewer; // The way to any point that sees this one, or 0.
     bool quick;    // Reads a single cascade, and no distances.
+    vec3 facing;   // Which way the light is gathered. The normal only chooses the probes.
+    bool allWays;  // The mean over all ways, in its place.
 };
+
+AglowQuery aglowQuery(vec3 position, vec3 normal, vec3 toViewer, bool quick) {
+    AglowQuery query = {position, normal, toViewer, quick, normal, false};
+    return query;
+}
 
 // The corner that bits 0, 1 and 2 name.
 ivec3 aglowCorner(uint corner) {
@@ -55,13 +79,23 @@ float aglowProbeScale(uint record) {
 
 vec3 aglowProbeIrradiance(uint probe, uint record, vec2 octahedralNormal) {
     vec2 uv = aglowAtlasUv(probe, octahedralNormal * aglowGrid.irradianceRadius);
-    return textureLod(sampler2D(aglowIrradianceAtlas, aglowSampler), uv, 0.0).rgb * aglowProbeScale(record);
+    return AGLOW_SAMPLE(aglowIrradianceAtlas, uv).rgb * aglowProbeScale(record);
+}
+
+// Over the six axes, which is exact for nine harmonics.
+vec3 aglowProbeMean(uint probe, uint record) {
+    vec3 sum = AGLOW_ZERO3;
+    for (uint i = 0u; i < 6u; ++i) {
+        vec3 axis = vec3(aglowCorner(1u << (i >> 1u))) * ((i & 1u) == 0u ? 1.0 : -1.0);
+        sum += aglowProbeIrradiance(probe, record, aglowOctahedralPoint(axis));
+    }
+    return sum / 6.0;
 }
 
 // Chebyshev's bound on the chance that a probe sees a point. `toPoint` is in shares of the cascade's reach.
 float aglowProbeSees(uint probe, vec3 toPoint) {
     vec2 uv = aglowAtlasUv(probe, aglowOctahedralPoint(toPoint) * aglowGrid.distanceRadius);
-    vec2 moments = textureLod(sampler2D(aglowDistanceAtlas, aglowSampler), uv, 0.0).rg;
+    vec2 moments = AGLOW_SAMPLE(aglowDistanceAtlas, uv).rg;
     float variance = max(moments.y - moments.x * moments.x, 1e-4);
     float beyond = max(length(toPoint) - moments.x, 0.0);
     return variance / (variance + beyond * beyond);
@@ -75,7 +109,10 @@ struct AglowSides {
     float nearest;
 };
 
-const AglowSides AGLOW_NO_SIDES = AglowSides(0u, 0u, 0u, AGLOW_ON_PLANE);
+AglowSides aglowNoSides() {
+    AglowSides sides = {0u, 0u, 0u, AGLOW_ON_PLANE};
+    return sides;
+}
 
 // The normal picks the side of the surface's own plane. No bias moves the point, so none can cross a wall.
 void aglowAddSide(inout AglowSides sides, uint index, vec4 plane, vec3 point, vec3 normal) {
@@ -83,7 +120,9 @@ void aglowAddSide(inout AglowSides sides, uint index, vec4 plane, vec3 point, ve
     float alignment = dot(plane.xyz, normal);
     sides.region |= height > 0.0 ? 1u << index : 0u;
     if (abs(alignment) > 0.5 && abs(height) < sides.nearest) {
-        sides = AglowSides(sides.region, 1u << index, alignment > 0.0 ? 1u << index : 0u, abs(height));
+        sides.ownPlane = 1u << index;
+        sides.ownSide = alignment > 0.0 ? 1u << index : 0u;
+        sides.nearest = abs(height);
     }
 }
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "assets/model.h"
+
+namespace aglow::cli {
+
+/// Small boxes that spin and circle in the middle of a scene, as a load for `bench`.
+class Movers {
+public:
+    Movers(Scene& scene, uint32_t count);
+
+    /// Returns the milliseconds that the scene took to hear of it.
+    double move(uint32_t frame);
+
+private:
+    Transform poseOf(uint32_t mover, uint32_t frame) const;
+
+    Scene& scene_;
+    WorldBox bounds_;
+    std::vector<InstanceHandle> instances_;
+};
+
+} // namespace aglow::cli

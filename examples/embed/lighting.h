@@ -1,0 +1,20 @@
+// With lighting.cpp, all that this renderer knows of Aglow.
+#pragma once
+
+#include "raster.h"
+
+#include <aglow/aglow.h>
+
+struct Lighting {
+    Lighting(const Gpu& gpu, const Level& level);
+
+    /// Fills the sun's mask and the irradiance image, and returns the probes' descriptor set.
+    VkDescriptorSet record(VkCommandBuffer commands, const Level& level, const Targets& targets);
+
+    aglow::Context context;
+    aglow::Scene scene;
+    aglow::Ddgi ddgi;
+    aglow::Resolve resolve;
+    aglow::Shadows shadows;
+    std::vector<aglow::InstanceHandle> instances;
+};

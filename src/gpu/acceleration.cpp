@@ -1,0 +1,88 @@
+#include "gpu/acceleration.h"
+
+#include "gpu/device.h"
+
+#include <algorithm>
+
+namespace aglow::gpu {
+namespace {
+
+constexpr VkDeviceSize scratchAlignment = 256; // The most that a device may ask for.
+constexpr VkStructureType geometryType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR;
+
+} // namespace
+
+Blueprint Blueprint::ofTriangles(const Buffer& source, VkDeviceSize stride, std::span<const TriangleRun> runs,
+                                 bool refittable) {
+    Blueprint blueprint{.type = VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR,
+                        .flags = refittable ? VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_UPDATE_BIT_KHR
+                                            : VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_TRACE_BIT_KHR,
+                        .inputs = {source.resource()}};
+    for (const TriangleRun& run : runs) {
+        const VkAccelerationStructureGeometryTrianglesDataKHR triangles{
+            .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_TRIANGLES_DATA_KHR,
+            .vertexFormat = VK_FORMAT_R32G32B32_SFLOAT,
+            .vertexData = {source.address() + (run.count != 0 ? run.offset : 0)},
+            .vertexStride = stride,
+            .maxVertex = std::max(3 * run.count, 1U) - 1,
+            .indexType = VK_INDEX_TYPE_NONE_KHR};
+        blueprint.geometries.push_back({.sType = geometryType,
+                                        .geometryType = VK_GEOMETRY_TYPE_TRIANGLES_KHR,
+                                        .geometry = {.triangles = triangles},
+                                        .flags = run.opaque ? VkGeometryFlagsKHR{VK_GEOMETRY_OPAQUE_BIT_KHR} : 0});
+        blueprint.counts.push_back(run.count);
+    }
+    return blueprint;
+}
+
+Blueprint Blueprint::ofInstances(const Buffer& source, uint32_t count) {
+    const VkAccelerationStructureGeometryInstancesDataKHR instances{
+        .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR, .data = {source.address()}};
+    return {.type = VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR,
+            .flags = VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_TRACE_BIT_KHR,
+            .geometries = {{geometryType, nullptr, VK_GEOMETRY_TYPE_INSTANCES_KHR, {.instances = instances}}},
+            .counts = {count},
+            .inputs = {source.resource()}};
+}
+
+VkAccelerationStructureBuildGeometryInfoKHR Blueprint::info() const {
+    return {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_GEOMETRY_INFO_KHR,
+            .type = type,
+            .flags = flags,
+            .geometryCount = static_cast<uint32_t>(geometries.size()),
+            .pGeometries = geometries.data()};
+}
+
+void Acceleration::makeRoomFor(Device& device, const Blueprint& blueprint) {
+    const Functions& vk = device.vk;
+    const VkAccelerationStructureBuildGeometryInfoKHR info = blueprint.info();
+    VkAccelerationStructureBuildSizesInfoKHR sizes{.sType =
+                                                       VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_SIZES_INFO_KHR};
+    vk.GetAccelerationStructureBuildSizesKHR(vk.device, VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR, &info,
+                                             blueprint.counts.data(), &sizes);
+    if (const VkDeviceSize bytes = std::max(sizes.buildScratchSize, sizes.updateScratchSize) + scratchAlignment;
+        scratch.size() < bytes) {
+        scratch = Buffer(device, "scene.scratch", bytes, Memory::Acceleration);
+    }
+    if (storage && storage.size() >= sizes.accelerationStructureSize) {
+        return;
+    }
+    const Buffer grown(device, "scene.structures", sizes.accelerationStructureSize, Memory::Acceleration);
+    const VkAccelerationStructureCreateInfoKHR creation{.sType =
+                                                            VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_CREATE_INFO_KHR,
+                                                        .buffer = grown.handle(),
+                                                        .size = grown.size(),
+                                                        .type = blueprint.type};
+    grown.resource()->structure = {vk, vk.CreateAccelerationStructureKHR, vk.DestroyAccelerationStructureKHR, creation,
+                                   "create an acceleration structure"};
+    storage = grown;
+    const VkAccelerationStructureDeviceAddressInfoKHR which{
+        .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, .accelerationStructure = handle()};
+    address = vk.GetAccelerationStructureDeviceAddressKHR(vk.device, &which);
+}
+
+VkDeviceAddress Acceleration::scratchAddress() const {
+    return (scratch.address() + scratchAlignment - 1) / scratchAlignment * scratchAlignment;
+}
+
+} // namespace aglow::gpu

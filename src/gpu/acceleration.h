@@ -1,0 +1,44 @@
+#pragma once
+
+#include "gpu/resources.h"
+
+#include <vector>
+
+namespace aglow::gpu {
+
+/// A run of a buffer's triangles, as three positions each, `stride` bytes apart.
+struct TriangleRun {
+    VkDeviceSize offset = 0;
+    uint32_t count = 0;
+    bool opaque = true;
+};
+
+/// What the driver builds an acceleration structure from.
+struct Blueprint {
+    static Blueprint ofTriangles(const Buffer& source, VkDeviceSize stride, std::span<const TriangleRun> runs,
+                                 bool refittable);
+    static Blueprint ofInstances(const Buffer& source, uint32_t count);
+
+    VkAccelerationStructureBuildGeometryInfoKHR info() const;
+
+    VkAccelerationStructureTypeKHR type{};
+    VkBuildAccelerationStructureFlagsKHR flags = 0;
+    std::vector<VkAccelerationStructureGeometryKHR> geometries{};
+    std::vector<uint32_t> counts{};
+    std::vector<std::shared_ptr<Resource>> inputs{};
+};
+
+/// One of the driver's acceleration structures. Recorder::build fills it.
+struct Acceleration {
+    /// Keeps what it has if that is large enough.
+    void makeRoomFor(Device& device, const Blueprint& blueprint);
+
+    explicit operator bool() const { return static_cast<bool>(storage); }
+    VkAccelerationStructureKHR handle() const { return *storage.resource()->structure; }
+    VkDeviceAddress scratchAddress() const;
+
+    Buffer storage, scratch;
+    VkDeviceAddress address = 0;
+};
+
+} // namespace aglow::gpu

@@ -1,0 +1,42 @@
+#version 460
+// Fits the nodes of one level around their children.
+#include "gpu/pass.glsl"
+
+#include "scene/records.h"
+
+THREADS(64, 1);
+CONSTANTS(RefitConstants refit);
+READS(0, uint dueNodes[]);
+READS(1, Triangle triangles[]);
+WRITES(2, BvhNode nodes[]);
+
+// The low corner, and the high one.
+mat2x3 boxOf(uint child) {
+    mat2x3 box = mat2x3(vec3(3e38), vec3(-3e38));
+    if (child < LEAF_CHILD) {
+        BvhNode node = nodes[child];
+        [[unroll]] for (int slot = 0; slot < 4; ++slot) {
+            box[0] = min(box[0], vec3(node.lowX[slot], node.lowY[slot], node.lowZ[slot]));
+            box[1] = max(box[1], vec3(node.highX[slot], node.highY[slot], node.highZ[slot]));
+        }
+    } else if (child != NO_CHILD) {
+        for (uint i = 0u; i <= (child & 3u); ++i) {
+            Triangle triangle = triangles[((child & CHILD_PAYLOAD) >> 2) + i];
+            box[0] = min(min(box[0], triangle.a), min(triangle.b, triangle.c));
+            box[1] = max(max(box[1], triangle.a), max(triangle.b, triangle.c));
+        }
+    }
+    return box;
+}
+
+void main() {
+    if (gl_GlobalInvocationID.x >= refit.count) {
+        return;
+    }
+    uint index = dueNodes[refit.first + gl_GlobalInvocationID.x];
+    uvec4 children = nodes[index].children;
+    mat2x3 boxes[] = {boxOf(children.x), boxOf(children.y), boxOf(children.z), boxOf(children.w)};
+    mat3x4 low = transpose(mat4x3(boxes[0][0], boxes[1][0], boxes[2][0], boxes[3][0]));
+    mat3x4 high = transpose(mat4x3(boxes[0][1], boxes[1][1], boxes[2][1], boxes[3][1]));
+    nodes[index] = BvhNode(low[0], high[0], low[1], high[1], low[2], high[2], children, uvec4(0u));
+}

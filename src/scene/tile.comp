@@ -1,0 +1,51 @@
+#version 460
+// One level of a tile of the atlas, as sRGB bytes: from the host's texture, or from the level before.
+#include "gpu/pass.glsl"
+
+#include "scene/records.h"
+
+THREADS(8, 8);
+CONSTANTS(TileConstants tile);
+READS_IMAGE(0, source);
+PASS_BINDING(1) uniform sampler linear;
+WRITES(2, uint texels[]);
+
+const float MOST_TAPS = 4.0; // A side. The host's own levels do the rest.
+
+vec4 decoded(uint bytes) {
+    vec4 c = unpackUnorm4x8(bytes);
+    return vec4(mix(c.rgb / 12.92, pow((c.rgb + 0.055) / 1.055, vec3(2.4)), greaterThan(c.rgb, vec3(0.04045))), c.a);
+}
+
+uint encoded(vec4 color) {
+    vec3 c = clamp(color.rgb, 0.0, 1.0);
+    return packUnorm4x8(
+        vec4(mix(12.92 * c, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, greaterThan(c, vec3(0.0031308))), color.a));
+}
+
+vec4 stretched(uvec2 place) {
+    vec2 shrinking = vec2(tile.sourceSize) / float(tile.size);
+    uvec2 taps = uvec2(min(ceil(shrinking), MOST_TAPS));
+    float level = log2(max(max(shrinking.x, shrinking.y) / MOST_TAPS, 1.0));
+    vec4 sum = vec4(0.0);
+    for (uint tap = 0u; tap < taps.x * taps.y; ++tap) {
+        vec2 uv = (vec2(place * taps + uvec2(tap % taps.x, tap / taps.x)) + 0.5) / vec2(taps * tile.size);
+        sum += textureLod(sampler2D(source, linear), uv, level);
+    }
+    return sum / float(taps.x * taps.y);
+}
+
+vec4 halved(uvec2 place) {
+    uint row = 2u * tile.size;
+    uint first = tile.first - row * row + 2u * (place.y * row + place.x);
+    return 0.25 * (decoded(texels[first]) + decoded(texels[first + 1u]) + decoded(texels[first + row]) +
+                   decoded(texels[first + row + 1u]));
+}
+
+void main() {
+    uvec2 place = gl_GlobalInvocationID.xy;
+    if (max(place.x, place.y) < tile.size) {
+        texels[tile.first + place.y * tile.size + place.x] =
+            encoded(tile.sourceSize.x != 0u ? stretched(place) : halved(place));
+    }
+}

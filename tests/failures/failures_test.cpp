@@ -1,0 +1,302 @@
+// Whatever fails, the call says why, leaks nothing, and works when it is made again.
+#include "saboteur.h"
+
+#include "gpu/recorder.h"
+#include "renderer/host.h"
+
+#include <aglow/aglow.h>
+#include <aglow/bakefile.h>
+
+#include <gmock/gmock.h>
+#include <vulkan/vulkan.h>
+
+#include <numbers>
+#include <numeric>
+
+namespace aglow::tests {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr VkExtent2D size{4, 4};
+constexpr VkDeviceSize allocatorsOffset = 4096;
+
+// Facing inward, as the room of the stored bake does.
+std::vector<Vec3> roomOf(Vec3 far) {
+    std::vector<Vec3> corners;
+    for (const char digit : std::string_view("023031457476015054267273046062137175")) {
+        corners.push_back({(digit & 1) != 0 ? far.x : 0, (digit & 2) != 0 ? far.y : 0, (digit & 4) != 0 ? far.z : 0});
+    }
+    return corners;
+}
+
+class Failures : public testing::Test {
+protected:
+    static void SetUpTestSuite() {
+        host.emplace(renderer::HostOptions{.device = "llvmpipe",
+                                           .tracer = std::getenv("AGLOW_TEST_RAY_QUERY") != nullptr
+                                                         ? renderer::Tracer::RayQuery
+                                                         : renderer::Tracer::Compute,
+                                           .validation = [](const std::string& text) { ADD_FAILURE() << text; }});
+    }
+    static void TearDownTestSuite() { host.reset(); }
+
+    void TearDown() override {
+        host->waitUntilIdle();
+        context.reset();
+        EXPECT_EQ(allocations, 0);
+    }
+
+    // Its memory begins within a larger block, as a real allocator's does.
+    ContextOptions options() {
+        ContextOptions made = device.options;
+        made.getInstanceProcAddr = sabotagedInstanceProc;
+        made.labelPasses = false;
+        made.allocator.allocate = [this](MemoryRequest request, Allocation& allocation) {
+            const Within own(false);
+            if (saboteur.victim == Victim::VulkanCall && saboteur.countdown-- == 0) {
+                return saboteur.error;
+            }
+            request.requirements.size += allocatorsOffset;
+            const VkResult result = device.allocator.allocate(request, allocation);
+            allocation.offset = allocatorsOffset;
+            allocation.mapped =
+                allocation.mapped != nullptr ? static_cast<char*>(allocation.mapped) + allocatorsOffset : nullptr;
+            ++allocations;
+            return result;
+        };
+        made.allocator.free = [this](const Allocation& allocation) {
+            const Within own(false);
+            device.allocator.free(allocation);
+            --allocations;
+        };
+        return made;
+    }
+
+    template <typename Call>
+    static bool succeeds(const Call& call, std::optional<std::invoke_result_t<Call>>& outcome) {
+        {
+            const Within aglow(true);
+            outcome = call();
+        }
+        if (!*outcome) {
+            EXPECT_EQ(outcome->error().code, ErrorCode::OutOfMemory) << outcome->error().message;
+            EXPECT_THAT(outcome->error().message, HasSubstr("memory"));
+        }
+        return static_cast<bool>(*outcome);
+    }
+
+    // The saboteur strikes once, so a second try must work.
+    template <typename Call>
+    static auto insist(const Call& call) {
+        std::optional<std::invoke_result_t<Call>> outcome;
+        if (!succeeds(call, outcome)) {
+            succeeds(call, outcome);
+        }
+        return orThrow(*outcome);
+    }
+
+    void frame(const std::function<Status(VkCommandBuffer)>& record) {
+        insist([&] {
+            const Within own(false);
+            Status status;
+            host->frame([&](VkCommandBuffer commands) {
+                const Within aglow(true);
+                status = context->beginFrame();
+                status = status ? record(commands) : std::move(status);
+            });
+            host->waitUntilIdle();
+            return status;
+        });
+    }
+
+    float meanOf(const gpu::Image& image) {
+        const gpu::Buffer readback(device, "tests", sizeof(float) * size.width * size.height, gpu::Memory::Readback);
+        host->frame([&](VkCommandBuffer commands) { gpu::Recorder(device, commands, "tests").copy(image, readback); });
+        host->waitUntilIdle();
+        return std::reduce(readback.mapped<float>().begin(), readback.mapped<float>().end()) /
+               (size.width * size.height);
+    }
+
+    void lightARoom();
+    int64_t failEach(Victim victim, int64_t step);
+
+    static inline std::optional<renderer::Host> host;
+    gpu::Device& device = *host->context().internal();
+    std::optional<Context> context;
+    int allocations = 0;
+};
+
+// Uses most of the API. Everything emits 1 and reflects nothing, so the floor's irradiance is pi.
+void Failures::lightARoom() {
+    const std::vector<Vec3> walls = roomOf({4, 3, 5});
+    const std::vector<Vec3> crate = roomOf({0.3F, 0.3F, 0.3F});
+    const std::vector<uint8_t> white(4, 255);
+    const std::filesystem::path path = AGLOW_SOURCE_DIR "/tests/bakes/version-1.bake";
+    static const Bake bake = orThrow(orThrow(BakeFile::open(path)).all());
+    const auto imageOf = [&] { return gpu::Image(device, "tests", {VK_FORMAT_R32_SFLOAT, size.width, size.height}); };
+    const std::array images{imageOf(), imageOf(), imageOf(), imageOf()};
+    host->frame([&](VkCommandBuffer commands) {
+        gpu::Recorder recorder(device, commands, "tests");
+        for (const gpu::Image& image : images) {
+            recorder.upload(image,
+                            std::as_bytes(std::span<const float>(std::vector(size_t{size.width} * size.height, 0.5F))));
+        }
+    });
+
+    Scene scene = insist([&] { return Scene::create(*context, {.textureSize = 16, .specialise = false}); });
+    const TextureHandle texture = insist([&] { return scene.addTexture({1, 1, white}); });
+    const MaterialHandle glow = insist([&] {
+        return scene.addMaterial(
+            {.albedo = {}, .emission = {1, 1, 1}, .emissiveTexture = {texture}, .doubleSided = true});
+    });
+    const MeshHandle room = insist([&] { return scene.addMesh({.positions = crate}); });
+    insist([&] { return scene.addInstance({room, glow}); });
+    insist([&] { return scene.setMesh(room, {.positions = walls}); });
+    const PreparedMesh prepared = insist([&] { return PreparedMesh::create({.positions = crate}); });
+    const MeshHandle small = insist([&] { return scene.addMesh(prepared); });
+    const InstanceHandle mover = insist([&] { return scene.addInstance({small, glow, {.origin = {3, 2, 4}}, true}); });
+    const LightHandle lamp = insist([&] { return scene.addLight({.position = {1, 1, 1}, .bounce = 0}); });
+    insist([&] { return scene.setSun({.irradiance = {1, 1, 1}, .bounce = 0}); });
+    Ddgi ddgi = insist([&] { return Ddgi::create(scene, {.spacing = 4, .maxProbes = 512, .rayBudget = 16384}); });
+    Prt prt = insist([&] { return Prt::create(scene, bake, {.bounceStrength = 0}); });
+    Resolve plain = insist([&] { return Resolve::create(scene, {.resolution = Resolution::Half}); });
+    Resolve gather = insist([&] { return Resolve::create(scene, {.gather = true}); });
+    Shadows shadows = insist([&] { return Shadows::create(scene); });
+
+    // Orthographic, from 1 above the floor, which lies at depth 0.5.
+    const Camera camera{{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {2, 1, 2}},
+                        {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, -0.5F, 0, 0, 0, 0, 1}};
+    const auto view = [&](size_t i) { return ImageView{images.at(i).view(), VK_IMAGE_LAYOUT_GENERAL}; };
+    for (int number = 0; number < 3; ++number) {
+        if (number == 1) {
+            insist([&] { return scene.deformMesh(small, crate); });
+            insist([&] { return scene.setTransform(mover, {.origin = {3, 2, 4.01}}); });
+        }
+        frame([&](VkCommandBuffer commands) {
+            return guarded([&] {
+                orThrow(scene.record(commands));
+                orThrow(ddgi.record(commands, camera));
+                orThrow(prt.record(commands, camera));
+                orThrow(plain.record(commands, ddgi, {camera, size, view(0), {}, view(1)}));
+                orThrow(gather.record(commands, prt, {camera, size, view(0), {}, view(2)}));
+                orThrow(shadows.record(commands, lamp, {camera, size, view(0), {}, view(3)}));
+            });
+        });
+    }
+    insist([&] { return scene.removeInstance(mover); });
+    insist([&] { return scene.removeMesh(small); });
+    EXPECT_NEAR(meanOf(images[1]), std::numbers::pi, 0.1);
+    EXPECT_NEAR(meanOf(images[2]), std::numbers::pi, 0.3);
+    EXPECT_NEAR(meanOf(images[3]), 1, 0.01);
+}
+
+// Returns how many there were to fail.
+int64_t Failures::failEach(Victim victim, int64_t step) {
+    context = orThrow(Context::create(options()));
+    lightARoom();
+    int64_t spared = 0;
+    for (; saboteur.hasStruck() && !HasFailure(); spared += step) {
+        SCOPED_TRACE(spared);
+        saboteur.aim(victim, spared);
+        lightARoom();
+    }
+    saboteur.aim(victim, -1);
+    return spared;
+}
+
+int64_t stepFor(int64_t usual) {
+    return std::getenv("AGLOW_TEST_EVERY_FAILURE") != nullptr ? 1 : usual;
+}
+
+TEST_F(Failures, OfAnyVulkanCallOrDeviceAllocation) {
+    EXPECT_GT(failEach(Victim::VulkanCall, stepFor(13)), 300);
+}
+
+TEST_F(Failures, OfAnyHeapAllocation) {
+    EXPECT_GT(failEach(Victim::HeapAllocation, stepFor(47)), 1000);
+}
+
+TEST_F(Failures, OfANewContextAndItsFirstShaders) {
+    for (const Victim victim : {Victim::VulkanCall, Victim::HeapAllocation}) {
+        for (int64_t spared = 0; saboteur.hasStruck(); ++spared) {
+            saboteur.aim(victim, spared);
+            context = insist([&] {
+                const Within own(false);
+                const ContextOptions wanted = options();
+                const Within aglow(true);
+                return Context::create(wanted);
+            });
+        }
+        saboteur.aim(victim, -1);
+    }
+    Scene scene = orThrow(Scene::create(*context));
+    const std::vector<Vec3> corners = roomOf({1, 1, 1});
+    const MeshHandle mesh = orThrow(scene.addMesh({.positions = corners}));
+    for (int64_t spared = 0; saboteur.hasStruck(); ++spared) {
+        host->waitUntilIdle();
+        orThrow(scene.deformMesh(mesh, corners));
+        saboteur.aim(Victim::VulkanCall, spared);
+        frame([&](VkCommandBuffer commands) { return scene.record(commands); });
+    }
+    saboteur.aim(Victim::VulkanCall, -1);
+}
+
+TEST_F(Failures, OfTheDeviceOrOfAFeatureAreNamed) {
+    saboteur.hidesFeatures = true;
+    const Result<Context> lacking = Context::create(options());
+    saboteur.hidesFeatures = false;
+    ASSERT_FALSE(lacking);
+    EXPECT_EQ(lacking.error().code, ErrorCode::Unsupported);
+    EXPECT_THAT(lacking.error().message, HasSubstr("lacks shaderStorageImageWriteWithoutFormat"));
+
+    context = orThrow(Context::create(options()));
+    saboteur.error = VK_ERROR_DEVICE_LOST;
+    saboteur.aim(Victim::VulkanCall, 0);
+    const Result<Scene> lost = Scene::create(*context);
+    saboteur.error = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    ASSERT_FALSE(lost);
+    EXPECT_EQ(lost.error().code, ErrorCode::DeviceLost);
+}
+
+TEST_F(Failures, ThatOnlyCostQualityReachTheLog) {
+    std::vector<std::string> warnings;
+    ContextOptions logging = options();
+    logging.log = [&](LogLevel level, std::string_view text) {
+        warnings.emplace_back(level == LogLevel::Warning ? text : "");
+    };
+    context = orThrow(Context::create(logging));
+    Scene scene = orThrow(Scene::create(*context, {.textureSize = 32, .textureBytes = 1}));
+    const std::vector<uint8_t> pixels(size_t{32} * 32 * 4);
+    orThrow(scene.addTexture({1, 1, std::span(pixels).first(4)}));
+    orThrow(scene.addTexture({32, 32, pixels}));
+    EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("shrunk to 16")));
+}
+
+TEST_F(Failures, NeverComeOfTenThousandFramesOfComingAndGoing) {
+    context = orThrow(Context::create(options()));
+    Scene scene = orThrow(Scene::create(*context));
+    const std::vector<Vec3> corners = roomOf({1, 1, 1});
+    const MeshHandle mesh = orThrow(scene.addMesh({.positions = corners}));
+    std::array<InstanceHandle, 100> live{};
+    const auto heldAfter = [&](int frames) {
+        for (size_t turn = 0; turn < 10U * frames; ++turn) {
+            InstanceHandle& handle = live.at(turn % live.size());
+            const Transform pose{.origin = {2.0 * static_cast<double>(turn % 97), 0, 0}};
+            insist([&] { return handle ? scene.removeInstance(handle) : Status(); });
+            handle = insist([&] { return scene.addInstance({mesh, {}, pose, turn % 2 == 0}); });
+            if (turn % 10 == 9) {
+                frame([&](VkCommandBuffer commands) { return scene.record(commands); });
+            }
+        }
+        uint64_t bytes = 0;
+        std::ranges::for_each(context->memoryUse(), [&](const MemoryUse& use) { bytes += use.bytes; });
+        return std::pair(bytes, saboteur.heapBytes);
+    };
+    const auto [gpuBytes, heapBytes] = heldAfter(4000); // By now the log of changes is full.
+    // A buffer may still grow once, by half, to a new peak.
+    EXPECT_THAT(heldAfter(6000), testing::Pair(testing::Lt(gpuBytes * 3 / 2), testing::Le(heapBytes + 16384)));
+}
+
+} // namespace
+} // namespace aglow::tests

@@ -1,0 +1,98 @@
+#include "saboteur.h"
+
+#include "gpu/functions.h"
+
+#include <vulkan/vulkan.h>
+
+#include <cstdlib>
+#include <malloc.h>
+#include <new>
+
+namespace aglow::tests {
+
+Saboteur saboteur;
+
+namespace {
+
+bool strikes(Victim victim) {
+    return saboteur.victim == victim && saboteur.countdown-- == 0;
+}
+
+template <auto Member, typename Function>
+struct Shim;
+
+template <auto Member, typename Return, typename... Arguments>
+struct Shim<Member, Return(VKAPI_PTR*)(Arguments...)> {
+    static inline Return(VKAPI_PTR* real)(Arguments...) = nullptr;
+
+    static VKAPI_ATTR Return VKAPI_CALL call(Arguments... arguments) {
+        const Within driver(false);
+        if constexpr (std::is_same_v<Return, VkResult>) {
+            if (strikes(Victim::VulkanCall)) {
+                return saboteur.error;
+            }
+        }
+        return real(arguments...);
+    }
+
+    static PFN_vkVoidFunction around(PFN_vkVoidFunction function) {
+        real = reinterpret_cast<decltype(real)>(function);
+        return real != nullptr ? reinterpret_cast<PFN_vkVoidFunction>(call) : nullptr;
+    }
+};
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL deviceProc(VkDevice device, const char* wanted) {
+    const Within driver(false);
+    const PFN_vkVoidFunction real = vkGetDeviceProcAddr(device, wanted);
+#define AGLOW_SHIM(name)                                                                                               \
+    if (wanted == std::string_view("vk" #name)) {                                                                      \
+        return Shim<&gpu::Functions::name, PFN_vk##name>::around(real);                                                \
+    }
+    AGLOW_DEVICE_FUNCTIONS(AGLOW_SHIM)
+    AGLOW_RAY_QUERY_FUNCTIONS(AGLOW_SHIM)
+    return real;
+}
+
+VKAPI_ATTR void VKAPI_CALL noFeatures(VkPhysicalDevice /*device*/, VkPhysicalDeviceFeatures* features) {
+    *features = {};
+}
+
+} // namespace
+
+PFN_vkVoidFunction sabotagedInstanceProc(VkInstance instance, const char* name) {
+    const Within driver(false);
+    if (name == std::string_view("vkGetDeviceProcAddr")) {
+        return reinterpret_cast<PFN_vkVoidFunction>(deviceProc);
+    }
+    if (name == std::string_view("vkGetPhysicalDeviceFeatures") && saboteur.hidesFeatures) {
+        return reinterpret_cast<PFN_vkVoidFunction>(noFeatures);
+    }
+    return vkGetInstanceProcAddr(instance, name);
+}
+
+} // namespace aglow::tests
+
+void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+    using namespace aglow::tests;
+    void* block = Within::isAglow && strikes(Victim::HeapAllocation) ? nullptr : std::malloc(bytes);
+    if (Within::isAglow) {
+        saboteur.heapBytes += static_cast<int64_t>(malloc_usable_size(block));
+    }
+    return block;
+}
+
+void* operator new(size_t bytes) {
+    void* block = operator new(bytes, std::nothrow);
+    return block != nullptr ? block : throw std::bad_alloc();
+}
+
+void operator delete(void* block) noexcept {
+    if (aglow::tests::Within::isAglow) {
+        aglow::tests::saboteur.heapBytes -= static_cast<int64_t>(malloc_usable_size(block));
+    }
+    std::free(block);
+}
+
+void operator delete(void* block, size_t /*bytes*/) noexcept {
+    operator delete(block);
+}

@@ -1,0 +1,137 @@
+// Textures and skies that the host keeps on the GPU.
+#include "support.h"
+
+namespace aglow::tests {
+namespace {
+
+gpu::Device& device() {
+    return *host().context().internal();
+}
+
+gpu::Image textureOf(VkFormat format, uvec2 size, std::span<const std::byte> bytes) {
+    gpu::Image image(device(), "tests.images", {.format = format, .width = size.x, .height = size.y, .storage = false});
+    host().frame(
+        [&](VkCommandBuffer commands) { gpu::Recorder(device(), commands, "tests.upload").upload(image, bytes); });
+    return image;
+}
+
+// The albedo of a textured wall.
+std::vector<float> seen(const std::function<Result<TextureHandle>(Scene&)>& add, uint32_t pixels) {
+    ModelMesh wall;
+    wall.positions = {{-1, -1, 0}, {3, -1, 0}, {-1, 3, 0}};
+    const std::vector<vec2> uvs{{0, 1}, {2, 1}, {0, -1}};
+    Rig rig({}, Gi::None);
+    const MaterialHandle material =
+        orThrow(rig.scene.addMaterial({.albedo = grey(1), .albedoTexture = {orThrow(add(rig.scene))}}));
+    orThrow(rig.scene.addInstance({orThrow(rig.scene.addMesh({.positions = wall.positions, .uvs = uvs})), material}));
+    const renderer::Shot shot{{.eye = {0, 0, 1}, .target = dvec3(0), .fovDegrees = 90}, renderer::Aov::Albedo};
+    return rig.picture(shot, uvec2(pixels), 1, {.taa = false}).pixels;
+}
+
+TEST(HostImages, ATextureLooksAsItsPixelsWouldFromNearAndFar) {
+    constexpr uvec2 size(100, 40);
+    Random random(5);
+    std::vector<uint8_t> bytes(size_t{size.x} * size.y * 4);
+    std::ranges::generate(bytes, [&] { return static_cast<uint8_t>(random.between(0, 256)); });
+    const gpu::Image image = textureOf(VK_FORMAT_R8G8B8A8_SRGB, size, std::as_bytes(std::span(bytes)));
+    for (const uint32_t pixels : {64, 4}) {
+        EXPECT_THAT(
+            seen(
+                [&](Scene& scene) {
+                    return scene.addGpuTexture({size.x, size.y, {image.view(), VK_IMAGE_LAYOUT_GENERAL}});
+                },
+                pixels),
+            testing::Pointwise(testing::FloatNear(0.02F), seen(
+                                                              [&](Scene& scene) {
+                                                                  return scene.addTexture({size.x, size.y, bytes});
+                                                              },
+                                                              pixels)));
+    }
+}
+
+TEST(HostImages, ATextureMayBeBlockCompressed) {
+    const std::array<uint64_t, 2> redThenGreen{0xF800, 0x07E0};
+    const gpu::Image image = textureOf(VK_FORMAT_BC1_RGB_SRGB_BLOCK, {8, 4}, std::as_bytes(std::span(redThenGreen)));
+    const std::vector<float> albedo = seen(
+        [&](Scene& scene) {
+            return scene.addGpuTexture({8, 4, {image.view(), VK_IMAGE_LAYOUT_GENERAL}});
+        },
+        16);
+    EXPECT_THAT(std::vector(albedo.begin(), albedo.begin() + 3), testing::ElementsAre(1, 0, 0));
+    EXPECT_THAT(std::vector(albedo.end() - 3, albedo.end()), testing::ElementsAre(0, 1, 0));
+}
+
+class Cube {
+public:
+    Cube() : resource_(device(), "tests.images") {
+        const gpu::Functions& vk = device().vk;
+        const VkImageCreateInfo image{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                      .flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT,
+                                      .imageType = VK_IMAGE_TYPE_2D,
+                                      .format = VK_FORMAT_R16G16B16A16_SFLOAT,
+                                      .extent = {64, 64, 1},
+                                      .mipLevels = 1,
+                                      .arrayLayers = 6,
+                                      .samples = VK_SAMPLE_COUNT_1_BIT,
+                                      .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+        resource_.image = {vk, vk.CreateImage, vk.DestroyImage, image, ""};
+        VkMemoryRequirements requirements{};
+        vkGetImageMemoryRequirements(vk.device, *resource_.image, &requirements);
+        resource_.allocate(requirements, gpu::Memory::Gpu);
+        vkBindImageMemory(vk.device, *resource_.image, resource_.allocation.memory, 0);
+        const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                         .image = *resource_.image,
+                                         .viewType = VK_IMAGE_VIEW_TYPE_CUBE,
+                                         .format = image.format,
+                                         .subresourceRange = gpu::wholeImage};
+        resource_.view = {vk, vk.CreateImageView, vk.DestroyImageView, view, ""};
+    }
+
+    SkyCube paint(const std::array<float, 6>& faces) {
+        host().waitUntilIdle();
+        host().frame([&](VkCommandBuffer commands) {
+            const VkImageMemoryBarrier fresh{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                             .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                             .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                             .image = *resource_.image,
+                                             .subresourceRange = gpu::wholeImage};
+            vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0,
+                                 nullptr, 0, nullptr, 1, &fresh);
+            for (uint32_t face = 0; face < 6; ++face) {
+                const VkClearColorValue color{{0, faces.at(face), 0, 0}};
+                const VkImageSubresourceRange range{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, face, 1};
+                vkCmdClearColorImage(commands, *resource_.image, VK_IMAGE_LAYOUT_GENERAL, &color, 1, &range);
+            }
+        });
+        return {{*resource_.view, VK_IMAGE_LAYOUT_GENERAL}};
+    }
+
+private:
+    gpu::Resource resource_;
+};
+
+TEST(HostImages, ACubeMapLightsEachWayAndCanBeRedrawn) {
+    constexpr size_t copies = 64;
+    Cube cube;
+    Rig rig({}, Gi::Reference);
+    orThrow(rig.scene.setSky({grey(1)}));
+    const double ahead = 4 * cornerIrradiance(1, 1, 1);
+    for (const std::array<float, 6>& faces : {std::array<float, 6>{9, 1, 2, 0, 4, 0}, {0, 3, 0, 1, 0, 8}}) {
+        orThrow(rig.scene.setSkyCube(cube.paint(faces)));
+        std::vector<Point> points(6 * copies);
+        for (size_t i = 0; i < points.size(); ++i) {
+            const auto face = static_cast<int>(i / copies);
+            points[i].normal = dmat3(face % 2 == 0 ? 1 : -1)[face / 2];
+        }
+        rig.measureAt(points);
+        const std::vector<float> light = rig.run(32);
+        for (size_t face = 0; face < 6; ++face) {
+            const double sides = 6 * meanOf(faces) - faces.at(face) - faces.at(face ^ 1U);
+            const double expected = ahead * faces.at(face) + (pi - ahead) / 4 * sides;
+            EXPECT_NEAR(meanOf(std::span(light).subspan(face * copies, copies)), expected, 0.05 * expected) << face;
+        }
+    }
+}
+
+} // namespace
+} // namespace aglow::tests
