@@ -1,5 +1,7 @@
 #include "scene/bvh.h"
 
+#include <glm/gtc/type_ptr.hpp>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -198,21 +200,19 @@ Bvh buildBvh(std::span<const Aabb> boxes, BvhLimits limits) {
 }
 
 Aabb boundsOf(const BvhNode& node) {
-    Aabb box;
-    for (int slot = 0; slot < width; ++slot) {
-        box.grow(Aabb{{node.lowX[slot], node.lowY[slot], node.lowZ[slot]},
-                      {node.highX[slot], node.highY[slot], node.highZ[slot]}});
-    }
-    return box;
+    const auto least = [](const vec4& v) { return std::min(std::min(v.x, v.y), std::min(v.z, v.w)); };
+    return {{least(node.lowX), least(node.lowY), least(node.lowZ)},
+            -vec3(least(-node.highX), least(-node.highY), least(-node.highZ))};
 }
 
+// Through pointers, since glm's indexing branches.
 void setChildBox(BvhNode& node, int slot, const Aabb& box) {
-    node.lowX[slot] = box.low.x;
-    node.lowY[slot] = box.low.y;
-    node.lowZ[slot] = box.low.z;
-    node.highX[slot] = box.high.x;
-    node.highY[slot] = box.high.y;
-    node.highZ[slot] = box.high.z;
+    glm::value_ptr(node.lowX)[slot] = box.low.x;
+    glm::value_ptr(node.lowY)[slot] = box.low.y;
+    glm::value_ptr(node.lowZ)[slot] = box.low.z;
+    glm::value_ptr(node.highX)[slot] = box.high.x;
+    glm::value_ptr(node.highY)[slot] = box.high.y;
+    glm::value_ptr(node.highZ)[slot] = box.high.z;
 }
 
 } // namespace aglow::scene

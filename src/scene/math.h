@@ -89,17 +89,18 @@ inline dmat4 relativeTo(dmat4 matrix, const dvec3& origin) {
 
 inline WorldBox transformBox(const dmat4& matrix, const Aabb& box) {
     WorldBox result{matrix[3], matrix[3]};
-    for (int axis = 0; axis < 3; ++axis) { // Arvo 1990.
-        const dvec3 low = dvec3(matrix[axis]) * static_cast<double>(box.low[axis]);
-        const dvec3 high = dvec3(matrix[axis]) * static_cast<double>(box.high[axis]);
-        result = {result.low + glm::min(low, high), result.high + glm::max(low, high)};
-    }
+    const auto add = [&](const dvec3& axis, double low, double high) { // Arvo 1990.
+        result = {result.low + glm::min(axis * low, axis * high), result.high + glm::max(axis * low, axis * high)};
+    };
+    add(matrix[0], box.low.x, box.high.x);
+    add(matrix[1], box.low.y, box.high.y);
+    add(matrix[2], box.low.z, box.high.z);
     return box.empty() ? WorldBox() : result;
 }
 
 template <typename T>
 T largest(const glm::vec<3, T>& v) {
-    return std::max({v.x, v.y, v.z});
+    return std::max(std::max(v.x, v.y), v.z);
 }
 
 inline int longestAxis(const dvec3& size) {
@@ -147,9 +148,9 @@ inline vec3 unitVector(const Vec3& direction) {
 
 /// Finite, and far enough from singular to be inverted.
 inline bool isInvertible(const Transform& transform) {
-    const dmat4 m = toGlm(transform);
-    const double volume = glm::length(m[0]) * glm::length(m[1]) * glm::length(m[2]);
-    return isPlace(m[3]) && std::isnormal(volume) && std::abs(glm::determinant(dmat3(m))) > 1e-9 * volume;
+    const dmat3 m(toGlm(transform.x), toGlm(transform.y), toGlm(transform.z));
+    const double volume = std::sqrt(glm::dot(m[0], m[0]) * glm::dot(m[1], m[1]) * glm::dot(m[2], m[2]));
+    return isPlace(toGlm(transform.origin)) && std::isnormal(volume) && std::abs(glm::determinant(m)) > 1e-9 * volume;
 }
 
 } // namespace aglow

@@ -1,16 +1,13 @@
 #include "scene/trees.h"
 
-#include <glm/gtc/matrix_inverse.hpp>
-
 namespace aglow::scene {
 namespace {
 
 // Copies of a mesh may add this many triangles to the static tree. Beyond that they share the mesh's own tree.
 constexpr uint64_t mostCopiedTriangles = 32768;
 
-Affine rowsOf(const dmat4& matrix) {
-    const mat4 rows = glm::transpose(matrix);
-    return {rows[0], rows[1], rows[2]};
+Affine rowsOf(const vec3& x, const vec3& y, const vec3& z, const vec3& origin) {
+    return {{x.x, y.x, z.x, origin.x}, {x.y, y.y, z.y, origin.y}, {x.z, y.z, z.z, origin.z}};
 }
 
 // Copies a tree into a stream's range, turning its leaves into what `leafFor` returns.
@@ -34,6 +31,7 @@ Trees::Trees(gpu::Device& device, Meshes& meshes, Instances& instances)
 void Trees::reserve(uint32_t instance) {
     records.requireRoom(instance + 1);
     staleRecords_.reserve(std::bit_ceil(size_t{instance} + 1));
+    boxes_.resize(std::max<size_t>(boxes_.size(), instance + 1));
     isStale_.resize(std::max<size_t>(isStale_.size(), instance + 1));
 }
 
@@ -197,7 +195,7 @@ void Trees::restyleStaticTree() {
 Aabb Trees::boxInTopTree(const InstanceData& instance) const {
     const Aabb box{instance.bounds.low - origin_, instance.bounds.high - origin_};
     // A ray is rounded on its way into mesh space.
-    return box.padded(1e-6F * largest(glm::max(glm::abs(box.low), glm::abs(box.high))));
+    return box.padded(1e-6F * largest(glm::max(-box.low, box.high)));
 }
 
 void Trees::buildTopTree() {
@@ -211,7 +209,7 @@ void Trees::buildTopTree() {
         ensureTree(mesh);
         markStale(index);
         members.push_back(index);
-        boxes.push_back(boxInTopTree(instance));
+        boxes.push_back(boxes_[index]);
     });
 
     release(top_);
@@ -228,35 +226,50 @@ void Trees::buildTopTree() {
 // Returns the nodes' total area, which is what tracing them costs.
 float Trees::refitTopTree() {
     const std::span<BvhNode> tree = nodes.edit(top_.nodes);
+    std::vector<Aabb> boxes(tree.size());
     float area = 0;
     for (size_t index = tree.size(); index-- > 0;) {
         BvhNode& node = tree[index];
-        for (int slot = 0; slot < 4 && node.children[slot] != NO_CHILD; ++slot) {
-            const uint32_t child = node.children[slot];
-            setChildBox(node, slot,
-                        isNode(child) ? boundsOf(nodes.items()[child])
-                                      : boxInTopTree(*instances_.at(child & CHILD_PAYLOAD)));
+        for (int slot = 0; const uint32_t child : std::bit_cast<std::array<uint32_t, 4>>(node.children)) {
+            if (child != NO_CHILD) {
+                setChildBox(node, slot++,
+                            isNode(child) ? boxes[child - top_.nodes.first] : boxes_[child & CHILD_PAYLOAD]);
+            }
         }
-        area += boundsOf(node).halfArea();
+        boxes[index] = boundsOf(node);
+        area += boxes[index].halfArea();
     }
     return area;
 }
 
 void Trees::writeRecord(uint32_t index, InstanceData& instance) {
-    const Transform before = instance.lastRecorded.value_or(instance.description.worldFromMesh);
+    const Transform& now = instance.description.worldFromMesh;
+    const Transform& before = instance.lastRecorded ? *instance.lastRecorded : now;
     const MeshData& mesh = meshes_.slots[instance.description.mesh];
-    const bool moved = before != instance.description.worldFromMesh || mesh.pose;
-    const dmat4 worldFromMesh = relativeTo(instance.worldFromMesh(), origin_);
-    const dmat4 meshFromWorld = glm::affineInverse(worldFromMesh);
-    records.set(index, {.worldFromMesh = rowsOf(worldFromMesh),
-                        .meshFromWorld = rowsOf(meshFromWorld),
-                        .stepBack = rowsOf((toGlm(before) - instance.worldFromMesh()) * meshFromWorld),
+    const bool moved = before != now || mesh.pose;
+    const dvec3 x = toGlm(now.x);
+    const dvec3 y = toGlm(now.y);
+    const dvec3 z = toGlm(now.z);
+    const dvec3 origin = toGlm(now.origin) - origin_;
+    const double volume = glm::dot(x, glm::cross(y, z));
+    const auto inverseRow = [&](const dvec3& normal) {
+        return dvec4(normal, -glm::dot(normal, origin)) * (1 / volume);
+    };
+    const std::array inverse{inverseRow(glm::cross(y, z)), inverseRow(glm::cross(z, x)), inverseRow(glm::cross(x, y))};
+    const Affine back = rowsOf(toGlm(before.x) - vec3(x), toGlm(before.y) - vec3(y), toGlm(before.z) - vec3(z),
+                               toGlm(before.origin) - toGlm(now.origin));
+    const auto fromWorld = [&](const dvec4& row) {
+        return row.x * inverse[0] + row.y * inverse[1] + row.z * inverse[2] + dvec4(0, 0, 0, row.w);
+    };
+    records.set(index, {.worldFromMesh = rowsOf(x, y, z, origin),
+                        .meshFromWorld = {inverse[0], inverse[1], inverse[2]},
+                        .stepBack = {fromWorld(back.x), fromWorld(back.y), fromWorld(back.z)},
                         .root = mesh.tree.root(),
                         .material = instance.material,
                         .flags = instance.flags | (moved ? MOVED : 0) |
                                  (instance.description.dynamic ? STATIC_RAY : 0) | (mesh.deformation ? DEFORMS : 0),
-                        .handedness = glm::determinant(dmat3(worldFromMesh)) < 0 ? -1.0F : 1.0F});
-    instance.lastRecorded = instance.description.worldFromMesh;
+                        .handedness = volume < 0 ? -1.0F : 1.0F});
+    instance.lastRecorded = now;
 }
 
 void Trees::update(const dvec3& origin) {
@@ -267,6 +280,9 @@ void Trees::update(const dvec3& origin) {
     }
     if (staticFlagsChanged_) {
         restyleStaticTree();
+    }
+    for (const uint32_t index : staleRecords_) {
+        boxes_[index] = instances_.at(index) != nullptr ? boxInTopTree(*instances_.at(index)) : Aabb();
     }
     membersChanged_ = membersChanged_ || (anyMoved_ && refitTopTree() > 2 * topAreaWhenBuilt_);
     if (membersChanged_) {

@@ -56,7 +56,8 @@ private:
     Tree top_;
     float topAreaWhenBuilt_ = 0;
     std::vector<uint32_t> staleRecords_;
-    std::vector<uint8_t> isStale_; // By instance.
+    std::vector<uint8_t> isStale_; // By instance, as the next is.
+    std::vector<Aabb> boxes_;
     uint64_t version_ = 1;
     bool hasInstances_ = false;
     bool membersChanged_ = false;

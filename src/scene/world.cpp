@@ -19,6 +19,13 @@ uint32_t flagsOf(const Instance& instance, const Material& material) {
            (material.alphaCutoff > 0 ? ALPHA_MASKED : 0);
 }
 
+WorldBox checkedBounds(const Aabb& own, const Transform& worldFromMesh) {
+    require(isInvertible(worldFromMesh), "an instance's transform is singular, NaN or beyond 1e12");
+    const WorldBox bounds = transformBox(toGlm(worldFromMesh), own);
+    require(bounds.empty() || (isPlace(bounds.low) && isPlace(bounds.high)), "an instance reaches beyond 1e12");
+    return bounds;
+}
+
 // How far a point of a box goes from one transform to the other, at most.
 double travel(const Aabb& box, const dmat4& before, const dmat4& after) {
     const WorldBox steps = transformBox(after - before, box);
@@ -146,11 +153,8 @@ void World::setMaterial(MaterialHandle handle, const Material& material) {
 }
 
 InstanceData World::checkedInstance(const Instance& instance) const {
-    require(isInvertible(instance.worldFromMesh), "an instance's transform is singular, NaN or beyond 1e12");
-    const WorldBox bounds = transformBox(toGlm(instance.worldFromMesh), meshes_.slots[instance.mesh].bounds);
-    require(bounds.empty() || (isPlace(bounds.low) && isPlace(bounds.high)), "an instance reaches beyond 1e12");
     return {.description = instance,
-            .bounds = bounds,
+            .bounds = checkedBounds(meshes_.slots[instance.mesh].bounds, instance.worldFromMesh),
             .material = Materials::recordIndex(instance.material),
             .flags = flagsOf(instance, materials[instance.material].description)};
 }
@@ -217,33 +221,31 @@ void World::setTransform(InstanceHandle handle, const Transform& worldFromMesh) 
     if (worldFromMesh == instance.description.worldFromMesh) {
         return;
     }
-    Instance description = instance.description;
-    description.worldFromMesh = worldFromMesh;
-    description.dynamic |= recorded_;
-    InstanceData moved = checkedInstance(description);
-    moved.merged = instance.merged;
-    moved.lastRecorded = instance.lastRecorded;
-
-    const double distance =
-        travel(meshes_.slots[description.mesh].bounds, instance.worldFromMesh(), moved.worldFromMesh());
-    const double size = largest(moved.bounds.size());
+    const Aabb& own = meshes_.slots[instance.description.mesh].bounds;
+    const WorldBox bounds = checkedBounds(own, worldFromMesh);
+    const double distance = travel(own, instance.worldFromMesh(), toGlm(worldFromMesh));
+    const double size = largest(bounds.size());
+    const WorldBox before = instance.bounds;
     if (distance > size) {
         log(changeOf(instance));
-        log(changeOf(moved));
-    } else {
-        Change change = changeOf(moved);
-        change.box.grow(instance.bounds);
-        change.area *= static_cast<float>(distance / size);
-        change.travel = static_cast<float>(distance);
-        log(change);
-    }
-    // A small thing that flies off is not worth following.
-    if (size > largest(boundsAtVersion_.size()) / 4 && !boundsAtVersion_.padded(size / 16).contains(moved.bounds)) {
-        addedSinceVersion_.grow(moved.bounds);
     }
     staticVersion_ += instance.isBaked() ? 1 : 0;
-    instance = moved;
+    instance.description.worldFromMesh = worldFromMesh;
+    instance.description.dynamic |= recorded_;
+    instance.bounds = bounds;
     trees_.moved(handle.index);
+
+    Change change = changeOf(instance);
+    if (distance <= size) {
+        change.box.grow(before);
+        change.area *= static_cast<float>(distance / size);
+        change.travel = static_cast<float>(distance);
+    }
+    log(change);
+    // A small thing that flies off is not worth following.
+    if (size > largest(boundsAtVersion_.size()) / 4 && !boundsAtVersion_.padded(size / 16).contains(bounds)) {
+        addedSinceVersion_.grow(bounds);
+    }
 }
 
 void World::removeInstance(InstanceHandle handle) {
