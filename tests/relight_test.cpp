@@ -158,6 +158,20 @@ TEST(Relight, KeepsToItsBudgetAndStarvesNoProbe) {
     EXPECT_THAT(rig.run(1), allNear(2 * pi, 0.01F));
 }
 
+TEST(Relight, SpendsLessOnLightThatDriftsThanOnASuddenChange) {
+    Rig rig(furnace(0.5F), coarseBake(1.5F), {.probeBudget = 32, .driftBudget = 8});
+    float sky = 1;
+    const auto relitAfter = [&](int frames, float growth) {
+        for (int frame = 0; frame < frames; ++frame) {
+            orThrow(rig.scene.setSky({grey(sky *= growth)}));
+            rig.run(1);
+        }
+        return rig.prt().statistics().relitProbes;
+    };
+    EXPECT_EQ(relitAfter(70, 1.01F), 8U);
+    EXPECT_EQ(relitAfter(4, 2), 32U);
+}
+
 TEST(Relight, ProbesBeyondTheRadiusKeepTheirLightUntilTheFocusComes) {
     Rig rig(wideFloor(), coarseBake(2));
     orThrow(rig.scene.setSky({grey(1)}));

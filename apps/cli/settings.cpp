@@ -288,6 +288,8 @@ std::vector<Setting> relightSettings() {
     return {
         {"relight-budget", group, runs, count(prt(&PrtOptions::probeBudget), 0, 32768),
          "The most baked probes relit in a frame; 0 pauses"},
+        {"drift-budget", group, runs, count(prt(&PrtOptions::driftBudget), 1, 32768),
+         "A lower limit while light changes only slowly"},
         {"relight-radius", group, runs, number(prt(&PrtOptions::radius), 1e-9, 1e12, "unlimited"),
          "Baked probes further from the camera keep their light"},
         {"bounce-strength", group, runs, number(prt(&PrtOptions::bounceStrength), 0, 1),

@@ -18,7 +18,9 @@ class Relighter;
 
 struct PrtOptions {
     /// The most probes relit in a frame, with 32 surfels each on average. 0 pauses; up to 32,768.
-    uint32_t probeBudget = 1024;
+    uint32_t probeBudget = 4096;
+    /// A lower limit for all but the 64 frames after a sudden change, such as a lamp that is switched.
+    uint32_t driftBudget = 1024;
     float radius = 0;         ///< Probes further from the focus keep their light. 0 is unlimited.
     float bounceStrength = 1; ///< Multiplies each bounce after the first, 0 to 1. Changing it resets the light.
     float intensity = 1;      ///< Multiplies the light that is shown, and none that bounces.

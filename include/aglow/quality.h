@@ -25,7 +25,7 @@ inline QualityOptions optionsFor(Quality quality) {
     case Quality::High:
         return {.ddgi = {.rayBudget = 400000},
                 .bake = {.raysPerProbe = 4096},
-                .prt = {.probeBudget = 4096},
+                .prt = {.driftBudget = 4096},
                 .resolve = {.gather = true, .gatherRays = 2400000}};
     default:
         return {.resolve = {.gather = true}};

@@ -17,6 +17,11 @@ constexpr uint32_t surfelsPerProbe = 32;
 // A few rays take nearly as long as many, and each level of clusters waits for the one below. So where a round of the
 // probes takes several frames anyway, surfels go in one frame of three, and the levels in the other two.
 constexpr uint32_t mostBeats = 3;
+constexpr uint32_t hurriedFrames = 64; // After a sudden change. Taking turns would delay each bounce.
+
+bool isSudden(const scene::Change& change) {
+    return change.everywhere > 0.05F || (change.intensity > 0 && change.travel == scene::Change::unlimited);
+}
 
 // It grows once any bounce must have died away, so that light which rings in the dark cannot keep all awake.
 float toleranceAfter(float rounds) {
@@ -40,6 +45,7 @@ Relighter::Relighter(std::shared_ptr<scene::World> world, std::shared_ptr<const 
 
 void Relighter::setOptions(const PrtOptions& options) {
     require(options.probeBudget <= 32768, "probeBudget must be 0 to 32,768");
+    require(options.driftBudget != 0, "driftBudget must not be 0");
     require(options.radius >= 0, "the relight radius must not be negative or NaN");
     require(options.bounceStrength >= 0 && options.bounceStrength <= 1, "bounceStrength must be 0 to 1");
     require(options.intensity >= 0 && std::isfinite(options.intensity),
@@ -106,6 +112,10 @@ void Relighter::readReport() {
     report.frame = 0;
 }
 
+uint32_t Relighter::budgetIn(uint32_t frame) const {
+    return frame < hurriesUntil_ ? options_.probeBudget : std::min(options_.probeBudget, options_.driftBudget);
+}
+
 void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants, const gpu::Binding& sunMap) {
     const gpu::SharedSet scene = world_->bindings();
     const gpu::SharedSet probes = store.field.bindings();
@@ -120,15 +130,16 @@ void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants
         recorder.pass(shaders::sky).uses(scene).writes(store.lights).runGroups(SKY_COLUMNS * SKY_ROWS);
         skyVersion_ = world_->sky.version();
     }
-    const uint32_t beats = store.probeCount() > 2 * mostBeats * options_.probeBudget ? mostBeats : 1;
+    const uint32_t budget = budgetIn(constants.frame);
+    const bool takesTurns = constants.frame >= hurriesUntil_ && store.probeCount() > 2 * mostBeats * budget;
+    const uint32_t beats = takesTurns ? mostBeats : 1;
     beat_ = (beat_ + 1) % beats;
     if (beat_ == 0) {
         pass(shaders::surfels, store.chunkSlots())
             .uses(scene)
             .writes(store.chunks, store.field.stamps)
             .reads(store.surfels, materials_, map_, sunMap)
-            .runGroups(
-                std::min(wholePages(beats * options_.probeBudget * surfelsPerProbe) / GROUP, store.chunkSlots()));
+            .runGroups(std::min(wholePages(beats * budget * surfelsPerProbe) / GROUP, store.chunkSlots()));
     }
     for (constants.level = 1; constants.level <= CLUSTER_LEVELS; ++constants.level) {
         if (beats == 1 || beat_ == (constants.level <= CLUSTER_LEVELS / 2 ? 1 : 2)) {
@@ -140,7 +151,7 @@ void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants
     pass(shaders::probes, store.probeSlots())
         .reads(store.patchPages, store.entries, store.probes)
         .writes(store.field.stamps, store.field.bakedProbes)
-        .runGroups(std::min(options_.probeBudget, store.probeSlots()));
+        .runGroups(std::min(budget, store.probeSlots()));
 
     Report& report = reports_[world_->device().frameSlot()];
     recorder.copy(activity_, report.activity);
@@ -162,6 +173,9 @@ void Relighter::record(VkCommandBuffer commands, const dvec3& focus, const std::
     note(followMaterials(recorder, sceneChanged));
     note(store.upload(recorder, world_->origin(), options_));
     note(std::exchange(invalidated_, false) || sceneChanged || resetDue_);
+    if (resetDue_ || recorded_ == 0 || std::ranges::any_of(world_->changes.since(changeCursor_), isSudden)) {
+        hurriesUntil_ = frame + hurriedFrames;
+    }
     if (std::exchange(resetDue_, false) || recorded_ == 0) {
         for (const gpu::Buffer& buffer : {store.field.bakedProbes, store.lights, activity_}) {
             recorder.clear(buffer);
@@ -177,8 +191,8 @@ void Relighter::record(VkCommandBuffer commands, const dvec3& focus, const std::
 
     readReport();
     rounds_ = std::max(changed_, roused_) < frame ? rounds_ : 0;
-    if (options_.probeBudget != 0 && idle_ <= std::max(changed_, roused_)) {
-        const float share = static_cast<float>(options_.probeBudget) / static_cast<float>(store.probeCount() + 1);
+    if (budgetIn(frame) != 0 && idle_ <= std::max(changed_, roused_)) {
+        const float share = static_cast<float>(budgetIn(frame)) / static_cast<float>(store.probeCount() + 1);
         rounds_ += std::min(share, 1.0F);
         const Grid& grid = store.index().head.grid;
         recordPasses(recorder,

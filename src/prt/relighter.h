@@ -33,6 +33,7 @@ private:
 
     bool followMaterials(gpu::Recorder& recorder, bool sceneChanged);
     bool followSunMap(gpu::Recorder& recorder, const std::optional<ShadowMap>& sunMap);
+    uint32_t budgetIn(uint32_t frame) const;
     void readReport();
     void recordPasses(gpu::Recorder& recorder, RelightConstants constants, const gpu::Binding& sunMap);
 
@@ -52,6 +53,7 @@ private:
     // Frames.
     uint32_t recorded_ = 0;
     uint32_t changed_ = 0;
+    uint32_t hurriesUntil_ = 0;
     uint32_t roused_ = 0; // The last in which there may have been something new to do.
     uint32_t idle_ = 0;   // The last that is known to have done nothing.
 

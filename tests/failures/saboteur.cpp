@@ -72,6 +72,11 @@ PFN_vkVoidFunction sabotagedInstanceProc(VkInstance instance, const char* name) 
 
 } // namespace aglow::tests
 
+// The driver leaks, and has been unloaded by the time that leaks are counted.
+extern "C" const char* __lsan_default_suppressions() { // NOLINT(readability-identifier-naming): the sanitiser's own
+    return "leak:<unknown module>";
+}
+
 void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
     using namespace aglow::tests;
     void* block = Within::isAglow && strikes(Victim::HeapAllocation) ? nullptr : std::malloc(bytes);
