@@ -16,13 +16,13 @@ gpu::Image textureOf(VkFormat format, uvec2 size, std::span<const std::byte> byt
 }
 
 // The albedo of a textured wall.
-std::vector<float> seen(const std::function<Result<TextureHandle>(Scene&)>& add, uint32_t pixels) {
+std::vector<float> seen(const std::function<Result<TextureHandle>(Scene&)>& add, uint32_t pixels, float cutoff = 0) {
     ModelMesh wall;
     wall.positions = {{-1, -1, 0}, {3, -1, 0}, {-1, 3, 0}};
     const std::vector<vec2> uvs{{0, 1}, {2, 1}, {0, -1}};
     Rig rig({}, Gi::None);
-    const MaterialHandle material =
-        orThrow(rig.scene.addMaterial({.albedo = grey(1), .albedoTexture = {orThrow(add(rig.scene))}}));
+    const MaterialHandle material = orThrow(
+        rig.scene.addMaterial({.albedo = grey(1), .albedoTexture = {orThrow(add(rig.scene))}, .alphaCutoff = cutoff}));
     orThrow(rig.scene.addInstance({orThrow(rig.scene.addMesh({.positions = wall.positions, .uvs = uvs})), material}));
     const renderer::Shot shot{{.eye = {0, 0, 1}, .target = dvec3(0), .fovDegrees = 90}, renderer::Aov::Albedo};
     return rig.picture(shot, uvec2(pixels), 1, {.taa = false}).pixels;
@@ -47,6 +47,22 @@ TEST(HostImages, ATextureLooksAsItsPixelsWouldFromNearAndFar) {
                                                               },
                                                               pixels)));
     }
+}
+
+TEST(HostImages, TheColourOfAMasksHolesDoesNotShowFromAfar) {
+    std::vector<uint8_t> bytes(size_t{64} * 64 * 4, 255);
+    for (size_t i = 0; i < bytes.size(); i += 4) { // Green stripes, between white holes.
+        const bool isLeaf = i / 4 % 16 < 12;
+        bytes[i] = bytes[i + 2] = isLeaf ? 0 : 255;
+        bytes[i + 3] = isLeaf ? 255 : 0;
+    }
+    const std::vector<float> albedo = seen([&](Scene& scene) { return scene.addTexture({64, 64, bytes}); }, 3, 0.99F);
+    float red = 0;
+    for (size_t i = 0; i < albedo.size(); i += 3) {
+        red = std::max(red, albedo[i]);
+    }
+    EXPECT_LT(red, 0.02F);
+    EXPECT_GT(meanOf(albedo), 0.1F);
 }
 
 TEST(HostImages, ATextureMayBeBlockCompressed) {

@@ -43,6 +43,10 @@ vec3 gathered(Pixel pixel, Surface surface, inout bool metMover) {
         metMover = metMover || (sceneInstances[hit.instance].flags & MOVED) != 0u;
     }
     Surface met = surfaceAt(surface.position, direction, hit, 0.1);
+    // A facet too small for the depth image to show has stopped a ray that the shading normal sent below it.
+    if (hit.t * abs(dot(direction, met.faceNormal)) < 2.5 * errorOf(pixel)) {
+        return irradiance;
+    }
     irradiance += PI * (aims ? unaimedEmission(met, direction, hit.t, density) : met.emission);
     float trusted = 1.0 - probesExcess(pixel) * max(1.0 - hit.t / probeSpacing(), 0.0);
     trusted *= probesAreBaked ? aglowGrid.bake.bounceStrength : 1.0;

@@ -71,7 +71,11 @@ vec3 liftedPosition(Contact contact, vec3 direction) {
     return p + contact.normal * (dot(t.a - p, contact.normal) + rounding) - direction * rounding;
 }
 
+// 0 for a mask, whose smaller levels have the colour of its holes mixed in.
 float uvFootprintOf(Contact contact, Attributes at, float footprint) {
+    if (sceneHasMasks && (sceneInstances[contact.triangle.instance].flags & ALPHA_MASKED) != 0u) {
+        return 0.0;
+    }
     float area = abs(dot(doubledAreaNormal(contact.triangle), contact.normal));
     return footprint * sqrt(at.uvArea / max(area, 1e-30));
 }
