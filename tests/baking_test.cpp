@@ -38,7 +38,7 @@ TEST(Baking, AnyCellSurvivesItsCodeAndIsItsChildrensParent) {
     Random random(1);
     for (int trial = 0; trial < 2000; ++trial) {
         const auto layer = static_cast<uint32_t>(random.between(1, 11));
-        const Cell cell{ivec3(random.point(512) + 512.0F) >> ivec3(layer), layer};
+        const Cell cell{ivec3(random.point(512) + 512.0F) >> static_cast<int>(layer), layer};
         ASSERT_EQ(prt::cellOf(prt::codeOf(cell)), cell);
         ASSERT_EQ(prt::codeOf({cell.at + ivec3(1, 2, 3) * (1024 >> layer), layer}), prt::codeOf(cell));
         for (uint32_t i = 0; i < 8; ++i) {

@@ -161,7 +161,7 @@ TEST(MovingGather, AnObjectCarriesItsShadeAlong) {
     }
     const std::vector<float> after = film.run(shot, 0);
     const auto besideTable = [](const std::vector<float>& light, size_t column) {
-        return meanOf(std::span(light).subspan(39 * size.x + column - 3, 6));
+        return meanOf(std::span(light).subspan(size_t{39} * size.x + column - 3, 6));
     };
     EXPECT_LT(besideTable(before, 16), 0.85F * pi);
     EXPECT_GT(besideTable(after, 16), 0.95F * pi);

@@ -103,7 +103,7 @@ public:
         resource_.view = {vk, vk.CreateImageView, vk.DestroyImageView, view, ""};
     }
 
-    SkyCube paint(const std::array<float, 6>& faces) {
+    SkyCube paint(const std::array<float, 6>& faces) const {
         host().waitUntilIdle();
         host().frame([&](VkCommandBuffer commands) {
             const VkImageMemoryBarrier fresh{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,

@@ -196,9 +196,9 @@ TEST(Relight, WhatTheCameraSeesComesFirst) {
     EXPECT_THAT(greensOf(rig.picture(shot, {32, 32}, frames, {.taa = false})), allNear(2 * pi, 0.04F));
 
     orThrow(rig.prt().setOptions({.probeBudget = 0}));
-    std::vector<Point> unseen;
+    std::vector<Point> unseen(64);
     for (int i = 0; i < 64; ++i) {
-        unseen.push_back({dvec3(ivec3(i % 8 - 8, 0, i / 8 - 8))});
+        unseen[i].position = ivec3(i % 8 - 8, 0, i / 8 - 8);
     }
     rig.measureAt(unseen);
     EXPECT_LT(meanOf(rig.run(1)), 1.5F * pi);
@@ -221,8 +221,9 @@ TEST(Relight, LightHasNoSeamBetweenLeavesOrBlocks) {
         };
         const dvec3 from = pointAt(-3.5);
         const dvec3 to = pointAt(3.5);
-        std::vector<Point> points;
         constexpr int steps = 8000;
+        std::vector<Point> points;
+        points.reserve(steps);
         for (int step = 0; step < steps; ++step) {
             points.push_back({glm::mix(from, to, 1.0 * step / steps), onFloor ? dvec3(0, 1, 0) : dvec3(-1, 0, 0)});
         }

@@ -140,7 +140,8 @@ void Bakery::review(gpu::Recorder& recorder) {
         if (round_ > 0) {
             refinedShare_ = refinedShare_ > 0.3 ? refinedShare_ / 2 : 0;
         } else if (options_.spacing == 0) {
-            leastSpacing_ = 1.05 * layout_->grid().spacing * std::sqrt(1.0 * probes / limit);
+            leastSpacing_ =
+                1.05 * layout_->grid().spacing * std::sqrt(static_cast<double>(probes) / static_cast<double>(limit));
         } else {
             throw tooManyProbes(options_);
         }
@@ -148,7 +149,8 @@ void Bakery::review(gpu::Recorder& recorder) {
         return;
     }
     // Gaps get the first round, and later ones mend what is blind.
-    const double spare = std::min(0.8 * (limit - probes), (round_ == 0 ? mostRefinedShare : 0.05) * probes);
+    const double spare = std::min(0.8 * static_cast<double>(limit - probes),
+                                  (round_ == 0 ? mostRefinedShare : 0.05) * static_cast<double>(probes));
     if (round_++ < options_.surfaceLayer - options_.finestLayer &&
         layout_->refine(static_cast<size_t>(refinedShare_ * spare))) {
         stage_ = &Bakery::place;
@@ -161,7 +163,8 @@ void Bakery::review(gpu::Recorder& recorder) {
     store_.emplace(world_->sharedDevice(), bake_->index.internal());
     for (const BakedBlock& block : bake_->blocks) {
         store_->load(block.internal());
-        for (uint32_t number = store_->index().firstProbes[block.number()]; auto& probe : block.internal()->probes) {
+        for (uint32_t number = store_->index().firstProbes[block.number()];
+             const auto& probe : block.internal()->probes) {
             probePositions_.emplace_back(probe.position, 0);
             probeNumbers_.push_back(number++);
         }

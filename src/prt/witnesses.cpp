@@ -183,6 +183,7 @@ Inquiry inquire(const Aabb& leaf, std::span<const scene::Triangle> triangles, st
 
     // The largest first: their planes are the surest.
     std::vector<std::pair<float, size_t>> order;
+    order.reserve(polygons.size());
     for (const Polygon& polygon : polygons) {
         order.emplace_back(-polygon.area(), order.size());
     }

@@ -44,7 +44,8 @@ vec3 gathered(Pixel pixel, Surface surface, inout bool metMover) {
     }
     Surface met = surfaceAt(surface.position, direction, hit, 0.1);
     // A facet too small for the depth image to show has stopped a ray that the shading normal sent below it.
-    if (hit.t * abs(dot(direction, met.faceNormal)) < 2.5 * errorOf(pixel)) {
+    if (hit.t * abs(dot(direction, met.faceNormal)) < 2.5 * errorOf(pixel) &&
+        dot(met.faceNormal, surface.normal) > 0.3) {
         return irradiance;
     }
     irradiance += PI * (aims ? unaimedEmission(met, direction, hit.t, density) : met.emission);

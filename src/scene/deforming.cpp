@@ -63,7 +63,7 @@ void Deformer::begin(MeshData& mesh) {
     mesh.tree.structure = {}; // One that can be refitted takes its place.
 }
 
-void Deformer::moveVertices(gpu::Recorder& recorder, MeshData& mesh) {
+void Deformer::moveVertices(gpu::Recorder& recorder, MeshData& mesh) const {
     const Pose& pose = *mesh.pose;
     const uint32_t count = mesh.vertices.count;
     DeformConstants constants{.low = pose.bounds.low,

@@ -21,7 +21,7 @@ public:
     void record(gpu::Recorder& recorder);
 
 private:
-    void moveVertices(gpu::Recorder& recorder, MeshData& mesh);
+    void moveVertices(gpu::Recorder& recorder, MeshData& mesh) const;
 
     Meshes& meshes_;
     Trees& trees_;

@@ -280,7 +280,7 @@ TEST_F(Failures, NeverComeOfTenThousandFramesOfComingAndGoing) {
     const MeshHandle mesh = orThrow(scene.addMesh({.positions = corners}));
     std::array<InstanceHandle, 100> live{};
     const auto heldAfter = [&](int frames) {
-        for (size_t turn = 0; turn < 10U * frames; ++turn) {
+        for (size_t turn = 0; turn < size_t{10} * frames; ++turn) {
             InstanceHandle& handle = live.at(turn % live.size());
             const Transform pose{.origin = {2.0 * static_cast<double>(turn % 97), 0, 0}};
             insist([&] { return handle ? scene.removeInstance(handle) : Status(); });
