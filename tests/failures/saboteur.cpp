@@ -72,9 +72,13 @@ PFN_vkVoidFunction sabotagedInstanceProc(VkInstance instance, const char* name) 
 
 } // namespace aglow::tests
 
-// The driver leaks, and has been unloaded by the time that leaks are counted.
+// The drivers and the layer leak. They stay loaded, so that their leaks can be told from ours.
+extern "C" int dlclose(void* /*library*/) {
+    return 0;
+}
+
 extern "C" const char* __lsan_default_suppressions() { // NOLINT(readability-identifier-naming): the sanitiser's own
-    return "leak:<unknown module>";
+    return "leak:libvulkan_\nleak:libLLVM\nleak:libVkLayer";
 }
 
 void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
