@@ -56,7 +56,7 @@ TEST(ProbeChanges, ADoorThatClosesDarkensTheRoom) {
     Model model = twoRooms(true);
     assets::addObject(model, "door", box({-0.08F, 0, 1.4F}, {-0.02F, 3, 3.1F}), {},
                       glm::translate(dmat4(1), {0, 0, 1.7}));
-    model.lights.push_back({.intensity = grey(100), .position = {-3, 2, 0.5}});
+    model.lights.push_back({{.intensity = grey(100), .position = {-3, 2, 0.5}}});
     Rig rig(model, Gi::Ddgi, coarse(1.3F));
     rig.measureAt(wallPoints(roomSize, 0.3F));
     ASSERT_TRUE(rig.settle(400));
@@ -178,7 +178,7 @@ TEST(ProbeChanges, SettledProbesSleepAndAChangeWakesThoseItTouches) {
 TEST(ProbeChanges, ALampsBouncesGoOutWithItBeyondItsRange) {
     Model model;
     assets::addObject(model, "hall", room(vec3(0), {12, 2, 2}), {.albedo = grey(0.7F)});
-    model.lights.push_back({.intensity = grey(10), .position = {1, 1, 1}, .range = 2});
+    model.lights.push_back({{.intensity = grey(10), .position = {1, 1, 1}, .range = 2}});
     Rig rig(model, Gi::Ddgi, coarse(1));
     rig.measureAt({{{10, 0, 1}}});
     ASSERT_TRUE(rig.settle(300));
@@ -263,6 +263,25 @@ TEST(ProbeChanges, ProbesFitThemselvesToWhatIsAddedLater) {
     assets::addObject(small, "cup", box({2, 1, 2}, {2.1F, 1.1F, 2.1F}), {.emission = grey(1)});
     assets::addToScene(small, rig.scene);
     EXPECT_THAT(rig.run(1), allNear(2 * pi, 0.02F)) << "a small addition must not start the probes over";
+}
+
+TEST(ProbeChanges, SleepingProbesRecordNoPassUntilTheLightChanges) {
+    Rig rig(furnace(0), Gi::Ddgi, coarse(3));
+    rig.measureAt({{{2, 0.1F, 2}, {0, 1, 0}}});
+    ASSERT_TRUE(rig.settle(400));
+    const auto barriersInAFrame = [&] {
+        const uint64_t& barriers = rig.lighting.world().device().barrierEpoch;
+        const uint64_t before = barriers;
+        rig.run(1);
+        return barriers - before;
+    };
+    rig.run(8);
+    const uint64_t asleep = barriersInAFrame();
+    Material brighter = rig.handles.materialValues[0];
+    brighter.emission = grey(2);
+    orThrow(rig.scene.setMaterial(rig.handles.materials[0], brighter));
+    EXPECT_THAT(rig.run(8), allNear(2 * pi, 0.05F));
+    EXPECT_GT(barriersInAFrame(), asleep + 5);
 }
 
 } // namespace

@@ -55,10 +55,11 @@ struct DdgiOptions {
     // These change time and memory but not the light, and exist to be measured.
     bool byteOffsets = true; ///< Keep a probe's offset in one byte.
     bool sharedBlend = true; ///< Blend rays from shared memory.
-    bool packRays = true;    ///< Pack the rays that need shading into a list.
+    bool packRays =
+        false; ///< Pack the rays that need shading into a list. It has not paid on any GPU that was measured.
 
     /// The classic preset without any of the three savings above.
-    static DdgiOptions classic() { return {.preset = DdgiPreset::Classic, .sharedBlend = false, .packRays = false}; }
+    static DdgiOptions classic() { return {.preset = DdgiPreset::Classic, .sharedBlend = false}; }
 };
 
 struct DdgiStatistics {

@@ -21,6 +21,26 @@ Disturbance merged(std::span<const Disturbance> parts) {
     return sum;
 }
 
+// Sorting thousands takes too long, so neighbours on a grid are merged first.
+std::vector<Disturbance> binned(std::span<const Disturbance> parts) {
+    constexpr uint32_t side = 6;
+    Aabb centres;
+    std::ranges::for_each(parts, [&](const Disturbance& part) { centres.grow(part.low + part.high); });
+    const vec3 scale = (side - 0.01F) / glm::max(centres.size(), 1e-30F);
+    std::array<uint32_t, size_t{side} * side * side> places{}; // From 1.
+    std::vector<Disturbance> bins;
+    for (const Disturbance& part : parts) {
+        const uvec3 cell = (part.low + part.high - centres.low) * scale;
+        if (uint32_t& place = places.at((cell.z * side + cell.y) * side + cell.x); place == 0) {
+            bins.push_back(part);
+            place = static_cast<uint32_t>(bins.size());
+        } else {
+            bins[place - 1] = merged(std::array{bins[place - 1], part});
+        }
+    }
+    return bins;
+}
+
 // Halves the parts along their longest axis until each half has a slot of its own.
 // NOLINTNEXTLINE(misc-no-recursion): the slots halve
 void mergeInto(FrameConstants& frame, std::span<Disturbance> parts, uint32_t slots) {
@@ -43,6 +63,7 @@ void describeChanges(std::span<const scene::Change> changes, std::span<const Wor
                      FrameConstants& frame) {
     constexpr float strongest = 1e30F; // Leaves room for sums.
     std::vector<Disturbance> parts;
+    parts.reserve(changes.size());
     for (const scene::Change& change : changes) {
         frame.everywhere += change.everywhere;
         if (!change.box.empty()) {
@@ -57,6 +78,9 @@ void describeChanges(std::span<const scene::Change> changes, std::span<const Wor
     }
     for (const WorldBox& box : invalidated) {
         parts.push_back({.low = box.low - origin, .high = box.high - origin, .geometry = 1, .forget = 1});
+    }
+    if (parts.size() > size_t{8} * MOST_DISTURBANCES) {
+        parts = binned(parts);
     }
     if (!parts.empty()) {
         mergeInto(frame, parts, MOST_DISTURBANCES);

@@ -124,10 +124,12 @@ void Updater::exchangeStatistics(gpu::Recorder& recorder) {
     statistics_.lightRays = finished.rays.count;
     statistics_.budgetedRays = finished.rays.count + finished.lists[PLACE_JOBS].count * PLACE_COST +
                                finished.lists[CELL_JOBS].count * CELL_COST;
+    quietFrames_ = finished.awake == 0 && statistics_.budgetedRays == 0 ? quietFrames_ + 1 : 0;
     recorder.copy(passes_->schedule(), readback);
 }
 
-void Updater::aim(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus) {
+// Returns whether there may be rays to trace.
+bool Updater::aim(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus, bool mayRest) {
     require(isPlace(focus), "the focus is NaN or beyond 1e12");
     require(recordedInFrame_ != world_->device().frameNumber(), "probes record once for each Context::beginFrame");
     if (!passes_ || fittedVersion_ != world_->extentVersion()) {
@@ -139,10 +141,11 @@ void Updater::aim(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dv
     FrameConstants frame = frameConstants(focus);
     const std::vector<scene::Change> changes = world_->changes.since(changeCursor_);
     describeChanges(changes, invalidated_, world_->origin(), frame);
-    for (const scene::Change& change : changes) {
-        if (change.geometry) {
-            extendTerritories(cascades_, change.box);
-        }
+    WorldBox reached;
+    std::ranges::for_each(
+        changes, [&](const scene::Change& change) { reached.grow(change.geometry ? change.box : WorldBox()); });
+    if (!reached.empty()) {
+        extendTerritories(cascades_, reached);
     }
     const bool geometryChanged = std::ranges::any_of(std::span(frame.disturbances).first(frame.disturbanceCount),
                                                      [](const Disturbance& change) { return change.geometry != 0; });
@@ -153,12 +156,19 @@ void Updater::aim(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dv
     frame.watchful = framesToWatch_;
 
     rescanDue_ |= moveWindows(recorder, focus, frame) || geometryChanged;
-    if (!cascades_.empty()) {
+    if (std::exchange(lastFocus_, frame.focus) != frame.focus || rescanDue_ || !changes.empty() ||
+        !invalidated_.empty()) {
+        quietFrames_ = 0;
+    }
+    // A frame's counts come back late: only those since the last change prove that all sleep.
+    const bool works = !cascades_.empty() && !(mayRest && quietFrames_ > 2 * readbacks_.size());
+    if (works) {
         passes_->aim(recorder, scene, frame, rescanDue_);
     }
     changeCursor_ = world_->changes.newest();
     invalidated_.clear();
     rescanDue_ = false;
+    return works;
 }
 
 void Updater::blend(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
@@ -169,8 +179,7 @@ void Updater::blend(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
 void Updater::record(VkCommandBuffer commands, const dvec3& focus) {
     const gpu::SharedSet scene = world_->bindings();
     gpu::Recorder recorder(world_->device(), commands, "ddgi.upload");
-    aim(recorder, scene, focus);
-    if (!cascades_.empty()) {
+    if (aim(recorder, scene, focus, true)) {
         passes_->traceLight(recorder, scene);
         blend(recorder, scene);
     }
@@ -179,7 +188,7 @@ void Updater::record(VkCommandBuffer commands, const dvec3& focus) {
 ProbeRays Updater::recordRays(VkCommandBuffer commands, const dvec3& focus) {
     const gpu::SharedSet scene = world_->bindings();
     gpu::Recorder recorder(world_->device(), commands, "ddgi.upload");
-    aim(recorder, scene, focus);
+    aim(recorder, scene, focus, false);
     const ProbeRays rays = passes_->offer(recorder);
     offeredInFrame_ = recordedInFrame_;
     return rays;

@@ -24,7 +24,7 @@ public:
     probes::Field field;
 
 private:
-    void aim(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus);
+    bool aim(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus, bool mayRest);
     void blend(gpu::Recorder& recorder, const gpu::SharedSet& scene);
     void refit(gpu::Recorder& recorder);
     FrameConstants frameConstants(const dvec3& focus) const;
@@ -41,6 +41,8 @@ private:
     bool rescanDue_ = false; // Outlasts a frame that fails.
     uint32_t frameNumber_ = 0;
     uint32_t framesToWatch_ = 0;
+    uint32_t quietFrames_ = 0; // In a row, in which nothing changed and the probes had no work.
+    vec3 lastFocus_{0};
     uint64_t recordedInFrame_ = 0;
     std::optional<uint64_t> offeredInFrame_;
     std::vector<gpu::Buffer> readbacks_; // One for each frame in flight.

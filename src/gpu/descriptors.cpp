@@ -5,7 +5,6 @@ namespace {
 
 // A pool has room for its sets even if each is as large as can be, so none runs out early.
 constexpr uint32_t setsPerPool = 64;
-constexpr uint32_t bindingsPerSet = 16;
 
 Owned<VkDescriptorPool> createPool(const Functions& vk) {
     constexpr uint32_t each = setsPerPool * bindingsPerSet;
@@ -40,7 +39,13 @@ VkDescriptorSet DescriptorArena::allocate(VkDescriptorSetLayout layout) {
 
 VkDescriptorSet DescriptorArena::write(VkDescriptorSetLayout layout, std::span<const ShaderBinding> wanted,
                                        uint32_t set, std::span<const Binding> resources) {
-    VkDescriptorSet descriptors = allocate(layout);
+    VkDescriptorSet target = allocate(layout);
+    fill(target, wanted, set, resources);
+    return target;
+}
+
+void DescriptorArena::fill(VkDescriptorSet target, std::span<const ShaderBinding> wanted, uint32_t set,
+                           std::span<const Binding> resources) const {
     std::array<VkWriteDescriptorSet, bindingsPerSet> writes{};
     VkWriteDescriptorSetAccelerationStructureKHR structure{
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, .accelerationStructureCount = 1};
@@ -48,7 +53,7 @@ VkDescriptorSet DescriptorArena::write(VkDescriptorSetLayout layout, std::span<c
     for (const ShaderBinding& binding : wanted) {
         if (binding.set == set) {
             writes.at(count++) = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                  .dstSet = descriptors,
+                                  .dstSet = target,
                                   .dstBinding = binding.binding,
                                   .descriptorCount = 1,
                                   .descriptorType = binding.type,
@@ -61,7 +66,6 @@ VkDescriptorSet DescriptorArena::write(VkDescriptorSetLayout layout, std::span<c
         }
     }
     vk_.UpdateDescriptorSets(vk_.device, count, writes.data(), 0, nullptr);
-    return descriptors;
 }
 
 void DescriptorArena::reset() {
@@ -69,6 +73,34 @@ void DescriptorArena::reset() {
         check(vk_.ResetDescriptorPool(vk_.device, *pool, 0), "reset a descriptor pool");
     }
     allocated_ = 0;
+}
+
+VkDescriptorSet DescriptorCache::write(VkDescriptorSetLayout layout, std::span<const ShaderBinding> wanted,
+                                       uint32_t set, std::span<const Binding> resources) {
+    Serials serials{};
+    bool hasHostObject = false; // Its handle may have come to name another.
+    for (const ShaderBinding& binding : wanted) {
+        if (binding.set == set && binding.type != VK_DESCRIPTOR_TYPE_SAMPLER) {
+            const std::shared_ptr<Resource>* owner = resources[binding.binding].owner;
+            serials.at(binding.binding) = owner != nullptr ? (*owner)->serial : 0;
+            hasHostObject |= owner == nullptr;
+        }
+    }
+    Sets& sets = byLayout_[layout];
+    if (sets.used == sets.all.size()) {
+        sets.all.emplace_back(arena_.allocate(layout), Serials());
+    }
+    auto& [target, held] = sets.all[sets.used++];
+    if (std::exchange(held, serials) != serials || hasHostObject) {
+        arena_.fill(target, wanted, set, resources);
+    }
+    return target;
+}
+
+void DescriptorCache::rewind() {
+    for (auto& [layout, sets] : byLayout_) {
+        sets.used = 0;
+    }
 }
 
 } // namespace aglow::gpu

@@ -4,6 +4,7 @@
 #include "gpu/owned.h"
 #include "gpu/shader.h"
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -24,7 +25,9 @@ struct Binding {
     const std::shared_ptr<Resource>* owner = nullptr; ///< Null for what is not ours.
 };
 
-/// Descriptor sets that last one frame.
+constexpr uint32_t bindingsPerSet = 16;
+
+/// Descriptor sets that last until it is reset.
 class DescriptorArena {
 public:
     explicit DescriptorArena(const Functions& vk) : vk_(vk) {}
@@ -32,14 +35,37 @@ public:
     /// A set that holds `resources[binding]` for each of `wanted` that is in `set`.
     VkDescriptorSet write(VkDescriptorSetLayout layout, std::span<const ShaderBinding> wanted, uint32_t set,
                           std::span<const Binding> resources);
+    VkDescriptorSet allocate(VkDescriptorSetLayout layout);
+    void fill(VkDescriptorSet target, std::span<const ShaderBinding> wanted, uint32_t set,
+              std::span<const Binding> resources) const;
     void reset();
 
 private:
-    VkDescriptorSet allocate(VkDescriptorSetLayout layout);
-
     const Functions& vk_;
     std::vector<Owned<VkDescriptorPool>> pools_;
     uint32_t allocated_ = 0;
+};
+
+/// Sets for layouts that outlive it. A frame binds much what the last one did, so few need writing again.
+class DescriptorCache {
+public:
+    explicit DescriptorCache(const Functions& vk) : arena_(vk) {}
+
+    /// As the arena's.
+    VkDescriptorSet write(VkDescriptorSetLayout layout, std::span<const ShaderBinding> wanted, uint32_t set,
+                          std::span<const Binding> resources);
+    void rewind(); ///< Once the GPU has finished with all of them.
+
+private:
+    using Serials = std::array<uint64_t, bindingsPerSet>;
+
+    struct Sets {
+        std::vector<std::pair<VkDescriptorSet, Serials>> all;
+        size_t used = 0;
+    };
+
+    DescriptorArena arena_;
+    std::map<VkDescriptorSetLayout, Sets> byLayout_;
 };
 
 } // namespace aglow::gpu

@@ -41,7 +41,7 @@ Device::Device(const ContextOptions& contextOptions) : options(contextOptions), 
                                       .maxLod = VK_LOD_CLAMP_NONE};
     linearSampler_ = {vk, vk.CreateSampler, vk.DestroySampler, sampler, "create a sampler"};
     for (uint32_t i = 0; i < options.framesInFlight; ++i) {
-        frames_.push_back({DescriptorArena(vk), Timers(vk, limits.timestampPeriod)});
+        frames_.push_back({DescriptorArena(vk), DescriptorCache(vk), Timers(vk, limits.timestampPeriod)});
     }
 }
 
@@ -50,6 +50,7 @@ void Device::beginFrame() {
     Frame& finished = frame();
     finished.held.clear();
     finished.stagedBytes = 0;
+    finished.passDescriptors.rewind();
     finished.descriptors.reset();
     passTimes_ = finished.timers.collect();
 }

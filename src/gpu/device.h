@@ -12,7 +12,8 @@ namespace aglow::gpu {
 
 /// What a frame needs until the GPU has finished it.
 struct Frame {
-    DescriptorArena descriptors;
+    DescriptorArena descriptors; ///< For the host.
+    DescriptorCache passDescriptors;
     Timers timers;
     std::vector<std::shared_ptr<Resource>> held;
     Buffer staging;
@@ -52,6 +53,7 @@ public:
     VkPhysicalDeviceLimits limits{};
     Allocator allocator;
     bool hasSubgroupBallot = false;
+    uint64_t resourcesMade = 0;
     uint64_t barrierEpoch = 1; ///< Counts barriers: two uses of a resource can only race within one epoch.
 
 private:

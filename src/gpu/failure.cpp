@@ -2,11 +2,11 @@
 
 namespace aglow {
 
-void check(VkResult result, const std::string& action) {
+void check(VkResult result, std::string_view action) {
     if (result >= VK_SUCCESS) {
         return;
     }
-    const std::string lead = "could not " + action + ": ";
+    const std::string lead = "could not " + std::string(action) + ": ";
     switch (result) {
     case VK_ERROR_OUT_OF_HOST_MEMORY:
         throw Failure(ErrorCode::OutOfMemory, lead + "out of host memory");

@@ -28,7 +28,7 @@ inline void require(bool holds, const char* message) {
 }
 
 /// Throws unless a Vulkan call succeeded. `action` completes "could not ...".
-void check(VkResult result, const std::string& action);
+void check(VkResult result, std::string_view action);
 
 template <typename Body, typename Value = std::invoke_result_t<Body>>
 std::conditional_t<std::is_void_v<Value>, Status, Result<Value>> guarded(const Body& body) {

@@ -20,6 +20,10 @@ VkBufferImageCopy firstLevel(const Image& image) {
 
 } // namespace
 
+Pass::Pass(Recorder& recorder, const Shader& shader) : recorder_(recorder), shader_(shader) {
+    sets_[0].reserve(bindingsPerSet);
+}
+
 Pass& Pass::uses(const SharedSet& shared) {
     sets_.at(shared.set) = shared.bindings;
     return options(shared.options);
@@ -53,7 +57,8 @@ void Pass::bind() {
     device.vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     for (uint32_t set = 0; set < setCount; ++set) {
         if (std::ranges::find(wanted, set, &ShaderBinding::set) != wanted.end()) {
-            VkDescriptorSet written = device.frame().descriptors.write(program.setLayout(set), wanted, set, sets_[set]);
+            VkDescriptorSet written =
+                device.frame().passDescriptors.write(program.setLayout(set), wanted, set, sets_[set]);
             device.vk.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program.layout(), set, 1,
                                             &written, 0, nullptr);
         }

@@ -21,7 +21,7 @@ class Recorder;
 /// Its own bindings are set 0, numbered in the order in which `reads` and `writes` name them.
 class [[nodiscard]] Pass {
 public:
-    Pass(Recorder& recorder, const Shader& shader) : recorder_(recorder), shader_(shader) {}
+    Pass(Recorder& recorder, const Shader& shader);
 
     Pass& uses(const SharedSet& shared);
 

@@ -25,6 +25,8 @@ bool isMapped(Memory kind) {
 
 } // namespace
 
+Resource::Resource(Device& owner, const char* label) : device(owner), name(label), serial(++owner.resourcesMade) {}
+
 Resource::~Resource() {
     structure = {};
     view = {};

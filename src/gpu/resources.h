@@ -15,7 +15,7 @@ enum class Memory { Gpu, Upload, Readback, Acceleration };
 
 /// What a Buffer or an Image holds. Each frame that uses it shares it, so it outlives its holder as long as needed.
 struct Resource {
-    Resource(Device& owner, const char* label) : device(owner), name(label) {}
+    Resource(Device& owner, const char* label);
     Resource(const Resource&) = delete;
     Resource& operator=(const Resource&) = delete;
     ~Resource();
@@ -24,6 +24,7 @@ struct Resource {
 
     Device& device;
     const char* name;
+    uint64_t serial; ///< From 1. Unlike a handle, it is never used again.
     VkDeviceSize allocatedBytes = 0;
     Allocation allocation;
     Owned<VkBuffer> buffer;

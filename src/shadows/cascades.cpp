@@ -20,6 +20,10 @@ int64_t wrapped(int64_t value, int64_t period) {
     return (value % period + period) % period;
 }
 
+uint32_t slotOf(int64_t tile) {
+    return static_cast<uint32_t>(tile) % tilesPerSide;
+}
+
 int levelAbove(double width) {
     return static_cast<int>(std::ceil(std::log2(std::max(width, 1e-12))));
 }
@@ -28,14 +32,16 @@ int levelAbove(double width) {
 class Outline {
 public:
     Outline(std::span<const dvec2> corners, double reach, double margin) {
-        for (size_t side = 0; side < outlineSides; ++side) {
-            const double angle = 2 * std::numbers::pi * static_cast<double>(side) / outlineSides;
-            const dvec2 normal(std::cos(angle), std::sin(angle));
+        const dvec2 step(std::cos(2 * std::numbers::pi / outlineSides), std::sin(2 * std::numbers::pi / outlineSides));
+        dvec2 normal(1, 0);
+        for (dvec3& side : sides_) {
             double extent = -reach;
             for (const dvec2& corner : corners) {
                 extent = std::max(extent, glm::dot(corner, normal));
             }
-            sides_.at(side) = {normal, std::min(extent, reach) + margin};
+            side =
+                dvec3(normal, std::min(extent, reach) + margin) / (std::abs(normal.x) > 0.1 ? std::abs(normal.x) : 1);
+            normal = normal.x * step + normal.y * dvec2(-step.y, step.x);
         }
     }
 
@@ -45,9 +51,9 @@ public:
         for (const dvec3& side : sides_) {
             const double room = side.z - std::min(side.y * lowY, side.y * highY);
             if (side.x > 0.1) {
-                span.y = std::min(span.y, room / side.x);
+                span.y = std::min(span.y, room);
             } else if (side.x < -0.1) {
-                span.x = std::max(span.x, room / side.x);
+                span.x = std::max(span.x, -room);
             } else if (room < 0) {
                 return {1, 0};
             }
@@ -56,7 +62,7 @@ public:
     }
 
 private:
-    std::array<dvec3, outlineSides> sides_{};
+    std::array<dvec3, outlineSides> sides_{}; // Normals and extents, scaled so that X is 1, -1 or 0.
 };
 
 // The corners of the view, from the plane of the eye to `reach` beyond it, relative to the eye.
@@ -159,8 +165,7 @@ void Cascades::forget(const WorldBox& box) {
         const Tile last = glm::min(high, low + (tilesPerSide - 1.0));
         for (auto y = static_cast<int64_t>(low.y); y <= last.y; ++y) {
             for (auto x = static_cast<int64_t>(low.x); x <= last.x; ++x) {
-                std::optional<Tile>& held =
-                    layer.held[wrapped(y, tilesPerSide) * tilesPerSide + wrapped(x, tilesPerSide)];
+                std::optional<Tile>& held = layer.held[slotOf(y) * tilesPerSide + slotOf(x)];
                 if (held && glm::clamp(dvec2(*held), low, high) == dvec2(*held)) {
                     held.reset();
                 }
@@ -183,15 +188,18 @@ void Cascades::listMissing(int level, const dvec3& eye, const dmat4& offsetFromP
 
     const dvec2 centre = inLightSpace(eye);
     const double width = tileWidth(level);
+    const float texel = std::ldexp(1.0F, level);
+    const uint32_t layerBits = layerOf(level) << 16U;
     const auto tileAt = [&](double place) { return static_cast<int64_t>(std::floor(place / width)); };
-    for (int64_t y = tileAt(centre.y - reachOf(level) - margin); y <= tileAt(centre.y + reachOf(level) + margin); ++y) {
+    const int64_t lastY = tileAt(centre.y + reachOf(level) + margin);
+    for (int64_t y = tileAt(centre.y - reachOf(level) - margin); y <= lastY; ++y) {
         const double lowY = static_cast<double>(y) * width;
         const dvec2 span = outline.spanBetween(lowY - centre.y, lowY + width - centre.y) + centre.x;
-        for (int64_t x = tileAt(span.x); span.x <= span.y && x <= tileAt(span.y); ++x) {
-            const uvec2 slot(wrapped(x, tilesPerSide), wrapped(y, tilesPerSide));
+        const int64_t lastX = tileAt(span.y);
+        for (int64_t x = tileAt(span.x); span.x <= span.y && x <= lastX; ++x) {
+            const uvec2 slot(slotOf(x), slotOf(y));
             if (std::exchange(layer.held[slot.y * tilesPerSide + slot.x], Tile(x, y)) != Tile(x, y)) {
-                jobs.push_back(
-                    {dvec2(x, y) * width, std::ldexp(1.0F, level), slot.x | slot.y << 8U | layerOf(level) << 16U});
+                jobs.push_back({dvec2(x, y) * width, texel, slot.x | slot.y << 8U | layerBits});
             }
         }
     }
@@ -204,6 +212,7 @@ void Cascades::record(gpu::Recorder& recorder, const Camera& camera, VkExtent2D 
     followScene();
     fitLevels(eye, size, widestFilter);
     std::vector<TileJob> jobs;
+    jobs.reserve(statistics_.cascades * tilesPerLayer / 2);
     for (int level = finest_ + static_cast<int>(statistics_.cascades); level-- > finest_;) { // The slowest rays first.
         listMissing(level, eye, offsetFromPixel, size, jobs);
     }

@@ -210,7 +210,7 @@ int64_t stepFor(int64_t usual) {
 }
 
 TEST_F(Failures, OfAnyVulkanCallOrDeviceAllocation) {
-    EXPECT_GT(failEach(Victim::VulkanCall, stepFor(13)), 300);
+    EXPECT_GT(failEach(Victim::VulkanCall, stepFor(11)), 250);
 }
 
 TEST_F(Failures, OfAnyHeapAllocation) {
@@ -271,6 +271,53 @@ TEST_F(Failures, ThatOnlyCostQualityReachTheLog) {
     orThrow(scene.addTexture({1, 1, std::span(pixels).first(4)}));
     orThrow(scene.addTexture({32, 32, pixels}));
     EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("shrunk to 16")));
+}
+
+TEST_F(Failures, OfTheHostsCallbacksLeaveNothingWithThem) {
+    struct Ledger {
+        int64_t live = 0;
+        int64_t granted = 0;
+        bool refuses = false;
+    } ledger;
+    const VkAllocationCallbacks callbacks{
+        .pUserData = &ledger,
+        .pfnAllocation = [](void* user, size_t bytes, size_t alignment, VkSystemAllocationScope) -> void* {
+            Ledger& counts = *static_cast<Ledger*>(user);
+            if (counts.refuses) {
+                return nullptr;
+            }
+            ++counts.live;
+            ++counts.granted;
+            return std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
+        },
+        .pfnReallocation = [](void*, void* memory, size_t bytes, size_t,
+                              VkSystemAllocationScope) { return std::realloc(memory, bytes); },
+        .pfnFree =
+            [](void* user, void* memory) {
+                static_cast<Ledger*>(user)->live -= memory != nullptr ? 1 : 0;
+                std::free(memory);
+            }};
+    ContextOptions counted = options();
+    counted.allocationCallbacks = &callbacks;
+    context = orThrow(Context::create(counted));
+    ledger.refuses = true;
+    const Result<Scene> refused = Scene::create(*context);
+    ledger.refuses = false;
+    ASSERT_FALSE(refused);
+    EXPECT_EQ(refused.error().code, ErrorCode::OutOfMemory);
+    lightARoom();
+    context.reset();
+    EXPECT_GT(ledger.granted, 100);
+    EXPECT_EQ(ledger.live, 0);
+}
+
+TEST_F(Failures, OfOwnershipCannotComeBetweenTheQueuesThatTheHostNames) {
+    ContextOptions sharing = options();
+    sharing.queueFamilies = {0, 2};
+    saboteur.sharings.clear();
+    context = orThrow(Context::create(sharing));
+    lightARoom();
+    EXPECT_THAT(saboteur.sharings, testing::ElementsAre(sharing.queueFamilies));
 }
 
 TEST_F(Failures, NeverComeOfTenThousandFramesOfComingAndGoing) {

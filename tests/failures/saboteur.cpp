@@ -18,6 +18,23 @@ bool strikes(Victim victim) {
     return saboteur.victim == victim && saboteur.countdown-- == 0;
 }
 
+// Lavapipe has one queue family, so sharing is noted and then taken away.
+template <typename Info>
+const Info* unshared(
+    const Info* info) requires std::is_same_v<Info, VkBufferCreateInfo> || std::is_same_v<Info, VkImageCreateInfo> {
+    static thread_local Info own;
+    own = *info;
+    const bool isShared = std::exchange(own.sharingMode, VK_SHARING_MODE_EXCLUSIVE) == VK_SHARING_MODE_CONCURRENT;
+    saboteur.sharings.emplace(own.pQueueFamilyIndices,
+                              own.pQueueFamilyIndices + (isShared ? own.queueFamilyIndexCount : 0));
+    return &own;
+}
+
+template <typename Argument>
+Argument unshared(Argument argument) {
+    return argument;
+}
+
 template <auto Member, typename Function>
 struct Shim;
 
@@ -32,7 +49,7 @@ struct Shim<Member, Return(VKAPI_PTR*)(Arguments...)> {
                 return saboteur.error;
             }
         }
-        return real(arguments...);
+        return real(unshared(arguments)...);
     }
 
     static PFN_vkVoidFunction around(PFN_vkVoidFunction function) {
@@ -95,7 +112,7 @@ void* operator new(size_t bytes) {
     return block != nullptr ? block : throw std::bad_alloc();
 }
 
-void operator delete(void* block) noexcept {
+[[gnu::noinline]] void operator delete(void* block) noexcept { // Inlined, GCC takes its `free` for a mismatch.
     if (aglow::tests::Within::isAglow) {
         aglow::tests::saboteur.heapBytes -= static_cast<int64_t>(malloc_usable_size(block));
     }

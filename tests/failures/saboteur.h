@@ -5,7 +5,9 @@
 
 #include <atomic>
 #include <cstdint>
+#include <set>
 #include <utility>
+#include <vector>
 
 namespace aglow::tests {
 
@@ -23,7 +25,8 @@ struct Saboteur {
     std::atomic<int64_t> countdown = -1;
     VkResult error = VK_ERROR_OUT_OF_DEVICE_MEMORY;
     bool hidesFeatures = false;
-    int64_t heapBytes = 0; ///< Taken within Aglow, less those given back there.
+    std::set<std::vector<uint32_t>> sharings; ///< The queue families that buffers and images were made for.
+    int64_t heapBytes = 0;                    ///< Taken within Aglow, less those given back there.
 };
 
 extern Saboteur saboteur;
