@@ -138,6 +138,27 @@ TEST(Tracer, TreesThatWantToBeDeepStayWithinTheStack) {
     EXPECT_NEAR(cast(rig, {{.origin = vec3(0), .direction = {0, 0, 1}}}).front().distance, 1e-9F, 1e-12F);
 }
 
+TEST(Tracer, LongTrianglesAreCutAndStillHit) {
+    Random random(9);
+    ModelMesh mesh;
+    std::vector<scene::Triangle> slivers;
+    for (uint32_t i = 0; i < 600; ++i) {
+        const vec3 a = random.point(8);
+        const scene::Triangle& sliver = slivers.emplace_back(
+            scene::Triangle{.a = a, .b = a + random.point(0.3F), .c = a + random.point(i % 4 == 0 ? 9 : 0.3F)});
+        mesh.positions.insert(mesh.positions.end(), {sliver.a, sliver.b, sliver.c});
+        mesh.indices.insert(mesh.indices.end(), {3 * i, 3 * i + 1, 3 * i + 2});
+    }
+    EXPECT_EQ(scene::bvhOver(slivers, scene::BvhAim::Small).order.size(), 600U);
+    EXPECT_THAT(scene::bvhOver(slivers, scene::BvhAim::Fast).order.size(),
+                testing::AllOf(testing::Gt(700U), testing::Le(900U)));
+
+    Model model;
+    assets::addObject(model, "slivers", mesh, {});
+    Rig rig(model, Gi::None);
+    expectEmbreeAgrees(rig, model, randomRays(random));
+}
+
 Model floorOf(const Material& material) {
     Model model;
     assets::addObject(model, "floor", quad({0, 0, 0}, {0, 0, 1}, {1, 0, 0}), material);

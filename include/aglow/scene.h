@@ -67,10 +67,11 @@ struct Indices {
 /// Triangles, counter-clockwise seen from the front. Only `positions` is required.
 struct Mesh {
     Attribute<3> positions{};
-    Attribute<3> normals{}; ///< Without them the mesh is flat-shaded.
-    Attribute<2> uvs{};     ///< (0, 0) is a texture's first pixel.
-    Attribute<4> colors{};  ///< Linear RGBA, 0 to 1; multiplies albedo and alpha.
-    Indices indices{};      ///< Without them each three vertices are a triangle.
+    Attribute<3> normals{};     ///< Without them the mesh is flat-shaded.
+    Attribute<2> uvs{};         ///< (0, 0) is a texture's first pixel.
+    Attribute<4> colors{};      ///< Linear RGBA, 0 to 1; multiplies albedo and alpha.
+    Indices indices{};          ///< Without them each three vertices are a triangle.
+    Attribute<2> emissiveUvs{}; ///< For the emissive texture, if not `uvs`.
 };
 
 /// A mesh that is checked and packed, with its tree built. Any thread may make or use one, at any time.

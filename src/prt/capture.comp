@@ -36,11 +36,11 @@ Sighting sightingOf(Contact contact, Surface surface, vec3 direction, float dist
     uint detail = surface.instance << DETAIL_INSTANCE_SHIFT | side << 9 | part.z << 7 | part.y << 5 | part.x << 3;
 
     // Without the material's own colours, which may yet change.
-    Attributes at = attributesOf(contact);
+    Attributes at = attributesOf(contact, 0u);
     float footprint = uvFootprintOf(contact, at, 0.25 * width);
     uint material = sceneInstances[surface.instance].material;
     vec3 albedo = at.color.rgb * sampleTexture(sceneMaterials[material].albedoTexture, at.uv, footprint).rgb;
-    vec3 emission = sampleTexture(sceneMaterials[material].emissiveTexture, at.uv, footprint).rgb;
+    vec3 emission = emissiveTexel(contact, 0.25 * width);
     return Sighting(position.x, position.y, position.z, max(max(place.region, place.leaf), 1u),
                     detail | facingOf(contact.normal), packSnorm4x8(vec4(surface.normal, 0.0)), packTint(albedo),
                     contact.backFace ? 0u : packTint(emission), 0u);

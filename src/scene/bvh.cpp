@@ -1,202 +1,120 @@
 #include "scene/bvh.h"
 
+#include "scene/branches.h"
+
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <future>
 
 namespace aglow::scene {
 namespace {
 
 constexpr int width = 4;
-constexpr int mostBins = 32;
-constexpr size_t mostItemsForOneThread = 65536;
 
-struct Item {
-    Aabb box;
-    uint32_t index = 0;
-
-    vec3 doubledCentre() const { return box.low + box.high; }
-};
-
-struct Group {
-    std::span<Item> items;
-    Aabb box;
-};
-
-Group groupOf(std::span<Item> items) {
-    Group group{items, {}};
-    for (const Item& item : items) {
-        group.box.grow(item.box);
+// Finds the cheapest way to join branches into wide nodes (Ylitie et al. 2017). To the tracer, a node and a triangle
+// are each one turn.
+void weigh(Branch& branch, const BvhLimits& limits) { // NOLINT(misc-no-recursion): the height bounds it
+    const float area = branch.box.halfArea();
+    if (branch.leaves == 1) {
+        branch.costs.fill(area);
+        branch.isWideLeaf = true;
+        return;
     }
-    return group;
-}
-
-Aabb centresOf(std::span<const Item> items) {
-    Aabb centres;
-    for (const Item& item : items) {
-        centres.grow(item.doubledCentre());
+    const auto [first, second] = branch.children;
+    weigh(*first, limits);
+    weigh(*second, limits);
+    for (int slots = 2; slots <= width; ++slots) {
+        for (int share = 1; share < slots; ++share) {
+            if (const float cost = first->costs[share - 1] + second->costs[slots - share - 1];
+                share == 1 || cost < branch.costs[slots - 1]) {
+                branch.costs[slots - 1] = cost;
+                branch.shares[slots - 1] = share;
+            }
+        }
     }
-    return centres;
+    const float asLeaf = area * static_cast<float>(branch.leaves);
+    branch.isWideLeaf =
+        branch.leaves <= limits.leafSize && (limits.fillsLeaves || asLeaf <= area + branch.costs.back());
+    branch.costs[0] = branch.isWideLeaf ? asLeaf : area + branch.costs.back();
+    for (int slots = 2; slots < width; ++slots) {
+        if (branch.costs[0] < branch.costs[slots - 1]) {
+            branch.costs[slots - 1] = branch.costs[0];
+            branch.shares[slots - 1] = 0;
+        }
+    }
 }
 
-std::array<Group, 2> splitInHalf(std::span<Item> items) {
-    const int axis = longestAxis(centresOf(items).size());
-    const size_t half = items.size() / 2;
-    std::ranges::nth_element(items, items.begin() + static_cast<ptrdiff_t>(half), {},
-                             [axis](const Item& item) { return item.doubledCentre()[axis]; });
-    return {groupOf(items.first(half)), groupOf(items.subspan(half))};
-}
-
-struct Bin {
-    Aabb box;
+struct Children {
+    std::array<const Branch*, width> branches{};
     uint32_t count = 0;
+    uint32_t height = 0;
 
-    void add(const Bin& other) {
-        box.grow(other.box);
-        count += other.count;
+    void add(const Branch& branch, int slots) { // NOLINT(misc-no-recursion): the slots bound it
+        if (const int share = branch.shares[slots - 1]; share != 0) {
+            add(*branch.children[0], share);
+            add(*branch.children[1], slots - share);
+        } else {
+            branches[count++] = &branch;
+            height = std::max<uint32_t>(height, branch.height);
+        }
     }
-    float cost() const { return box.halfArea() * static_cast<float>(count); }
 };
 
-struct Split {
-    float cost = std::numeric_limits<float>::infinity();
-    int axis = -1;
-    int firstRightBin = 0;
-    Aabb left, right;
-};
-
-class Builder {
-public:
-    Builder(const Item* firstItem, uint32_t leafSize) : firstItem_(firstItem), leafSize_(leafSize) {}
-
-    std::vector<BvhNode> build(const Group& group, uint32_t stackRoom) { // NOLINT(misc-no-recursion): see addNode
-        addNode(group, stackRoom);
-        return std::move(nodes_);
+void addItems(const Branch& branch, Bvh& bvh) { // NOLINT(misc-no-recursion): a leaf holds four at most
+    if (branch.leaves == 1) {
+        bvh.order.push_back(branch.item);
+    } else {
+        addItems(*branch.children[0], bvh);
+        addItems(*branch.children[1], bvh);
     }
+}
 
-private:
-    void considerAxis(int axis, int binCount, Split& best) {
-        const std::array<Bin, mostBins>& bins = bins_[axis];
-        rightOf_[binCount - 1] = bins[binCount - 1];
-        for (int i = binCount - 2; i > 0; --i) {
-            rightOf_[i] = rightOf_[i + 1];
-            rightOf_[i].add(bins[i]);
-        }
-        Bin left;
-        for (int i = 1; i < binCount; ++i) {
-            left.add(bins[i - 1]);
-            if (left.count != 0 && rightOf_[i].count != 0 && left.cost() + rightOf_[i].cost() < best.cost) {
-                best = {left.cost() + rightOf_[i].cost(), axis, i, left.box, rightOf_[i].box};
-            }
-        }
+// A node leaves its other children on the stack. Nodes of two would need as many entries as the branch is high.
+uint32_t addNode(const Branch& branch, uint32_t stackRoom, Bvh& bvh) { // NOLINT(misc-no-recursion)
+    Children children;
+    children.add(branch, width);
+    if (children.count - 1 + children.height > stackRoom) {
+        children = {{branch.children[0], branch.children[1]}, 2};
     }
-
-    std::array<Group, 2> splitByArea(std::span<Item> items) {
-        const int binCount = static_cast<int>(std::min<size_t>(mostBins, 2 + items.size()));
-        const Aabb centres = centresOf(items);
-        const vec3 scale = static_cast<float>(binCount) / glm::max(centres.size(), 1e-30F);
-        const auto binOf = [&](const Item& item) {
-            return glm::min(ivec3((item.doubledCentre() - centres.low) * scale), binCount - 1);
-        };
-        for (std::array<Bin, mostBins>& bins : bins_) {
-            std::fill_n(bins.begin(), binCount, Bin{});
+    const auto index = static_cast<uint32_t>(bvh.nodes.size());
+    bvh.nodes.emplace_back();
+    for (int slot = 0; slot < width; ++slot) {
+        const Branch* own = children.branches[slot];
+        uint32_t child = NO_CHILD;
+        if (own != nullptr && own->isWideLeaf) {
+            child = LEAF_CHILD + static_cast<uint32_t>(bvh.order.size() * 4) + own->leaves - 1;
+            addItems(*own, bvh);
+        } else if (own != nullptr) {
+            child = addNode(*own, stackRoom - (children.count - 1), bvh);
         }
-        for (const Item& item : items) {
-            const ivec3 bin = binOf(item);
-            bins_[0][bin.x].add({item.box, 1});
-            bins_[1][bin.y].add({item.box, 1});
-            bins_[2][bin.z].add({item.box, 1});
-        }
-        Split best;
-        for (int axis = 0; axis < 3; ++axis) {
-            considerAxis(axis, binCount, best);
-        }
-        if (best.axis < 0) {
-            return splitInHalf(items);
-        }
-        const auto goesLeft = [&](const Item& item) { return binOf(item)[best.axis] < best.firstRightBin; };
-        const auto rightCount = static_cast<size_t>(items.end() - std::partition(items.begin(), items.end(), goesLeft));
-        return {Group{items.first(items.size() - rightCount), best.left}, Group{items.last(rightCount), best.right}};
+        bvh.nodes[index].children[slot] = child;
+        setChildBox(bvh.nodes[index], slot, own != nullptr ? own->box : Aabb());
     }
+    return index;
+}
 
-    // A node leaves up to three siblings on the stack, and a balanced tree has one level for each two bits of count.
-    static uint32_t stackOfBalancedTree(size_t count) {
-        return (width - 1) * ((static_cast<uint32_t>(std::bit_width(count - 1)) + 1) / 2);
-    }
-
-    uint32_t addNode(const Group& group, uint32_t stackRoom) { // NOLINT(misc-no-recursion): stackRoom bounds it
-        const bool mustBalance = stackOfBalancedTree(group.items.size()) + (width - 1) > stackRoom;
-        const auto needForSplit = [&](const Group& child) {
-            if (child.items.size() < 2) {
-                return -1.0F;
-            }
-            return mustBalance ? static_cast<float>(child.items.size()) : child.box.halfArea();
-        };
-        std::array<Group, width> children{group};
-        int count = 1;
-        for (; count < width; ++count) {
-            Group& widest = *std::ranges::max_element(children, {}, needForSplit);
-            if (widest.items.size() < 2) {
-                break;
-            }
-            const std::array<Group, 2> halves = mustBalance ? splitInHalf(widest.items) : splitByArea(widest.items);
-            widest = halves[0];
-            children[count] = halves[1];
-        }
-
-        stackRoom -= count - 1;
-        std::array<std::future<std::vector<BvhNode>>, width> branches;
-        for (int slot = 0; slot < count && group.items.size() > mostItemsForOneThread; ++slot) {
-            if (children[slot].items.size() > leafSize_) {
-                branches[slot] = std::async(&Builder::build, Builder(firstItem_, leafSize_), children[slot], stackRoom);
-            }
-        }
-        const auto index = static_cast<uint32_t>(nodes_.size());
-        nodes_.emplace_back();
-        for (int slot = 0; slot < width; ++slot) {
-            const std::span<Item> items = children[slot].items;
-            uint32_t child = NO_CHILD;
-            if (items.size() > leafSize_) {
-                child = branches[slot].valid() ? graft(branches[slot].get()) : addNode(children[slot], stackRoom);
-            } else if (!items.empty()) {
-                child = LEAF_CHILD + static_cast<uint32_t>((items.data() - firstItem_) * 4 + items.size() - 1);
-            }
-            nodes_[index].children[slot] = child;
-            setChildBox(nodes_[index], slot, children[slot].box);
-        }
-        return index;
-    }
-
-    uint32_t graft(const std::vector<BvhNode>& branch) {
-        const auto root = static_cast<uint32_t>(nodes_.size());
-        for (BvhNode node : branch) {
-            node.children += root * uvec4(glm::lessThan(node.children, uvec4(LEAF_CHILD)));
-            nodes_.push_back(node);
-        }
-        return root;
-    }
-
-    const Item* firstItem_;
-    uint32_t leafSize_;
-    std::array<std::array<Bin, mostBins>, 3> bins_;
-    std::array<Bin, mostBins> rightOf_;
-    std::vector<BvhNode> nodes_;
-};
+Bvh widened(const Branches& branches, BvhLimits limits) {
+    weigh(*branches.root, limits);
+    Bvh bvh;
+    bvh.order.reserve(branches.root->leaves);
+    addNode(*branches.root, limits.stackRoom, bvh);
+    return bvh;
+}
 
 } // namespace
 
 Bvh buildBvh(std::span<const Aabb> boxes, BvhLimits limits) {
-    std::vector<Item> items;
-    items.reserve(boxes.size());
-    for (const Aabb& box : boxes) {
-        items.push_back({box, static_cast<uint32_t>(items.size())});
-    }
-    Bvh bvh{Builder(items.data(), limits.leafSize).build(groupOf(items), limits.stackRoom), {}};
-    std::ranges::transform(items, std::back_inserter(bvh.order), &Item::index);
-    return bvh;
+    return widened(growBranches(boxes, limits.stackRoom, {}, 0), limits);
+}
+
+Bvh bvhOver(std::span<const Triangle> triangles, BvhAim aim) {
+    std::vector<Aabb> boxes(triangles.size());
+    std::ranges::transform(triangles, boxes.begin(), [](const Triangle& t) {
+        return Aabb{glm::min(t.a, glm::min(t.b, t.c)), glm::max(t.a, glm::max(t.b, t.c))};
+    });
+    const BvhLimits limits{.leafSize = 3, .stackRoom = MESH_TREE_STACK, .fillsLeaves = aim == BvhAim::Small};
+    const size_t mostCopies = aim == BvhAim::Small ? 0 : triangles.size() / 2;
+    return boxes.empty() ? Bvh() : widened(growBranches(boxes, limits.stackRoom, triangles, mostCopies), limits);
 }
 
 Aabb boundsOf(const BvhNode& node) {

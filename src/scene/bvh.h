@@ -17,10 +17,18 @@ struct Bvh {
 struct BvhLimits {
     uint32_t leafSize;  ///< At most 4.
     uint32_t stackRoom; ///< No traversal will need more entries, however the boxes lie.
+    bool fillsLeaves = false;
 };
 
-/// Binned SAH (Wald 2007). `boxes` must not be empty.
+enum class BvhAim {
+    Small, ///< Each triangle stands in one leaf.
+    Fast,  ///< Long and large ones may stand in several, which takes up to half as much room again.
+};
+
+/// `boxes` must not be empty.
 Bvh buildBvh(std::span<const Aabb> boxes, BvhLimits limits);
+
+Bvh bvhOver(std::span<const Triangle> triangles, BvhAim aim);
 
 inline bool isNode(uint32_t child) {
     return child < LEAF_CHILD;

@@ -65,7 +65,7 @@ void Deformer::begin(MeshData& mesh) {
 
 void Deformer::moveVertices(gpu::Recorder& recorder, MeshData& mesh) const {
     const Pose& pose = *mesh.pose;
-    const uint32_t count = mesh.vertices.count;
+    const auto count = static_cast<uint32_t>(mesh.positions.size());
     DeformConstants constants{.low = pose.bounds.low,
                               .firstTriangle = mesh.tree.triangles.first,
                               .high = pose.bounds.high,

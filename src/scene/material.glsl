@@ -21,10 +21,10 @@ vec4 unpackColor(uint bits) {
     return vec4(stored.rgb * stored.rgb, stored.a);
 }
 
-Attributes attributesAt(uint firstIndex, vec3 weights) {
-    Vertex a = sceneVertices[sceneIndices[firstIndex]];
-    Vertex b = sceneVertices[sceneIndices[firstIndex + 1u]];
-    Vertex c = sceneVertices[sceneIndices[firstIndex + 2u]];
+Attributes attributesAt(uint firstIndex, uint vertexStep, vec3 weights) {
+    Vertex a = sceneVertices[sceneIndices[firstIndex] + vertexStep];
+    Vertex b = sceneVertices[sceneIndices[firstIndex + 1u] + vertexStep];
+    Vertex c = sceneVertices[sceneIndices[firstIndex + 2u] + vertexStep];
     return Attributes(mat3(unpackNormal(a.normal), unpackNormal(b.normal), unpackNormal(c.normal)) * weights,
                       mat3x2(a.uv, b.uv, c.uv) * weights,
                       mat3x4(unpackColor(a.color), unpackColor(b.color), unpackColor(c.color)) * weights,
@@ -53,7 +53,7 @@ vec4 sampleTexture(TextureRecord tile, vec2 uv, float uvFootprint) {
 // Always at the finest level, so that all rays agree on where the holes are.
 bool isHole(uint instance, uint firstIndex, vec3 weights) {
     uint material = sceneInstances[instance].material;
-    Attributes at = attributesAt(firstIndex, weights);
+    Attributes at = attributesAt(firstIndex, 0u, weights);
     float alpha = at.color.a * sampleTexture(sceneMaterials[material].albedoTexture, at.uv, 0.0).a;
     return alpha < sceneMaterials[material].alphaThreshold;
 }

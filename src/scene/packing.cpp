@@ -97,11 +97,15 @@ PackedMesh pack(const Mesh& mesh) {
     requireFits(mesh.normals, vertexCount);
     requireFits(mesh.uvs, vertexCount);
     requireFits(mesh.colors, vertexCount);
+    requireFits(mesh.emissiveUvs, vertexCount);
 
     PackedMesh data{.positions = positionsOf(mesh.positions)};
-    data.vertices.reserve(vertexCount);
+    data.vertices.reserve(vertexCount + mesh.emissiveUvs.count);
     for (size_t vertex = 0; vertex < vertexCount; ++vertex) {
         data.vertices.push_back(packVertex(mesh, vertex));
+    }
+    for (size_t vertex = 0; vertex < mesh.emissiveUvs.count; ++vertex) {
+        data.vertices.push_back({.uv = valueOr(mesh.emissiveUvs, vertex, vec2(0))});
     }
 
     data.indices.reserve(indexCount);
@@ -125,14 +129,6 @@ PackedMesh pack(const Mesh& mesh) {
     return data;
 }
 
-Bvh bvhOver(std::span<const Triangle> triangles) {
-    std::vector<Aabb> boxes(triangles.size());
-    std::ranges::transform(triangles, boxes.begin(), [](const Triangle& t) {
-        return Aabb{glm::min(t.a, glm::min(t.b, t.c)), glm::max(t.a, glm::max(t.b, t.c))};
-    });
-    return boxes.empty() ? Bvh() : buildBvh(boxes, {.leafSize = 3, .stackRoom = MESH_TREE_STACK});
-}
-
 } // namespace scene
 
 Result<PreparedMesh> PreparedMesh::create(const Mesh& mesh) {
@@ -143,7 +139,7 @@ Result<PreparedMesh> PreparedMesh::create(const Mesh& mesh) {
             const auto corner = [&](size_t k) { return packed->positions[packed->indices[3 * i + k]]; };
             triangles[i] = {.a = corner(0), .b = corner(1), .c = corner(2)};
         }
-        packed->bvh = scene::bvhOver(triangles);
+        packed->bvh = scene::bvhOver(triangles, scene::BvhAim::Small);
         return PreparedMesh(packed);
     });
 }

@@ -9,7 +9,7 @@ namespace aglow::scene {
 
 struct PackedMesh {
     std::vector<vec3> positions;
-    std::vector<Vertex> vertices{};
+    std::vector<Vertex> vertices{};  ///< Twice over if it has emissive coordinates.
     std::vector<uint32_t> indices{}; ///< Of the triangles that have an area.
     Aabb bounds{};
     float area = 0;
@@ -25,7 +25,5 @@ inline size_t indexCountOf(const Mesh& mesh) {
 PackedMesh pack(const Mesh& mesh);
 std::vector<vec3> positionsOf(const Attribute<3>& attribute);
 std::vector<vec3> normalsOf(const Attribute<3>& attribute, size_t vertexCount);
-
-Bvh bvhOver(std::span<const Triangle> triangles);
 
 } // namespace aglow::scene

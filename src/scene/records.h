@@ -32,6 +32,7 @@ const uint ALPHA_MASKED = 8;
 const uint MOVED = 16;      // An instance, since the last frame.
 const uint STATIC_RAY = 32; // Added to a kind, it passes through dynamic instances.
 const uint DEFORMS = 64;    // An instance's mesh does, so it is not in the list of emitters.
+const uint MIRRORS = 128;
 
 const uint NO_INSTANCE = 0xFFFFFFFFU;
 
@@ -70,11 +71,11 @@ struct Affine {
 struct InstanceRecord {
     Affine worldFromMesh;
     Affine meshFromWorld;
-    Affine stepBack; // From a point to the way to where it was a frame ago.
+    Affine stepBack; // From a point of the mesh to the way to where it was a frame ago.
     uint root;
     uint material;
     uint flags;
-    float handedness; // -1 if it mirrors.
+    uint emissiveUvStep; // From a vertex to the one that holds its emissive texture's coordinates.
 };
 
 struct TextureRecord {

@@ -19,6 +19,7 @@ public:
         : device_(device), name_(name),
           capacity_(static_cast<uint32_t>(device.limits.maxStorageBufferRange / sizeof(T))), ranges_(capacity_) {}
 
+    size_t capacity() const { return capacity_; }
     void requireRoom(size_t count) const { device_.requireBufferFits(name_, count * sizeof(T)); }
 
     /// Room for `count` items, which the caller fills. Its first `edit` cannot fail.

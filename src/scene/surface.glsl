@@ -34,7 +34,8 @@ vec3 doubledAreaNormal(Triangle triangle) {
 }
 
 Contact contactWith(Triangle triangle, vec3 position, vec3 direction) {
-    vec3 front = safeNormalize(doubledAreaNormal(triangle), -direction) * sceneInstances[triangle.instance].handedness;
+    float handedness = (sceneInstances[triangle.instance].flags & MIRRORS) != 0u ? -1.0 : 1.0;
+    vec3 front = safeNormalize(doubledAreaNormal(triangle), -direction) * handedness;
     bool behind = dot(front, direction) > 0.0;
     bool doubleSided = sceneMaterials[sceneInstances[triangle.instance].material].doubleSided != 0u;
     return Contact(triangle, position, behind ? -front : front, behind, behind && !doubleSided);
@@ -80,24 +81,31 @@ float uvFootprintOf(Contact contact, Attributes at, float footprint) {
     return footprint * sqrt(at.uvArea / max(area, 1e-30));
 }
 
-Attributes attributesOf(Contact contact) {
-    return attributesAt(contact.triangle.firstIndex,
+Attributes attributesOf(Contact contact, uint vertexStep) {
+    return attributesAt(contact.triangle.firstIndex, vertexStep,
                         barycentricWeights(contact.triangle, contact.position, contact.normal));
+}
+
+vec3 emissiveTexel(Contact contact, float footprint) {
+    uint instance = contact.triangle.instance;
+    Attributes at = attributesOf(contact, sceneInstances[instance].emissiveUvStep);
+    TextureRecord tile = sceneMaterials[sceneInstances[instance].material].emissiveTexture;
+    return sampleTexture(tile, at.uv, uvFootprintOf(contact, at, footprint)).rgb;
 }
 
 // `footprint` is the width of the ray where it lands; textures are filtered over it.
 Surface surfaceOf(Contact contact, vec3 direction, float footprint) {
     uint instance = contact.triangle.instance;
     uint material = sceneInstances[instance].material;
-    Attributes at = attributesOf(contact);
+    Attributes at = attributesOf(contact, 0u);
     float uvFootprint = uvFootprintOf(contact, at, footprint);
 
     vec3 normal = safeNormalize(transformNormal(sceneInstances[instance].meshFromWorld, at.normal), contact.normal);
     vec3 albedo = sceneMaterials[material].albedo * at.color.rgb *
                   sampleTexture(sceneMaterials[material].albedoTexture, at.uv, uvFootprint).rgb;
     vec3 emission = contact.backFace ? vec3(0.0) : sceneMaterials[material].emission;
-    if (emission != vec3(0.0)) {
-        emission *= sampleTexture(sceneMaterials[material].emissiveTexture, at.uv, uvFootprint).rgb;
+    if (emission != vec3(0.0) && sceneMaterials[material].emissiveTexture.texels != 0.0) {
+        emission *= emissiveTexel(contact, footprint);
     }
     return Surface(liftedPosition(contact, direction), contact.normal,
                    dot(normal, contact.normal) < 0.0 ? -normal : normal, albedo, emission, instance);

@@ -34,8 +34,10 @@ TreeRay treeRay(vec3 origin, vec3 direction) {
     return ray;
 }
 
-// Where the ray enters each of a node's boxes, as bits that sort like the distances. All ones for a miss.
-uvec4 enterBoxes(TreeRay ray, uint firstRow, float limit) {
+// Keys that sort a node's boxes into the order in which to visit them. All ones for a miss.
+// The nearest comes first, unless any hit will do: a ray leaves a surface, so the boxes around its origin seldom stop
+// it.
+uvec4 enterBoxes(TreeRay ray, uint firstRow, float limit, const bool anyHit) {
     uvec3 near = firstRow + ray.nearRow;
     uvec3 far = near ^ 1u;
     vec4 enter = max(max(fma(sceneNodeRows[near.x], ray.inverse.xxxx, ray.nearBias.xxxx),
@@ -44,8 +46,9 @@ uvec4 enterBoxes(TreeRay ray, uint firstRow, float limit) {
     vec4 leave = min(min(fma(sceneNodeRows[far.x], ray.inverse.xxxx, ray.farBias.xxxx),
                          fma(sceneNodeRows[far.y], ray.inverse.yyyy, ray.farBias.yyyy)),
                      min(fma(sceneNodeRows[far.z], ray.inverse.zzzz, ray.farBias.zzzz), limit));
+    uvec4 keys = anyHit ? ~floatBitsToUint(leave) : floatBitsToUint(enter);
     // The factor covers rounding here and in the triangle test (Ize 2013).
-    return mix(uvec4(NO_CHILD), floatBitsToUint(enter), lessThanEqual(enter, leave * 1.000001));
+    return mix(uvec4(NO_CHILD), keys, lessThanEqual(enter, leave * 1.000001));
 }
 
 vec3 inRaySpace(TreeRay ray, vec3 vertex) {
@@ -97,7 +100,7 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
 
     while (current != NO_CHILD) {
         if (current < LEAF_CHILD) {
-            uvec4 keys = enterBoxes(ray, current * 8u, hit.t);
+            uvec4 keys = enterBoxes(ray, current * 8u, hit.t, anyHit);
             uvec4 children = floatBitsToUint(sceneNodeRows[current * 8u + 6u]);
             sortPair(keys.x, keys.y, children.x, children.y);
             sortPair(keys.z, keys.w, children.z, children.w);

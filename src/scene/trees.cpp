@@ -100,14 +100,14 @@ bool Trees::staticTreeIsStale() const {
             waiting += triangleCount(instance);
         }
     });
-    const uint64_t dead = static_.triangles.count - alive;
+    const uint64_t dead = (static_.triangles.count != 0 ? mergedCount_ : 0) - alive;
     return 4 * waiting > alive || dead > 4 * alive;
 }
 
 Tree Trees::store(std::span<const Triangle> source, const Bvh& bvh) {
     Tree tree{.plainCount = static_cast<uint32_t>(source.size())};
     try {
-        tree.triangles = triangles.add(source.size());
+        tree.triangles = triangles.add(device_.vk.rayQuery ? source.size() : bvh.order.size());
         tree.nodes = nodes.add(device_.vk.rayQuery ? 0 : bvh.nodes.size());
     } catch (...) {
         release(tree);
@@ -123,8 +123,8 @@ Tree Trees::store(std::span<const Triangle> source, const Bvh& bvh) {
     return tree;
 }
 
-Tree Trees::build(std::span<const Triangle> source) {
-    Tree tree = store(source, device_.vk.rayQuery ? Bvh() : bvhOver(source));
+Tree Trees::build(std::span<const Triangle> source, BvhAim aim) {
+    Tree tree = store(source, device_.vk.rayQuery ? Bvh() : bvhOver(source, aim));
     triangles.edit(tree.triangles);
     nodes.edit(tree.nodes);
     return tree;
@@ -144,7 +144,7 @@ void Trees::adopt(MeshData& mesh, const Bvh& bvh) {
 
 void Trees::ensureTree(MeshData& mesh) {
     if (mesh.tree.triangles.count == 0) {
-        mesh.tree = build(trianglesOf(mesh));
+        mesh.tree = build(trianglesOf(mesh), BvhAim::Small);
     }
 }
 
@@ -168,7 +168,9 @@ void Trees::buildStaticTree() {
             merged.push_back(meshes_.triangle(mesh, i, transform, index));
         }
     });
-    static_ = build(merged);
+    const bool isRoomy = total + meshes_.indices.items().size() / 3 <= triangles.capacity();
+    static_ = build(merged, isRoomy ? BvhAim::Fast : BvhAim::Small);
+    mergedCount_ = total;
     instances_.forEach([&](uint32_t, InstanceData& instance) { instance.merged = belongsInStaticTree(instance); });
     staticFlagsChanged_ = true;
 }
@@ -252,23 +254,20 @@ void Trees::writeRecord(uint32_t index, InstanceData& instance) {
     const dvec3 z = toGlm(now.z);
     const dvec3 origin = toGlm(now.origin) - origin_;
     const double volume = glm::dot(x, glm::cross(y, z));
-    const auto inverseRow = [&](const dvec3& normal) {
-        return dvec4(normal, -glm::dot(normal, origin)) * (1 / volume);
+    const auto inverseRow = [&, scale = 1 / volume](const dvec3& normal) {
+        return vec4(normal * scale, -glm::dot(normal, origin) * scale);
     };
-    const std::array inverse{inverseRow(glm::cross(y, z)), inverseRow(glm::cross(z, x)), inverseRow(glm::cross(x, y))};
-    const Affine back = rowsOf(toGlm(before.x) - vec3(x), toGlm(before.y) - vec3(y), toGlm(before.z) - vec3(z),
-                               toGlm(before.origin) - toGlm(now.origin));
-    const auto fromWorld = [&](const dvec4& row) {
-        return row.x * inverse[0] + row.y * inverse[1] + row.z * inverse[2] + dvec4(0, 0, 0, row.w);
-    };
-    records.set(index, {.worldFromMesh = rowsOf(x, y, z, origin),
-                        .meshFromWorld = {inverse[0], inverse[1], inverse[2]},
-                        .stepBack = {fromWorld(back.x), fromWorld(back.y), fromWorld(back.z)},
+    const uint32_t flags = (moved ? MOVED : 0) | (instance.description.dynamic ? STATIC_RAY : 0) |
+                           (mesh.deformation ? DEFORMS : 0) | (volume < 0 ? MIRRORS : 0);
+    records.set(index, {.worldFromMesh = rowsOf(toGlm(now.x), toGlm(now.y), toGlm(now.z), origin),
+                        .meshFromWorld = {inverseRow(glm::cross(y, z)), inverseRow(glm::cross(z, x)),
+                                          inverseRow(glm::cross(x, y))},
+                        .stepBack = rowsOf(toGlm(before.x) - toGlm(now.x), toGlm(before.y) - toGlm(now.y),
+                                           toGlm(before.z) - toGlm(now.z), toGlm(before.origin) - toGlm(now.origin)),
                         .root = mesh.tree.root(),
                         .material = instance.material,
-                        .flags = instance.flags | (moved ? MOVED : 0) |
-                                 (instance.description.dynamic ? STATIC_RAY : 0) | (mesh.deformation ? DEFORMS : 0),
-                        .handedness = volume < 0 ? -1.0F : 1.0F});
+                        .flags = instance.flags | flags,
+                        .emissiveUvStep = mesh.vertices.count - static_cast<uint32_t>(mesh.positions.size())});
     instance.lastRecorded = now;
 }
 

@@ -44,7 +44,7 @@ private:
     Aabb boxInTopTree(const InstanceData& instance) const;
     std::vector<Triangle> trianglesOf(const MeshData& mesh) const;
     Tree store(std::span<const Triangle> source, const Bvh& bvh);
-    Tree build(std::span<const Triangle> source);
+    Tree build(std::span<const Triangle> source, BvhAim aim);
     void markStale(uint32_t instance);
     void writeRecord(uint32_t index, InstanceData& instance);
 
@@ -53,6 +53,7 @@ private:
     Instances& instances_;
     dvec3 origin_{0};
     Tree static_;
+    uint64_t mergedCount_ = 0; // Of distinct triangles in the static tree.
     Tree top_;
     float topAreaWhenBuilt_ = 0;
     std::vector<uint32_t> staleRecords_;

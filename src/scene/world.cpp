@@ -27,9 +27,20 @@ WorldBox checkedBounds(const Aabb& own, const Transform& worldFromMesh) {
 }
 
 // How far a point of a box goes from one transform to the other, at most.
-double travel(const Aabb& box, const dmat4& before, const dmat4& after) {
-    const WorldBox steps = transformBox(after - before, box);
-    return steps.empty() ? 0 : glm::length(glm::max(-steps.low, steps.high));
+double travel(const Aabb& box, const Transform& before, const Transform& after) {
+    const vec3 x = toGlm(after.x) - toGlm(before.x);
+    const vec3 y = toGlm(after.y) - toGlm(before.y);
+    const vec3 z = toGlm(after.z) - toGlm(before.z);
+    const vec3 ofCentre = vec3(toGlm(after.origin) - toGlm(before.origin)) + glm::mat3(x, y, z) * box.centre();
+    const vec3 around = glm::mat3(glm::abs(x), glm::abs(y), glm::abs(z)) * (0.5F * box.size());
+    return box.empty() ? 0 : glm::length(glm::abs(ofCentre) + around);
+}
+
+// By how much areas grow, taking all directions alike.
+double areaScaleOf(const Transform& transform) {
+    const auto squared = [](const dvec3& axis) { return glm::dot(axis, axis); };
+    const dvec3 s(squared(toGlm(transform.x)), squared(toGlm(transform.y)), squared(toGlm(transform.z)));
+    return std::sqrt((s.x * s.y + s.y * s.z + s.z * s.x) / 3);
 }
 
 } // namespace
@@ -106,8 +117,8 @@ void World::removeMesh(MeshHandle handle) {
 
 // The instance as a change: what appearing or vanishing would do to light.
 Change World::changeOf(const InstanceData& instance) const {
-    const double scale = std::cbrt(std::abs(glm::determinant(dmat3(instance.worldFromMesh()))));
-    const auto area = static_cast<float>(meshes_.slots[instance.description.mesh].area * scale * scale);
+    const auto area = static_cast<float>(meshes_.slots[instance.description.mesh].area *
+                                         areaScaleOf(instance.description.worldFromMesh));
     const Material& material = materials[instance.description.material].description;
     return {
         .box = instance.bounds, .geometry = true, .area = area, .intensity = area * largest(toGlm(material.emission))};
@@ -223,7 +234,7 @@ void World::setTransform(InstanceHandle handle, const Transform& worldFromMesh) 
     }
     const Aabb& own = meshes_.slots[instance.description.mesh].bounds;
     const WorldBox bounds = checkedBounds(own, worldFromMesh);
-    const double distance = travel(own, instance.worldFromMesh(), toGlm(worldFromMesh));
+    const double distance = travel(own, instance.description.worldFromMesh, worldFromMesh);
     const double size = largest(bounds.size());
     const WorldBox before = instance.bounds;
     if (distance > size) {
