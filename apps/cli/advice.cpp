@@ -1,8 +1,8 @@
-#include "advice.h"
+#include "cli/advice.h"
 
 #include <fmt/format.h>
 
-namespace aglow::cli {
+namespace aglow::app {
 namespace {
 
 // Wider than this share of the scene's mean free path, probes miss whole rooms.
@@ -49,4 +49,4 @@ std::string adviceFor(const Spot& spot, Stage& stage) {
                : "--quality high";
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

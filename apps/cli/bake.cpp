@@ -1,12 +1,10 @@
 #include "assets/files.h"
-#include "bakes.h"
-#include "commands.h"
-#include "stage.h"
-#include "text.h"
+#include "cli/commands.h"
+#include "cli/stage.h"
+#include "common/bakes.h"
+#include "common/text.h"
 
-#include <aglow/bakefile.h>
-
-namespace aglow::cli {
+namespace aglow::app {
 
 void bake(Settings settings) {
     const auto start = std::chrono::steady_clock::now();
@@ -27,12 +25,10 @@ void bake(Settings settings) {
     stage.finish();
     Json report = describeBake(baked.index);
     if (!output.empty()) {
-        const std::vector<std::byte> bytes = orThrow(encodeBake(baked));
-        assets::writeFile(output, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-        report["file_bytes"] = bytes.size();
+        report["file_bytes"] = writeBake(output, baked);
     }
     report["seconds"] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     stage.settings.json ? printJson(report) : printBake(report);
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -1,11 +1,11 @@
-#include "commands.h"
-#include "movers.h"
-#include "progress.h"
-#include "report.h"
-#include "stage.h"
-#include "text.h"
+#include "cli/commands.h"
+#include "cli/movers.h"
+#include "cli/progress.h"
+#include "cli/stage.h"
+#include "common/report.h"
+#include "common/text.h"
 
-namespace aglow::cli {
+namespace aglow::app {
 namespace {
 
 constexpr double sunDegreesPerFrame = 0.1;
@@ -105,7 +105,8 @@ void printTable(const Json& report) {
 void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
     const uint32_t warmup = settings.warmup;
     const uint32_t frames = settings.frames;
-    Stage stage(std::move(settings), true);
+    const bool timestamps = settings.timestamps;
+    Stage stage(std::move(settings), timestamps);
     renderer::Renderer renderer = stage.createRenderer();
     const assets::Viewpoint start = stage.shot().viewpoint;
     const auto probes = [&] {
@@ -123,7 +124,7 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
     std::chrono::duration<double> firstFrame{};
     Progress progress(warmup + frames + delay);
     for (uint32_t frame = 0; frame < warmup + frames + delay; ++frame) {
-        stage.sunTurnRadians = stage.settings.still ? 0 : glm::radians(sunDegreesPerFrame * frame);
+        stage.level().sunTurnRadians = stage.settings.still ? 0 : glm::radians(sunDegreesPerFrame * frame);
         if (stage.settings.flyTo && frame >= warmup) {
             const dvec3 flown =
                 (*stage.settings.flyTo - start.eye) * (frame + 1.0 - warmup) / static_cast<double>(frames);
@@ -165,4 +166,4 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
     stage.settings.json ? printJson(report) : printTable(report);
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

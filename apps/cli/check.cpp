@@ -1,12 +1,12 @@
-#include "advice.h"
 #include "assets/files.h"
 #include "assets/framing.h"
-#include "commands.h"
-#include "page.h"
-#include "progress.h"
-#include "text.h"
+#include "cli/advice.h"
+#include "cli/commands.h"
+#include "cli/page.h"
+#include "cli/progress.h"
+#include "common/text.h"
 
-namespace aglow::cli {
+namespace aglow::app {
 namespace {
 
 using renderer::Aov;
@@ -14,11 +14,12 @@ using renderer::Gi;
 
 constexpr uint32_t directFrames = 32;
 
-std::vector<assets::ModelCamera> camerasOf(const Stage& stage) {
+std::vector<assets::ModelCamera> camerasOf(Stage& stage) {
     if (stage.settings.eye || stage.settings.target) {
         return {{"the given view", stage.shot().viewpoint}};
     }
-    std::vector<assets::ModelCamera> cameras = stage.model().cameras;
+    std::vector<assets::ModelCamera> cameras =
+        stage.settings.camera.empty() ? stage.model().cameras : std::vector{*stage.level().camera(stage.settings)};
     if (cameras.empty()) {
         for (const assets::Viewpoint& viewpoint : assets::viewpointsInside(stage.model(), stage.settings.views)) {
             cameras.push_back({"", viewpoint});
@@ -46,7 +47,7 @@ public:
                     (stage.settings.frames + stage.settings.referenceFrames + directFrames)) {}
 
     Json judge(const assets::ModelCamera& camera) {
-        stage_.look(camera.viewpoint);
+        stage_.level().ownViewpoint = camera.viewpoint;
         const uint32_t paths = stage_.settings.referenceFrames;
         renderer::Renderer own = stage_.createRenderer();
         for (uint32_t frame = 0; frame < stage_.settings.frames; ++frame) {
@@ -129,7 +130,7 @@ void printSummary(const Json& report) {
                    printable(view["name"]), 100 * view["error"].get<double>(), view["energy"].get<double>());
         for (const Json& spot : view["spots"]) {
             fmt::print("     {} {:+.0f}% at {}: try {}\n", spot["kind"].get<std::string>(),
-                       100 * spot["error"].get<double>(), textOf(spot["position"], 4),
+                       100 * spot["error"].get<double>(), tripleText(spot["position"], 4),
                        spot["advice"].get<std::string>());
         }
     }
@@ -145,6 +146,7 @@ void check(Settings settings) {
     }
     assets::requireWritable(page);
 
+    settings.fps = 0; // Both pictures must show one moment.
     Stage stage(std::move(settings), false);
     Json views = Json::array();
     std::vector<ViewPictures> pictures;
@@ -179,4 +181,4 @@ void check(Settings settings) {
     }
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

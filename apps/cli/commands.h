@@ -1,10 +1,10 @@
 #pragma once
 
-#include "settings.h"
+#include "common/settings.h"
 
 #include <chrono>
 
-namespace aglow::cli {
+namespace aglow::app {
 
 void render(Settings settings);
 void bake(Settings settings);
@@ -16,4 +16,4 @@ void info(const Settings& settings);
 /// Prints docs/options.md.
 void printOptionReference();
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -1,6 +1,6 @@
-#include "comparison.h"
+#include "cli/comparison.h"
 
-namespace aglow::cli {
+namespace aglow::app {
 namespace {
 
 constexpr uint32_t blockSide = 4;
@@ -97,4 +97,4 @@ Comparison compare(const assets::FloatPicture& ours, const assets::FloatPicture&
     return result;
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

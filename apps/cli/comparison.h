@@ -4,7 +4,7 @@
 #include "assets/images.h"
 #include "assets/model.h"
 
-namespace aglow::cli {
+namespace aglow::app {
 
 /// A place where the picture is much too bright or too dark.
 struct Spot {
@@ -25,4 +25,4 @@ constexpr double fullHeat = 0.5;
 
 Comparison compare(const assets::FloatPicture& ours, const assets::FloatPicture& truth);
 
-} // namespace aglow::cli
+} // namespace aglow::app

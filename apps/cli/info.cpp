@@ -1,8 +1,8 @@
-#include "bakes.h"
-#include "commands.h"
-#include "text.h"
+#include "cli/commands.h"
+#include "common/bakes.h"
+#include "common/text.h"
 
-namespace aglow::cli {
+namespace aglow::app {
 namespace {
 
 Json describeDevices() {
@@ -19,8 +19,8 @@ Json describeDevices() {
     return {{"devices", devices}};
 }
 
-Json describeScene(const std::string& name) {
-    const assets::Model model = assets::loadModel(name);
+Json describeScene(const Settings& settings) {
+    const assets::Model model = assets::loadModel(settings.scene, settings.load);
     std::ranges::for_each(model.warnings, warn);
     const WorldBox bounds = model.bounds();
     const auto emits = [](const assets::ModelMaterial& entry) { return entry.material.emission != Rgb{}; };
@@ -31,19 +31,24 @@ Json describeScene(const std::string& name) {
                   {"emissive_materials", std::ranges::count_if(model.materials, emits)},
                   {"bounds", {{"min", toJson(bounds.low)}, {"max", toJson(bounds.high)}}},
                   {"lights", Json::array()},
-                  {"cameras", Json::array()}};
-    for (const Light& light : model.lights) {
+                  {"cameras", Json::array()},
+                  {"animation_s", model.rig.seconds}};
+    for (const auto& [light, name, node] : model.lights) {
         constexpr std::array kinds{"point", "spot", "directional"};
         scene["lights"].push_back({{"kind", kinds.at(static_cast<size_t>(light.kind))},
                                    {"intensity", toJson(toGlm(light.intensity))},
                                    {"position", toJson(toGlm(light.position))},
-                                   {"direction", toJson(toGlm(light.direction))}});
+                                   {"direction", toJson(toGlm(light.direction))},
+                                   {"name", name}});
     }
     for (const assets::ModelCamera& camera : model.cameras) {
         scene["cameras"].push_back({{"name", camera.name},
                                     {"eye", toJson(camera.viewpoint.eye)},
                                     {"target", toJson(camera.viewpoint.target)},
                                     {"fov", camera.viewpoint.fovDegrees}});
+        if (camera.viewpoint.height > 0) {
+            scene["cameras"].back()["orthographic_height"] = camera.viewpoint.height;
+        }
     }
     return scene;
 }
@@ -63,19 +68,24 @@ void printScene(const Json& scene) {
         row(key, scene[key].dump());
     }
     row("emissive materials", scene["emissive_materials"].dump());
-    row("bounds", textOf(scene["bounds"]["min"]) + " to " + textOf(scene["bounds"]["max"]));
+    row("bounds", tripleText(scene["bounds"]["min"]) + " to " + tripleText(scene["bounds"]["max"]));
     row("lights", std::to_string(scene["lights"].size()));
     for (const Json& light : scene["lights"]) {
         const bool distant = light["kind"] == "directional";
         row("  " + light["kind"].get<std::string>(),
-            fmt::format("{} {} {}", textOf(light["intensity"]), distant ? "along" : "at",
-                        textOf(light[distant ? "direction" : "position"])));
+            fmt::format("{} {} {} \"{}\"", tripleText(light["intensity"]), distant ? "along" : "at",
+                        tripleText(light[distant ? "direction" : "position"]), printable(light["name"])));
     }
     row("cameras", std::to_string(scene["cameras"].size()));
     for (const Json& camera : scene["cameras"]) {
         row("  " + printable(camera["name"]) + " ",
-            fmt::format("--eye={} --target={} --fov={:.4g}", textOf(camera["eye"]), textOf(camera["target"]),
-                        camera["fov"].get<double>()));
+            fmt::format("--eye={} --target={} {}", tripleText(camera["eye"]), tripleText(camera["target"]),
+                        camera.contains("orthographic_height")
+                            ? "(orthographic)"
+                            : fmt::format("--fov={:.4g}", camera["fov"].get<double>())));
+    }
+    if (const double seconds = scene["animation_s"]; seconds > 0) {
+        row("animation", fmt::format("{:.4g} s", seconds));
     }
 }
 
@@ -88,7 +98,7 @@ void info(const Settings& settings) {
         settings.json ? printJson(report) : printBake(report);
         return;
     }
-    const Json report = settings.scene.empty() ? describeDevices() : describeScene(settings.scene);
+    const Json report = settings.scene.empty() ? describeDevices() : describeScene(settings);
     if (settings.json) {
         printJson(report);
     } else if (settings.scene.empty()) {
@@ -98,4 +108,4 @@ void info(const Settings& settings) {
     }
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -1,21 +1,24 @@
-#include "commands.h"
-#include "config.h"
-#include "text.h"
+#include "cli/commands.h"
+#include "common/config.h"
+#include "common/text.h"
+#include "viewer/view.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-namespace aglow::cli {
+namespace aglow::app {
 namespace {
 
 constexpr int failed = 1;
 constexpr int wrongCall = 2;
 
+constexpr const char* sceneHelp = "A .gltf, .glb, .obj, .fbx or .ply file, or the built-in cornell or atrium";
+
 // What was typed, kept as text until the config file has had its say.
 struct Call {
     std::string scene;
     std::vector<std::string> configs;
-    std::vector<std::pair<const Setting*, std::string>> options;
+    std::vector<Request::Option> options;
 };
 
 void addOption(CLI::App& app, const Setting& setting, Call& call) {
@@ -24,12 +27,18 @@ void addOption(CLI::App& app, const Setting& setting, Call& call) {
     const std::string help = fallback.empty() ? setting.help : fmt::format("{} [{}]", setting.help, fallback);
     if (setting.value.form.empty()) {
         app.add_flag_callback(
-               names, [&] { call.options.emplace_back(&setting, "on"); }, help)
+               names,
+               [&] {
+                   call.options.push_back({&setting, "on", true});
+               },
+               help)
             ->group(setting.group);
         return;
     }
     app.add_option(names, CLI::callback_t(), help)
-        ->each([&](const std::string& text) { call.options.emplace_back(&setting, text); })
+        ->each([&](const std::string& text) {
+            call.options.push_back({&setting, text, true});
+        })
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
         ->type_name(setting.value.form)
         ->group(setting.group);
@@ -37,8 +46,7 @@ void addOption(CLI::App& app, const Setting& setting, Call& call) {
 
 CLI::App* addCommand(CLI::App& app, Command command, const std::string& name, const std::string& help, Call& call) {
     CLI::App* sub = app.add_subcommand(name, help)->allow_extras();
-    sub->add_option("SCENE", call.scene, "A .gltf, .glb or .obj file, or the built-in cornell or atrium")
-        ->type_name("");
+    sub->add_option("SCENE", call.scene, sceneHelp)->type_name("");
     sub->add_option("--config", call.configs, "Any options, as TOML; those on the command line win")
         ->type_name("FILE")
         ->allow_extra_args(false);
@@ -54,7 +62,7 @@ void refuseLeftovers(const CLI::App& app) {
     const std::vector<std::string> leftovers = app.remaining(true);
     const auto word = std::ranges::find_if(leftovers, [](const std::string& text) { return text != "--"; });
     if (app.get_subcommands().empty()) {
-        const std::vector<std::string> names{"render", "sample", "bake", "check", "bench", "info", "options"};
+        const std::vector<std::string> names{"view", "render", "sample", "bake", "check", "bench", "info", "options"};
         throw UsageError(word == leftovers.end()
                              ? fmt::format("give a command: {}; --help says more", fmt::join(names, ", "))
                              : fmt::format("there is no command {}{}", *word, suggestion(*word, names)));
@@ -66,82 +74,26 @@ void refuseLeftovers(const CLI::App& app) {
     }
 }
 
-Settings withOptions(Settings settings, const Call& call) {
+Request requestOf(const Call& call, Command command, const std::string& name) {
+    Request request{command, call.scene};
     for (const std::string& config : call.configs) {
-        applyConfig(settings, config);
+        readConfig(config, request);
     }
-    for (const auto& [setting, text] : call.options) {
-        setting->apply(settings, text);
+    request.options.insert(request.options.end(), call.options.begin(), call.options.end());
+    const Settings settings = settingsOf(request);
+    if (command != Info && command != View && settings.scene.empty()) {
+        throw UsageError(name + " needs a scene: a file, or the built-in cornell or atrium");
     }
-    return settings;
-}
-
-// What the other options start from, wherever --quality and --baked stand among them.
-Settings defaultsOf(const Call& call, const std::string& command) {
-    const Settings asked = withOptions({}, call);
-    const QualityOptions level = optionsFor(asked.quality);
-    Settings settings{.scene = call.scene, .ddgi = level.ddgi, .bake = level.bake, .prt = level.prt};
-    settings.renderer.resolve = level.resolve;
-    // Asking how pixels read the probes implies that they do.
-    settings.renderer.resolve.gather &= !asked.given.contains("resolution") && !asked.given.contains("lookup");
-    settings.renderer.resolve.occlusion = asked.ddgi.preset != DdgiPreset::Classic;
-    settings.gi = asked.baked.empty() ? settings.gi : renderer::Gi::Prt;
-    if (command == "bench" || command == "check") {
-        settings.size = command == "bench" ? uvec2(1920, 1080) : uvec2(640, 360);
-    }
-    return settings;
-}
-
-// Empty if the option takes effect.
-std::string whyUnused(const Setting& option, const Settings& settings, const std::string& command) {
-    const bool isBaked = command == "bake" || settings.gi == renderer::Gi::Prt;
-    if (option.group == "Live probes" && settings.gi != renderer::Gi::Ddgi) {
-        return "without --gi ddgi";
-    }
-    if ((option.group == "Baking" || option.group == "Relighting") && !isBaked) {
-        return "without --gi prt";
-    }
-    const bool shapesBake = option.group == "Probes" || (option.group == "Baking" && option.name != "baked");
-    if (shapesBake && command != "bake" && isBaked && !settings.baked.empty()) {
-        return "with --baked: give it to aglow bake";
-    }
-    const bool shapesLookup = option.name == "resolution" || option.name == "lookup" || option.name == "occlusion";
-    return shapesLookup && settings.renderer.resolve.gather ? "without --gather off" : "";
-}
-
-Settings settingsOf(const Call& call, const std::string& command) {
-    Settings settings = withOptions(defaultsOf(call, command), call);
-    if (command != "info" && settings.scene.empty()) {
-        throw UsageError(command + " needs a scene: a file, or the built-in cornell or atrium");
-    }
-    if (command != "info" && command != "sample" && settings.eye && settings.eye == settings.target) {
-        throw UsageError("--eye and --target are the same point");
-    }
-    if (settings.changes.lower_bound(settings.frames + (command == "bench" ? settings.warmup : 0)) !=
+    if (settings.changes.lower_bound(settings.frames + (command == Bench ? settings.warmup : 0)) !=
         settings.changes.end()) {
         warn("an --at comes after the last frame, and so does nothing");
     }
-    if (!renderer::canShow(settings.gi, settings.aov)) {
-        throw UsageError(renderer::canShow(renderer::Gi::Ddgi, settings.aov) ? "this --aov needs --gi ddgi"
-                                                                             : "this --aov needs --gi prt");
-    }
-    if (settings.renderer.resolve.lookup == Lookup::Exact && settings.gi != renderer::Gi::Prt) {
-        throw UsageError("--lookup exact needs --gi prt");
-    }
-    const BakeOptions& baking = settings.bake;
-    if (!std::ranges::is_sorted(
-            std::array{baking.finestLayer, baking.gapLayer, baking.surfaceLayer, baking.coarsestLayer})) {
-        throw UsageError("--finest-layer, --gap-layer, --surface-layer and --coarsest-layer must not fall");
-    }
-    if (baking.raysPerProbe % 64 != 0) {
-        throw UsageError("--bake-rays must be a multiple of 64");
-    }
-    for (const auto& [option, text] : call.options) {
-        if (const std::string why = whyUnused(*option, settings, command); !why.empty()) {
-            warn(fmt::format("--{} does nothing {}", option->name, why));
+    for (const Request::Option& option : call.options) {
+        if (const std::string why = whyUnused(*option.setting, settings, command); !why.empty()) {
+            warn(fmt::format("--{} does nothing {}", option.setting->name, why));
         }
     }
-    return settings;
+    return request;
 }
 
 int run(int argumentCount, char** arguments) {
@@ -150,17 +102,24 @@ int run(int argumentCount, char** arguments) {
     app.set_version_flag("--version", "aglow " AGLOW_VERSION);
     app.allow_extras()->require_subcommand(0, 1);
     Call call;
-    const auto settings = [&] { return settingsOf(call, app.get_subcommands().front()->get_name()); };
-    const std::map<const CLI::App*, std::function<void()>> actions{
-        {addCommand(app, Render, "render", "Render a picture", call), [&] { render(settings()); }},
-        {addCommand(app, Sample, "sample", "Print indirect irradiance at points", call), [&] { sample(settings()); }},
-        {addCommand(app, Baking, "bake", "Bake probes to a file", call), [&] { bake(settings()); }},
-        {addCommand(app, Check, "check", "Hold the light against the path tracer", call), [&] { check(settings()); }},
-        {addCommand(app, Bench, "bench", "Measure GPU time, rays and memory", call),
-         [&] { bench(settings(), launch); }},
-        {addCommand(app, Info, "info", "List the devices, or describe a scene or a bake", call),
-         [&] { info(settings()); }},
-        {app.add_subcommand("options", "Print every option, as Markdown"), printOptionReference}};
+    std::map<const CLI::App*, std::function<void()>> actions;
+    const auto add = [&](Command command, const std::string& name, const char* help,
+                         const std::function<void(Settings)>& action) {
+        actions[addCommand(app, command, name, help, call)] = [=, &call] {
+            action(settingsOf(requestOf(call, command, name)));
+        };
+    };
+    actions[addCommand(app, View, "view", "Open a scene in a window, and play with its light", call)] = [&] {
+        view(requestOf(call, View, "view"));
+    };
+    add(Render, "render", "Render a picture, or a sequence", render);
+    add(Sample, "sample", "Print indirect irradiance at points", sample);
+    add(Baking, "bake", "Bake probes to a file", bake);
+    add(Check, "check", "Hold the light against the path tracer", check);
+    add(Bench, "bench", "Measure GPU time, rays and memory",
+        [&](Settings settings) { bench(std::move(settings), launch); });
+    add(Info, "info", "List the devices, or describe a scene or a bake", info);
+    actions[app.add_subcommand("options", "Print every option, as Markdown")] = printOptionReference;
     try {
         app.parse(argumentCount, arguments);
     } catch (const CLI::Success& request) {
@@ -182,10 +141,10 @@ int report(const char* message, int status) {
 }
 
 } // namespace
-} // namespace aglow::cli
+} // namespace aglow::app
 
 int main(int argumentCount, char** arguments) {
-    using namespace aglow::cli;
+    using namespace aglow::app;
     try {
         return run(argumentCount, arguments);
     } catch (const UsageError& error) {

@@ -1,11 +1,11 @@
-#include "movers.h"
+#include "cli/movers.h"
 
 #include "assets/shapes.h"
 #include "renderer/lighting.h"
 
 #include <glm/gtc/matrix_transform.hpp>
 
-namespace aglow::cli {
+namespace aglow::app {
 
 Movers::Movers(Scene& scene, uint32_t count) : scene_(scene), bounds_(toGlm(*scene.bounds())) {
     if (count == 0) {
@@ -41,4 +41,4 @@ double Movers::move(uint32_t frame) {
     return renderer::Milliseconds(std::chrono::steady_clock::now() - start).count();
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -2,7 +2,7 @@
 
 #include "assets/model.h"
 
-namespace aglow::cli {
+namespace aglow::app {
 
 /// Small boxes that spin and circle in the middle of a scene, as a load for `bench`.
 class Movers {
@@ -20,4 +20,4 @@ private:
     std::vector<InstanceHandle> instances_;
 };
 
-} // namespace aglow::cli
+} // namespace aglow::app

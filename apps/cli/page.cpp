@@ -1,9 +1,9 @@
-#include "page.h"
+#include "cli/page.h"
 
-#include "comparison.h"
-#include "text.h"
+#include "cli/comparison.h"
+#include "common/text.h"
 
-namespace aglow::cli {
+namespace aglow::app {
 namespace {
 
 constexpr std::string_view style = R"(
@@ -61,7 +61,7 @@ std::string section(const Json& view, const ViewPictures& pictures) {
         rows += fmt::format(R"(<tr><td><span class="mark {}">{}</span><td>{}<td>{:+.0f}%<td><code>{}</code>)"
                             "<td><code>{}</code>\n",
                             kind, number++, kind == "leak" ? "Leak" : "Dark spot", percent(spot["error"]),
-                            textOf(spot["position"], 4), escaped(spot["advice"]));
+                            tripleText(spot["position"], 4), escaped(spot["advice"]));
     }
     return fmt::format(
         R"html(<section><h2>{verdict}{name}</h2>
@@ -77,8 +77,8 @@ std::string section(const Json& view, const ViewPictures& pictures) {
 )html",
         fmt::arg("verdict", verdict(view)), fmt::arg("name", escaped(view["name"])),
         fmt::arg("error", percent(view["error"])), fmt::arg("noise", percent(view["noise"])),
-        fmt::arg("energy", view["energy"].get<double>()), fmt::arg("eye", textOf(view["eye"])),
-        fmt::arg("target", textOf(view["target"])), fmt::arg("fov", view["fov"].get<double>()),
+        fmt::arg("energy", view["energy"].get<double>()), fmt::arg("eye", tripleText(view["eye"])),
+        fmt::arg("target", tripleText(view["target"])), fmt::arg("fov", view["fov"].get<double>()),
         fmt::arg("truth", assets::pngDataUri(pictures.truth)), fmt::arg("ours", assets::pngDataUri(pictures.ours)),
         fmt::arg("heat", assets::pngDataUri(pictures.heat)), fmt::arg("width", pictures.ours.width),
         fmt::arg("height", pictures.ours.height), fmt::arg("marks", marks), fmt::arg("full", 100 * fullHeat),
@@ -105,4 +105,4 @@ The worst view errs by <b>{5:.1f}%</b>; the limit is {6:g}%.</p>
     return page + "</html>\n";
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "assets/images.h"
-#include "report.h"
+#include "common/report.h"
 
 #include <span>
 
-namespace aglow::cli {
+namespace aglow::app {
 
 struct ViewPictures {
     assets::BytePicture ours, truth, heat;
@@ -15,4 +15,4 @@ struct ViewPictures {
 /// `pictures`.
 std::string checkPage(const Json& report, std::span<const ViewPictures> pictures);
 
-} // namespace aglow::cli
+} // namespace aglow::app

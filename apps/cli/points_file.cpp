@@ -1,11 +1,11 @@
-#include "points_file.h"
+#include "cli/points_file.h"
 
 #include "assets/files.h"
-#include "text.h"
+#include "common/text.h"
 
 #include <fmt/format.h>
 
-namespace aglow::cli {
+namespace aglow::app {
 namespace {
 
 constexpr size_t mostPoints = 4'000'000;
@@ -92,11 +92,10 @@ private:
 } // namespace
 
 std::vector<renderer::Point> readPoints(const std::filesystem::path& path) {
-    std::string text = assets::readFile(path);
+    const std::string text = assets::readText(path);
     if (text.find('\0') != std::string::npos) {
         throw std::runtime_error(path.string() + " is not UTF-8 text: save it as CSV in UTF-8");
     }
-    text.erase(0, text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 
     PointReader reader;
     size_t number = 0;
@@ -114,4 +113,4 @@ std::vector<renderer::Point> readPoints(const std::filesystem::path& path) {
     return std::move(reader.points);
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -4,9 +4,9 @@
 
 #include <filesystem>
 
-namespace aglow::cli {
+namespace aglow::app {
 
 /// Rows of x,y,z,nx,ny,nz, parted by commas, semicolons or tabs. A header may name the columns in any order.
 std::vector<renderer::Point> readPoints(const std::filesystem::path& path);
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -1,4 +1,4 @@
-#include "progress.h"
+#include "cli/progress.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include <cstdio>
 
-namespace aglow::cli {
+namespace aglow::app {
 
 Progress::Progress(uint32_t total, const char* unit)
     : total_(total), unit_(unit), onTerminal_(isatty(STDERR_FILENO) != 0) {}
@@ -36,4 +36,4 @@ void Progress::clear() {
     }
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstdint>
 
-namespace aglow::cli {
+namespace aglow::app {
 
 /// A bar on standard error. Where that is no terminal, it prints a line every ten seconds.
 class Progress {
@@ -27,4 +27,4 @@ private:
     Clock::time_point lastShown_ = start_;
 };
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -1,20 +1,26 @@
-#include "commands.h"
+#include "cli/commands.h"
 
 #include <fmt/format.h>
 
-namespace aglow::cli {
+namespace aglow::app {
 namespace {
 
 std::string commandsOf(const Setting& setting) {
-    constexpr std::array<std::pair<Command, const char*>, 6> names{
-        {{Render, "render"}, {Sample, "sample"}, {Bench, "bench"}, {Check, "check"}, {Baking, "bake"}, {Info, "info"}}};
+    constexpr std::array<std::pair<Command, const char*>, 7> names{{{Render, "render"},
+                                                                    {Sample, "sample"},
+                                                                    {Bench, "bench"},
+                                                                    {Check, "check"},
+                                                                    {View, "view"},
+                                                                    {Baking, "bake"},
+                                                                    {Info, "info"}}};
     std::vector<const char*> taking;
     for (const auto& [command, name] : names) {
         if ((setting.commands & command) != 0) {
             taking.push_back(name);
         }
     }
-    return setting.commands == (Render | Sample | Bench | Check) ? "" : fmt::format(" ({})", fmt::join(taking, ", "));
+    return setting.commands == (Render | Sample | Bench | Check | View) ? ""
+                                                                        : fmt::format(" ({})", fmt::join(taking, ", "));
 }
 
 // A bar would end a table's cell.
@@ -29,11 +35,11 @@ std::string inCell(std::string_view text) {
 } // namespace
 
 void printOptionReference() {
-    fmt::print(
-        "# Options\n\n"
-        "`aglow options` prints this page. `render`, `sample`, `bench` and `check` take every option that names no "
-        "commands.\n`--at` can change those under Camera, Light and Relighting. [Commands](commands.md) has the "
-        "rest.\n");
+    fmt::print("# Options\n\n"
+               "`aglow options` prints this page. `render`, `sample`, `bench`, `check` and `view` take every option "
+               "that names no\n"
+               "commands. `--at` can change the time, and those under Camera, Light and Relighting.\n"
+               "[Commands](commands.md) has the rest.\n");
     std::string group;
     for (const Setting& setting : allSettings()) {
         if (std::exchange(group, setting.group) != setting.group) {
@@ -44,4 +50,4 @@ void printOptionReference() {
     }
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -1,35 +1,67 @@
-#include "assets/files.h"
-#include "commands.h"
-#include "progress.h"
-#include "stage.h"
-#include "text.h"
+#include "cli/commands.h"
+#include "cli/progress.h"
+#include "cli/stage.h"
+#include "common/pictures.h"
 
-namespace aglow::cli {
+#include <fmt/format.h>
+
+namespace aglow::app {
+namespace {
+
+// The last run of # in a file's name, or a %04d, is where a sequence's numbers go.
+std::optional<std::filesystem::path> numbered(std::filesystem::path path, uint32_t number) {
+    std::string name = path.filename().string();
+    size_t first = name.rfind("%0");
+    size_t length = 4;
+    int digits = 0;
+    if (first != std::string::npos && name.find_first_not_of("123456789", first + 2) == first + 3 &&
+        name[first + 3] == 'd') {
+        digits = name[first + 2] - '0';
+    } else if (const size_t last = name.rfind('#'); last != std::string::npos) {
+        first = name.find_last_not_of('#', last) + 1;
+        length = last + 1 - first;
+        digits = static_cast<int>(length);
+    } else {
+        return std::nullopt;
+    }
+    return path.replace_filename(name.replace(first, length, fmt::format("{:0{}}", number, digits)));
+}
+
+} // namespace
 
 void render(Settings settings) {
     const std::filesystem::path output = settings.output;
     if (output.empty()) {
         throw UsageError("render needs -o FILE, the picture to write");
     }
-    const std::string extension = assets::lowerCaseExtension(output);
-    if (extension != ".png" && extension != ".exr" && extension != ".pfm") {
-        throw UsageError("--output " + settings.output + ": the name must end in .png, .exr or .pfm");
+    requirePicturePath(output);
+    const bool isSequence = numbered(output, 1) && (settings.fps > 0 || settings.every != 0);
+    if (!isSequence && (settings.every != 0 || output.string().find("##") != std::string::npos)) {
+        warn("only the last frame is written: a sequence needs #### in its name, and --fps or --every");
     }
-    assets::requireWritable(output);
 
     Stage stage(std::move(settings), false);
-    renderer::Renderer renderer = stage.createRenderer();
-    Progress progress(stage.settings.frames);
-    for (uint32_t frame = 1; frame <= stage.settings.frames; ++frame) {
-        stage.frame([&](VkCommandBuffer commands) { renderer.record(commands, stage.shot()); });
-        progress.show(frame);
+    const uint32_t frames = stage.settings.frames;
+    const uint32_t every = isSequence ? std::max(stage.settings.every, 1U) : frames;
+    if (isSequence) {
+        stage.heldFrames = stage.settings.gi != renderer::Gi::Reference ? stage.settings.warmup : 0;
+        stage.framesPerPose = every;
     }
-    if (extension == ".png") {
-        assets::writePng(output, renderer.displayPicture(stage.host()));
-    } else {
-        assets::writeLinearPicture(output, renderer.linearPicture(stage.host()));
+    renderer::Renderer renderer = stage.createRenderer();
+    Progress progress(stage.heldFrames + frames);
+    uint32_t pictures = 0;
+    for (uint32_t run = 1; run <= stage.heldFrames + frames; ++run) {
+        stage.frame([&](VkCommandBuffer commands) { renderer.record(commands, stage.shot()); });
+        if (const uint32_t frame = run - stage.heldFrames;
+            run > stage.heldFrames && (frame % every == 0 || frame == frames)) {
+            writePicture(isSequence ? *numbered(output, ++pictures) : output, stage.host(), renderer);
+            if (!stage.settings.exposure) { // A sequence shares its first picture's.
+                stage.settings.exposure = renderer.exposureStops(stage.host());
+            }
+        }
+        progress.show(run);
     }
     stage.finish();
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -1,12 +1,11 @@
-#include "commands.h"
-#include "points_file.h"
-#include "progress.h"
-#include "stage.h"
-#include "text.h"
+#include "cli/commands.h"
+#include "cli/points_file.h"
+#include "cli/progress.h"
+#include "cli/stage.h"
 
 #include <fmt/format.h>
 
-namespace aglow::cli {
+namespace aglow::app {
 
 void sample(Settings settings) {
     if (settings.points.empty()) {
@@ -40,4 +39,4 @@ void sample(Settings settings) {
     }
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

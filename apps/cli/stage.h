@@ -1,12 +1,13 @@
 #pragma once
 
-#include "settings.h"
+#include "common/level.h"
+#include "common/validation.h"
 
 #include <memory>
 
-namespace aglow::cli {
+namespace aglow::app {
 
-/// A scene on a device, lit and viewed as the settings say: what `render`, `sample` and `bench` all begin with.
+/// A level on a device of its own, with a technique that lights it: what each command that runs frames begins with.
 class Stage {
 public:
     Stage(Settings initial, bool timePasses);
@@ -20,32 +21,25 @@ public:
     Bake bake(); ///< With a progress bar.
     renderer::Renderer createRenderer();
     renderer::Shot shot() const;
-    void look(const assets::Viewpoint& viewpoint); ///< In place of the scene's own camera.
     const std::optional<BakeIndex>& baked() const { return baked_; }
     renderer::Host& host() { return *host_; }
     renderer::Lighting& lighting() { return *lighting_; }
-    const assets::Model& model() const { return model_; }
+    Level& level() { return *level_; }
+    const assets::Model& model() const { return level_->model(); }
 
     Settings settings;
-    double sunTurnRadians = 0;              ///< About Y, on top of the settings.
+    uint32_t heldFrames = 0;                ///< That run first, and count for neither `--at` nor `--fps`.
+    uint32_t framesPerPose = 1;             ///< Under `--fps`.
     renderer::Milliseconds recordingTime{}; ///< On the CPU, of the last frame.
 
 private:
-    void applyLight();
     void light(std::optional<Bake> stored);
 
-    size_t validationMessages_ = 0;
-    assets::Model model_;
-    assets::Viewpoint ownViewpoint_;
-    bool wantsDaylight_ = false;
+    Validation validation_;
     std::unique_ptr<renderer::Host> host_;
-    std::optional<Scene> scene_;
-    assets::ModelHandles handles_;
+    std::optional<Level> level_;
     std::optional<renderer::Lighting> lighting_;
     std::optional<BakeIndex> baked_;
-    std::string skyFile_;
-    float emissiveScale_ = 1;
-    std::optional<float> lampRadius_;
 };
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -11,6 +11,13 @@ namespace aglow::assets {
 std::string readFile(const std::filesystem::path& path);
 void requireReadable(const std::filesystem::path& path);
 
+/// The same as UTF-8 without a byte-order mark, from UTF-8 or from UTF-16 that has one.
+std::string readText(const std::filesystem::path& path);
+
+/// Where a scene in `folder` finds the file that it names: in any letter case, with either slash, and beside itself if
+/// the path is another machine's. It need not exist.
+std::filesystem::path findReferenced(const std::filesystem::path& folder, std::string name);
+
 /// The file appears whole or not at all, and an older one survives a failure.
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 
@@ -18,6 +25,8 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes);
 void requireWritable(const std::filesystem::path& path);
 
 std::string base64(std::string_view bytes);
+std::string fromBase64(const std::string& text);
+std::string unescapedUri(std::string uri);
 
 /// Such as ".glb".
 std::string lowerCaseExtension(const std::filesystem::path& path);

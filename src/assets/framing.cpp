@@ -148,7 +148,7 @@ Viewpoint defaultViewpoint(const Model& model) {
     const dvec3 along = size.x > size.z ? dvec3(size.x, 0, 0) : dvec3(0, 0, size.z);
 
     const dvec3 outward = size.z < 0.01 * size.x ? dvec3(0.2, 0.15, 1) : dvec3(0.35, 0.35, 1);
-    Viewpoint best{.eye = box.centre() + glm::normalize(outward) * 1.4 * glm::length(size),
+    Viewpoint best{.eye = box.centre() + glm::normalize(outward) * 1.5 * (largest(size) > 0 ? glm::length(size) : 1),
                    .target = box.centre(),
                    .fovDegrees = 40};
     double bestScore = 0;

@@ -1,83 +1,37 @@
-// glTF's container and node tree.
-#include "assets/files.h"
-#include "assets/gltf_materials.h"
+// glTF's node tree, and what hangs on it.
+#include "assets/gltf_accessors.h"
+#include "assets/gltf_animation.h"
 #include "assets/gltf_mesh.h"
 #include "assets/loaders.h"
+#include "assets/size_limits.h"
 
 #include <glm/gtc/matrix_transform.hpp>
-#include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
-
-#include <map>
-#include <set>
 
 namespace aglow::assets {
 namespace {
 
-bool isRegularFile(const std::string& path, void* /*user*/) {
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored);
+Node nodeOf(const tinygltf::Node& source, size_t parent) {
+    Node node{.name = source.name, .parent = parent, .weights = source.weights};
+    if (source.matrix.size() == 16) {
+        node.matrix = glm::make_mat4(source.matrix.data());
+    }
+    if (source.translation.size() == 3) {
+        node.translation = glm::make_vec3(source.translation.data());
+    }
+    if (const std::vector<double>& q = source.rotation; q.size() == 4) {
+        node.rotation = glm::normalize(glm::dquat(q[3], q[0], q[1], q[2]));
+    }
+    if (source.scale.size() == 3) {
+        node.scale = glm::make_vec3(source.scale.data());
+    }
+    return node;
 }
 
-// Images stay encoded: only those that a material uses are decoded, later and in parallel.
-bool keepEncoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/, int /*width*/,
-                 int /*height*/, const unsigned char* bytes, int size, void* /*user*/) {
-    if (image->bufferView < 0) {
-        image->image.assign(bytes, bytes + size);
-    }
-    return true;
-}
-
-tinygltf::Model parse(const std::filesystem::path& path) {
-    const std::string bytes = readFile(path);
-    const auto size = static_cast<unsigned>(bytes.size());
-    const std::string folder = std::filesystem::absolute(path).parent_path().string();
-    tinygltf::TinyGLTF parser;
-    parser.SetImageLoader(keepEncoded, nullptr);
-    parser.SetFsCallbacks({isRegularFile, tinygltf::ExpandFilePath, tinygltf::ReadWholeFile, nullptr, nullptr});
-
-    tinygltf::Model gltf;
-    std::string error;
-    std::string warning;
-    const bool parsed =
-        bytes.starts_with("glTF")
-            ? parser.LoadBinaryFromMemory(&gltf, &error, &warning, reinterpret_cast<const unsigned char*>(bytes.data()),
-                                          size, folder)
-            : parser.LoadASCIIFromString(&gltf, &error, &warning, bytes.data(), size, folder);
-    // Before the parser's own complaint, which an extension that it does not know may well cause.
-    const std::set<std::string> understood{"KHR_lights_punctual", "KHR_materials_emissive_strength",
-                                           "KHR_materials_transmission", "KHR_mesh_quantization",
-                                           "KHR_texture_transform"};
-    for (const std::string& extension : gltf.extensionsRequired) {
-        if (!understood.contains(extension)) {
-            throw std::runtime_error(fmt::format("it requires {}, which Aglow does not read", extension));
-        }
-    }
-    if (!parsed) {
-        throw std::runtime_error("it is damaged or not glTF 2.0: " + error.substr(0, error.find('\n')));
-    }
-    return gltf;
-}
-
-dmat4 parentFromNode(const tinygltf::Node& node) {
-    if (node.matrix.size() == 16) {
-        return glm::make_mat4(node.matrix.data());
-    }
-    dmat4 transform(1);
-    if (node.translation.size() == 3) {
-        transform = glm::translate(transform, glm::make_vec3(node.translation.data()));
-    }
-    if (const std::vector<double>& q = node.rotation; q.size() == 4) {
-        transform *= glm::mat4_cast(glm::normalize(glm::dquat(q[3], q[0], q[1], q[2])));
-    }
-    return node.scale.size() == 3 ? glm::scale(transform, glm::make_vec3(node.scale.data())) : transform;
-}
-
-Light lightOf(const tinygltf::Light& source, const dmat4& worldFromNode) {
+Light lightOf(const tinygltf::Light& source) {
     const dvec3 color = source.color.size() == 3 ? glm::make_vec3(source.color.data()) : dvec3(1);
     Light light{.intensity = toRgb(color * source.intensity),
-                .position = toPosition(worldFromNode[3]),
-                .direction = toVec3(-worldFromNode[2]),
+                .direction = {0, 0, -1},
                 .range = static_cast<float>(source.range),
                 .innerConeRadians =
                     static_cast<float>(std::min(source.spot.innerConeAngle, source.spot.outerConeAngle)),
@@ -88,96 +42,160 @@ Light lightOf(const tinygltf::Light& source, const dmat4& worldFromNode) {
     return light;
 }
 
+std::vector<int> rootsOf(const tinygltf::Model& gltf) {
+    if (!gltf.scenes.empty()) {
+        return itemOf(gltf.scenes, std::max(gltf.defaultScene, 0), "scene").nodes;
+    }
+    std::set<int> children;
+    for (const tinygltf::Node& node : gltf.nodes) {
+        children.insert(node.children.begin(), node.children.end());
+    }
+    std::vector<int> orphans;
+    for (int node = 0; node < std::ssize(gltf.nodes); ++node) {
+        if (!children.contains(node)) {
+            orphans.push_back(node);
+        }
+    }
+    if (orphans.empty() && !gltf.nodes.empty()) {
+        throw std::runtime_error("its nodes form a cycle");
+    }
+    return orphans;
+}
+
+// One, unless the node is instanced.
+std::vector<dmat4> copiesOf(const tinygltf::Model& gltf, const tinygltf::Node& node) {
+    const tinygltf::Value& attributes = extensionMember(node.extensions, "EXT_mesh_gpu_instancing", "attributes");
+    std::vector<dmat4> copies(1, dmat4(1));
+    const auto apply = [&](const char* name, const auto& transformOf) {
+        if (attributes.Has(name)) {
+            const int accessor = attributes.Get(name).GetNumberAsInt();
+            instanceLimit.require(itemOf(gltf.accessors, accessor, "accessor").count);
+            const std::vector<dvec4> values = readAccessor<dvec4>(gltf, accessor);
+            copies.resize(values.size(), dmat4(1));
+            for (size_t i = 0; i < values.size(); ++i) {
+                copies[i] *= transformOf(values[i]);
+            }
+        }
+    };
+    apply("TRANSLATION", [](const dvec3& step) { return glm::translate(dmat4(1), step); });
+    apply("ROTATION", [](const dvec4& q) { return glm::mat4_cast(glm::normalize(glm::dquat(q.w, q.x, q.y, q.z))); });
+    apply("SCALE", [](const dvec3& factors) { return glm::scale(dmat4(1), factors); });
+    return copies;
+}
+
 class NodeReader {
 public:
-    NodeReader(const tinygltf::Model& gltf, Model& model) : gltf_(gltf), model_(model) {}
+    NodeReader(const tinygltf::Model& gltf, Model& model)
+        : gltf_(gltf), model_(model), uvSets_(readMaterials(gltf, model)), places_(gltf.nodes.size()) {}
 
     void readAll() {
-        std::vector<std::pair<int, dmat4>> waiting;
-        const auto await = [&](const std::vector<int>& nodes, const dmat4& worldFromParent) {
-            std::for_each(nodes.rbegin(), nodes.rend(), [&](int node) { waiting.emplace_back(node, worldFromParent); });
-        };
-        std::set<int> visited;
-        for (await(roots(), dmat4(1)); !waiting.empty();) {
-            const auto [index, worldFromParent] = waiting.back();
-            waiting.pop_back();
-            const tinygltf::Node& node = itemOf(gltf_.nodes, index, "node");
-            if (!visited.insert(index).second) {
-                throw std::runtime_error(fmt::format("node {} is in a cycle, or has two parents", index));
+        for (const int index : readTree()) {
+            const tinygltf::Node& node = gltf_.nodes[index];
+            if (node.mesh >= 0) {
+                readObject(node, places_[index]);
             }
-            const dmat4 worldFromNode = worldFromParent * parentFromNode(node);
-            read(node, worldFromNode);
-            await(node.children, worldFromNode);
+            if (const tinygltf::Value& light = extensionMember(node.extensions, "KHR_lights_punctual", "light");
+                light.IsInt()) {
+                const tinygltf::Light& source = itemOf(gltf_.lights, light.GetNumberAsInt(), "light");
+                model_.lights.push_back({lightOf(source), node.name.empty() ? source.name : node.name, places_[index]});
+            }
+            if (node.camera >= 0) {
+                readCamera(itemOf(gltf_.cameras, node.camera, "camera"), node.name, places_[index]);
+            }
         }
+        readAnimations(gltf_, places_, model_.rig);
     }
 
 private:
-    std::vector<int> roots() const {
-        if (!gltf_.scenes.empty()) {
-            return itemOf(gltf_.scenes, std::max(gltf_.defaultScene, 0), "scene").nodes;
+    // Returns the scene's nodes, depth first.
+    std::vector<int> readTree() {
+        std::vector<int> order;
+        std::vector<std::pair<int, size_t>> waiting;
+        const auto await = [&](const std::vector<int>& nodes, size_t parent) {
+            std::for_each(nodes.rbegin(), nodes.rend(), [&](int node) { waiting.emplace_back(node, parent); });
+        };
+        for (await(rootsOf(gltf_), 0); !waiting.empty();) {
+            const auto [index, parent] = waiting.back();
+            waiting.pop_back();
+            const tinygltf::Node& node = itemOf(gltf_.nodes, index, "node");
+            if (std::exchange(places_[index], model_.rig.nodes.size()) != 0) {
+                throw std::runtime_error(fmt::format("node {} is in a cycle, or has two parents", index));
+            }
+            model_.rig.nodes.push_back(nodeOf(node, parent));
+            order.push_back(index);
+            await(node.children, places_[index]);
         }
-        std::set<int> children;
-        for (const tinygltf::Node& node : gltf_.nodes) {
-            children.insert(node.children.begin(), node.children.end());
+        return order;
+    }
+
+    void readObject(const tinygltf::Node& node, size_t place) {
+        const tinygltf::Mesh& source = itemOf(gltf_.meshes, node.mesh, "mesh");
+        if (node.weights.empty()) {
+            model_.rig.nodes[place].weights = source.weights;
         }
-        std::vector<int> orphans;
-        for (int node = 0; node < std::ssize(gltf_.nodes); ++node) {
-            if (!children.contains(node)) {
-                orphans.push_back(node);
+        const std::vector<dmat4> copies = copiesOf(gltf_, node);
+        instanceLimit.require(model_.instances.size() + copies.size() * source.primitives.size());
+        for (const tinygltf::Primitive& primitive : source.primitives) {
+            if (primitive.material >= 0) {
+                itemOf(gltf_.materials, primitive.material, "material");
+            }
+            const size_t material = primitive.material >= 0 ? primitive.material : gltf_.materials.size();
+            const bool isSkinned = node.skin >= 0 && primitive.attributes.contains("JOINTS_0");
+            const size_t mesh = meshOf(primitive, material, isSkinned ? node.skin : -1, place);
+            for (const dmat4& copy : copies) {
+                model_.instances.push_back(
+                    {node.name.empty() ? source.name : node.name, mesh, material, copy, isSkinned ? 0 : place});
             }
         }
-        return orphans;
     }
 
-    void read(const tinygltf::Node& node, const dmat4& worldFromNode) {
-        if (node.mesh >= 0) {
-            for (const tinygltf::Primitive& primitive : itemOf(gltf_.meshes, node.mesh, "mesh").primitives) {
-                const size_t material = primitive.material >= 0 ? primitive.material : gltf_.materials.size();
-                model_.instances.push_back({node.name, meshOf(primitive), material, worldFromNode});
-            }
-        }
-        if (const tinygltf::Value& light = extensionMember(node.extensions, "KHR_lights_punctual", "light");
-            light.IsInt()) {
-            model_.lights.push_back(lightOf(itemOf(gltf_.lights, light.GetNumberAsInt(), "light"), worldFromNode));
-        }
-        if (node.camera >= 0) {
-            read(itemOf(gltf_.cameras, node.camera, "camera"), node.name, worldFromNode);
-        }
-    }
-
-    void read(const tinygltf::Camera& camera, const std::string& name, const dmat4& worldFromNode) {
-        const double degrees = glm::degrees(camera.perspective.yfov);
-        if (camera.type != "perspective" || !(degrees > 0 && degrees < 180) ||
-            !isInvertible(toTransform(worldFromNode))) {
-            model_.warnings.push_back(fmt::format("camera \"{}\" is left out: it is not a perspective view", name));
-            return;
-        }
-        const dvec3 eye = worldFromNode[3];
-        model_.cameras.push_back(
-            {name, {eye, eye - glm::normalize(dvec3(worldFromNode[2])), worldFromNode[1], degrees}});
-    }
-
-    size_t meshOf(const tinygltf::Primitive& primitive) {
-        const auto [entry, isNew] = meshes_.try_emplace(&primitive, model_.meshes.size());
+    // Nodes share a mesh, unless each may bend it in its own way.
+    size_t meshOf(const tinygltf::Primitive& primitive, size_t material, int skin, size_t place) {
+        const bool bends = skin >= 0 || !primitive.targets.empty();
+        const auto [entry, isNew] = meshes_.try_emplace({&primitive, bends ? place : 0}, model_.meshes.size());
         if (isNew) {
-            const int uvSet =
-                primitive.material >= 0 ? uvSetOf(itemOf(gltf_.materials, primitive.material, "material")) : 0;
-            model_.meshes.push_back(readPrimitive(gltf_, primitive, uvSet));
+            const PrimitiveReader reader(gltf_, primitive);
+            model_.meshes.push_back(reader.mesh(uvSets_[material]));
+            triangleLimit.require(triangles_ += model_.meshes.back().indices.size() / 3);
+            if (bends) {
+                model_.rig.shapes.push_back({entry->second, place, reader.targets()});
+            }
+            if (skin >= 0) {
+                model_.rig.shapes.back().joints = readJoints(gltf_, skin, places_);
+                model_.rig.shapes.back().influences = reader.influences();
+            }
         }
         return entry->second;
     }
 
+    void readCamera(const tinygltf::Camera& camera, const std::string& name, size_t place) {
+        Viewpoint view{.eye = {0, 0, 0}, .target = {0, 0, -1}};
+        if (camera.type == "perspective") {
+            view.fovDegrees = glm::degrees(camera.perspective.yfov);
+        } else {
+            view.height = 2 * std::abs(camera.orthographic.ymag);
+        }
+        if (camera.type == "perspective" ? view.fovDegrees > 0 && view.fovDegrees < 180 : view.height > 0) {
+            model_.cameras.push_back({name.empty() ? camera.name : name, view, place, camera.name});
+        } else {
+            model_.warnings.push_back(fmt::format("camera \"{}\" is left out: it has no field of view", name));
+        }
+    }
+
     const tinygltf::Model& gltf_;
     Model& model_;
-    std::map<const tinygltf::Primitive*, size_t> meshes_;
+    std::vector<UvSets> uvSets_;
+    NodePlaces places_;
+    std::map<std::pair<const tinygltf::Primitive*, size_t>, size_t> meshes_;
+    uint64_t triangles_ = 0;
 };
 
 } // namespace
 
 Model loadGltf(const std::filesystem::path& path) {
-    const tinygltf::Model gltf = parse(path);
     Model model;
-    readMaterials(gltf, model);
+    const tinygltf::Model gltf = parseGltf(path, model);
+    requireWithinLimits(gltf);
     NodeReader(gltf, model).readAll();
     return model;
 }

@@ -1,6 +1,6 @@
 #include "assets/gltf_materials.h"
 
-#include "assets/gltf_mesh.h"
+#include "assets/files.h"
 
 #include <map>
 
@@ -27,6 +27,28 @@ const tinygltf::Value& transformMember(const tinygltf::TextureInfo& info, const 
     return extensionMember(info.extensions, "KHR_texture_transform", member);
 }
 
+int uvSetOf(const tinygltf::TextureInfo& info) {
+    const tinygltf::Value& overridden = transformMember(info, "texCoord");
+    return overridden.IsInt() ? overridden.GetNumberAsInt() : info.texCoord;
+}
+
+// Older files keep their colour in an extension.
+tinygltf::PbrMetallicRoughness surfaceOf(const tinygltf::Material& source) {
+    tinygltf::PbrMetallicRoughness surface = source.pbrMetallicRoughness;
+    const std::string older = "KHR_materials_pbrSpecularGlossiness";
+    if (const tinygltf::Value& factor = extensionMember(source.extensions, older, "diffuseFactor");
+        factor.ArrayLen() == 4) {
+        surface.baseColorFactor = {numberOr(factor.Get(0), 1), numberOr(factor.Get(1), 1), numberOr(factor.Get(2), 1),
+                                   numberOr(factor.Get(3), 1)};
+    }
+    if (const tinygltf::Value& texture = extensionMember(source.extensions, older, "diffuseTexture");
+        texture.Has("index")) {
+        surface.baseColorTexture.index = texture.Get("index").GetNumberAsInt();
+        surface.baseColorTexture.texCoord = texture.Get("texCoord").GetNumberAsInt();
+    }
+    return surface;
+}
+
 std::array<float, 6> textureFromUv(const tinygltf::TextureInfo& info) {
     const vec2 offset = pairOr(transformMember(info, "offset"), 0);
     const vec2 scale = pairOr(transformMember(info, "scale"), 1);
@@ -41,7 +63,8 @@ public:
     MaterialReader(const tinygltf::Model& gltf, Model& model) : gltf_(gltf), model_(model) {}
 
     ModelMaterial read(const tinygltf::Material& source) {
-        const std::vector<double>& base = source.pbrMetallicRoughness.baseColorFactor;
+        const tinygltf::PbrMetallicRoughness surface = surfaceOf(source);
+        const std::vector<double>& base = surface.baseColorFactor;
         const std::vector<double>& glow = source.emissiveFactor;
         const vec4 color =
             base.size() == 4 ? glm::clamp(vec4(base[0], base[1], base[2], base[3]), 0.0F, 1.0F) : vec4(1);
@@ -63,10 +86,15 @@ public:
             material.alpha = 0;
             material.alphaCutoff = 0.5F;
         }
-        result.albedoTexture = read(source.pbrMetallicRoughness.baseColorTexture, material.albedoTexture);
+        result.albedoTexture = read(surface.baseColorTexture, material.albedoTexture);
         result.emissiveTexture = read(source.emissiveTexture, material.emissiveTexture);
+        const int emissiveSet = uvSetOf(source.emissiveTexture);
+        const int albedoSet = result.albedoTexture ? uvSetOf(surface.baseColorTexture) : emissiveSet;
+        uvSets.push_back({albedoSet, result.emissiveTexture ? emissiveSet : albedoSet});
         return result;
     }
+
+    std::vector<UvSets> uvSets; ///< Of those that it has read.
 
 private:
     std::optional<size_t> read(const tinygltf::TextureInfo& info, TextureUse& use) {
@@ -79,21 +107,28 @@ private:
             use.wrapU = wrapOf(itemOf(gltf_.samplers, texture.sampler, "sampler").wrapS);
             use.wrapV = wrapOf(itemOf(gltf_.samplers, texture.sampler, "sampler").wrapT);
         }
-        if (texture.source >= 0 && !textureOfImage_.contains(texture.source)) {
-            textureOfImage_[texture.source] = add(itemOf(gltf_.images, texture.source, "image"), texture.source);
+        const tinygltf::Value& webp = extensionMember(texture.extensions, "EXT_texture_webp", "source");
+        const int image = webp.IsInt() ? webp.GetNumberAsInt() : texture.source;
+        if (image >= 0 && !textureOfImage_.contains(image)) {
+            textureOfImage_[image] = add(itemOf(gltf_.images, image, "image"), image);
         }
-        return textureOfImage_[texture.source];
+        return textureOfImage_[image];
     }
 
     std::optional<size_t> add(const tinygltf::Image& image, int index) {
-        const std::string name = image.uri.empty() ? fmt::format("{} \"{}\"", index, image.name) : image.uri;
-        std::string bytes = image.bufferView >= 0 ? std::string(bytesOfView(gltf_, image.bufferView))
-                                                  : std::string(image.image.begin(), image.image.end());
-        if (bytes.empty()) {
-            model_.warnings.push_back(fmt::format("texture {} is left out: it is missing or empty", name));
+        const bool isFile = !image.uri.empty() && !image.uri.starts_with("data:");
+        const std::string name = isFile ? unescapedUri(image.uri) : fmt::format("{} \"{}\"", index, image.name);
+        std::string bytes(image.bufferView >= 0 ? bytesOfView(gltf_, image.bufferView) : "");
+        try {
+            bytes = image.uri.empty() ? std::move(bytes) : bytesOfUri(image.uri, model_);
+            if (bytes.empty()) {
+                throw std::runtime_error("it is empty");
+            }
+        } catch (const std::runtime_error& failure) {
+            model_.warnings.push_back(fmt::format("texture {} is left out: {}", name, failure.what()));
             return std::nullopt;
         }
-        model_.textures.push_back({name, std::move(bytes), {}});
+        model_.textures.push_back({name, std::move(bytes)});
         return model_.textures.size() - 1;
     }
 
@@ -104,26 +139,13 @@ private:
 
 } // namespace
 
-const tinygltf::Value& extensionMember(const tinygltf::ExtensionMap& extensions, const std::string& extension,
-                                       const std::string& member) {
-    static const tinygltf::Value none;
-    const auto found = extensions.find(extension);
-    return found != extensions.end() && found->second.Has(member) ? found->second.Get(member) : none;
-}
-
-int uvSetOf(const tinygltf::Material& material) {
-    const tinygltf::TextureInfo& albedo = material.pbrMetallicRoughness.baseColorTexture;
-    const tinygltf::TextureInfo& info = albedo.index >= 0 ? albedo : material.emissiveTexture;
-    const tinygltf::Value& overridden = transformMember(info, "texCoord");
-    return overridden.IsInt() ? overridden.GetNumberAsInt() : info.texCoord;
-}
-
-void readMaterials(const tinygltf::Model& gltf, Model& model) {
+std::vector<UvSets> readMaterials(const tinygltf::Model& gltf, Model& model) {
     MaterialReader reader(gltf, model);
     for (const tinygltf::Material& material : gltf.materials) {
         model.materials.push_back(reader.read(material));
     }
     model.materials.push_back(reader.read(tinygltf::Material()));
+    return reader.uvSets;
 }
 
 } // namespace aglow::assets

@@ -1,107 +1,17 @@
 #include "assets/gltf_mesh.h"
 
-#include <cstring>
+#include "assets/gltf_accessors.h"
+#include "assets/size_limits.h"
+
+#include <draco/compression/decode.h>
+
 #include <numeric>
 
 namespace aglow::assets {
 namespace {
 
-constexpr size_t mostElements = 1U << 28U;
-
-template <typename Stored>
-double readAs(const char* bytes, bool normalised) {
-    Stored value{};
-    std::memcpy(&value, bytes, sizeof(value));
-    const auto number = static_cast<double>(value);
-    return normalised ? std::max(number / std::numeric_limits<Stored>::max(), -1.0) : number;
-}
-
-// Numbers in a buffer view, checked against its length.
-class Elements {
-public:
-    Elements(const tinygltf::Model& gltf, int view, size_t offset, size_t count, int componentType, int components)
-        : type_(componentType), componentBytes_(tinygltf::GetComponentSizeInBytes(componentType)),
-          stride_(itemOf(gltf.bufferViews, view, "buffer view").byteStride), bytes_(bytesOfView(gltf, view)) {
-        const size_t elementBytes = componentBytes_ * components;
-        stride_ = stride_ != 0 ? stride_ : elementBytes;
-        if (componentBytes_ > sizeof(float) || count > mostElements || offset > bytes_.size() ||
-            (count != 0 && (count - 1) * stride_ + elementBytes > bytes_.size() - offset)) {
-            throw std::runtime_error(fmt::format("an accessor does not fit buffer view {}", view));
-        }
-        bytes_.remove_prefix(offset);
-    }
-
-    double at(size_t element, int component, bool normalised) const {
-        const char* bytes = &bytes_[element * stride_ + component * componentBytes_];
-        switch (type_) {
-        case TINYGLTF_COMPONENT_TYPE_BYTE:
-            return readAs<int8_t>(bytes, normalised);
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
-            return readAs<uint8_t>(bytes, normalised);
-        case TINYGLTF_COMPONENT_TYPE_SHORT:
-            return readAs<int16_t>(bytes, normalised);
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
-            return readAs<uint16_t>(bytes, normalised);
-        case TINYGLTF_COMPONENT_TYPE_FLOAT:
-            return readAs<float>(bytes, false);
-        default:
-            return readAs<uint32_t>(bytes, false);
-        }
-    }
-
-private:
-    int type_;
-    size_t componentBytes_;
-    size_t stride_;
-    std::string_view bytes_;
-};
-
-// Components that the accessor lacks are 1, as a colour's alpha is.
-template <typename Vector>
-std::vector<Vector> readAccessor(const tinygltf::Model& gltf, int index) {
-    const tinygltf::Accessor& accessor = itemOf(gltf.accessors, index, "accessor");
-    const int components = tinygltf::GetNumComponentsInType(accessor.type);
-    const auto elementOf = [&](const Elements& elements, size_t i) {
-        glm::vec<Vector::length(), double> element(1);
-        for (int component = 0; component < std::min(components, Vector::length()); ++component) {
-            element[component] = elements.at(i, component, accessor.normalized);
-        }
-        return Vector(element);
-    };
-
-    std::vector<Vector> values;
-    if (accessor.bufferView >= 0) {
-        const Elements dense(gltf, accessor.bufferView, accessor.byteOffset, accessor.count, accessor.componentType,
-                             components);
-        values.reserve(accessor.count);
-        for (size_t i = 0; i < accessor.count; ++i) {
-            values.push_back(elementOf(dense, i));
-        }
-    } else if (accessor.count <= mostElements) {
-        values.resize(accessor.count, Vector(0));
-    }
-    if (const auto& sparse = accessor.sparse; sparse.isSparse) {
-        const auto count = static_cast<size_t>(sparse.count);
-        const Elements places(gltf, sparse.indices.bufferView, sparse.indices.byteOffset, count,
-                              sparse.indices.componentType, 1);
-        const Elements replacements(gltf, sparse.values.bufferView, sparse.values.byteOffset, count,
-                                    accessor.componentType, components);
-        for (size_t i = 0; i < count; ++i) {
-            const double place = places.at(i, 0, false);
-            if (!(place >= 0 && place < static_cast<double>(values.size()))) {
-                throw std::runtime_error(fmt::format("sparse accessor {} has an index past its end", index));
-            }
-            values[static_cast<size_t>(place)] = elementOf(replacements, i);
-        }
-    }
-    return values;
-}
-
-template <typename Vector>
-std::vector<Vector> readAttribute(const tinygltf::Model& gltf, const tinygltf::Primitive& primitive,
-                                  const std::string& name) {
-    const auto found = primitive.attributes.find(name);
-    return found != primitive.attributes.end() ? readAccessor<Vector>(gltf, found->second) : std::vector<Vector>();
+const tinygltf::Value& dracoMember(const tinygltf::Primitive& primitive, const std::string& member) {
+    return extensionMember(primitive.extensions, "KHR_draco_mesh_compression", member);
 }
 
 std::vector<uint32_t> triangleList(std::vector<uint32_t> indices, int mode) {
@@ -122,31 +32,127 @@ std::vector<uint32_t> triangleList(std::vector<uint32_t> indices, int mode) {
 
 } // namespace
 
-std::string_view bytesOfView(const tinygltf::Model& gltf, int bufferView) {
-    const tinygltf::BufferView& view = itemOf(gltf.bufferViews, bufferView, "buffer view");
-    const std::vector<unsigned char>& buffer = itemOf(gltf.buffers, view.buffer, "buffer").data;
-    if (view.byteOffset > buffer.size() || view.byteLength > buffer.size() - view.byteOffset) {
-        throw std::runtime_error(fmt::format("buffer view {} reaches past its buffer", bufferView));
+PrimitiveReader::PrimitiveReader(const tinygltf::Model& gltf, const tinygltf::Primitive& primitive)
+    : gltf_(gltf), primitive_(primitive) {
+    if (const tinygltf::Value& view = dracoMember(primitive, "bufferView"); view.IsInt()) {
+        const std::string_view bytes = bytesOfView(gltf, view.GetNumberAsInt());
+        draco::DecoderBuffer buffer;
+        buffer.Init(bytes.data(), bytes.size());
+        auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
+        if (!decoded.ok()) {
+            throw std::runtime_error("a Draco mesh is damaged: " + decoded.status().error_msg_string());
+        }
+        draco_ = std::move(decoded).value();
     }
-    return {reinterpret_cast<const char*>(buffer.data()) + view.byteOffset, view.byteLength};
 }
 
-ModelMesh readPrimitive(const tinygltf::Model& gltf, const tinygltf::Primitive& primitive, int uvSet) {
-    ModelMesh mesh{.positions = readAttribute<vec3>(gltf, primitive, "POSITION"),
-                   .normals = readAttribute<vec3>(gltf, primitive, "NORMAL"),
-                   .uvs = readAttribute<vec2>(gltf, primitive, fmt::format("TEXCOORD_{}", uvSet)),
-                   .colors = readAttribute<vec4>(gltf, primitive, "COLOR_0")};
-    std::vector<uint32_t> indices;
-    if (primitive.indices >= 0 && !mesh.positions.empty()) {
-        for (const auto index : readAccessor<glm::vec<1, uint32_t>>(gltf, primitive.indices)) {
-            indices.push_back(index.x);
+template <typename Vector>
+std::vector<Vector> PrimitiveReader::attribute(const std::string& name) const {
+    const auto accessor = primitive_.attributes.find(name);
+    const tinygltf::Value& packed = dracoMember(primitive_, "attributes");
+    if (accessor == primitive_.attributes.end()) {
+        return {};
+    }
+    if (!draco_ || !packed.Has(name)) {
+        return readAccessor<Vector>(gltf_, accessor->second);
+    }
+    const draco::PointAttribute* source = draco_->GetAttributeByUniqueId(packed.Get(name).GetNumberAsInt());
+    if (source == nullptr) {
+        throw std::runtime_error("a Draco mesh lacks its " + name);
+    }
+    // Whether whole numbers stand for shares is the accessor's to say.
+    const tinygltf::Accessor& described = itemOf(gltf_.accessors, accessor->second, "accessor");
+    const bool isSigned = source->data_type() == draco::DT_INT8 || source->data_type() == draco::DT_INT16;
+    const int bits = 8 * draco::DataTypeLength(source->data_type()) - (isSigned ? 1 : 0);
+    const bool scales = described.normalized && !source->normalized() && bits <= 16;
+    std::vector<Vector> values(draco_->num_points(), Vector(1));
+    const auto components = static_cast<int8_t>(std::min<int>(source->num_components(), Vector::length()));
+    for (draco::PointIndex point(0); point < draco_->num_points(); ++point) {
+        Vector& value = values[point.value()];
+        source->ConvertValue(source->mapped_index(point), components, &value[0]);
+        for (int i = 0; scales && i < components; ++i) {
+            value[i] /= static_cast<float>((1 << bits) - 1);
+        }
+    }
+    return values;
+}
+
+std::vector<uint32_t> PrimitiveReader::indices(size_t vertexCount) const {
+    std::vector<uint32_t> all;
+    if (draco_) {
+        for (draco::FaceIndex face(0); face < draco_->num_faces(); ++face) {
+            std::ranges::transform(draco_->face(face), std::back_inserter(all), &draco::PointIndex::value);
+        }
+        return all;
+    }
+    if (primitive_.indices >= 0 && vertexCount != 0) {
+        for (const auto index : readAccessor<glm::vec<1, uint32_t>>(gltf_, primitive_.indices)) {
+            all.push_back(index.x);
         }
     } else {
-        indices.resize(mesh.positions.size());
-        std::iota(indices.begin(), indices.end(), 0);
+        all.resize(vertexCount);
+        std::iota(all.begin(), all.end(), 0);
     }
-    mesh.indices = triangleList(std::move(indices), primitive.mode);
+    return triangleList(std::move(all), primitive_.mode);
+}
+
+ModelMesh PrimitiveReader::mesh(const UvSets& sets) const {
+    const auto uvs = [&](int set) { return attribute<vec2>(fmt::format("TEXCOORD_{}", set)); };
+    ModelMesh mesh{.positions = attribute<vec3>("POSITION"),
+                   .normals = attribute<vec3>("NORMAL"),
+                   .uvs = uvs(sets.albedo),
+                   .colors = attribute<vec4>("COLOR_0"),
+                   .emissiveUvs = sets.emissive != sets.albedo ? uvs(sets.emissive) : std::vector<vec2>()};
+    mesh.indices = indices(mesh.positions.size());
+    for (const size_t count : {mesh.normals.size(), mesh.uvs.size(), mesh.colors.size(), mesh.emissiveUvs.size()}) {
+        if (count != 0 && count != mesh.positions.size() && !mesh.positions.empty()) {
+            throw std::runtime_error("a mesh's attributes differ in length");
+        }
+    }
     return mesh;
+}
+
+std::vector<Shape::Target> PrimitiveReader::targets() const {
+    std::vector<Shape::Target> all;
+    for (const std::map<std::string, int>& target : primitive_.targets) {
+        const auto steps = [&](const char* name) {
+            return target.contains(name) ? readAccessor<vec3>(gltf_, target.at(name)) : std::vector<vec3>();
+        };
+        all.push_back({steps("POSITION"), steps("NORMAL")});
+    }
+    return all;
+}
+
+std::vector<Shape::Influence> PrimitiveReader::influences() const {
+    std::vector<Shape::Influence> all;
+    for (int set = 0; primitive_.attributes.contains(fmt::format("JOINTS_{}", set)); ++set) {
+        const std::vector<vec4> joints = attribute<vec4>(fmt::format("JOINTS_{}", set));
+        const std::vector<vec4> weights = attribute<vec4>(fmt::format("WEIGHTS_{}", set));
+        for (uint32_t vertex = 0; vertex < std::min(joints.size(), weights.size()); ++vertex) {
+            for (int i = 0; i < 4; ++i) {
+                if (weights[vertex][i] > 0) {
+                    all.push_back({vertex, static_cast<uint32_t>(joints[vertex][i]), weights[vertex][i]});
+                }
+            }
+        }
+    }
+    return all;
+}
+
+void requireWithinLimits(const tinygltf::Model& gltf) {
+    const auto countOf = [&](int accessor) {
+        return std::min<uint64_t>(itemOf(gltf.accessors, accessor, "accessor").count, uint64_t{1} << 40U);
+    };
+    uint64_t triangles = 0;
+    for (const tinygltf::Mesh& mesh : gltf.meshes) {
+        for (const tinygltf::Primitive& primitive : mesh.primitives) {
+            if (primitive.attributes.contains("POSITION") && primitive.mode >= TINYGLTF_MODE_TRIANGLES) {
+                const int corners = primitive.indices >= 0 ? primitive.indices : primitive.attributes.at("POSITION");
+                triangles += countOf(corners) / (primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1);
+            }
+        }
+    }
+    triangleLimit.require(triangles);
 }
 
 } // namespace aglow::assets

@@ -1,26 +1,35 @@
 #pragma once
 
-#include "assets/model.h"
+#include "assets/gltf_materials.h"
 
-#include <fmt/format.h>
-#include <tiny_gltf.h>
+#include <memory>
 
-#include <stdexcept>
+namespace draco {
+class Mesh;
+}
 
 namespace aglow::assets {
 
-/// `list[index]`, or an error that names what is missing.
-template <typename T>
-const T& itemOf(const std::vector<T>& list, int index, const char* noun) {
-    if (index < 0 || static_cast<size_t>(index) >= list.size()) {
-        throw std::runtime_error(fmt::format("it refers to {} {}, but has {}", noun, index, list.size()));
-    }
-    return list[index];
-}
+/// A primitive, plain or packed by Draco.
+class PrimitiveReader {
+public:
+    PrimitiveReader(const tinygltf::Model& gltf, const tinygltf::Primitive& primitive);
 
-std::string_view bytesOfView(const tinygltf::Model& gltf, int bufferView);
+    ModelMesh mesh(const UvSets& sets) const; ///< Points and lines give no triangles.
+    std::vector<Shape::Target> targets() const;
+    std::vector<Shape::Influence> influences() const;
 
-/// A primitive's triangles. Points and lines give none.
-ModelMesh readPrimitive(const tinygltf::Model& gltf, const tinygltf::Primitive& primitive, int uvSet);
+private:
+    template <typename Vector>
+    std::vector<Vector> attribute(const std::string& name) const;
+    std::vector<uint32_t> indices(size_t vertexCount) const;
+
+    const tinygltf::Model& gltf_;
+    const tinygltf::Primitive& primitive_;
+    std::shared_ptr<draco::Mesh> draco_;
+};
+
+/// By the counts that it declares, before any mesh is read.
+void requireWithinLimits(const tinygltf::Model& gltf);
 
 } // namespace aglow::assets

@@ -1,11 +1,13 @@
 #include "assets/images.h"
 
 #include "assets/files.h"
+#include "assets/size_limits.h"
 
 #include <fmt/format.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
 #include <tinyexr.h>
+#include <webp/decode.h>
 
 #include <algorithm>
 #include <array>
@@ -32,6 +34,8 @@ template <typename Channel, typename Decode>
 Picture<Channel> decodeWithStb(std::string_view bytes, int channels, const Decode& decode) {
     int width = 0;
     int height = 0;
+    stbi_info_from_memory(dataOf(bytes), static_cast<int>(bytes.size()), &width, &height, nullptr);
+    pictureLimit.require(std::max(width, height));
     const Malloced<Channel> pixels(
         decode(dataOf(bytes), static_cast<int>(bytes.size()), &width, &height, nullptr, channels));
     if (!pixels) {
@@ -119,7 +123,18 @@ std::string encodePfm(const FloatPicture& picture) {
 } // namespace
 
 BytePicture decodePicture(std::string_view bytes) {
-    return decodeWithStb<uint8_t>(bytes, 4, stbi_load_from_memory);
+    int width = 0;
+    int height = 0;
+    if (!bytes.starts_with("RIFF") || WebPGetInfo(dataOf(bytes), bytes.size(), &width, &height) == 0) {
+        return decodeWithStb<uint8_t>(bytes, 4, stbi_load_from_memory);
+    }
+    BytePicture picture{static_cast<uint32_t>(width), static_cast<uint32_t>(height), {}};
+    picture.pixels.resize(size_t{4} * width * height);
+    if (WebPDecodeRGBAInto(dataOf(bytes), bytes.size(), picture.pixels.data(), picture.pixels.size(), 4 * width) ==
+        nullptr) {
+        throw std::runtime_error("the picture is damaged");
+    }
+    return picture;
 }
 
 FloatPicture readLinearPicture(const std::filesystem::path& path) {
@@ -134,7 +149,7 @@ FloatPicture readLinearPicture(const std::filesystem::path& path) {
             value = value == std::numeric_limits<float>::infinity() ? largestHalf : std::max(0.0F, value);
         }
         return picture;
-    } catch (const std::runtime_error& failure) {
+    } catch (const std::exception& failure) {
         throw std::runtime_error(fmt::format("{}: {}", path.string(), failure.what()));
     }
 }

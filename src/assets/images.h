@@ -19,7 +19,7 @@ struct Picture {
 using BytePicture = Picture<uint8_t>; ///< RGBA, sRGB.
 using FloatPicture = Picture<float>;  ///< RGB, linear.
 
-/// PNG, JPEG, TGA or BMP.
+/// PNG, JPEG, WebP, TGA or BMP. One that is too large is a std::length_error.
 BytePicture decodePicture(std::string_view bytes);
 
 /// .hdr or .exr. Values that are negative or NaN become 0.

@@ -1,4 +1,4 @@
-// One loader for each kind of source. `loadModel` checks what they return, and decodes its textures.
+// One loader for each kind of source. They leave each part in its node's space, and textures encoded.
 #pragma once
 
 #include "assets/model.h"
@@ -6,7 +6,7 @@
 namespace aglow::assets {
 
 Model loadGltf(const std::filesystem::path& path);
-Model loadObj(const std::filesystem::path& path);
+Model loadWithAssimp(const std::filesystem::path& path); ///< OBJ, FBX or PLY.
 
 Model buildCornellBox();
 Model buildAtrium();

@@ -1,64 +1,18 @@
 #include "assets/model.h"
 
-#include "assets/files.h"
-#include "assets/loaders.h"
 #include "gpu/failure.h"
-#include "gpu/parallel.h"
-
-#include <fmt/format.h>
 
 #include <bit>
 
 namespace aglow::assets {
-namespace {
 
-Model loadFile(const std::filesystem::path& path) {
-    const std::string extension = lowerCaseExtension(path);
-    if (extension == ".gltf" || extension == ".glb") {
-        return loadGltf(path);
+Aabb boundsOf(const ModelMesh& mesh) {
+    Aabb box;
+    for (const uint32_t index : mesh.indices) {
+        box.grow(mesh.positions[index]);
     }
-    if (extension == ".obj") {
-        return loadObj(path);
-    }
-    throw std::runtime_error("a scene is a .gltf, .glb or .obj file, or one of the built-in cornell and atrium");
+    return box;
 }
-
-void decodeTextures(Model& model) {
-    std::vector<std::string> failures(model.textures.size());
-    forEachInParallel(model.textures.size(), [&](size_t i) {
-        ModelTexture& texture = model.textures[i];
-        try {
-            texture.picture = decodePicture(std::exchange(texture.encoded, {}));
-        } catch (const std::runtime_error& failure) {
-            failures[i] = fmt::format("texture {} is left out: {}", texture.name, failure.what());
-        }
-    });
-    std::ranges::copy_if(failures, std::back_inserter(model.warnings), [](const std::string& s) { return !s.empty(); });
-}
-
-void checkGeometry(Model& model) {
-    // Scaling a node to nothing is a common way to hide it.
-    std::erase_if(model.instances, [&](const ModelInstance& instance) {
-        const bool flattened = !isInvertible(toTransform(instance.worldFromMesh));
-        if (flattened) {
-            model.warnings.push_back(fmt::format("\"{}\" is left out: its transform is singular", instance.name));
-        }
-        return flattened || model.meshes[instance.mesh].indices.empty();
-    });
-    if (model.instances.empty()) {
-        throw std::runtime_error("it holds no triangles");
-    }
-    for (const ModelMesh& mesh : model.meshes) {
-        if (std::ranges::any_of(mesh.indices, [&](uint32_t index) { return index >= mesh.positions.size(); })) {
-            throw std::runtime_error("a triangle's index is past its mesh's vertices");
-        }
-        if (!std::ranges::all_of(mesh.positions, [](const vec3& position) { return isPlace(position); })) {
-            throw std::runtime_error("a vertex is NaN or beyond 1e12");
-        }
-    }
-}
-
-} // namespace
 
 size_t Model::triangleCount() const {
     size_t count = 0;
@@ -70,11 +24,7 @@ size_t Model::triangleCount() const {
 
 WorldBox Model::bounds() const {
     std::vector<Aabb> ofMesh(meshes.size());
-    for (size_t i = 0; i < meshes.size(); ++i) {
-        for (const uint32_t index : meshes[i].indices) {
-            ofMesh[i].grow(meshes[i].positions[index]);
-        }
-    }
+    std::ranges::transform(meshes, ofMesh.begin(), boundsOf);
     WorldBox box;
     for (const ModelInstance& instance : instances) {
         box.grow(transformBox(instance.worldFromMesh, ofMesh[instance.mesh]));
@@ -83,29 +33,10 @@ WorldBox Model::bounds() const {
 }
 
 bool Model::hasOwnLight() const {
-    return std::ranges::any_of(lights, [](const Light& light) { return light.intensity != Rgb{}; }) ||
+    return std::ranges::any_of(lights, [](const ModelLight& entry) { return entry.light.intensity != Rgb{}; }) ||
            std::ranges::any_of(instances, [&](const ModelInstance& instance) {
                return materials[instance.material].material.emission != Rgb{};
            });
-}
-
-Model loadModel(const std::string& fileOrName) {
-    if (fileOrName == "cornell") {
-        return buildCornellBox();
-    }
-    if (fileOrName == "atrium") {
-        return buildAtrium();
-    }
-    try {
-        Model model = loadFile(fileOrName);
-        checkGeometry(model);
-        decodeTextures(model);
-        return model;
-    } catch (const std::exception& failure) {
-        const std::string cause = failure.what();
-        const bool namesFile = cause.starts_with("cannot read " + fileOrName + ":");
-        throw std::runtime_error(namesFile ? cause : fmt::format("{}: {}", fileOrName, cause));
-    }
 }
 
 SceneOptions sceneOptionsFor(const Model& model) {
@@ -130,6 +61,10 @@ SceneOptions sceneOptionsFor(const Model& model) {
     return options;
 }
 
+Instance ModelHandles::describe(const ModelInstance& instance) const {
+    return {meshes[instance.mesh], materials[instance.material], toTransform(instance.worldFromMesh), instance.dynamic};
+}
+
 ModelHandles addToScene(const Model& model, Scene& scene, bool alphaMasks) {
     std::vector<TextureHandle> textures;
     for (const ModelTexture& texture : model.textures) {
@@ -151,18 +86,18 @@ ModelHandles addToScene(const Model& model, Scene& scene, bool alphaMasks) {
         handles.materialValues.push_back(material);
     }
 
-    std::vector<MeshHandle> meshes(model.meshes.size());
+    handles.meshes.resize(model.meshes.size());
     for (const ModelInstance& instance : model.instances) {
-        if (const ModelMesh& mesh = model.meshes[instance.mesh]; !meshes[instance.mesh]) {
-            meshes[instance.mesh] =
-                orThrow(scene.addMesh({mesh.positions, mesh.normals, mesh.uvs, mesh.colors, mesh.indices}));
+        if (const ModelMesh& mesh = model.meshes[instance.mesh]; !handles.meshes[instance.mesh]) {
+            handles.meshes[instance.mesh] = orThrow(
+                scene.addMesh({mesh.positions, mesh.normals, mesh.uvs, mesh.colors, mesh.indices, mesh.emissiveUvs}));
         }
-        handles.instances.push_back(orThrow(scene.addInstance({.mesh = meshes[instance.mesh],
-                                                               .material = handles.materials[instance.material],
-                                                               .worldFromMesh = toTransform(instance.worldFromMesh)})));
+        const Instance described = handles.describe(instance);
+        const bool isHidden = instance.dynamic && !isInvertible(described.worldFromMesh);
+        handles.instances.push_back(isHidden ? InstanceHandle() : orThrow(scene.addInstance(described)));
     }
-    for (const Light& light : model.lights) {
-        handles.lights.push_back(orThrow(scene.addLight(light)));
+    for (const ModelLight& entry : model.lights) {
+        handles.lights.push_back(orThrow(scene.addLight(entry.light)));
     }
     return handles;
 }

@@ -26,22 +26,23 @@ void main() {
     if (!isInPicture(PIXEL)) {
         return;
     }
-    vec3 ray = pixelRay(PIXEL);
-    vec3 direction = normalize(ray);
-    Hit hit = traceClosest(view.eye, direction, FAR_AWAY, CAMERA_RAY);
+    ViewRay ray = pixelRay(PIXEL);
+    vec3 direction = ray.direction;
+    Hit hit = traceClosest(view.eye + ray.start, direction, FAR_AWAY, CAMERA_RAY);
     Surface surface = Surface(vec3(0.0), direction, vec3(0.0), vec3(0.0), vec3(0.0), 0u);
-    vec4 before = vec4(direction, 0.0);
+    vec4 before = isOrthographic() ? vec4(ray.start, 1.0) : vec4(direction, 0.0);
     float depth = 0.0;
     float label = 0.0;
     if (isHit(hit)) {
-        Contact contact = contactAt(view.eye, direction, hit);
+        Contact contact = contactAt(view.eye + ray.start, direction, hit);
         uint instance = contact.triangle.instance;
-        surface = surfaceOf(contact, direction, view.spread * hit.t);
-        depth = min(NEAR_PLANE * length(ray) / hit.t, 0.5);
-        before = vec4(direction * hit.t, 1.0);
+        surface = surfaceOf(contact, direction, view.spread * (isOrthographic() ? 1.0 : hit.t));
+        depth = depthAt(ray, hit.t);
+        before = vec4(ray.start + direction * hit.t, 1.0);
         label = float(instance + 1u);
         if (sceneHasInstances && (sceneInstances[instance].flags & MOVED) != 0u) {
-            before.xyz += transformPoint(sceneInstances[instance].stepBack, contact.position);
+            before.xyz += transformPoint(sceneInstances[instance].stepBack,
+                                         transformPoint(sceneInstances[instance].meshFromWorld, contact.position));
             label = -label;
         }
     } else {

@@ -80,11 +80,7 @@ DeviceInfo describe(VkPhysicalDevice device) {
     return info;
 }
 
-DeviceInfo choose(const std::vector<DeviceInfo>& devices, const std::string& wanted) {
-    if (wanted.empty()) {
-        return std::ranges::max(devices, {},
-                                [](const DeviceInfo& info) { return std::pair(info.merit, info.memoryBytes); });
-    }
+DeviceInfo deviceNamed(const std::vector<DeviceInfo>& devices, const std::string& wanted) {
     const bool isIndex = wanted.size() < 3 && wanted.find_first_not_of("0123456789") == std::string::npos;
     std::string names;
     for (size_t i = 0; i < devices.size(); ++i) {
@@ -97,18 +93,29 @@ DeviceInfo choose(const std::vector<DeviceInfo>& devices, const std::string& wan
     throw std::runtime_error(fmt::format("no device matches \"{}\" among {}", wanted, names));
 }
 
-uint32_t computeFamilyOf(const DeviceInfo& info) {
+std::optional<uint32_t> familyOf(const Loader& loader, const DeviceInfo& info, const HostOptions& options) {
     const auto families = listOf<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, info.handle);
+    const auto draws = [&](uint32_t index) { return (families[index].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0; };
     // One without graphics comes first, as an engine's asynchronous compute would.
-    const auto suitability = [](const VkQueueFamilyProperties& family) {
-        return std::tuple((family.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0, family.timestampValidBits != 0,
-                          (family.queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0);
+    const auto suitability = [&](uint32_t index) {
+        return std::pair(families[index].timestampValidBits != 0, !draws(index));
     };
-    const auto found = std::ranges::max_element(families, {}, suitability);
-    if (!std::get<0>(suitability(*found)) || info.merit == 0) {
-        throw std::runtime_error(info.name + " has no Vulkan 1.2 compute queue");
+    std::optional<uint32_t> best;
+    for (uint32_t index = 0; index < families.size() && info.merit != 0; ++index) {
+        const bool serves =
+            (families[index].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0 &&
+            (!options.presents || (draws(index) && options.presents(loader.instance(), info.handle, index)));
+        best = serves && (!best || suitability(index) > suitability(*best)) ? index : best;
     }
-    return static_cast<uint32_t>(found - families.begin());
+    return best;
+}
+
+DeviceInfo choose(const Loader& loader, const HostOptions& options) {
+    const std::vector<DeviceInfo> devices = loader.devices();
+    const auto worth = [&](const DeviceInfo& info) {
+        return std::tuple(familyOf(loader, info, options).has_value(), info.merit, info.memoryBytes);
+    };
+    return options.device.empty() ? std::ranges::max(devices, {}, worth) : deviceNamed(devices, options.device);
 }
 
 [[noreturn]] void failWithoutDriver() {
@@ -117,11 +124,10 @@ uint32_t computeFamilyOf(const DeviceInfo& info) {
 
 } // namespace
 
-Loader::Loader(Listener validation) : validation_(std::move(validation)) {
+Loader::Loader(Listener validation, std::vector<const char*> extensions) : validation_(std::move(validation)) {
     const VkApplicationInfo application{
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "aglow", .apiVersion = VK_API_VERSION_1_2};
     const char* layer = "VK_LAYER_KHRONOS_validation";
-    const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
     const VkValidationFeatureEnableEXT synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     const VkValidationFeaturesEXT features{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
                                            .enabledValidationFeatureCount = 1,
@@ -131,9 +137,11 @@ Loader::Loader(Listener validation) : validation_(std::move(validation)) {
         info.pNext = &features;
         info.enabledLayerCount = 1;
         info.ppEnabledLayerNames = &layer;
-        info.enabledExtensionCount = extensions.size();
-        info.ppEnabledExtensionNames = extensions.data();
+        extensions.insert(extensions.end(),
+                          {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
     }
+    info.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
+    info.ppEnabledExtensionNames = extensions.data();
     const VkResult result = vkCreateInstance(&info, nullptr, &instance_);
     if (result == VK_ERROR_LAYER_NOT_PRESENT) {
         throw std::runtime_error("the Vulkan validation layer is not installed");
@@ -175,7 +183,8 @@ std::vector<DeviceInfo> Loader::devices() const {
     return found;
 }
 
-Host::Host(const HostOptions& options) : loader_(options.validation), info_(choose(loader_.devices(), options.device)) {
+Host::Host(const HostOptions& options)
+    : loader_(options.validation, options.instanceExtensions), info_(choose(loader_, options)) {
     try {
         open(options);
     } catch (...) {
@@ -189,9 +198,15 @@ Host::~Host() {
 }
 
 void Host::open(const HostOptions& options) {
+    const std::optional<uint32_t> family = familyOf(loader_, info_, options);
+    if (!family) {
+        throw std::runtime_error(
+            info_.name + (options.presents ? " cannot draw on this display" : " has no Vulkan 1.2 compute queue"));
+    }
+    queueFamily_ = *family;
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                        .queueFamilyIndex = computeFamilyOf(info_),
+                                        .queueFamilyIndex = queueFamily_,
                                         .queueCount = 1,
                                         .pQueuePriorities = &priority};
     VkPhysicalDeviceFeatures features{};
@@ -202,12 +217,16 @@ void Host::open(const HostOptions& options) {
     usesRayQuery_ =
         options.tracer == Tracer::Auto ? info_.hasRayQuery && info_.kind != "CPU" : options.tracer == Tracer::RayQuery;
     const RayQueryFeatures rayQuery;
+    std::vector<const char*> extensions = options.deviceExtensions;
+    if (usesRayQuery_) {
+        extensions.insert(extensions.end(), rayQueryExtensions.begin(), rayQueryExtensions.end());
+    }
     const VkDeviceCreateInfo device{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                    .pNext = usesRayQuery_ ? &rayQuery.queries : nullptr,
+                                    .pNext = usesRayQuery_ ? &rayQuery.queries : options.deviceFeatures,
                                     .queueCreateInfoCount = 1,
                                     .pQueueCreateInfos = &queue,
-                                    .enabledExtensionCount = usesRayQuery_ ? uint32_t{rayQueryExtensions.size()} : 0,
-                                    .ppEnabledExtensionNames = rayQueryExtensions.data(),
+                                    .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                    .ppEnabledExtensionNames = extensions.data(),
                                     .pEnabledFeatures = &features};
     check(vkCreateDevice(info_.handle, &device, nullptr, &device_), "open " + info_.name);
     vkGetDeviceQueue(device_, queue.queueFamilyIndex, 0, &queue_);
@@ -247,7 +266,7 @@ void Host::close() {
     vkDestroyDevice(device_, nullptr);
 }
 
-void Host::frame(const std::function<void(VkCommandBuffer)>& record) {
+void Host::frame(const std::function<void(VkCommandBuffer)>& record, const Handover& handover) {
     const Frame& frame = frames_[frameCount_++ % framesInFlight];
     check(vkWaitForFences(device_, 1, &frame.finished, VK_TRUE, UINT64_MAX), "finish a frame");
     orThrow(context_->beginFrame());
@@ -259,8 +278,16 @@ void Host::frame(const std::function<void(VkCommandBuffer)>& record) {
     record(frame.commands);
     check(vkEndCommandBuffer(frame.commands), "end a frame");
 
-    const VkSubmitInfo submit{
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &frame.commands};
+    const uint32_t semaphores = handover.acquired != VK_NULL_HANDLE ? 1 : 0;
+    const VkPipelineStageFlags waiting = VK_PIPELINE_STAGE_TRANSFER_BIT;
+    const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                              .waitSemaphoreCount = semaphores,
+                              .pWaitSemaphores = &handover.acquired,
+                              .pWaitDstStageMask = &waiting,
+                              .commandBufferCount = 1,
+                              .pCommandBuffers = &frame.commands,
+                              .signalSemaphoreCount = semaphores,
+                              .pSignalSemaphores = &handover.drawn};
     check(vkResetFences(device_, 1, &frame.finished), "submit a frame");
     check(vkQueueSubmit(queue_, 1, &submit, frame.finished), "submit a frame");
 }

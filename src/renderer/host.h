@@ -33,12 +33,25 @@ struct HostOptions {
     bool timePasses = false;
     /// If set, runs the validation layer with synchronisation checks, and receives its messages.
     std::function<void(const std::string&)> validation;
+
+    // Beyond what Aglow needs.
+    std::vector<const char*> instanceExtensions;
+    std::vector<const char*> deviceExtensions;
+    const void* deviceFeatures = nullptr; ///< A chain. Not with ray queries.
+    /// If set, the queue is one that draws, and whose family this accepts.
+    std::function<bool(VkInstance, VkPhysicalDevice, uint32_t)> presents;
+};
+
+/// What a frame that goes to a window waits for before its transfers, and signals at its end.
+struct Handover {
+    VkSemaphore acquired = VK_NULL_HANDLE;
+    VkSemaphore drawn = VK_NULL_HANDLE;
 };
 
 /// A Vulkan instance.
 class Loader {
 public:
-    explicit Loader(std::function<void(const std::string&)> validation = {});
+    explicit Loader(std::function<void(const std::string&)> validation = {}, std::vector<const char*> extensions = {});
     Loader(const Loader&) = delete;
     Loader& operator=(const Loader&) = delete;
     ~Loader();
@@ -63,12 +76,15 @@ public:
     ~Host();
 
     Context& context() { return *context_; }
+    VkInstance instance() const { return loader_.instance(); }
     VkDevice device() const { return device_; }
+    VkQueue queue() const { return queue_; }
+    uint32_t queueFamily() const { return queueFamily_; }
     const DeviceInfo& deviceInfo() const { return info_; }
     bool usesRayQuery() const { return usesRayQuery_; }
 
     /// Begins a frame, lets `record` fill its command buffer, and submits it.
-    void frame(const std::function<void(VkCommandBuffer)>& record);
+    void frame(const std::function<void(VkCommandBuffer)>& record, const Handover& handover = {});
     void waitUntilIdle();
 
 private:
@@ -84,6 +100,7 @@ private:
     DeviceInfo info_;
     bool usesRayQuery_ = false;
     VkDevice device_ = VK_NULL_HANDLE;
+    uint32_t queueFamily_ = 0;
     VkQueue queue_ = VK_NULL_HANDLE;
     VkCommandPool pool_ = VK_NULL_HANDLE;
     std::array<Frame, framesInFlight> frames_{};

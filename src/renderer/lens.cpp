@@ -19,13 +19,16 @@ dmat4 poseOf(const assets::Viewpoint& viewpoint) {
 
 } // namespace
 
-Lens::Lens(const assets::Viewpoint& viewpoint, uvec2 size, glm::dvec2 jitter)
-    : worldFromView_(poseOf(viewpoint)), focal_(1 / std::tan(glm::radians(viewpoint.fovDegrees) / 2)), size_(size),
-      jitter_(jitter) {}
+Lens::Lens(const assets::Viewpoint& viewpoint, uvec2 size, glm::dvec2 jitter, double reach)
+    : worldFromView_(poseOf(viewpoint)), isOrthographic_(viewpoint.height > 0),
+      focal_(isOrthographic_ ? 2 / viewpoint.height : 1 / std::tan(glm::radians(viewpoint.fovDegrees) / 2)),
+      reach_(isOrthographic_ ? reach : 1), size_(size), jitter_(jitter) {}
 
 Camera Lens::camera() const {
+    const glm::dvec2 shift = 2.0 * jitter_ / size_;
     const mat4 projection = dmat4({focal_ * size_.y / size_.x, 0, 0, 0}, {0, -focal_, 0, 0},
-                                  {2.0 * jitter_ / size_, 0, -1}, {0, 0, NEAR_PLANE, 0});
+                                  isOrthographic_ ? dvec4(0, 0, 1 / reach_, 0) : dvec4(shift, 0, -1),
+                                  isOrthographic_ ? dvec4(-shift, 1, 1) : dvec4(0, 0, NEAR_PLANE, 0));
     Camera camera{.worldFromView = toTransform(worldFromView_)};
     std::copy_n(glm::value_ptr(projection), camera.clipFromView.size(), camera.clipFromView.begin());
     return camera;
@@ -37,7 +40,24 @@ double Lens::pixelAngle() const {
 
 dmat3 Lens::rayFromPixel() const {
     const glm::dvec2 first = (0.5 + jitter_ - size_ / 2.0) * pixelAngle();
-    return dmat3(worldFromView_) * dmat3({pixelAngle(), 0, 0}, {0, -pixelAngle(), 0}, {first.x, -first.y, -1});
+    return dmat3(worldFromView_) * dmat3({pixelAngle(), 0, 0}, {0, -pixelAngle(), 0}, {first.x, -first.y, -reach_});
+}
+
+glm::dmat4x3 Lens::pixelFromPoint(const dvec3& from) const {
+    dmat3 linear = glm::inverse(rayFromPixel());
+    dvec3 offset(0);
+    if (isOrthographic_) {
+        const dvec3 back = worldFromView_[2];
+        offset = linear * (-reach_ * back);
+        linear *= dmat3(1) - glm::outerProduct(back, back);
+    }
+    return {linear[0], linear[1], linear[2], offset + linear * (from - dvec3(worldFromView_[3]))};
+}
+
+dvec3 Lens::pointAt(const glm::dvec2& pixel, double depth) const {
+    const dvec3 ray = rayFromPixel() * dvec3(pixel, 1);
+    return dvec3(worldFromView_[3]) +
+           (isOrthographic_ ? ray + dvec3(worldFromView_[2]) * (depth * reach_) : ray * (NEAR_PLANE / depth));
 }
 
 glm::dvec2 jitterOf(uint32_t index) {

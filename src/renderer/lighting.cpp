@@ -14,17 +14,20 @@ Lighting::Lighting(Scene& scene, const Bake& bake, const PrtOptions& options)
     : scene_(scene), gi_(Gi::Prt), prt_(orThrow(Prt::create(scene, bake, options))) {}
 
 void Lighting::record(VkCommandBuffer commands, const dvec3& focus) {
-    const uint64_t changesBefore = world().changes.newest();
     const auto start = std::chrono::steady_clock::now();
     orThrow(scene_.record(commands));
     sceneTime = std::chrono::steady_clock::now() - start;
+    recordTechnique(commands, focus);
+}
+
+void Lighting::recordTechnique(VkCommandBuffer commands, const dvec3& focus) {
     if (ddgi_) {
         orThrow(ddgi_->record(commands, toPosition(focus)));
     }
     if (prt_) {
         orThrow(prt_->record(commands, toPosition(focus)));
     }
-    sceneChanged_ = world().changes.newest() != changesBefore;
+    sceneChanged_ = std::exchange(changeCursor_, world().changes.newest()) != world().changes.newest();
     ++frame_;
 }
 

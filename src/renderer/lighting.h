@@ -20,7 +20,8 @@ public:
     Lighting(Scene& scene, Gi gi, const DdgiOptions& options); ///< For all but Gi::Prt.
     Lighting(Scene& scene, const Bake& bake, const PrtOptions& options);
 
-    void record(VkCommandBuffer commands, const dvec3& focus);
+    void record(VkCommandBuffer commands, const dvec3& focus); ///< The scene, then the technique.
+    void recordTechnique(VkCommandBuffer commands, const dvec3& focus);
 
     Gi gi() const { return gi_; }
     Scene& scene() const { return scene_; }
@@ -42,6 +43,7 @@ private:
     std::optional<Ddgi> ddgi_;
     std::optional<Prt> prt_;
     uint32_t frame_ = 0;
+    uint64_t changeCursor_ = 0;
     bool sceneChanged_ = false;
 };
 

@@ -30,9 +30,9 @@ bool isShown(uint level, uint record, vec3 position, float unit) {
 }
 
 // Walks the ray through the boxes that surround the probes' homes.
-void findBall(uint level, vec3 direction, inout Ball nearest) {
+void findBall(uint level, vec3 start, vec3 direction, inout Ball nearest) {
     AglowCascade cascade = aglowGrid.cascades[level];
-    vec3 origin = (view.eye - cascade.firstPosition) / cascade.spacing + 0.5;
+    vec3 origin = (start - cascade.firstPosition) / cascade.spacing + 0.5;
     vec3 inverse =
         cascade.spacing * mix(vec3(-1.0), vec3(1.0), greaterThan(direction, vec3(0.0))) / max(abs(direction), 1e-9);
     vec3 enter = min(-origin * inverse, (vec3(cascade.size) - origin) * inverse);
@@ -45,8 +45,8 @@ void findBall(uint level, vec3 direction, inout Ball nearest) {
         uint probe = aglowProbeIndex(cascade, cell);
         vec3 offset = aglowProbeOffset(probe, aglowRecords[probe]);
         vec3 centre = cascade.firstPosition + vec3(cell) * cascade.spacing + offset * cascade.unit;
-        float along = dot(centre - view.eye, direction);
-        vec3 aside = (view.eye + along * direction - centre) / (RADIUS * cascade.unit);
+        float along = dot(centre - start, direction);
+        vec3 aside = (start + along * direction - centre) / (RADIUS * cascade.unit);
         float inside = sqrt(max(1.0 - dot(aside, aside), 0.0));
         if (inside > 0.0 && along > 0.0 && along - inside * RADIUS * cascade.unit < nearest.t &&
             isShown(level, aglowRecords[probe], centre, cascade.unit)) {
@@ -81,18 +81,19 @@ void main() {
     if (!isInPicture(PIXEL)) {
         return;
     }
-    vec3 ray = pixelRay(PIXEL);
+    ViewRay ray = pixelRay(PIXEL);
+    vec3 start = view.eye + ray.start;
+    vec3 direction = ray.direction;
     float depth = texelFetch(depths, PIXEL, 0).r;
     if (view.aov == AOV_CASCADES) {
-        vec3 tint = depth > 0.0 ? cascadeTint(view.eye + ray * NEAR_PLANE / depth) : vec3(0.0);
+        vec3 tint = depth > 0.0 ? cascadeTint(start + direction * distanceAt(ray, depth)) : vec3(0.0);
         imageStore(albedos, PIXEL, vec4(tint * (0.2 + 0.8 * imageLoad(albedos, PIXEL).g), 0.0));
         return;
     }
 
-    vec3 direction = normalize(ray);
-    Ball ball = Ball(depth > 0.0 ? length(ray) * NEAR_PLANE / depth : 1e30, ~0u, vec3(0.0), vec3(0.0));
+    Ball ball = Ball(depth > 0.0 ? distanceAt(ray, depth) : 1e30, ~0u, vec3(0.0), vec3(0.0));
     for (uint level = 0u; level < aglowGrid.cascadeCount; ++level) {
-        findBall(level, direction, ball);
+        findBall(level, start, direction, ball);
     }
     if (ball.probe != ~0u) {
         // Labels glow at a steady brightness, whatever the scene's.

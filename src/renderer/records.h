@@ -29,12 +29,16 @@ const float NEAR_PLANE = 1e-7F;
 const uint HISTOGRAM_BINS = 512; // Of luminance, two to a stop.
 const uint METER_STEP = 8;       // Between the pixels that it counts.
 
-// The ray of pixel (x, y) runs along corner + x * right + y * down, which is one unit deep.
+// A view's flags.
+const uint CLIPS_HISTORY = 1; // It is held to the present.
+const uint ORTHOGRAPHIC = 2;
+
+// The ray of pixel (x, y) meets eye + corner + x * right + y * down, one unit deep or on an orthographic far plane.
 struct ViewConstants {
     vec3 eye;
     uint frame;
     vec3 corner;
-    uint clips; // Whether history is held to the present.
+    uint flags;
     vec3 right;
     float spread; // Of a pixel, for filtering textures.
     vec3 down;

@@ -16,6 +16,13 @@ constexpr uint32_t settlingFrames = 32;
 
 constexpr uint64_t mostPixels = 36'000'000; // 8K, whose images take 5 GB.
 
+uvec2 checkedSize(uvec2 size) {
+    if (uint64_t{size.x} * size.y > mostPixels) {
+        throw Failure(ErrorCode::LimitExceeded, "a picture has at most 36 million pixels");
+    }
+    return size;
+}
+
 ImageView viewOf(const gpu::Image& image) {
     return {image.view(), VK_IMAGE_LAYOUT_GENERAL};
 }
@@ -43,7 +50,7 @@ bool canShow(Gi gi, Aov aov) {
 }
 
 Renderer::Renderer(Lighting& lighting, uvec2 size, const RendererOptions& options)
-    : lighting_(lighting), device_(lighting.world().device()), size_(size), taa_(options.taa),
+    : lighting_(lighting), device_(lighting.world().device()), size_(checkedSize(size)), taa_(options.taa),
       resolve_(orThrow(
           Resolve::create(lighting.scene(), lighting.probes() != nullptr ? options.resolve : ResolveOptions()))),
       fallbacks_(orThrow(Resolve::create(lighting.scene(), {.resolution = Resolution::Half, .marksFallbacks = true}))),
@@ -51,9 +58,6 @@ Renderer::Renderer(Lighting& lighting, uvec2 size, const RendererOptions& option
       places_(device_, "renderer.images", isReference() ? size_t{size.x} * size.y * sizeof(uvec4) : 0),
       histogram_(device_, "renderer.exposure", HISTOGRAM_BINS * sizeof(uint32_t)),
       exposure_(device_, "renderer.exposure", sizeof(float)) {
-    if (uint64_t{size.x} * size.y > mostPixels) {
-        throw Failure(ErrorCode::LimitExceeded, "a picture has at most 36 million pixels");
-    }
     const auto create = [&](VkFormat format, auto&... images) {
         ((images = gpu::Image(device_, "renderer.images", {format, size.x, size.y})), ...);
     };
@@ -79,6 +83,12 @@ Aov Renderer::composedAs(Aov aov) const {
     return aov == Aov::Fallbacks || prtViewOf(aov) ? Aov::Irradiance : aov;
 }
 
+Lens Renderer::lensOf(const assets::Viewpoint& viewpoint, glm::dvec2 jitter) const {
+    const WorldBox bounds = lighting_.world().bounds();
+    const double farthest = glm::length(glm::max(bounds.high - viewpoint.eye, viewpoint.eye - bounds.low));
+    return {viewpoint, size_, jitter, bounds.empty() ? 1 : std::exp2(std::ceil(std::log2(1.01 * farthest)))};
+}
+
 void Renderer::weighFrame(const Shot& shot, ViewConstants& view) {
     const bool changed = !lastShot_ || shot.viewpoint != lastShot_->viewpoint || lighting_.sceneChanged();
     const bool restarts = !lastShot_ || shot.aov != lastShot_->aov || (isReference() ? changed : !taa_);
@@ -86,7 +96,7 @@ void Renderer::weighFrame(const Shot& shot, ViewConstants& view) {
     framesAveraged_ = restarts ? 1 : framesAveraged_ + 1;
     if (!isReference()) {
         framesAveraged_ = std::min(framesAveraged_, changed ? changingFrames : stillFrames);
-        view.clips = framesSinceChange_ < settlingFrames ? 1 : 0;
+        view.flags |= framesSinceChange_ < settlingFrames ? CLIPS_HISTORY : 0;
     }
     view.weight = 1 / static_cast<float>(framesAveraged_);
 }
@@ -94,24 +104,24 @@ void Renderer::weighFrame(const Shot& shot, ViewConstants& view) {
 void Renderer::record(VkCommandBuffer commands, const Shot& shot) {
     require(canShow(lighting_.gi(), shot.aov), "this technique has no such view");
     const glm::dvec2 jitter = jitterOf(taa_ ? lighting_.frame() - 1 : 0);
-    const Lens lens(shot.viewpoint, size_, jitter);
+    const Lens lens = lensOf(shot.viewpoint, jitter);
     const dmat3 rays = lens.rayFromPixel();
 
     // The last view takes this frame's jitter, so that what stands still has no motion.
     const assets::Viewpoint last = lastShot_.value_or(shot).viewpoint;
-    const dmat3 lastRows = glm::transpose(glm::inverse(Lens(last, size_, jitter).rayFromPixel()));
-    const dvec3 step = (shot.viewpoint.eye - last.eye) * lastRows;
+    const glm::dmat3x4 lastRows = glm::transpose(lensOf(last, jitter).pixelFromPoint(shot.viewpoint.eye));
 
     ViewConstants view{.eye = shot.viewpoint.eye - lighting_.world().origin(),
                        .frame = lighting_.frame(),
                        .corner = rays[2],
+                       .flags = shot.viewpoint.height > 0 ? ORTHOGRAPHIC : 0,
                        .right = rays[0],
                        .spread = isReference() ? 0 : static_cast<float>(lens.pixelAngle() / 2),
                        .down = rays[1],
                        .aov = static_cast<uint32_t>(composedAs(shot.aov)),
-                       .lastX = dvec4(lastRows[0], step.x),
-                       .lastY = dvec4(lastRows[1], step.y),
-                       .lastDepth = dvec4(lastRows[2], step.z),
+                       .lastX = lastRows[0],
+                       .lastY = lastRows[1],
+                       .lastDepth = lastRows[2],
                        .size = size_,
                        .exposure = shot.exposureStops ? std::exp2(*shot.exposureStops) : 0};
     weighFrame(shot, view);
@@ -242,8 +252,22 @@ assets::BytePicture Renderer::displayPicture(Host& host) const {
 
 std::optional<dvec3> Renderer::pointAt(Host& host, uvec2 pixel) const {
     const double depth = read(host, depths_, sizeof(float)).mapped<float>()[size_t{pixel.y} * size_.x + pixel.x];
-    const dvec3 ray = Lens(lastShot_->viewpoint, size_, {}).rayFromPixel() * dvec3(pixel, 1);
-    return depth > 0 ? std::optional(lastShot_->viewpoint.eye + ray * (NEAR_PLANE / depth)) : std::nullopt;
+    return depth > 0 ? std::optional(lensOf(lastShot_->viewpoint, {}).pointAt(pixel, depth)) : std::nullopt;
+}
+
+std::optional<uint32_t> Renderer::instanceAt(Host& host, uvec2 pixel) const {
+    const float label = read(host, motions_[0], sizeof(vec4)).mapped<vec4>()[size_t{pixel.y} * size_.x + pixel.x].w;
+    return label != 0 ? std::optional(static_cast<uint32_t>(std::abs(label)) - 1) : std::nullopt;
+}
+
+std::optional<float> Renderer::exposureStops(Host& host) const {
+    const gpu::Buffer readback(device_, "renderer.readback", sizeof(float), gpu::Memory::Readback);
+    host.frame([&](VkCommandBuffer commands) {
+        gpu::Recorder(device_, commands, "renderer.readback").copy(exposure_, readback);
+    });
+    host.waitUntilIdle();
+    const float exposure = readback.mapped<float>()[0];
+    return exposure > 0 ? std::optional(std::log2(exposure)) : std::nullopt;
 }
 
 std::vector<assets::BytePicture> Renderer::developAlike(Host& host, const std::vector<assets::FloatPicture>& pictures,

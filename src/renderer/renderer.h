@@ -55,11 +55,16 @@ public:
     void record(VkCommandBuffer commands, const Shot& shot);
 
     ShadowStatistics shadowStatistics() const { return shadows_.statistics(); }
+    uvec2 size() const { return size_; }
+    bool hasPicture() const { return lastShot_.has_value(); }
+    VkImage displayImage() const { return display_.handle(); } ///< sRGB bytes, in the GENERAL layout.
 
     /// These wait for the last frame.
     assets::FloatPicture linearPicture(Host& host) const;
     assets::BytePicture displayPicture(Host& host) const;
-    std::optional<dvec3> pointAt(Host& host, uvec2 pixel) const; ///< Empty for the sky.
+    std::optional<dvec3> pointAt(Host& host, uvec2 pixel) const;       ///< Empty for the sky.
+    std::optional<uint32_t> instanceAt(Host& host, uvec2 pixel) const; ///< Its handle's index.
+    std::optional<float> exposureStops(Host& host) const;              ///< Empty while the picture is black.
 
     /// Tone-maps other pictures of its size, all at the first one's exposure. They replace its own.
     std::vector<assets::BytePicture> developAlike(Host& host, const std::vector<assets::FloatPicture>& pictures,
@@ -69,6 +74,7 @@ private:
     bool isReference() const { return lighting_.gi() == Gi::Reference; }
     std::optional<PrtView> prtViewOf(Aov aov) const;
     Aov composedAs(Aov aov) const;
+    Lens lensOf(const assets::Viewpoint& viewpoint, glm::dvec2 jitter) const;
     void weighFrame(const Shot& shot, ViewConstants& view);
     void recordSurfaces(VkCommandBuffer commands, const ViewConstants& view);
     void recordLight(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov);

@@ -97,10 +97,11 @@ void main() {
     vec4 latest = vec4(colors[inTile(ivec2(0))], 1.25 * max(thinContrast(ivec2(1, 0)), thinContrast(ivec2(0, 1))));
     vec2 place = vec2(PIXEL) + around.nearest.xy;
     bool known = view.weight < 1.0 && all(lessThanEqual(abs(place - 0.5 * vec2(view.size - 1)), 0.5 * vec2(view.size)));
-    if (known && (view.clips == 0u || !wasHidden(place, around))) {
+    bool clips = (view.flags & CLIPS_HISTORY) != 0u;
+    if (known && (!clips || !wasHidden(place, around))) {
         vec4 history = historyAt(place);
         history.a = around.moves ? 0.0 : max(history.a, 0.0);
-        if (view.clips != 0u) {
+        if (clips) {
             vec3 lowest = min(around.low, 0.0); // Light stays positive.
             history.rgb = clamp(history.rgb, max(around.low - history.a, lowest), around.high + history.a);
         }

@@ -1,6 +1,6 @@
-#include "values.h"
+#include "common/values.h"
 
-namespace aglow::cli {
+namespace aglow::app {
 
 std::vector<double> parseNumbers(std::string_view text, std::initializer_list<size_t> counts, double low, double high) {
     const std::vector<std::string_view> parts = split(text, ",");
@@ -55,4 +55,24 @@ Box parseBox(std::string_view text) {
     return {{v[0], v[1], v[2]}, {v[3], v[4], v[5]}};
 }
 
-} // namespace aglow::cli
+double shortest(float value) {
+    return *toNumber(textOf(value));
+}
+
+std::string textOf(const std::string& text) {
+    return text;
+}
+
+std::string textOf(std::monostate /*none*/) {
+    return {};
+}
+
+std::string textOf(const uvec2& size) {
+    return fmt::format("{}x{}", size.x, size.y);
+}
+
+std::string textOf(const Box& box) {
+    return textOf(toGlm(box.min)) + "," + textOf(toGlm(box.max));
+}
+
+} // namespace aglow::app

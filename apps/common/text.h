@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace aglow::cli {
+namespace aglow::app {
 
 /// A wrong call, as opposed to a failure: the exit status is 2.
 class UsageError : public std::runtime_error {
@@ -31,4 +31,4 @@ std::string printable(std::string text);
 
 void warn(const std::string& message);
 
-} // namespace aglow::cli
+} // namespace aglow::app

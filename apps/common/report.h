@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-namespace aglow::cli {
+namespace aglow::app {
 
 using Json = nlohmann::ordered_json;
 
@@ -14,7 +14,7 @@ inline Json toJson(const dvec3& v) {
 }
 
 /// As an option takes it.
-inline std::string textOf(const Json& triple, int digits = 7) {
+inline std::string tripleText(const Json& triple, int digits = 7) {
     return fmt::format("{:.{}g}", fmt::join(triple.get<std::vector<double>>(), ","), digits);
 }
 
@@ -23,4 +23,4 @@ inline void printJson(const Json& json) {
     fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/edits.h"
 #include "renderer/renderer.h"
 
 #include <aglow/quality.h>
@@ -9,11 +10,12 @@
 #include <set>
 #include <variant>
 
-namespace aglow::cli {
+namespace aglow::app {
 
 /// What a run is asked to do. What is left empty is fitted to the scene.
 struct Settings {
     std::string scene;
+    assets::LoadOptions load;
     std::string device;
     renderer::Tracer tracer = renderer::Tracer::Auto;
     bool validate = false;
@@ -24,6 +26,8 @@ struct Settings {
     uint32_t every = 0;
     bool still = false;
     uint32_t movers = 0;
+    uint32_t pieces = 1;
+    bool timestamps = true;
     std::optional<dvec3> flyTo;
     std::string output;
     std::string points;
@@ -32,6 +36,7 @@ struct Settings {
     uint32_t referenceFrames = 1024;
 
     renderer::Gi gi = renderer::Gi::Ddgi;
+    std::optional<renderer::Gi> wipe;
     renderer::Aov aov = renderer::Aov::Color;
     uvec2 size{1280, 720};
     std::optional<float> exposure;
@@ -39,6 +44,10 @@ struct Settings {
     Quality quality = Quality::Medium;
     renderer::RendererOptions renderer{.resolve = optionsFor(quality).resolve};
 
+    float time = 0;
+    float fps = 0; ///< 0 holds the time.
+
+    std::string camera;
     std::optional<dvec3> eye, target;
     std::optional<float> fov;
 
@@ -55,7 +64,10 @@ struct Settings {
     BakeOptions bake;
     PrtOptions prt;
     std::string baked;
-    std::optional<bool> sharedBlend, packRays; ///< The preset's own without.
+    std::optional<bool> sharedBlend; ///< The preset's own without.
+    DdgiOptions liveOptions() const; ///< With that.
+
+    Edits edits;
 
     std::set<std::string> given; ///< The names of the options that were set.
 
@@ -64,14 +76,19 @@ struct Settings {
 };
 
 /// The commands, as bits.
-enum Command : uint32_t { Render = 1, Sample = 2, Bench = 4, Info = 8, Baking = 16, Check = 32 };
+enum Command : uint32_t { Render = 1, Sample = 2, Bench = 4, Info = 8, Baking = 16, Check = 32, View = 64 };
 
-/// A setting's one declaration. The flags, the config file, `--at` and the reference page all come from it.
+/// A setting's one declaration. The flags, the config file, `--at`, the viewer and the reference page come from it.
 struct Setting {
+    enum class Kind { Other, Words, Number, Count, Choice };
+
     struct Value {
         std::string form;     ///< Such as "x,y,z". Empty for a flag.
         std::string fallback; ///< The default, in words.
         std::function<void(Settings&, std::string_view)> parse;
+        std::function<std::string(Settings&)> print; ///< As `parse` takes it. Empty if it is left to be fitted.
+        Kind kind = Kind::Other;
+        double low = 0, high = 0;
     };
 
     std::string name;
@@ -80,7 +97,9 @@ struct Setting {
     Value value;
     std::string help;
 
-    bool canChangeMidRun() const { return group == "Camera" || group == "Light" || group == "Relighting"; }
+    bool canChangeMidRun() const {
+        return group == "Camera" || group == "Light" || group == "Relighting" || name == "time";
+    }
 
     /// Throws a UsageError that names the setting.
     void apply(Settings& settings, std::string_view text) const;
@@ -91,4 +110,4 @@ const std::vector<Setting>& allSettings();
 /// Throws a UsageError, with a suggestion, if there is none.
 const Setting& settingNamed(std::string_view name);
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -1,4 +1,4 @@
-#include "text.h"
+#include "common/text.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace aglow::cli {
+namespace aglow::app {
 namespace {
 
 size_t editDistance(std::string_view a, std::string_view b) {
@@ -68,4 +68,4 @@ void warn(const std::string& message) {
     fmt::print(stderr, "aglow: warning: {}\n", printable(message));
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -1,4 +1,4 @@
-#include "bakes.h"
+#include "common/bakes.h"
 
 #include "assets/files.h"
 #include "renderer/lighting.h"
@@ -7,7 +7,7 @@
 
 #include <fstream>
 
-namespace aglow::cli {
+namespace aglow::app {
 
 bool isBake(const std::string& path) {
     if (assets::lowerCaseExtension(path) == ".bake") {
@@ -27,6 +27,12 @@ Bake readBake(const std::string& path) {
     } catch (const Failure& failure) {
         throw std::runtime_error(path + ": " + failure.what());
     }
+}
+
+size_t writeBake(const std::filesystem::path& path, const Bake& bake) {
+    const std::vector<std::byte> bytes = orThrow(encodeBake(bake));
+    assets::writeFile(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    return bytes.size();
 }
 
 Json describeBake(const BakeIndex& index) {
@@ -52,4 +58,4 @@ void printBake(const Json& report) {
     }
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

@@ -1,17 +1,17 @@
-#include "settings.h"
+#include "common/settings.h"
 
 #include "assets/files.h"
-#include "values.h"
+#include "common/values.h"
 
-namespace aglow::cli {
+namespace aglow::app {
 namespace {
 
 using renderer::Aov;
 using renderer::Gi;
 using renderer::Tracer;
 
-constexpr uint32_t pictures = Render | Bench | Check;
-constexpr uint32_t runs = Render | Sample | Bench | Check;
+constexpr uint32_t pictures = Render | Bench | Check | View;
+constexpr uint32_t runs = Render | Sample | Bench | Check | View;
 constexpr uint32_t bakes = runs | Baking;
 constexpr uint32_t mostFrames = 10'000'000;
 
@@ -84,7 +84,7 @@ void parseChange(Settings& settings, std::string_view text) {
     }
     const Setting& setting = settingNamed(text.substr(colon + 1, equals - colon - 1));
     if (!setting.canChangeMidRun()) {
-        throw UsageError("only camera, light and relighting options can change in a run");
+        throw UsageError("only camera, light and relighting options, and the time, can change in a run");
     }
     const auto change = [&setting, value = std::string(text.substr(equals + 1))](Settings& target) {
         setting.value.parse(target, value);
@@ -97,15 +97,19 @@ void parseChange(Settings& settings, std::string_view text) {
 std::vector<Setting> runSettings() {
     const std::string group = "Run";
     return {
-        {"output", group, Render | Baking | Check, words(&Settings::output, "FILE"),
-         "The picture, bake or page to write; .png is tone-mapped, .exr and .pfm are linear and unexposed"},
+        {"output", group, Render | Baking | Check | View, words(&Settings::output, "FILE"),
+         "The picture, bake, page or screenshot to write; .png is tone-mapped, .exr and .pfm are linear and unexposed"},
         {"points", group, Sample, words(&Settings::points, "FILE"), "CSV rows of x,y,z,nx,ny,nz"},
-        {"frames", group, runs, count(&Settings::frames, 1, mostFrames), "Frames to run"},
-        {"every", group, Sample, count(&Settings::every, 1, mostFrames, "only the last"),
-         "Print every so many frames, and the last"},
-        {"warmup", group, Bench, count(&Settings::warmup, 0, mostFrames), "Frames to run before measuring"},
+        {"frames", group, runs, count(&Settings::frames, 1, mostFrames),
+         "Frames to run; `view` runs until it is closed, unless this is given"},
+        {"every", group, Render | Sample, count(&Settings::every, 1, mostFrames, "only the last"),
+         "Print, or write a sequence's picture, every so many frames and at the last"},
+        {"warmup", group, Render | Bench, count(&Settings::warmup, 0, mostFrames),
+         "Frames to run before measuring, or before a sequence"},
         {"still", group, Bench, flag(&Settings::still), "Keep the sun still; otherwise it turns 0.1 degrees a frame"},
         {"movers", group, Bench, count(&Settings::movers, 0, 1'000'000), "Add small boxes that move in every frame"},
+        {"pieces", group, Bench, count(&Settings::pieces, 1, 64), "Cut each triangle into so many, as a larger load"},
+        {"timestamps", group, Bench, onOff(&Settings::timestamps), "Off times only the CPU, without their cost"},
         {"fly-to", group, Bench, parsed(&Settings::flyTo, "x,y,z", "", parsePoint),
          "Carry the camera there in the measured frames"},
         {"at",
@@ -129,6 +133,23 @@ std::vector<Setting> runSettings() {
     };
 }
 
+std::vector<Setting> sceneSettings() {
+    const std::string group = "Scene";
+    return {
+        {"up", group, bakes | Info,
+         choice<assets::Up>([](Settings& settings) -> assets::Up& { return settings.load.up; },
+                            {{"y", assets::Up::Y}, {"z", assets::Up::Z}}),
+         "The file's axis that points up; FBX files say it themselves"},
+        {"scale", group, bakes | Info,
+         number([](Settings& settings) -> float& { return settings.load.scale; }, 1e-6, 1e6),
+         "Multiplies the scene's size; its lamps grow with it, so the light stays the same"},
+        {"time", group, runs, number(&Settings::time, 0, 1e9),
+         "Of the scene's animation at the first frame, in seconds"},
+        {"fps", group, runs & ~Check, number(&Settings::fps, 1e-3, 1e6, "held; view plays in real time"),
+         "Plays the animation at so many frames, or pictures of a sequence, a second"},
+    };
+}
+
 std::vector<Setting> pictureSettings() {
     const std::string group = "Picture";
     return {
@@ -140,7 +161,14 @@ std::vector<Setting> pictureSettings() {
          choice<Quality>(&Settings::quality,
                          {{"low", Quality::Low}, {"medium", Quality::Medium}, {"high", Quality::High}}),
          "Sets the defaults of the gather and the probes; this page gives medium's"},
-        {"aov", group, Render | Bench,
+        {"wipe", group, View,
+         choice<std::optional<Gi>>(&Settings::wipe, {{"off", std::nullopt},
+                                                     {"ddgi", Gi::Ddgi},
+                                                     {"prt", Gi::Prt},
+                                                     {"reference", Gi::Reference},
+                                                     {"none", Gi::None}}),
+         "A second technique, shown right of a line that you drag"},
+        {"aov", group, Render | Bench | View,
          choice<Aov>(&Settings::aov, {{"color", Aov::Color},
                                       {"direct", Aov::Direct},
                                       {"indirect", Aov::Indirect},
@@ -183,6 +211,8 @@ std::vector<Setting> cameraSettings() {
     const std::string group = "Camera";
     const std::string own = "the scene's, or fitted";
     return {
+        {"camera", group, runs, words(&Settings::camera, "NAME|INDEX", "the first"),
+         "One of the scene's, as `aglow info` lists them"},
         {"eye", group, runs, parsed(&Settings::eye, "x,y,z", own, parsePoint),
          "Where the camera is, and so the finest probes; in `sample`, the points' centroid by default"},
         {"target", group, runs, parsed(&Settings::target, "x,y,z", own, parsePoint), "What the camera looks at"},
@@ -331,11 +361,18 @@ std::vector<Setting> liveSettings() {
         {"byte-offsets", group, runs, onOff(ddgi(&DdgiOptions::byteOffsets)), "Keep a probe's offset in one byte"},
         {"shared-blend", group, runs, onOff(&Settings::sharedBlend, "on; classic off"),
          "Blend rays from shared memory"},
-        {"pack-rays", group, runs, onOff(&Settings::packRays, "on; classic off"), "Pack the rays that need shading"},
+        {"pack-rays", group, runs, onOff(ddgi(&DdgiOptions::packRays)), "Pack the rays that need shading"},
     };
 }
 
 } // namespace
+
+DdgiOptions Settings::liveOptions() const {
+    const DdgiOptions preset = ddgi.preset == DdgiPreset::Classic ? DdgiOptions::classic() : DdgiOptions();
+    DdgiOptions options = ddgi;
+    options.sharedBlend = sharedBlend.value_or(preset.sharedBlend);
+    return options;
+}
 
 void Setting::apply(Settings& settings, std::string_view text) const {
     settings.given.insert(name);
@@ -349,8 +386,8 @@ void Setting::apply(Settings& settings, std::string_view text) const {
 const std::vector<Setting>& allSettings() {
     static const std::vector<Setting> all = [] {
         std::vector<Setting> joined;
-        for (const auto& group : {runSettings, pictureSettings, cameraSettings, lightSettings, shadowSettings,
-                                  probeSettings, liveSettings, bakeSettings, relightSettings}) {
+        for (const auto& group : {runSettings, sceneSettings, pictureSettings, cameraSettings, lightSettings,
+                                  shadowSettings, probeSettings, liveSettings, bakeSettings, relightSettings}) {
             std::ranges::move(group(), std::back_inserter(joined));
         }
         return joined;
@@ -369,4 +406,4 @@ const Setting& settingNamed(std::string_view name) {
     throw UsageError(fmt::format("there is no option {}{}", name, suggestion(name, names)));
 }
 
-} // namespace aglow::cli
+} // namespace aglow::app

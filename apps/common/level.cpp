@@ -1,0 +1,112 @@
+#include "common/level.h"
+
+#include "assets/files.h"
+#include "assets/framing.h"
+#include "common/text.h"
+
+#include <fmt/format.h>
+#include <glm/gtx/rotate_vector.hpp>
+
+namespace aglow::app {
+namespace {
+
+constexpr dvec3 daylightToSun(-0.22, 0.92, 0.33);
+constexpr vec3 daylightSun(10, 9.4F, 8.4F);
+constexpr vec3 daylightSky(0.35F, 0.5F, 0.8F);
+
+std::string skyFileOf(const Settings& settings) {
+    const std::string* file = std::get_if<std::string>(&settings.sky);
+    return file != nullptr ? *file : "";
+}
+
+} // namespace
+
+Level::Level(Context& context, assets::Model model, const Settings& settings) try
+    : model_(std::move(model)), scene_(orThrow(Scene::create(context, assets::sceneOptionsFor(model_)))),
+      props_(model_, scene_, settings.alphaMasks), wantsDaylight_(!model_.hasOwnLight()) {
+    props_.update(settings, settings.time);
+    const dvec3 eye = viewpoint(settings).eye;
+    if (const std::optional<Box> bounds = scene_.bounds()) {
+        orThrow(scene_.setOrigin(toPosition(glm::clamp(eye, toGlm(bounds->min), toGlm(bounds->max)))));
+    } else if (model_.rig.tracks.empty()) {
+        throw std::runtime_error(settings.scene + ": none of its triangles has any area");
+    }
+} catch (const Failure& failure) {
+    const bool isLarge = failure.code() == ErrorCode::LimitExceeded;
+    throw std::runtime_error(
+        fmt::format("{}: {}{}", settings.scene, failure.what(),
+                    isLarge ? "; decimate the scene, instance what repeats, or use another --device" : ""));
+}
+
+const assets::ModelCamera* Level::camera(const Settings& settings) const {
+    if (settings.camera.empty()) {
+        return model_.cameras.empty() ? nullptr : &model_.cameras.front();
+    }
+    std::vector<std::string> names;
+    const assets::ModelCamera* near = nullptr;
+    for (const assets::ModelCamera& camera : model_.cameras) {
+        if (camera.name == settings.camera) {
+            return &camera;
+        }
+        const std::string number = std::to_string(names.size());
+        names.push_back(camera.name.empty() ? number : camera.name);
+        for (const std::string& alias : {camera.name, camera.otherName, number}) {
+            near = near == nullptr && assets::lowerCase(alias) == assets::lowerCase(settings.camera) ? &camera : near;
+        }
+    }
+    return near != nullptr
+               ? near
+               : throw UsageError(fmt::format("--camera {}: {} has {}{}", settings.camera, settings.scene,
+                                              names.empty() ? "no camera" : "only ", fmt::join(names, ", ")));
+}
+
+assets::Viewpoint Level::viewpoint(const Settings& settings) const {
+    const assets::ModelCamera* own = camera(settings);
+    if (own == nullptr && !fitted_ && !(settings.eye && settings.target)) {
+        fitted_ = assets::defaultViewpoint(model_);
+    }
+    assets::Viewpoint view =
+        ownViewpoint.value_or(own != nullptr ? own->viewpoint : fitted_.value_or(assets::Viewpoint()));
+    if (settings.eye || settings.target) {
+        // An eye alone keeps the scene's own camera facing as it did, and a fitted one on its target.
+        const dvec3 eye = settings.eye.value_or(view.eye);
+        const dvec3 ownTarget = own == nullptr ? view.target : eye + view.target - view.eye;
+        view = {.eye = eye,
+                .target = settings.target.value_or(ownTarget),
+                .fovDegrees = own == nullptr ? assets::Viewpoint().fovDegrees : view.fovDegrees,
+                .height = settings.camera.empty() ? 0 : view.height};
+    }
+    if (settings.fov) {
+        view.fovDegrees = *settings.fov;
+        view.height = 0;
+    }
+    return view;
+}
+
+Sun Level::sun(const Settings& settings) const {
+    // A sky image brings its own sun.
+    const bool sunny = settings.sun || (wantsDaylight_ && skyFileOf(settings).empty());
+    return {.toSun = toVec3(glm::rotateY(settings.sun.value_or(daylightToSun), sunTurnRadians)),
+            .irradiance = toRgb(settings.sunIrradiance.value_or(sunny ? daylightSun : vec3(0))),
+            .diameterRadians = glm::radians(settings.sunAngle)};
+}
+
+vec3 Level::skyColor(const Settings& settings) const {
+    if (settings.sky.index() == 0) {
+        return wantsDaylight_ ? daylightSky : vec3(0);
+    }
+    return std::holds_alternative<vec3>(settings.sky) ? std::get<vec3>(settings.sky) : vec3(1);
+}
+
+void Level::update(const Settings& settings, double seconds) {
+    if (const std::string file = skyFileOf(settings); file != skyFile_) {
+        const assets::FloatPicture image = file.empty() ? assets::FloatPicture() : assets::readLinearPicture(file);
+        orThrow(scene_.setSkyImage({image.width, image.height, image.pixels}));
+        skyFile_ = file;
+    }
+    orThrow(scene_.setSky({toRgb(skyColor(settings) * settings.skyIntensity), glm::radians(settings.skyRotation)}));
+    orThrow(scene_.setSun(sun(settings)));
+    props_.update(settings, seconds);
+}
+
+} // namespace aglow::app

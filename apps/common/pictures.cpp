@@ -1,0 +1,41 @@
+#include "common/pictures.h"
+
+#include "assets/files.h"
+#include "common/text.h"
+
+namespace aglow::app {
+namespace {
+
+template <typename Picture>
+Picture joined(Picture left, const Picture& right, uint32_t column) {
+    const size_t channels = left.pixels.size() / left.width / left.height;
+    for (size_t i = 0; i < right.pixels.size(); ++i) {
+        left.pixels[i] = i / channels % left.width < column ? left.pixels[i] : right.pixels[i];
+    }
+    return left;
+}
+
+} // namespace
+
+void requirePicturePath(const std::filesystem::path& path) {
+    const std::string extension = assets::lowerCaseExtension(path);
+    if (extension != ".png" && extension != ".exr" && extension != ".pfm") {
+        throw UsageError("--output " + path.string() + ": the name must end in .png, .exr or .pfm");
+    }
+    assets::requireWritable(path);
+}
+
+void writePicture(const std::filesystem::path& path, renderer::Host& host, const renderer::Renderer& left,
+                  const renderer::Renderer* right, uint32_t column) {
+    const auto read = [&](auto picture) {
+        return right != nullptr ? joined((left.*picture)(host), (right->*picture)(host), column)
+                                : (left.*picture)(host);
+    };
+    if (assets::lowerCaseExtension(path) == ".png") {
+        assets::writePng(path, read(&renderer::Renderer::displayPicture));
+    } else {
+        assets::writeLinearPicture(path, read(&renderer::Renderer::linearPicture));
+    }
+}
+
+} // namespace aglow::app

@@ -1,0 +1,84 @@
+#include "common/request.h"
+
+#include "common/text.h"
+
+namespace aglow::app {
+namespace {
+
+Settings withOptions(Settings settings, const Request& request) {
+    for (const Request::Option& option : request.options) {
+        option.setting->apply(settings, option.text);
+    }
+    return settings;
+}
+
+// What the other options start from, wherever --quality and --baked stand among them.
+Settings defaultsOf(const Request& request) {
+    const Settings asked = withOptions({}, request);
+    const QualityOptions level = optionsFor(asked.quality);
+    Settings settings{
+        .scene = request.scene, .ddgi = level.ddgi, .bake = level.bake, .prt = level.prt, .edits = request.edits};
+    settings.renderer.resolve = level.resolve;
+    // Asking how pixels read the probes implies that they do.
+    settings.renderer.resolve.gather &= !asked.given.contains("resolution") && !asked.given.contains("lookup");
+    settings.renderer.resolve.occlusion = asked.ddgi.preset != DdgiPreset::Classic;
+    settings.gi = asked.baked.empty() ? settings.gi : renderer::Gi::Prt;
+    if (request.command == Bench || request.command == Check) {
+        settings.size = request.command == Bench ? uvec2(1920, 1080) : uvec2(640, 360);
+    }
+    return settings;
+}
+
+} // namespace
+
+void Request::set(std::string_view name, std::string text) {
+    reset(name);
+    options.push_back({&settingNamed(name), std::move(text)});
+}
+
+void Request::reset(std::string_view name) {
+    std::erase_if(options, [&](const Option& option) { return option.setting->name == name; });
+}
+
+Settings settingsOf(const Request& request) {
+    Settings settings = withOptions(defaultsOf(request), request);
+    if (request.command != Info && request.command != Sample && settings.eye && settings.eye == settings.target) {
+        throw UsageError("--eye and --target are the same point");
+    }
+    if (!renderer::canShow(settings.gi, settings.aov)) {
+        throw UsageError(renderer::canShow(renderer::Gi::Ddgi, settings.aov) ? "this --aov needs --gi ddgi"
+                                                                             : "this --aov needs --gi prt");
+    }
+    if (settings.renderer.resolve.lookup == Lookup::Exact && settings.gi != renderer::Gi::Prt) {
+        throw UsageError("--lookup exact needs --gi prt");
+    }
+    const BakeOptions& baking = settings.bake;
+    if (!std::ranges::is_sorted(
+            std::array{baking.finestLayer, baking.gapLayer, baking.surfaceLayer, baking.coarsestLayer})) {
+        throw UsageError("--finest-layer, --gap-layer, --surface-layer and --coarsest-layer must not fall");
+    }
+    if (baking.raysPerProbe % 64 != 0) {
+        throw UsageError("--bake-rays must be a multiple of 64");
+    }
+    return settings;
+}
+
+std::string whyUnused(const Setting& option, const Settings& settings, Command command) {
+    const auto shows = [&](renderer::Gi gi) { return settings.gi == gi || (command == View && settings.wipe == gi); };
+    const bool bakes = command == Baking || command == View;
+    const bool isBaked = command == Baking || shows(renderer::Gi::Prt);
+    if (option.group == "Live probes" && !shows(renderer::Gi::Ddgi)) {
+        return "without --gi ddgi";
+    }
+    if (((option.group == "Baking" && !bakes) || option.group == "Relighting") && !isBaked) {
+        return "without --gi prt";
+    }
+    const bool shapesBake = option.group == "Probes" || (option.group == "Baking" && option.name != "baked");
+    if (shapesBake && !bakes && isBaked && !settings.baked.empty()) {
+        return "with --baked: give it to aglow bake";
+    }
+    const bool shapesLookup = option.name == "resolution" || option.name == "lookup" || option.name == "occlusion";
+    return shapesLookup && settings.renderer.resolve.gather ? "without --gather off" : "";
+}
+
+} // namespace aglow::app

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "common/settings.h"
+
+namespace aglow::app {
+
+/// What a user has asked for, as text, before any default is filled in.
+struct Request {
+    struct Option {
+        const Setting* setting = nullptr;
+        std::string text;
+        bool isTyped = false; ///< On the command line.
+    };
+
+    Command command = Render;
+    std::string scene;
+    std::vector<std::string> configs; ///< That have been read into it.
+    std::vector<Option> options;      ///< Later ones win.
+    Edits edits;
+
+    void set(std::string_view name, std::string text);
+    void reset(std::string_view name);
+};
+
+/// Throws a UsageError for a bad value, or for options that do not go together.
+Settings settingsOf(const Request& request);
+
+/// Empty if the option takes effect.
+std::string whyUnused(const Setting& option, const Settings& settings, Command command);
+
+} // namespace aglow::app

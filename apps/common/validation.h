@@ -1,0 +1,32 @@
+#pragma once
+
+#include "common/settings.h"
+#include "common/text.h"
+
+namespace aglow::app {
+
+/// Prints and counts the validation layer's messages. It must outlive the host.
+class Validation {
+public:
+    renderer::HostOptions hostOptions(const Settings& settings, bool timePasses) {
+        renderer::HostOptions options{.device = settings.device, .tracer = settings.tracer, .timePasses = timePasses};
+        if (settings.validate) {
+            options.validation = [this](const std::string& message) {
+                warn(message);
+                ++messages_;
+            };
+        }
+        return options;
+    }
+
+    void requireSilence() const {
+        if (messages_ != 0) {
+            throw std::runtime_error("the validation layer gave " + std::to_string(messages_) + " messages");
+        }
+    }
+
+private:
+    size_t messages_ = 0;
+};
+
+} // namespace aglow::app

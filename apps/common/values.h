@@ -1,0 +1,129 @@
+// The kinds of value that a setting can have.
+#pragma once
+
+#include "common/settings.h"
+#include "common/text.h"
+
+#include <fmt/format.h>
+
+namespace aglow::app {
+
+/// Comma-separated numbers, as many as one of `counts`, each from `low` to `high`.
+std::vector<double> parseNumbers(std::string_view text, std::initializer_list<size_t> counts, double low, double high);
+uint32_t parseCount(std::string_view text, uint32_t low, uint32_t high);
+dvec3 parsePoint(std::string_view text);
+vec3 parseLight(std::string_view text); ///< One number, or three.
+uvec2 parseSize(std::string_view text);
+Box parseBox(std::string_view text);
+
+/// The number that a float's shortest text stands for: 0.001, and not 0.0010000000475.
+double shortest(float value);
+
+// Values as options take them.
+std::string textOf(const std::string& text);
+std::string textOf(std::monostate none);
+std::string textOf(const uvec2& size);
+std::string textOf(const Box& box);
+
+template <typename T>
+std::enable_if_t<std::is_arithmetic_v<T>, std::string> textOf(T number) {
+    return fmt::format("{}", number);
+}
+
+template <typename T>
+std::string textOf(const glm::vec<3, T>& v) {
+    return fmt::format("{},{},{}", v.x, v.y, v.z);
+}
+
+template <typename T, size_t Count>
+std::string textOf(const std::array<T, Count>& numbers) {
+    return numbers[0] != 0 ? fmt::format("{}", fmt::join(numbers, ",")) : "";
+}
+
+template <typename T>
+std::string textOf(const std::optional<T>& value) {
+    return value ? textOf(*value) : "";
+}
+
+template <typename... Ts>
+std::string textOf(const std::variant<Ts...>& value) {
+    return std::visit([](const auto& one) { return textOf(one); }, value);
+}
+
+// `field` takes a Settings and returns a reference into it, as a pointer to a member does.
+
+template <typename Field, typename Parse>
+Setting::Value parsed(Field field, std::string form, std::string fallback, Parse parse,
+                      Setting::Kind kind = Setting::Kind::Other, double low = 0, double high = 0) {
+    return {std::move(form),
+            std::move(fallback),
+            [=](Settings& settings, std::string_view text) { std::invoke(field, settings) = parse(text); },
+            [=](Settings& settings) { return textOf(std::invoke(field, settings)); },
+            kind,
+            low,
+            high};
+}
+
+template <typename Field>
+auto defaultOf(Field field) {
+    Settings defaults;
+    return std::invoke(field, defaults);
+}
+
+template <typename Field>
+Setting::Value number(Field field, double low, double high, std::string fallback = {}) {
+    if constexpr (std::is_arithmetic_v<decltype(defaultOf(field))>) {
+        fallback = fallback.empty() ? fmt::format("{}", defaultOf(field)) : fallback;
+    }
+    return parsed(
+        field, fmt::format("{:g}..{:g}", low, high), fallback,
+        [=](std::string_view text) { return static_cast<float>(parseNumbers(text, {1}, low, high)[0]); },
+        Setting::Kind::Number, low, high);
+}
+
+template <typename Field>
+Setting::Value count(Field field, uint32_t low, uint32_t high, const std::string& fallback = {}) {
+    return parsed(
+        field, fmt::format("{}..{}", low, high), fallback.empty() ? std::to_string(defaultOf(field)) : fallback,
+        [=](std::string_view text) { return parseCount(text, low, high); }, Setting::Kind::Count, low, high);
+}
+
+template <typename T, typename Field>
+Setting::Value choice(Field field, const std::vector<std::pair<std::string, T>>& choices, std::string fallback = {}) {
+    std::string form;
+    for (const auto& [name, value] : choices) {
+        form += (form.empty() ? "" : "|") + name;
+        fallback = defaultOf(field) == value ? name : fallback;
+    }
+    const auto parse = [=](Settings& settings, std::string_view text) {
+        const auto found = std::ranges::find(choices, text, &std::pair<std::string, T>::first);
+        std::invoke(field, settings) =
+            found != choices.end() ? found->second : throw UsageError("it must be one of " + form);
+    };
+    const auto print = [=](Settings& settings) {
+        const auto found =
+            std::ranges::find_if(choices, [&](const auto& one) { return one.second == std::invoke(field, settings); });
+        return found != choices.end() ? found->first : "";
+    };
+    return {form, fallback, parse, print, Setting::Kind::Choice};
+}
+
+template <typename Field>
+Setting::Value onOff(Field field, const std::string& fallback = {}) {
+    return choice<bool>(field, {{"on", true}, {"off", false}}, fallback);
+}
+
+template <typename Field>
+Setting::Value flag(Field field) {
+    Setting::Value value = onOff(field);
+    value.form = value.fallback = "";
+    return value;
+}
+
+template <typename Field>
+Setting::Value words(Field field, const std::string& form, const std::string& fallback = {}) {
+    return parsed(
+        field, form, fallback, [](std::string_view text) { return std::string(text); }, Setting::Kind::Words);
+}
+
+} // namespace aglow::app

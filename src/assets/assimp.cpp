@@ -1,0 +1,163 @@
+// OBJ, FBX and PLY: their nodes, and what hangs on them.
+#include "assets/assimp_animation.h"
+#include "assets/assimp_file.h"
+#include "assets/assimp_materials.h"
+#include "assets/files.h"
+#include "assets/loaders.h"
+#include "assets/size_limits.h"
+
+#include <assimp/version.h>
+#include <glm/gtc/color_space.hpp>
+
+#include <numbers>
+
+namespace aglow::assets {
+namespace {
+
+ModelMesh meshOf(const aiMesh& source, bool hasSrgbColors) {
+    ModelMesh mesh;
+    for (unsigned i = 0; i < source.mNumVertices; ++i) {
+        mesh.positions.push_back(vectorOf(source.mVertices[i]));
+        if (source.HasNormals()) {
+            mesh.normals.push_back(vectorOf(source.mNormals[i]));
+        }
+        if (source.HasTextureCoords(0)) {
+            mesh.uvs.emplace_back(source.mTextureCoords[0][i].x, 1 - source.mTextureCoords[0][i].y);
+        }
+        if (source.HasVertexColors(0)) {
+            const vec4 color = glm::make_vec4(&source.mColors[0][i].r);
+            mesh.colors.push_back(hasSrgbColors ? glm::convertSRGBToLinear(color) : color);
+        }
+    }
+    for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
+        if (face.mNumIndices == 3) {
+            mesh.indices.insert(mesh.indices.end(), face.mIndices, face.mIndices + 3);
+        }
+    }
+    return mesh;
+}
+
+// FBX says which way is up, and how many centimetres a unit has.
+dmat4 metresFromFile(const aiScene& scene) {
+    dmat3 rows(1);
+    float centimetres = 100;
+    if (scene.mMetaData != nullptr) {
+        for (int row = 0; const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
+            int32_t axis = row;
+            int32_t sign = 1;
+            scene.mMetaData->Get(name, axis);
+            scene.mMetaData->Get(name + "Sign", sign);
+            rows[row++] = dmat3(sign)[std::clamp(axis, 0, 2)];
+        }
+        scene.mMetaData->Get("UnitScaleFactor", centimetres);
+    }
+    return {glm::transpose(rows) * (centimetres / 100.0)};
+}
+
+// FBX gives no unit of light. These are Blender's: watts for a lamp, and irradiance for a sun.
+Light lightOf(const aiLight& source) {
+    const bool isSun = source.mType == aiLightSource_DIRECTIONAL;
+    const aiColor3D color = source.mColorDiffuse * (isSun ? 1 : std::numbers::inv_pi_v<float> / 4);
+    Light light{.kind = isSun ? LightKind::Directional : LightKind::Point,
+                .intensity = {color.r, color.g, color.b},
+                .direction = {0, -1, 0}};
+    if (source.mType == aiLightSource_SPOT) {
+        light.kind = LightKind::Spot;
+        light.outerConeRadians = std::clamp(source.mAngleOuterCone / 2, 1e-3F, std::numbers::pi_v<float> / 2);
+        light.innerConeRadians = std::clamp(source.mAngleInnerCone / 2, 0.0F, light.outerConeRadians);
+    } else if (!isSun && source.mType != aiLightSource_POINT) {
+        // An area lamp sends all of its power into one half of space.
+        light.kind = LightKind::Spot;
+        light.intensity = toRgb(4.0F * toGlm(light.intensity));
+        light.outerConeRadians = std::numbers::pi_v<float> / 2;
+    }
+    return light;
+}
+
+// In its node's space, an FBX camera looks along X.
+Viewpoint viewpointOf(const aiCamera& camera) {
+    const bool isHalved = std::pair(aiGetVersionMajor(), aiGetVersionMinor()) >= std::pair(5U, 3U);
+    const double halfHeight =
+        std::tan(camera.mHorizontalFOV / (isHalved ? 1 : 2)) / (camera.mAspect > 0 ? camera.mAspect : 1);
+    const double degrees = glm::degrees(2 * std::atan(halfHeight));
+    return {.eye = {0, 0, 0}, .target = {1, 0, 0}, .fovDegrees = degrees > 0 ? degrees : Viewpoint().fovDegrees};
+}
+
+class NodeReader {
+public:
+    NodeReader(const aiScene& scene, Model& model, bool isObj) : scene_(scene), model_(model), isObj_(isObj) {}
+
+    void readAll() {
+        model_.rig.nodes[0].matrix = metresFromFile(scene_);
+        const std::vector<const aiNode*> nodes = readTree();
+        for (size_t place = 1; const aiNode* node : nodes) {
+            instanceLimit.require(model_.instances.size() + node->mNumMeshes);
+            for (const unsigned mesh : std::span(node->mMeshes, node->mNumMeshes)) {
+                readObject(*scene_.mMeshes[mesh], place);
+            }
+            ++place;
+        }
+        for (const aiLight* light : std::span(scene_.mLights, scene_.mNumLights)) {
+            model_.lights.push_back({lightOf(*light), light->mName.C_Str(), names_[light->mName.C_Str()]});
+        }
+        for (const aiCamera* camera : std::span(scene_.mCameras, scene_.mNumCameras)) {
+            model_.cameras.push_back({camera->mName.C_Str(), viewpointOf(*camera), names_[camera->mName.C_Str()]});
+        }
+        readAnimations(scene_, names_, model_.rig);
+    }
+
+private:
+    std::vector<const aiNode*> readTree() {
+        std::vector<const aiNode*> order;
+        for (std::vector<std::pair<const aiNode*, size_t>> waiting{{scene_.mRootNode, 0}}; !waiting.empty();) {
+            const auto [node, parent] = waiting.back();
+            waiting.pop_back();
+            order.push_back(node);
+            names_[node->mName.C_Str()] = order.size();
+            model_.rig.nodes.push_back({node->mName.C_Str(), parent, matrixOf(node->mTransformation)});
+            for (unsigned child = node->mNumChildren; child-- > 0;) {
+                waiting.emplace_back(node->mChildren[child], order.size());
+            }
+        }
+        return order;
+    }
+
+    // Nodes share a mesh, unless each may bend it in its own way.
+    void readObject(const aiMesh& source, size_t place) {
+        const bool bends = source.HasBones() || source.mNumAnimMeshes != 0;
+        const auto [entry, isNew] = meshes_.try_emplace({&source, bends ? place : 0}, model_.meshes.size());
+        Node& node = model_.rig.nodes[place];
+        if (isNew) {
+            triangleLimit.require(triangles_ += source.mNumFaces);
+            model_.meshes.push_back(meshOf(source, !isObj_));
+        }
+        if (isNew && bends) {
+            Shape& shape = model_.rig.shapes.emplace_back(shapeOf(source, names_));
+            shape.mesh = entry->second;
+            shape.node = place;
+            node.weights.resize(shape.targets.size());
+        }
+        const std::string name = place == 1 ? source.mName.C_Str() : node.name; // The root's name is Assimp's own.
+        model_.instances.push_back(
+            {name, entry->second, source.mMaterialIndex, dmat4(1), source.HasBones() ? 0 : place});
+    }
+
+    const aiScene& scene_;
+    Model& model_;
+    bool isObj_;
+    NodeNames names_;
+    std::map<std::pair<const aiMesh*, size_t>, size_t> meshes_;
+    uint64_t triangles_ = 0;
+};
+
+} // namespace
+
+Model loadWithAssimp(const std::filesystem::path& path) {
+    Model model;
+    const std::shared_ptr<const aiScene> scene = importWithAssimp(path, model);
+    readMaterials(*scene, lowerCaseExtension(path), model);
+    NodeReader(*scene, model, lowerCaseExtension(path) == ".obj").readAll();
+    return model;
+}
+
+} // namespace aglow::assets
