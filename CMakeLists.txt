@@ -3,7 +3,7 @@ project(aglow VERSION 0.1.0 DESCRIPTION "Real-time global illumination for Vulka
 
 option(AGLOW_BUILD_APPS "Build the aglow command, and the loaders and renderer that it needs" ${PROJECT_IS_TOP_LEVEL})
 option(AGLOW_BUILD_BAKEFILE "Build aglow::bakefile, which needs zstd" ${AGLOW_BUILD_APPS})
-option(AGLOW_BUILD_TESTS "Build the tests" OFF)
+option(AGLOW_BUILD_TESTS "Build the tests, and the benchmark's peer" OFF)
 option(AGLOW_BUILD_SANITISED "Build the fuzzer and the tests of failures alone, which needs Clang" OFF)
 option(AGLOW_INSTALL "Offer an install target" ${PROJECT_IS_TOP_LEVEL})
 option(AGLOW_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
@@ -75,18 +75,27 @@ endif()
 if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
     find_package(assimp REQUIRED)
     find_package(CLI11 REQUIRED)
+    find_package(draco REQUIRED)
     find_package(fmt REQUIRED)
+    find_package(Fontconfig REQUIRED)
+    find_package(glfw3 REQUIRED)
+    find_package(meshoptimizer REQUIRED)
     find_package(nlohmann_json REQUIRED)
     find_package(PkgConfig REQUIRED)
     find_package(tinyexr REQUIRED)
     find_package(tomlplusplus REQUIRED)
     find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
+    pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
     pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+    pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
+    find_path(IMGUI_BACKENDS_DIR imgui_impl_vulkan.cpp HINTS ${imgui_PREFIX}/share/doc/libimgui-dev/examples/backends
+              REQUIRED)
 
     add_library(aglow_assets STATIC)
     aglow_add_folders(aglow_assets src/assets)
     target_link_libraries(aglow_assets PUBLIC fmt::fmt
-                          PRIVATE assimp::assimp PkgConfig::stb tinyexr::tinyexr)
+                          PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer PkgConfig::stb
+                                  PkgConfig::webp tinyexr::tinyexr)
     target_include_directories(aglow_assets SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
     target_compile_definitions(aglow_assets PRIVATE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
 
@@ -94,12 +103,26 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
     aglow_add_folders(aglow_renderer src/renderer)
     target_link_libraries(aglow_renderer PUBLIC aglow_assets Vulkan::Vulkan)
 
+    add_library(aglow_common STATIC)
+    aglow_add_folders(aglow_common apps/common)
+    target_include_directories(aglow_common PUBLIC apps)
+    target_link_libraries(aglow_common PUBLIC aglow_renderer nlohmann_json::nlohmann_json
+                          PRIVATE tomlplusplus::tomlplusplus)
+
+    # ImGui's back ends come as sources, which our warnings do not apply to.
+    add_library(aglow_imgui STATIC ${IMGUI_BACKENDS_DIR}/imgui_impl_glfw.cpp ${IMGUI_BACKENDS_DIR}/imgui_impl_vulkan.cpp)
+    target_include_directories(aglow_imgui SYSTEM PUBLIC ${imgui_INCLUDEDIR}/backends)
+    target_link_libraries(aglow_imgui PUBLIC PkgConfig::imgui glfw Vulkan::Vulkan)
+
+    add_library(aglow_viewer STATIC)
+    aglow_add_folders(aglow_viewer apps/viewer)
+    target_link_libraries(aglow_viewer PUBLIC aglow_common PRIVATE aglow_imgui Fontconfig::Fontconfig)
+
     add_executable(aglow_cli)
     aglow_add_folders(aglow_cli apps/cli)
     set_target_properties(aglow_cli PROPERTIES OUTPUT_NAME aglow)
     target_compile_definitions(aglow_cli PRIVATE AGLOW_VERSION="${PROJECT_VERSION}")
-    target_link_libraries(aglow_cli PRIVATE aglow_objects aglow_bakefile_objects aglow_renderer CLI11::CLI11
-                          nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+    target_link_libraries(aglow_cli PRIVATE aglow_objects aglow_bakefile_objects aglow_viewer CLI11::CLI11)
 
     add_executable(aglow_noise)
     aglow_add_folders(aglow_noise apps/noise)
@@ -117,6 +140,7 @@ if(AGLOW_BUILD_SANITISED OR AGLOW_BUILD_TESTS)
 endif()
 
 if(AGLOW_BUILD_TESTS)
+    add_subdirectory(bench)
     add_subdirectory(tests)
 endif()
 

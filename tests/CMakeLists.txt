@@ -7,8 +7,8 @@ aglow_add_folders(aglow_tests .)
 aglow_compile_shader(aglow_tests ${CMAKE_CURRENT_SOURCE_DIR}/host_lookup.hlsl
                      ${PROJECT_BINARY_DIR}/generated/tests/host_lookup.hlsl.words -fshader-stage=compute
                      --target-env=vulkan1.1)
-target_link_libraries(aglow_tests PRIVATE aglow_objects aglow_bakefile_objects aglow_renderer embree GTest::gmock
-                      GTest::gtest nlohmann_json::nlohmann_json)
+target_link_libraries(aglow_tests PRIVATE aglow_objects aglow_bakefile_objects aglow_viewer draco::draco embree
+                      GTest::gmock GTest::gtest meshoptimizer::meshoptimizer PkgConfig::webp)
 target_compile_definitions(aglow_tests PRIVATE AGLOW_COMMAND="$<TARGET_FILE:aglow_cli>"
                            AGLOW_NOISE_COMMAND="$<TARGET_FILE:aglow_noise>" AGLOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(aglow_tests aglow_cli aglow_noise)
@@ -38,6 +38,9 @@ foreach(group IN LISTS groups)
     aglow_add_test(${group} *${group}.*)
 endforeach()
 
+add_test(NAME Window COMMAND xvfb-run --auto-servernum $<TARGET_FILE:aglow_tests> --gtest_filter=Window.*)
+set_tests_properties(Window PROPERTIES TIMEOUT 600)
+
 # Lavapipe's subgroups are as wide as its vectors.
 foreach(subgroup 4 8 16)
     math(EXPR bits "32 * ${subgroup}")
@@ -46,4 +49,4 @@ endforeach()
 
 list(TRANSFORM groups REPLACE ".+" "*\\0.*")
 list(JOIN groups ":" grouped)
-aglow_add_test(Others -${grouped}:SameLight.*:EmbeddedExample.*)
+aglow_add_test(Others -${grouped}:SameLight.*:Window.*:EmbeddedExample.*)

@@ -3,117 +3,90 @@
 #include "assets/files.h"
 #include "assets/framing.h"
 
-#include <nlohmann/json.hpp>
-
 namespace aglow::tests {
 namespace {
 
-using nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-template <typename T>
-std::string bytesOf(const std::vector<T>& values) {
-    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+// In centimetres, with Z up.
+constexpr std::string_view fbx = R"(; FBX 7.4.0 project file
+FBXHeaderExtension: {
+    FBXVersion: 7400
 }
+GlobalSettings: {
+    Properties70: {
+        P: "UpAxis", "int", "Integer", "", 2
+        P: "FrontAxis", "int", "Integer", "", 1
+        P: "FrontAxisSign", "int", "Integer", "", -1
+        P: "UnitScaleFactor", "double", "Number", "", 1
+    }
+}
+Objects: {
+    Geometry: 1, "Geometry::Wall", "Mesh" {
+        Vertices: *9 {
+            a: 0,0,0,200,0,0,0,0,300
+        }
+        PolygonVertexIndex: *3 {
+            a: 0,1,-3
+        }
+    }
+    Model: 2, "Model::Wall", "Mesh" {
+    }
+    NodeAttribute: 3, "NodeAttribute::Bulb", "Light" {
+        Properties70: {
+            P: "Color", "Color", "", "A", 1,0.5,0
+            P: "Intensity", "Number", "", "A", 10000
+        }
+    }
+    Model: 4, "Model::Bulb", "Light" {
+        Properties70: {
+            P: "Lcl Translation", "Lcl Translation", "", "A", 0,0,100
+        }
+    }
+    NodeAttribute: 5, "NodeAttribute::Eye", "Camera" {
+        Properties70: {
+            P: "AspectWidth", "double", "Number", "", 200
+            P: "AspectHeight", "double", "Number", "", 100
+            P: "FieldOfView", "FieldOfView", "", "A", 90
+        }
+    }
+    Model: 6, "Model::Eye", "Camera" {
+    }
+}
+Connections: {
+    C: "OO",2,0
+    C: "OO",1,2
+    C: "OO",4,0
+    C: "OO",3,4
+    C: "OO",6,0
+    C: "OO",5,6
+}
+)";
+
+constexpr std::string_view ply = R"(ply
+format ascii 1.0
+element vertex 4
+property float x
+property float y
+property float z
+property uchar red
+property uchar green
+property uchar blue
+element face 1
+property list uchar int vertex_indices
+end_header
+0 0 0 255 128 0
+1 0 0 255 128 0
+1 1 0 255 128 0
+0 1 0 255 128 0
+4 0 1 2 3
+)";
 
 class Assets : public testing::Test {
 protected:
-    // A unit square as a strip, with positions and 8-bit colours interleaved.
-    struct Corner {
-        vec3 position;
-        std::array<uint8_t, 4> color{255, 51, 0, 255};
-    };
-    std::string buffer = bytesOf(std::vector<Corner>{{{0, 0, 0}}, {{1, 0, 0}}, {{0, 1, 0}}, {{1, 1, 0}}}) +
-                         bytesOf(std::vector<uint16_t>{0, 1, 2, 3});
-    json gltf = json::parse(R"({
-        "asset": {"version": "2.0"},
-        "scenes": [{"nodes": [0]}],
-        "nodes": [{"translation": [10, 0, 0], "children": [1]}, {"name": "square", "scale": [2, 2, 2], "mesh": 0}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 1}, "indices": 2, "mode": 5, "material": 0}]}],
-        "materials": [{}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
-                      {"bufferView": 0, "byteOffset": 12, "componentType": 5121, "normalized": true, "count": 4, "type": "VEC3"},
-                      {"bufferView": 1, "componentType": 5123, "count": 4, "type": "SCALAR"}],
-        "bufferViews": [{"buffer": 0, "byteLength": 64, "byteStride": 16}, {"buffer": 0, "byteOffset": 64, "byteLength": 8}],
-        "buffers": [{"uri": "the%20data.bin", "byteLength": 72}]})");
     Scratch scratch;
-
-    Model load() {
-        scratch.write("the data.bin", buffer);
-        return assets::loadModel(scratch.write("scene.gltf", gltf.dump()));
-    }
-
-    void expectRefusal(const std::string& pointer, const json& value, const std::string& words) {
-        const json before = gltf;
-        gltf[json::json_pointer(pointer)] = value;
-        EXPECT_THAT([&] { load(); }, testing::ThrowsMessage<std::runtime_error>(
-                                         testing::AllOf(HasSubstr("scene.gltf"), HasSubstr(words))));
-        gltf = before;
-    }
 };
-
-TEST_F(Assets, GltfGeometryComesThroughItsNodes) {
-    const Model model = load();
-    EXPECT_THAT(model.meshes[0].indices, ElementsAre(0, 1, 2, 1, 3, 2));
-    EXPECT_EQ(model.meshes[0].colors[3], vec4(1, 0.2F, 0, 1));
-    EXPECT_EQ(model.bounds().low, dvec3(10, 0, 0));
-    EXPECT_EQ(model.bounds().high, dvec3(12, 2, 0));
-    EXPECT_FALSE(model.hasOwnLight());
-}
-
-TEST_F(Assets, GlbHoldsTheSame) {
-    gltf["buffers"][0].erase("uri");
-    std::string text = gltf.dump();
-    text.resize((text.size() + 3) / 4 * 4, ' ');
-    const auto word = [](size_t value) { return bytesOf(std::vector{static_cast<uint32_t>(value)}); };
-    const std::string chunks =
-        word(text.size()) + "JSON" + text + word(buffer.size()) + std::string("BIN\0", 4) + buffer;
-    const std::string glb = "glTF" + word(2) + word(12 + chunks.size()) + chunks;
-    EXPECT_EQ(assets::loadModel(scratch.write("SCENE.GLB", glb)).triangleCount(), 2U);
-    EXPECT_THROW(assets::loadModel(scratch.write("cut.glb", glb.substr(0, glb.size() - 30))), std::runtime_error);
-}
-
-TEST_F(Assets, GltfMaterialsLightsAndCamerasFollowTheLightModel) {
-    assets::writePng(scratch.path("dot.png"), {1, 1, {1, 2, 3, 4}});
-    gltf.merge_patch(json::parse(R"({
-        "images": [{"uri": "dot.png"}, {"uri": "gone.png"}],
-        "textures": [{"source": 0, "sampler": 0}, {"source": 1}],
-        "samplers": [{"wrapS": 33071, "wrapT": 33648}],
-        "materials": [
-            {"pbrMetallicRoughness": {"baseColorFactor": [0.5, 0.25, 1, 0.75], "baseColorTexture":
-                {"index": 0, "extensions": {"KHR_texture_transform": {"offset": [1, 2], "scale": [3, 4]}}}},
-             "alphaMode": "BLEND", "doubleSided": true, "emissiveFactor": [1, 0.5, 0], "emissiveTexture": {"index": 1},
-             "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 4}}},
-            {"extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}}],
-        "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}],
-        "extensions": {"KHR_lights_punctual": {"lights": [
-            {"type": "spot", "color": [1, 0.5, 0], "intensity": 6, "range": 9, "spot": {"outerConeAngle": 0.5}}]}}})"));
-    gltf["nodes"][0]["camera"] = 0;
-    gltf["nodes"][0]["extensions"]["KHR_lights_punctual"]["light"] = 0;
-    const Model model = load();
-
-    EXPECT_EQ(
-        model.materials[0].material,
-        (Material{
-            {0.5F, 0.25F, 1}, {{}, Wrap::Clamp, Wrap::Mirror, {3, 0, 1, 0, 4, 2}}, 0.75F, 0.5F, {4, 2, 0}, {}, true}));
-    EXPECT_THAT(model.textures[*model.materials[0].albedoTexture].picture.pixels, ElementsAre(1, 2, 3, 4));
-    EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("gone.png")));
-    EXPECT_LT(model.materials[1].material.alpha, model.materials[1].material.alphaCutoff);
-    EXPECT_THAT(model.lights, ElementsAre(Light{LightKind::Spot, {6, 3, 0}, {10, 0, 0}, {0, 0, -1}, 9, 0, 0, 0.5F}));
-    EXPECT_EQ(assets::defaultViewpoint(model).target, dvec3(10, 0, -1));
-}
-
-TEST_F(Assets, BrokenGltfNamesTheFileAndTheCause) {
-    expectRefusal("/nodes/1/children", {0}, "cycle");
-    expectRefusal("/nodes/1/mesh", 7, "mesh 7");
-    expectRefusal("/accessors/0/count", 400, "does not fit");
-    expectRefusal("/accessors/0/count", 3, "index");
-    expectRefusal("/bufferViews/1/byteLength", 800, "past its buffer");
-    expectRefusal("/extensionsRequired", {"VENDOR_magic"}, "VENDOR_magic");
-    expectRefusal("/buffers/0/uri", "elsewhere.bin", "elsewhere.bin");
-    expectRefusal("/scenes/0/nodes", json::array(), "no triangles");
-}
 
 TEST_F(Assets, ObjBringsItsMaterials) {
     assets::writePng(scratch.path("dot.png"), {1, 1, {1, 2, 3, 4}});
@@ -127,6 +100,44 @@ TEST_F(Assets, ObjBringsItsMaterials) {
     EXPECT_TRUE(glow.albedoTexture);
     EXPECT_THAT(assets::loadModel(scratch.write("bare.obj", "mtllib lost.mtl\n" + faces)).warnings,
                 ElementsAre(HasSubstr("lost.mtl")));
+}
+
+TEST_F(Assets, TexturesAreFoundInAnyCaseAndBesideTheScene) {
+    std::filesystem::create_directory(scratch.path("Maps"));
+    assets::writePng(scratch.path("Maps/Dot.png"), {1, 1, {1, 2, 3, 4}});
+    assets::writePng(scratch.path("near.png"), {1, 1, {5, 6, 7, 8}});
+    for (const auto& [name, red] : {std::pair("maps\\DOT.PNG", 1), {"C:\\Users\\me\\near.png", 5}}) {
+        scratch.write("a.mtl", std::string("newmtl m\nmap_Kd ") + name + "\n");
+        const Model model = assets::loadModel(
+            scratch.write("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n"));
+        EXPECT_EQ(model.textures.at(0).picture.pixels.at(0), red) << name;
+    }
+}
+
+TEST_F(Assets, FbxBringsItsUnitsAxesLampsAndCameras) {
+    const Model model = assets::loadModel(scratch.write("a.fbx", fbx));
+    EXPECT_LT(glm::distance(model.bounds().high, dvec3(2, 3, 0)), 1e-6);
+    EXPECT_EQ(model.instances.at(0).name, "Wall");
+    EXPECT_EQ(model.lights.at(0).name, "Bulb");
+    EXPECT_NEAR(model.lights[0].light.position.y, 1, 1e-6);
+    EXPECT_NEAR(model.lights[0].light.intensity.g, 50 / (4 * pi), 1e-4);
+    EXPECT_NEAR(model.cameras.at(0).viewpoint.fovDegrees, glm::degrees(2 * std::atan(0.5)), 1e-3);
+}
+
+TEST_F(Assets, PlyBringsItsColours) {
+    const Model model = assets::loadModel(scratch.write("a.ply", ply));
+    EXPECT_EQ(model.triangleCount(), 2U);
+    EXPECT_NEAR(model.meshes[0].colors.at(0).g, 0.216, 0.001);
+}
+
+TEST_F(Assets, ACutFileIsRefusedByName) {
+    for (const auto& [name, text] : {std::pair("cut.ply", ply), {"cut.fbx", fbx.substr(0, fbx.find("Connections"))}}) {
+        for (size_t length = 0; length + 2 < text.size(); length += 3) {
+            const std::string path = scratch.write(name, text.substr(0, length));
+            EXPECT_THAT([&] { assets::loadModel(path); }, testing::ThrowsMessage<std::runtime_error>(HasSubstr(name)))
+                << length;
+        }
+    }
 }
 
 TEST_F(Assets, LinearPicturesKeepEveryBit) {

@@ -20,6 +20,34 @@ struct Outcome {
     std::string err;
 };
 
+/// A white floor, a lid 2 above it, and a camera between them that looks down. Either the lid slides away within a
+/// second, or a lamp above it gives the floor an irradiance of 1.
+inline std::string stage(bool slides, double lidSize = 1) {
+    const std::vector<float> numbers{-1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0, 1, 0, 1, 0, 2, 0, 8, 2, 0};
+    nlohmann::json gltf = nlohmann::json::parse(R"({
+        "asset": {"version": "2.0"},
+        "nodes": [{"name": "Floor", "mesh": 0, "scale": [4, 4, 4]}, {"name": "Lid", "mesh": 0, "translation": [0, 2, 0]},
+                  {"name": "Above", "camera": 0, "translation": [0, 1, 0], "rotation": [-0.7071068, 0, 0, 0.7071068]},
+                  {"name": "Bulb", "translation": [0, 4, 0]}],
+        "cameras": [{"type": "perspective", "perspective": {"yfov": 0.3, "znear": 0.1}}],
+        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point", "intensity": 16}]}},
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5}]}],
+        "animations": [{"channels": [{"sampler": 0, "target": {"node": 1, "path": "translation"}}],
+                        "samplers": [{"input": 1, "output": 2}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
+                      {"bufferView": 0, "byteOffset": 48, "componentType": 5126, "count": 2, "type": "SCALAR"},
+                      {"bufferView": 0, "byteOffset": 56, "componentType": 5126, "count": 2, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 80}],
+        "buffers": [{"byteLength": 80}]})");
+    gltf["buffers"][0]["uri"] = "data:application/octet-stream;base64," + assets::base64(bytesOf(numbers));
+    gltf["nodes"][1]["scale"] = {lidSize, lidSize, lidSize};
+    if (!slides) {
+        gltf.erase("animations");
+        gltf["nodes"][3]["extensions"]["KHR_lights_punctual"]["light"] = 0;
+    }
+    return gltf.dump();
+}
+
 class Command : public testing::Test {
 protected:
     Command() {

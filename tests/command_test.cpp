@@ -3,6 +3,10 @@
 namespace aglow::tests {
 namespace {
 
+double lastNumber(const std::string& table) {
+    return std::stod(table.substr(table.rfind(',') + 1));
+}
+
 TEST_F(Command, SamplePrintsFramesAndFollowsChanges) {
     EXPECT_EQ(output(skyOnly + "--points up.csv --sky 1,2,0 --frames 5 --every 2 --at 2:sky=1 --at=4:sky-intensity=10"),
               "frame,point,r,g,b\n2,0,3.14159,6.28319,0\n2,1,3.14159,6.28319,0\n"
@@ -48,6 +52,39 @@ TEST_F(Command, RenderWritesLinearLightUnexposedAndRepeatsExactly) {
     output(view + "-o a.pfm");
     output(view + "-o b.pfm");
     EXPECT_EQ(assets::readFile(scratch.path("a.pfm")), assets::readFile(scratch.path("b.pfm")));
+}
+
+TEST_F(Command, AnAnimationPlaysIntoANumberedSequenceAndLightFollows) {
+    scratch.write("stage.gltf", stage(true));
+    const std::string above = "stage.gltf --sun 0,1,0 --sun-irradiance 3.14159 --sky 0 --gi none ";
+    output("render " + above + "--camera Above --size 4x4 --taa off --warmup 1 --frames 3 --fps 2 -o a##.exr");
+    const auto mean = [&](const char* name) { return meanOf(assets::readLinearPicture(scratch.path(name)).pixels); };
+    EXPECT_NEAR(mean("a01.exr"), 0, 0.01);
+    EXPECT_NEAR(mean("a03.exr"), 1, 0.01);
+
+    scratch.write("down.csv", "0,0.1,0,0,-1,0\n");
+    EXPECT_LT(lastNumber(output("sample " + above + "--gi reference --points down.csv --frames 64")), 1);
+    EXPECT_NEAR(lastNumber(output("sample " + above + "--gi reference --points down.csv --frames 8 --time 1")), pi,
+                0.1);
+    expectOneLine("render stage.gltf -o a.png --camera Abve", 2, "has only Above");
+}
+
+TEST_F(Command, AConfigFileEditsObjectsAndLampsByName) {
+    scratch.write("stage.gltf", stage(false));
+    const auto floorUnder = [&](const std::string& edits) {
+        scratch.write("edits.toml", edits);
+        output("render stage.gltf --config edits.toml --gi none --size 1x1 --frames 1 -o a.exr");
+        return assets::readLinearPicture(scratch.path("a.exr")).pixels[1];
+    };
+    EXPECT_EQ(floorUnder(""), 0);
+    EXPECT_NEAR(floorUnder("[objects.Lid]\nshadow = false"), 1 / pi, 0.01);
+    EXPECT_NEAR(floorUnder("[objects.Lid]\nmove = [5, 0, 0]\n[lamps.Bulb]\nbrightness = 3"), 3 / pi, 0.03);
+    scratch.write("edits.toml", "[objects.Lid]\nshadw = false");
+    expectOneLine("info stage.gltf --config edits.toml", 2, "line 2: there is no edit shadw; did you mean shadow?");
+}
+
+TEST_F(Command, ViewSaysWhatToDoWithoutADisplay) {
+    expectOneLine("view cornell", 1, "aglow render", "env -u DISPLAY -u WAYLAND_DISPLAY");
 }
 
 TEST_F(Command, ExposureIsAutomaticUnlessGiven) {
@@ -104,7 +141,7 @@ TEST_F(Command, AWrongCallGetsOneLineAndStatusTwo) {
     expectOneLine("render cornell", 2, "-o FILE");
     expectOneLine("render cornell -o a.gif", 2, ".png, .exr or .pfm");
     expectOneLine("render cornell -o a.png --frams 3", 2, "did you mean frames?");
-    expectOneLine("render cornell -o a.png --every 3", 2, "render does not take --every");
+    expectOneLine("render cornell -o a.png --views 3", 2, "render does not take --views");
     expectOneLine("render cornell -o a.png --size 0x4", 2, "--size 0x4");
     expectOneLine("render cornell -o a.png --sun 0,0,0", 2, "zero");
     expectOneLine("render cornell -o a.png --fov nan", 2, "--fov nan");

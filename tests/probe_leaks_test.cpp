@@ -63,7 +63,7 @@ TEST_P(RoomProbeLeaks, ALampBehindAPartitionLightsNothingHere) {
     Model model;
     assets::addObject(model, "rooms", room({-4, 0, 0}, roomSize), {.albedo = grey(0.7F)});
     assets::addObject(model, "partition", box({-0.05F, 0, 0}, {0, 3, 5}), {.albedo = grey(0.7F)});
-    model.lights.push_back({.intensity = grey(100), .position = {-1, 1.5, 2}});
+    model.lights.push_back({{.intensity = grey(100), .position = {-1, 1.5, 2}}});
     Rig rig = coarseRig(model, GetParam(), 1);
     rig.measureAt(wallPoints(roomSize, 0.05F));
     EXPECT_THAT(rig.run(16), allBelow(0.05F));

@@ -88,7 +88,7 @@ TEST(ProbeLight, AThousandLampsGiveWhatTenOfTheSameSumDo) {
         model.lights.clear();
         for (int i = 0; i < count; ++i) {
             model.lights.push_back(
-                {.intensity = grey(10.0F / static_cast<float>(count)), .position = toPosition(random.point(0.5F))});
+                {{.intensity = grey(10.0F / static_cast<float>(count)), .position = toPosition(random.point(0.5F))}});
         }
         // A sphere spreads its first bounce evenly, wherever the lamps are.
         Rig rig(model, Gi::Ddgi, coarse(0.8F));

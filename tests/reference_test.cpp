@@ -74,7 +74,7 @@ TEST(Reference, ASkyImageIsSampledWhereItIsBrightAndTurnsAboutY) {
 
 TEST(Reference, PunctualLightsFallOffAsGltfSays) {
     Model model = ground({.albedo = grey(1)});
-    model.lights.push_back({.intensity = grey(8 * pi), .position = {0, 2, 0}, .range = 4});
+    model.lights.push_back({{.intensity = grey(8 * pi), .position = {0, 2, 0}, .range = 4}});
     Rig rig(model, Gi::None);
     EXPECT_NEAR(seenAt(rig, 0, 0, Aov::Direct).g, 2 * (1 - std::pow(0.5, 4)), 2e-3);
     EXPECT_EQ(seenAt(rig, 4, 0, Aov::Direct).g, 0);
@@ -93,7 +93,7 @@ TEST(Reference, PunctualLightsFallOffAsGltfSays) {
 TEST(Reference, TheSunAndDirectionalLightsAddUpAndCastShadows) {
     Model model = ground();
     assets::addObject(model, "roof", quad({100, 1, -5}, {0, 0, 10}, {10, 0, 0}), {});
-    model.lights.push_back({.kind = LightKind::Directional, .intensity = grey(3), .direction = {0, -5, 0}});
+    model.lights.push_back({{.kind = LightKind::Directional, .intensity = grey(3), .direction = {0, -5, 0}}});
     Rig rig(model, Gi::Reference);
     orThrow(rig.scene.setSun({.toSun = {0, 1, std::sqrt(3.0F)}, .irradiance = grey(10), .diameterRadians = 0}));
     EXPECT_NEAR(seenAt(rig, 0, 0, Aov::Direct).g, 0.5 / pi * 8, 1e-3);
@@ -111,7 +111,7 @@ TEST(Reference, AThousandLampsGiveTheSumOfTheirLight) {
         const vec3 place = random.point(10) + vec3(0, 8, 0); // Some are under the ground.
         const float intensity = random.between(0, 2);
         const float range = i % 2 == 0 ? random.between(1, 20) : 0;
-        model.lights.push_back({.intensity = grey(intensity), .position = toPosition(place), .range = range});
+        model.lights.push_back({{.intensity = grey(intensity), .position = toPosition(place), .range = range}});
         const double away = glm::length(place);
         const double window = range > 0 ? std::max(0.0, 1 - std::pow(away / range, 4)) : 1;
         exact += intensity * window * std::max(place.y, 0.0F) / std::pow(away, 3) / pi;

@@ -185,7 +185,7 @@ TEST(Shadows, AShadowTouchesWhatCastsIt) {
 
 TEST(Shadows, ALampsRadiusSoftensItsShadow) {
     Model model = edgeAt(1);
-    model.lights.push_back({.intensity = grey(9), .position = {0, 3, 0}, .radius = 0.3F});
+    model.lights.push_back({{.intensity = grey(9), .position = {0, 3, 0}, .radius = 0.3F}});
     Rig rig(model, Gi::None);
     const LightHandle lamp = rig.handles.lights[0];
     Floor floor(rig);

@@ -147,7 +147,7 @@ Model lampInSphere(bool facingInward) {
     assets::addSphere(sphere, vec3(0), 2, 48);
     Model model;
     assets::addObject(model, "sphere", facingInward ? assets::insideOut(sphere) : sphere, {});
-    model.lights.push_back({.intensity = grey(10)});
+    model.lights.push_back({{.intensity = grey(10)}});
     return model;
 }
 

@@ -138,6 +138,11 @@ private:
     std::mt19937 engine_;
 };
 
+template <typename T>
+std::string bytesOf(const std::vector<T>& values) {
+    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
+
 /// A folder that is removed with its holder.
 class Scratch {
 public:

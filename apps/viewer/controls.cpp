@@ -1,0 +1,150 @@
+#include "viewer/controls.h"
+
+#include "common/values.h"
+
+#include <glm/gtc/color_space.hpp>
+
+namespace aglow::app {
+namespace {
+
+void showChoice(Studio& studio, const Setting& setting, const std::string& text) {
+    if (setting.value.form.empty() || setting.value.form == "on|off") {
+        bool isOn = text.empty() ? setting.value.fallback.starts_with("on") : text == "on";
+        if (ImGui::Checkbox("##", &isOn)) {
+            studio.set(setting.name, isOn ? "on" : "off");
+        }
+    } else if (ImGui::BeginCombo("##", text.c_str(), ImGuiComboFlags_HeightLargest)) {
+        for (const std::string_view part : split(setting.value.form, "|")) {
+            const std::string choice(part);
+            ImGui::BeginDisabled(!studio.allows(setting.name, choice));
+            if (ImGui::Selectable(choice.c_str(), choice == text)) {
+                studio.set(setting.name, choice);
+            }
+            ImGui::EndDisabled();
+        }
+        ImGui::EndCombo();
+    }
+}
+
+void showNumber(Studio& studio, const Setting& setting, float number) {
+    const Setting::Value& value = setting.value;
+    const bool isCount = value.kind == Setting::Kind::Count;
+    const float step = isCount ? std::max(number / 100, 0.2F) : value.low < -1000 ? 0.5F : 0;
+    if (dragNumber(number, static_cast<float>(value.low), static_cast<float>(value.high), step)) {
+        studio.set(setting.name,
+                   textOf(std::clamp(shortest(isCount ? std::round(number) : number), value.low, value.high)));
+    }
+}
+
+} // namespace
+
+void showLabel(std::string name, const std::string& tip, ImU32 color, float ems) {
+    std::ranges::replace(name, '-', ' ');
+    name[0] = static_cast<char>(std::toupper(name[0]));
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(color), "%s", name.c_str());
+    showTip(tip);
+    ImGui::SameLine(ImGui::GetCursorStartPos().x + em(ems));
+    ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+void showHeading(const char* title) {
+    ImGui::Dummy({0, em(0.2F)});
+    showText(title, colors::faint);
+    ImGui::Separator();
+}
+
+bool dragNumber(float& value, float low, float high, float step) {
+    step = step > 0 ? step : std::max(std::abs(value), 0.05F) / 100;
+    const char* format = std::abs(value) < 1000 ? "%.3g" : "%.0f";
+    const bool changed = ImGui::DragFloat("##number", &value, step, 0, 0, format, ImGuiSliderFlags_NoRoundToFormat);
+    value = std::clamp(value, low, high);
+    return changed;
+}
+
+bool editLight(vec3& light) {
+    float strength = largest(light);
+    vec3 color = glm::convertLinearToSRGB(strength > 0 ? light / strength : vec3(1));
+    bool changed = ImGui::ColorEdit3("##color", &color.x, ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoLabel);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    changed |= dragNumber(strength, 0, 1e9F);
+
+    // The picker's own brightness would feed back into the strength.
+    color = glm::convertSRGBToLinear(color);
+    light = largest(color) > 0 ? color * (strength / largest(color)) : vec3(strength);
+    return changed;
+}
+
+bool editField(const Field& /*field*/, bool& value, float /*reach*/) {
+    return ImGui::Checkbox("##", &value);
+}
+
+bool editField(const Field& field, float& value, float /*reach*/) {
+    return dragNumber(value, field.low, field.high);
+}
+
+bool editField(const Field& field, vec3& value, float reach) {
+    if (field.low == 0) {
+        vec3 color = glm::convertLinearToSRGB(value);
+        const bool changed = ImGui::ColorEdit3("##", &color.x, ImGuiColorEditFlags_NoInputs);
+        value = changed ? glm::clamp(glm::convertSRGBToLinear(color), 0.0F, 1.0F) : value;
+        return changed;
+    }
+    const float step = field.high <= 360 ? 0.5F : reach / 400;
+    const bool changed = ImGui::DragFloat3("##", &value.x, step, 0, 0, "%.3g", ImGuiSliderFlags_NoRoundToFormat);
+    value = glm::clamp(value, field.low, field.high);
+    return changed;
+}
+
+void SettingRows::show(Studio& studio, const Setting& setting, const std::function<void()>& widget) {
+    const std::vector<Request::Option>& options = studio.draft().request().options;
+    const bool isSet = std::ranges::count(options, &setting, &Request::Option::setting) != 0;
+    const std::string unused = whyUnused(setting, studio.settings(), View);
+    const std::string tip =
+        fmt::format("{}\n\n--{}{}{}", setting.help, setting.name, unused.empty() ? "" : " does nothing " + unused,
+                    isSet ? "\nClick to go back to the default" : "");
+    ImGui::PushID(&setting);
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, unused.empty() ? 1 : 0.45F);
+    showLabel(setting.name, tip, isSet ? colors::accent : colors::text);
+    if (ImGui::IsItemClicked()) {
+        studio.change([&](Request& request) { request.reset(setting.name); });
+    }
+    widget();
+    ImGui::PopStyleVar();
+    ImGui::PopID();
+}
+
+void SettingRows::show(Studio& studio, const Setting& setting) {
+    show(studio, setting, [&] {
+        Settings settings = studio.settings();
+        const std::string text = setting.value.print(settings);
+        const Setting::Kind kind = setting.value.kind;
+        const bool isNumber = kind == Setting::Kind::Number || kind == Setting::Kind::Count;
+        const std::optional<double> number = isNumber ? toNumber(text) : std::nullopt;
+        const bool isFitted = number && *number < setting.value.low;
+        if (kind == Setting::Kind::Choice) {
+            showChoice(studio, setting, text);
+        } else if (number && !isFitted && setting.canChangeMidRun()) {
+            showNumber(studio, setting, static_cast<float>(*number));
+        } else {
+            showTyped(studio, setting, isFitted ? "" : text);
+        }
+    });
+}
+
+// It takes effect once it is whole.
+void SettingRows::showTyped(Studio& studio, const Setting& setting, std::string text) {
+    const std::string& hint = setting.value.fallback.empty() ? setting.value.form : setting.value.fallback;
+    if (ImGui::InputTextWithHint("##", hint.c_str(), &text, ImGuiInputTextFlags_AutoSelectAll) ||
+        ImGui::IsItemActive()) {
+        typed_ = trimmed(text);
+    }
+    if (ImGui::IsItemDeactivatedAfterEdit()) {
+        studio.change([&](Request& request) {
+            typed_.empty() ? request.reset(setting.name) : request.set(setting.name, typed_);
+        });
+    }
+}
+
+} // namespace aglow::app

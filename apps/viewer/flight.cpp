@@ -1,0 +1,93 @@
+#include "viewer/flight.h"
+
+#include "common/values.h"
+#include "viewer/window.h"
+
+#include <glm/gtx/rotate_vector.hpp>
+
+namespace aglow::app {
+namespace {
+
+constexpr double radiansPerEm = 0.07;
+constexpr double steepest = 1.55;
+constexpr double keptPerNotch = 0.85;
+constexpr double reachesPerSecond = 0.7;
+constexpr double hurry = 4;
+constexpr dvec3 up(0, 1, 0);
+
+void look(Studio& studio, const assets::Viewpoint& view) {
+    studio.change([&](Request& request) {
+        request.reset("camera");
+        request.set("eye", textOf(view.eye));
+        request.set("target", textOf(view.target));
+        request.set("fov", textOf(static_cast<float>(view.fovDegrees)));
+    });
+}
+
+void shift(assets::Viewpoint& view, const dvec3& step) {
+    view.eye += step;
+    view.target += step;
+}
+
+void turn(assets::Viewpoint& view, const dvec3& right, const dvec3& pivot, const glm::dvec2& radians) {
+    const double pitch = std::asin(glm::normalize(view.target - view.eye).y);
+    const double tilt = std::clamp(pitch - radians.y, -steepest, steepest) - pitch;
+    for (dvec3* point : {&view.eye, &view.target}) {
+        *point = pivot + glm::rotate(glm::rotate(*point - pivot, tilt, right), -radians.x, up);
+    }
+}
+
+dvec3 wayByKeys(const dmat3& axes) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const auto between = [&](int more, int less) {
+        return (io.KeysDown[more] ? 1.0 : 0) - (io.KeysDown[less] ? 1 : 0);
+    };
+    return (axes[0] * between(GLFW_KEY_D, GLFW_KEY_A) + up * between(GLFW_KEY_E, GLFW_KEY_Q) +
+            axes[2] * between(GLFW_KEY_S, GLFW_KEY_W)) *
+           (io.KeyShift ? hurry : 1);
+}
+
+} // namespace
+
+void Flight::steer(Studio& studio, const Viewport& viewport) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const dmat3 axes = viewport.axes();
+    const double notches = ImGui::IsItemHovered() ? io.MouseWheel : 0;
+    assets::Viewpoint view = viewport.view;
+    if (ImGui::IsItemActivated() || notches != 0) {
+        const double distance = std::max(glm::distance(view.eye, view.target), reachOf(studio));
+        pivot_ = viewport.pointUnderMouse().value_or(view.eye - axes[2] * distance);
+    }
+    if (notches != 0) {
+        shift(view, (pivot_ - view.eye) * (1 - std::pow(keptPerNotch, notches)));
+    }
+
+    const glm::dvec2 drag = vec2(io.MouseDelta);
+    if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && drag != glm::dvec2(0)) {
+        const bool dragsLeft = ImGui::IsMouseDragging(ImGuiMouseButton_Left);
+        if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || (dragsLeft && io.KeyShift)) {
+            shift(view, (axes[1] * drag.y - axes[0] * drag.x) * viewport.unitAt(pivot_));
+        } else if (dragsLeft || ImGui::IsMouseDown(ImGuiMouseButton_Right)) {
+            turn(view, axes[0], dragsLeft ? pivot_ : dvec3(view.eye), drag * (radiansPerEm / em()));
+        }
+    }
+    const dvec3 way = wayByKeys(axes);
+    keysAreTaken_ = io.WantTextInput || io.KeyCtrl || (keysAreTaken_ && way != dvec3(0));
+    if (!keysAreTaken_) {
+        shift(view, way * (reachOf(studio) * reachesPerSecond * std::min(io.DeltaTime, 0.25F)));
+    }
+    if (view != viewport.view) {
+        look(studio, view);
+    }
+}
+
+void Flight::frame(Studio& studio, const WorldBox& box) {
+    assets::Viewpoint view = studio.viewpoint();
+    const double radius = box.low != box.high ? glm::length(box.size()) / 2 : reachOf(studio) / 4;
+    const dvec3 back = glm::normalize(view.eye - view.target);
+    view.target = box.centre();
+    view.eye = view.target + back * (radius / std::sin(glm::radians(view.fovDegrees) / 2));
+    look(studio, view);
+}
+
+} // namespace aglow::app

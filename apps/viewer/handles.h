@@ -1,0 +1,19 @@
+// What can be dragged on the picture. Each goes in the picture's window, before the item that steers the camera.
+#pragma once
+
+#include "viewer/viewport.h"
+
+namespace aglow::app {
+
+/// The sky as a disc, with the camera looking up it.
+void showSunDial(Studio& studio, const Viewport& viewport);
+
+void showWipe(Studio& studio, const Viewport& viewport);
+void showLamps(Studio& studio, const Viewport& viewport, Selection& selection);
+
+/// Its outline, and arrows that move it.
+void showSelection(Studio& studio, const Viewport& viewport, const Selection& selection);
+
+const char* titleOf(renderer::Gi gi);
+
+} // namespace aglow::app

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "common/text.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+namespace aglow::app {
+
+using Clock = std::chrono::steady_clock;
+
+/// What the viewer has to say. It goes to the window and to standard error.
+class Notices {
+public:
+    struct Notice {
+        std::string text;
+        bool isProblem = false;
+        Clock::time_point time = Clock::now();
+    };
+
+    void tell(const std::string& text, bool isProblem = false) {
+        fmt::print(stderr, "aglow: {}{}\n", isProblem ? "warning: " : "", printable(text));
+        all_.push_back({printable(text), isProblem});
+    }
+
+    /// A failure becomes a notice, and the viewer goes on.
+    template <typename Action>
+    bool attempt(const Action& action) {
+        try {
+            action();
+            return true;
+        } catch (const std::runtime_error& failure) {
+            tell(failure.what(), true);
+            return false;
+        }
+    }
+
+    const std::vector<Notice>& all() const { return all_; }
+
+private:
+    std::vector<Notice> all_;
+};
+
+} // namespace aglow::app

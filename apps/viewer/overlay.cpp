@@ -1,0 +1,167 @@
+#include "viewer/overlay.h"
+
+#include "assets/files.h"
+#include "renderer/lighting.h"
+
+#include <fontconfig/fontconfig.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_vulkan.h>
+
+#include <set>
+
+namespace aglow::app {
+namespace {
+
+constexpr float fontPixels = 15;
+constexpr const char* ownSigns = "×·…°";
+
+struct FontFile {
+    std::string path;
+    int index = 0;
+};
+
+// The system's sans-serif, then as many others as it takes to cover the letters.
+std::vector<FontFile> fontsFor(std::set<uint32_t> letters) {
+    const std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)> wanted(
+        FcNameParse(reinterpret_cast<const FcChar8*>("Inter,Noto Sans,sans-serif")), FcPatternDestroy);
+    FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern);
+    FcDefaultSubstitute(wanted.get());
+    FcResult result = FcResultMatch;
+    const std::unique_ptr<FcFontSet, decltype(&FcFontSetDestroy)> sorted(
+        FcFontSort(nullptr, wanted.get(), FcFalse, nullptr, &result), FcFontSetDestroy);
+
+    std::vector<FontFile> files;
+    for (FcPattern* font : sorted ? std::span(sorted->fonts, sorted->nfont) : std::span<FcPattern*>()) {
+        FcChar8* path = nullptr;
+        FcCharSet* covered = nullptr;
+        FcBool isColor = FcFalse;
+        int index = 0;
+        FcPatternGetBool(font, FC_COLOR, 0, &isColor);
+        FcPatternGetInteger(font, FC_INDEX, 0, &index);
+        if (FcPatternGetString(font, FC_FILE, 0, &path) != FcResultMatch || isColor != FcFalse ||
+            FcPatternGetCharSet(font, FC_CHARSET, 0, &covered) != FcResultMatch) {
+            continue;
+        }
+        const FontFile file{reinterpret_cast<const char*>(path), index & 0xffff};
+        const std::string extension = assets::lowerCaseExtension(file.path);
+        if ((extension == ".ttf" || extension == ".ttc" || extension == ".otf") &&
+            std::erase_if(letters, [&](uint32_t letter) { return FcCharSetHasChar(covered, letter) != 0; }) != 0) {
+            files.push_back(file);
+        }
+    }
+    return files;
+}
+
+void setStyle(float scale) {
+    ImGuiStyle& style = ImGui::GetStyle();
+    style.WindowPadding = {14, 12};
+    style.FramePadding = {8, 4};
+    style.ItemSpacing = {8, 6};
+    style.ScrollbarSize = 10;
+    style.WindowBorderSize = 0;
+    style.WindowRounding = style.PopupRounding = 8;
+    style.FrameRounding = style.GrabRounding = style.TabRounding = 4;
+    style.ScaleAllSizes(scale);
+
+    const auto paint = [&](ImU32 color, std::initializer_list<ImGuiCol> parts) {
+        for (const ImGuiCol part : parts) {
+            style.Colors[part] = ImGui::ColorConvertU32ToFloat4(color);
+        }
+    };
+    paint(colors::text, {ImGuiCol_Text});
+    paint(colors::faint, {ImGuiCol_TextDisabled});
+    paint(colors::card, {ImGuiCol_WindowBg});
+    paint(colors::panel, {ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg, ImGuiCol_Tab});
+    paint(colors::field, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator});
+    paint(colors::raised,
+          {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_Header, ImGuiCol_Border,
+           ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_TabActive, ImGuiCol_ScrollbarGrab});
+    paint(colors::dimAccent, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg,
+                              ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram});
+    paint(colors::accent, {ImGuiCol_CheckMark, ImGuiCol_NavHighlight});
+}
+
+} // namespace
+
+Overlay::Overlay(const Window& window, renderer::Host& host, VkRenderPass renderPass, const std::string& names)
+    : window_(window), host_(host) {
+    const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
+    const VkDescriptorPoolCreateInfo pool{
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 1, .pPoolSizes = &size};
+    check(vkCreateDescriptorPool(host.device(), &pool, nullptr, &pool_), "create a descriptor pool");
+
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    ImGui::GetIO().ConfigDragClickToInputText = true;
+    setStyle(window.scale());
+    letters_.AddRanges(ImGui::GetIO().Fonts->GetGlyphRangesDefault());
+    letters_.AddText((names + ownSigns).c_str());
+    loadFonts(std::round(fontPixels * window.scale()));
+
+    ImGui_ImplGlfw_InitForVulkan(window.handle(), true);
+    ImGui_ImplVulkan_InitInfo backEnd{.Instance = host.instance(),
+                                      .PhysicalDevice = host.deviceInfo().handle,
+                                      .Device = host.device(),
+                                      .QueueFamily = host.queueFamily(),
+                                      .Queue = host.queue(),
+                                      .DescriptorPool = pool_,
+                                      .MinImageCount = Screen::fewestImages,
+                                      .ImageCount = Screen::fewestImages,
+                                      .CheckVkResultFn = [](VkResult result) { check(result, "draw the controls"); }};
+    ImGui_ImplVulkan_Init(&backEnd, renderPass);
+    host.frame(ImGui_ImplVulkan_CreateFontsTexture);
+    host.waitUntilIdle();
+    ImGui_ImplVulkan_DestroyFontUploadObjects();
+}
+
+Overlay::~Overlay() {
+    vkDeviceWaitIdle(host_.device());
+    ImGui_ImplVulkan_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+    vkDestroyDescriptorPool(host_.device(), pool_, nullptr);
+}
+
+void Overlay::loadFonts(float pixels) {
+    letters_.BuildRanges(&ranges_);
+    std::set<uint32_t> letters;
+    for (uint32_t letter = 0; letter <= IM_UNICODE_CODEPOINT_MAX; ++letter) {
+        if (letters_.GetBit(letter)) {
+            letters.insert(letter);
+        }
+    }
+    ImFontConfig config;
+    for (const FontFile& file : fontsFor(letters)) {
+        config.FontNo = file.index;
+        ImGui::GetIO().Fonts->AddFontFromFileTTF(file.path.c_str(), pixels, &config, ranges_.Data);
+        config.MergeMode = true;
+    }
+}
+
+bool Overlay::wasMadeFor(const std::string& names) const {
+    ImFontGlyphRangesBuilder more = letters_;
+    more.AddText(names.c_str());
+    return std::equal(more.UsedChars.begin(), more.UsedChars.end(), letters_.UsedChars.begin());
+}
+
+void Overlay::begin(const Events& events) {
+    // ImGui sees only the keys that are down now, so a stroke within one frame lasts for that frame.
+    ImGuiIO& io = ImGui::GetIO();
+    for (const Events::Press& press : std::exchange(presses_, events.presses)) {
+        io.KeysDown[press.key] = glfwGetKey(window_.handle(), press.key) == GLFW_PRESS;
+    }
+    io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
+    for (const Events::Press& press : presses_) {
+        io.KeysDown[press.key] = true;
+        io.KeyCtrl |= (press.modifiers & GLFW_MOD_CONTROL) != 0;
+    }
+    ImGui_ImplVulkan_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    ImGui::NewFrame();
+}
+
+void Overlay::record(VkCommandBuffer commands) {
+    ImGui_ImplVulkan_RenderDrawData(ImGui::GetDrawData(), commands);
+}
+
+} // namespace aglow::app

@@ -1,0 +1,288 @@
+#include "viewer/studio.h"
+
+#include "assets/files.h"
+#include "common/bakes.h"
+#include "common/config.h"
+#include "common/pictures.h"
+
+namespace aglow::app {
+namespace {
+
+using namespace std::chrono_literals;
+using renderer::Gi;
+
+constexpr auto watchPeriod = 400ms;
+constexpr auto bakeTimePerFrame = 100ms;
+
+// What a changed setting outdates. Each includes those before it.
+enum class Outdates { Nothing, Renderers, Lighting, Model };
+
+Outdates outdatedBy(const Setting& setting) {
+    const auto isAny = [](const std::string& text, std::initializer_list<std::string_view> words) {
+        return std::ranges::count(words, text) != 0;
+    };
+    if (isAny(setting.name, {"up", "scale", "alpha-masks"})) {
+        return Outdates::Model;
+    }
+    if (isAny(setting.name, {"gi", "wipe", "baked", "quality"}) || isAny(setting.group, {"Probes", "Live probes"})) {
+        return Outdates::Lighting;
+    }
+    return isAny(setting.group, {"Picture", "Shadows"}) && setting.name != "aov" ? Outdates::Renderers
+                                                                                 : Outdates::Nothing;
+}
+
+Outdates outdatedBetween(Settings& before, Settings after) {
+    Outdates most = Outdates::Nothing;
+    for (const Setting& setting : allSettings()) {
+        if (setting.value.print && setting.value.print(before) != setting.value.print(after)) {
+            most = std::max(most, outdatedBy(setting));
+        }
+    }
+    return most;
+}
+
+} // namespace
+
+Studio::Studio(renderer::Host& host, Notices& notices, Draft draft, assets::Model model)
+    : host_(host), notices_(notices), draft_(std::move(draft)) {
+    if (!settings().baked.empty()) {
+        bake_ = readBake(settings().baked);
+    }
+    seconds = settings().time;
+    plays = !settings().given.contains("time");
+    install(std::move(model));
+}
+
+void Studio::install(assets::Model model) {
+    for (const std::string& warning : model.warnings) {
+        notices_.tell(warning, true);
+    }
+    watcher_.watch(model.files);
+    auto level = std::make_unique<Level>(host_.context(), std::move(model), settings());
+    level->update(settings(), seconds);
+    panes_ = std::make_unique<Panes>(level->scene(), settings(), bake_);
+    baker_.reset();
+    level_ = std::move(level);
+    watched_ = {};
+    for (const std::string& warning : level_->props().warningsAbout(settings().edits)) {
+        notices_.tell(warning, true);
+    }
+}
+
+void Studio::light() {
+    panes_ = std::make_unique<Panes>(level_->scene(), settings(), bake_);
+}
+
+void Studio::change(const std::function<void(Request&)>& edit) {
+    const Request before = draft_.request();
+    const bool followed = notices_.attempt([&] {
+        Settings old = settings();
+        Request request = before;
+        edit(request);
+        draft_.replace(std::move(request));
+        follow(std::move(old));
+    });
+    if (!followed) {
+        draft_.replace(before);
+    }
+}
+
+void Studio::follow(Settings before) {
+    (void)viewpoint(); // It fails for a camera that the scene lacks.
+    level_->update(settings(), seconds);
+    if (settings().time != before.time) {
+        seconds = settings().time;
+    }
+    if (settings().baked != before.baked && !settings().baked.empty()) {
+        bake_ = readBake(settings().baked);
+        isBakeSaved_ = true;
+    }
+    const Outdates outdated = outdatedBetween(before, settings());
+    if (outdated == Outdates::Renderers) {
+        panes_->dropRenderers();
+    }
+    if (outdated >= Outdates::Lighting) {
+        light();
+    }
+    if (outdated == Outdates::Model) {
+        reload();
+    }
+}
+
+void Studio::set(std::string_view name, std::string text) {
+    change([&](Request& request) { request.set(name, std::move(text)); });
+}
+
+bool Studio::allows(std::string_view name, std::string text) const {
+    Request request = draft_.request();
+    request.set(name, std::move(text));
+    try {
+        (void)draft_.settingsFor(request);
+        return true;
+    } catch (const UsageError&) {
+        return false;
+    }
+}
+
+void Studio::showTechnique(const std::string& gi) {
+    const bool keepsRest = allows("gi", gi);
+    change([&](Request& request) {
+        request.set("gi", gi);
+        if (!keepsRest) {
+            request.reset("aov");
+            request.reset("lookup");
+        }
+    });
+}
+
+void Studio::undo() {
+    if (const std::optional<Request> earlier = draft_.stepBack()) {
+        change([&](Request& request) { request = *earlier; });
+    }
+}
+
+bool Studio::takeIn(const std::filesystem::path& file) {
+    const std::string extension = assets::lowerCaseExtension(file);
+    if (extension == ".toml") {
+        change([&](Request& request) { readConfig(file, request); });
+    } else if (extension == ".hdr" || extension == ".exr") {
+        set("sky", file.string());
+    } else if (isBake(file.string())) {
+        set("baked", file.string());
+        if (settings().baked == file.string()) {
+            showTechnique("prt");
+        }
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void Studio::reload() {
+    reloadsAgain_ = isReloading();
+    if (!reloadsAgain_) {
+        reloading_ = std::async(std::launch::async, assets::loadModel, settings().scene, settings().load);
+    }
+}
+
+void Studio::watch() {
+    if (isReloading() && reloading_.wait_for(0s) == std::future_status::ready) {
+        if (notices_.attempt([&] { install(reloading_.get()); })) {
+            notices_.tell("reloaded " + settings().scene);
+        }
+        if (reloadsAgain_) {
+            reload();
+        }
+    }
+    if (Clock::now() - watched_ < watchPeriod) {
+        return;
+    }
+    watched_ = Clock::now();
+    if (watcher_.hasChanged()) {
+        reload();
+    }
+    const bool isStale = bake_ && !bake_->index.isOf(level_->scene());
+    if (!std::exchange(isBakeStale_, isStale) && isStale) {
+        notices_.tell("the bake is stale: the scene's shapes have changed", true);
+    }
+}
+
+bool Studio::wantsBake() const {
+    return !bake_ && (settings().gi == Gi::Prt || settings().wipe == Gi::Prt);
+}
+
+void Studio::startBake() {
+    bakeShare_ = 0;
+    if (!notices_.attempt([&] { baker_ = orThrow(Baker::create(level_->scene(), settings().bake)); })) {
+        cancelBake();
+    }
+}
+
+void Studio::cancelBake() {
+    baker_.reset();
+    if (wantsBake() && settings().gi == Gi::Prt) {
+        showTechnique("ddgi");
+    }
+    if (wantsBake()) {
+        set("wipe", "off");
+    }
+}
+
+void Studio::stepBake() {
+    BakeProgress progress;
+    for (const auto start = Clock::now(); !progress.finished && Clock::now() - start < bakeTimePerFrame;) {
+        std::optional<Result<BakeProgress>> step;
+        host_.frame([&](VkCommandBuffer commands) {
+            orThrow(level_->scene().record(commands));
+            step = baker_->record(commands);
+        });
+        host_.waitUntilIdle();
+        progress = orThrow(*step);
+        bakeShare_ = progress.share;
+    }
+    if (progress.finished) {
+        bake_ = orThrow(std::exchange(baker_, std::nullopt)->result());
+        isBakeSaved_ = isBakeStale_ = false;
+        light();
+        if (settings().wipe != Gi::Prt) {
+            showTechnique("prt");
+        }
+        notices_.tell(fmt::format("baked {} probes", bake_->index.statistics().probes));
+    }
+}
+
+void Studio::advance(double realSeconds, uvec2 size) {
+    watch();
+    if (const double length = level_->model().rig.seconds; plays && length > 0) {
+        seconds += settings().fps > 0 ? 1 / double{settings().fps} : realSeconds;
+        seconds = seconds > length ? 0 : seconds;
+    }
+    level_->update(settings(), seconds);
+    if (wantsBake() && !baker_) {
+        startBake();
+    }
+    if (baker_ && !notices_.attempt([&] { stepBake(); })) {
+        cancelBake();
+    }
+    panes_->prepare(host_, settings(), size);
+}
+
+void Studio::record(VkCommandBuffer commands) {
+    panes_->record(commands, {viewpoint(), settings().aov, settings().exposure});
+}
+
+uint32_t Studio::wipeColumn() const {
+    return static_cast<uint32_t>(std::lround(wipeShare * static_cast<float>(panes_->left()->size().x)));
+}
+
+void Studio::save() {
+    notices_.attempt([&] {
+        if (!isBakeSaved_) {
+            const std::filesystem::path path = draft_.freshPath(".bake");
+            writeBake(path, *bake_);
+            isBakeSaved_ = true;
+            Request request = draft_.request();
+            if (!settings().given.contains("gi") && settings().baked.empty()) {
+                request.set("gi", "ddgi"); // Or the file would imply another.
+            }
+            request.set("baked", path.string());
+            draft_.replace(request);
+            notices_.tell("saved " + path.string());
+        }
+        notices_.tell("saved " + draft_.save().string());
+    });
+}
+
+void Studio::writeScreenshot(const std::filesystem::path& path) {
+    require(panes_->left() != nullptr && panes_->left()->hasPicture(), "there is no picture yet");
+    writePicture(path, host_, *panes_->left(), panes_->right(), wipeColumn());
+    notices_.tell("saved " + path.string());
+}
+
+void Studio::screenshot() {
+    notices_.attempt([&] {
+        writeScreenshot(settings().output.empty() ? draft_.freshPath("-shot.png").string() : settings().output);
+    });
+}
+
+} // namespace aglow::app

@@ -1,0 +1,181 @@
+#include "viewer/view.h"
+
+#include "common/pictures.h"
+#include "common/validation.h"
+#include "viewer/cards.h"
+#include "viewer/desk.h"
+#include "viewer/overlay.h"
+
+namespace aglow::app {
+namespace {
+
+using namespace std::chrono_literals;
+
+// What a CPU can trace several times a second.
+std::vector<Request::Option> defaultsFor(bool isSlow) {
+    Request request;
+    if (isSlow) {
+        request.set("quality", "low");
+        request.set("max-probes", "3000");
+        request.set("ray-budget", "16384");
+        request.set("shadow-map-size", "256");
+        request.set("bake-rays", "512");
+        request.set("relight-budget", "512");
+    }
+    return request.options;
+}
+
+std::string namesIn(const Studio& studio, const assets::Model& model) {
+    std::string names = studio.settings().scene;
+    const auto add = [&](const auto& parts) {
+        std::ranges::for_each(parts, [&](const auto& part) { names += part.name; });
+    };
+    add(model.instances);
+    add(model.lights);
+    add(model.cameras);
+    return names;
+}
+
+class Viewer {
+public:
+    Viewer(Window& window, renderer::Host& host, Request request)
+        : window_(window), host_(host), isSlow_(host.deviceInfo().kind == "CPU"), screen_(window, host), desk_(isSlow_),
+          first_(std::move(request)) {
+        if (!first_.scene.empty()) {
+            open(first_);
+            adopt();
+        }
+        if (isSlow_) {
+            notices_.tell("there is no GPU, so the picture is coarse and the quality low");
+        }
+    }
+
+    void run(std::optional<uint32_t> frames) {
+        glfwShowWindow(window_.handle());
+        for (uint32_t shown = 0; glfwWindowShouldClose(window_.handle()) == 0 && shown != frames;) {
+            const Events events = window_.poll();
+            take(events);
+            shown += window_.pixels().x != 0 && frame(events) && !(studio_ && studio_->bakeShare()) ? 1 : 0;
+        }
+        if (frames && studio_ && !studio_->settings().output.empty()) {
+            studio_->writeScreenshot(studio_->settings().output);
+        }
+    }
+
+private:
+    void open(const Request& request) {
+        Draft draft(request, defaultsFor(isSlow_));
+        loading_ = std::async(std::launch::async, assets::loadModel, request.scene, draft.settings().load);
+        next_ = std::move(draft);
+    }
+
+    void adopt() {
+        Draft draft = *std::exchange(next_, std::nullopt);
+        studio_ = std::make_unique<Studio>(host_, notices_, std::move(draft), loading_.get());
+        const std::string name = std::filesystem::path(studio_->settings().scene).filename().string();
+        glfwSetWindowTitle(window_.handle(), printable(name + " - Aglow").c_str());
+    }
+
+    // Another scene starts afresh, on the same device.
+    void drop(const std::filesystem::path& file) {
+        if (!studio_ || !studio_->takeIn(file)) {
+            Request request = studio_ ? Request{View} : first_;
+            request.scene = file.string();
+            notices_.attempt([&] { open(request); });
+        }
+    }
+
+    void take(const Events& events) {
+        std::ranges::for_each(events.dropped, [&](const std::filesystem::path& file) { drop(file); });
+        if (next_ && loading_.wait_for(0s) == std::future_status::ready) {
+            notices_.attempt([&] { adopt(); });
+        }
+        for (const Events::Press& press : events.presses) {
+            if (press.letter == 'q' && (press.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0) {
+                glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE);
+            }
+        }
+    }
+
+    // What is loaded brings a notice or a new title, and may bring new letters.
+    void fitFonts() {
+        const auto state = std::pair(static_cast<const void*>(studio_.get()), notices_.all().size());
+        if (overlay_ && std::exchange(lettered_, state) == state) {
+            return;
+        }
+        std::string names = studio_ ? namesIn(*studio_, studio_->level().model()) : "";
+        std::ranges::for_each(notices_.all(), [&](const Notices::Notice& notice) { names += notice.text; });
+        if (!overlay_ || !overlay_->wasMadeFor(names)) {
+            overlay_.emplace(window_, host_, screen_.renderPass(), names);
+        }
+    }
+
+    bool frame(const Events& events) {
+        fitFonts();
+        overlay_->begin(events);
+        const ImGuiIO& io = ImGui::GetIO();
+        const vec2 area = studio_ ? desk_.show(*studio_, events) : vec2(io.DisplaySize);
+        if (next_ || !studio_) {
+            showWelcome(area, next_ ? "Opening " + next_->request().scene + "…"
+                                    : "Drop a .glb, .gltf, .fbx, .obj or .ply file here");
+        }
+        showNotices(notices_, area);
+        Overlay::end();
+
+        const uvec2 pixels = glm::max(glm::round(area * vec2(io.DisplayFramebufferScale)), 1.0F);
+        if (studio_) {
+            studio_->advance(io.DeltaTime, desk_.governor.sizeFor(pixels));
+        }
+        return screen_.frame([&](VkCommandBuffer commands) { paint(commands, pixels); }, Overlay::record);
+    }
+
+    void paint(VkCommandBuffer commands, uvec2 pixels) {
+        if (!studio_) {
+            return;
+        }
+        desk_.graph.add(host_.context().passTimes());
+        if (desk_.governor.isOn && !studio_->bakeShare()) {
+            desk_.governor.add(desk_.graph.pixelMilliseconds());
+        }
+        studio_->record(commands);
+        const renderer::Renderer& left = *studio_->panes().left();
+        screen_.show(commands, left.displayImage(), left.size(), pixels, 0, left.size().x);
+        if (const renderer::Renderer* right = studio_->panes().right()) {
+            screen_.show(commands, right->displayImage(), left.size(), pixels, studio_->wipeColumn(), left.size().x);
+        }
+    }
+
+    Window& window_;
+    renderer::Host& host_;
+    bool isSlow_;
+    Screen screen_;
+    std::optional<Overlay> overlay_;
+    std::pair<const void*, size_t> lettered_;
+    Notices notices_;
+    Desk desk_;
+    Request first_;
+    std::unique_ptr<Studio> studio_;
+    std::optional<Draft> next_;
+    std::future<assets::Model> loading_;
+};
+
+} // namespace
+
+void view(Request request) {
+    const Settings settings = settingsOf(request);
+    if (!settings.output.empty()) {
+        requirePicturePath(settings.output);
+    }
+    const bool isTimed = std::ranges::any_of(request.options, [](const Request::Option& option) {
+        return option.isTyped && option.setting->name == "frames";
+    });
+    Window window(settings.size);
+    Validation validation;
+    {
+        renderer::Host host(Window::presenting(validation.hostOptions(settings, true)));
+        Viewer(window, host, std::move(request)).run(isTimed ? std::optional(settings.frames) : std::nullopt);
+    }
+    validation.requireSilence();
+}
+
+} // namespace aglow::app
