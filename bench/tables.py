@@ -1,0 +1,197 @@
+#!/usr/bin/env python3
+"""Measures every table of docs/performance.md, and writes them there.
+
+Each scene needs its camera and light in NAME.aglow.toml beside it, as `aglow view` saves them.
+The tables of a single scene take the first.
+"""
+
+import argparse
+import functools
+import json
+import pathlib
+import re
+import statistics
+import subprocess
+import tempfile
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+ROOT = pathlib.Path(__file__).resolve().parent.parent
+CLASSIC = "--preset classic --gather off"
+FAST_CLASSIC = CLASSIC + " --shared-blend on"
+PLAIN = "--gather off"
+BAKED = "--gi prt"
+RAY_KINDS = ("probe", "shadow", "primary")
+
+Report = dict[str, Any]
+Table = list[list[str]]
+
+
+def ms(time: float) -> str:
+    return f"{time:.3f}" if time else ""
+
+
+def code(options: str) -> str:
+    return f"`{options}`" if options else "Default"
+
+
+def share(report: Report, prefix: str, key: str = "passes") -> float:
+    return sum(value for name, value in report[key].items() if name.startswith(prefix))
+
+
+class Scene:
+    def __init__(self, path: pathlib.Path, programs: pathlib.Path, scratch: pathlib.Path) -> None:
+        self.path, self.programs, self.name = path, programs, path.stem
+        self.stem = scratch / self.name
+        settings = tomllib.loads(path.with_suffix(".aglow.toml").read_text(encoding="utf-8"))
+        texts = {key: ",".join(map(str, value)) if isinstance(value, list) else value for key, value in settings.items()}
+        self.view = [f"--{key}={text}" for key, text in texts.items()]
+
+    def run(self, program: str, *arguments: str) -> Report:
+        return json.loads(subprocess.check_output([self.programs / program, *arguments]))
+
+    @functools.cache
+    def bake(self) -> Report:
+        return self.run("aglow", "bake", str(self.path), f"--output={self.stem}.bake", "--json")
+
+    def lit(self, command: str, options: str) -> Report:
+        baked = [f"--baked={self.stem}.bake"] if BAKED in options and self.bake() else []
+        return self.run("aglow", command, str(self.path), *self.view, *baked, *options.split(), "--json")
+
+    @functools.cache
+    def bench(self, options: str = "") -> Report:
+        return self.lit("bench", f"--frames 128 {options}")
+
+    def median(self, key: str, options: str) -> float:
+        """The CPU's times vary from run to run."""
+        return statistics.median(self.lit("bench", options)[key] for _ in range(3))
+
+    def error(self, options: str) -> str:
+        report = self.lit("check", f"--size 320x180 --max-error 1000 --output {self.stem}.html {options}")
+        return f"{100 * report['error']:.1f}"
+
+    def errors(self, all_options: list[str]) -> list[str]:
+        self.bake()
+        with ThreadPoolExecutor(4) as pool:
+            return list(pool.map(self.error, all_options))
+
+    @functools.cache
+    def peer(self) -> Report:
+        return self.run("aglow_peer", str(self.path), *self.view)
+
+
+def views(scenes: list[Scene]) -> Table:
+    return [["Scene", "Triangles", "Options"]] + [
+        [scene.name, f"{scene.bench()['triangles']:,}", code(" ".join(scene.view))] for scene in scenes
+    ]
+
+
+def summary(scenes: list[Scene]) -> Table:
+    main = scenes[0]
+    frame, plain, baked = main.bench(), main.bench(PLAIN), main.bench(f"{BAKED} {PLAIN}")
+    still, large, fine = "--still --warmup 2000", "--size 3840x2160", "--pieces 10"
+    untimed, moving = "--timestamps off", "--movers 1000"
+    return [
+        [f"{frame['device']}, {main.name}", "Options", "Time"],
+        ["The whole frame", "", ms(frame["frame_ms"])],
+        ["Its worst", "", ms(frame["worst_frame_ms"])],
+        ["At 4K", code(large), ms(main.bench(large)["frame_ms"])],
+        ["With ten times the triangles", code(fine), ms(main.bench(fine)["frame_ms"])],
+        ["With 1,000 moving instances", code(moving), ms(main.bench(moving)["frame_ms"])],
+        ["Live probes", "", ms(frame["ddgi_ms"])],
+        ["Live probes and resolve", code(PLAIN), ms(plain["ddgi_ms"] + plain["resolve_ms"])],
+        ["Live probes, once all is still", code(still), ms(main.bench(still)["ddgi_ms"])],
+        ["Baked probes and resolve", code(f"{BAKED} {PLAIN}"), ms(baked["prt_ms"] + baked["resolve_ms"])],
+        ["Moving 1,000 instances, on the GPU", code(moving), ms(share(main.bench(moving), "scene."))],
+        ["The same, on the CPU", code(f"{moving} {untimed}"), ms(main.median("cpu_scene_ms", f"{moving} {untimed}"))],
+        ["Recording a frame, on the CPU", code(untimed), ms(main.median("cpu_record_ms", untimed))],
+        ["From launch to the first frame", "", f"{main.median('first_frame_s', '--warmup 0 --frames 1'):.2f} s"],
+    ]
+
+
+def passes(scenes: list[Scene]) -> Table:
+    columns = ["", CLASSIC, FAST_CLASSIC]
+    reports = [scenes[0].bench(options) for options in columns]
+    names = sorted({name for report in reports for name, time in report["passes"].items() if time >= 0.001})
+    return (
+        [["Pass", *map(code, columns)]]
+        + [[code(name), *(ms(report["passes"].get(name, 0)) for report in reports)] for name in names]
+        + [["**All of DDGI**", *(ms(report["ddgi_ms"]) for report in reports)]]
+        + [["Probe rays", *(f"{report['probe_rays_per_frame']:,.0f}" for report in reports)]]
+    )
+
+
+def tracers(scenes: list[Scene]) -> Table:
+    rows = [["Scene", "Rays", "Millions", "Driver", "Aglow", "Times faster", "Hits that differ"]]
+    for scene in scenes:
+        for kind in RAY_KINDS:
+            race = scene.peer()[kind]
+            driver, ours = race["driver_ms"], race["aglow_ms"]
+            figures = [f"{race['rays'] / 1e6:.2f}", ms(driver), ms(ours), f"{driver / ours:.1f}", str(race["differing"])]
+            rows.append([scene.name, kind, *figures])
+    return rows
+
+
+def frames(scenes: list[Scene]) -> Table:
+    live = [scene.bench() for scene in scenes]
+    return [
+        ["", *(scene.name for scene in scenes)],
+        ["The whole frame", *(ms(report["frame_ms"]) for report in live)],
+        *([code(f"{part}.*"), *(ms(share(report, part)) for report in live)] for part in ("ddgi", "resolve", "shadows")),
+        ["`prt.*`, with `--gi prt`", *(ms(scene.bench(f"{BAKED} {PLAIN}")["prt_ms"]) for scene in scenes)],
+        ["Baked probes", *(f"{scene.bake()['probes']:,}" for scene in scenes)],
+        ["Seconds to bake", *(f"{scene.bake()['seconds']:.1f}" for scene in scenes)],
+        ["The bake's file, in MB", *(f"{scene.bake()['file_bytes'] / 1e6:.1f}" for scene in scenes)],
+    ]
+
+
+def errors(scenes: list[Scene]) -> Table:
+    rows = ["", PLAIN, "--quality low", CLASSIC, BAKED, f"{BAKED} {PLAIN}"]
+    columns = [scene.errors(rows) for scene in scenes]
+    return [["Options", *(scene.name for scene in scenes)], *([code(row), *found] for row, *found in zip(rows, *columns))]
+
+
+def memory(scenes: list[Scene]) -> Table:
+    columns = ["", PLAIN, f"{BAKED} {PLAIN}", CLASSIC]
+    reports = [scenes[0].bench(options) for options in columns]
+    parts = sorted({name.split(".")[0] for report in reports for name in report["memory_mb"]})
+    sizes = {part: [f"{share(report, part + '.', 'memory_mb'):.0f}" for report in reports] for part in parts}
+    return [["Part", *map(code, columns)], *([code(f"{part}.*"), *sizes[part]] for part in parts)]
+
+
+def choices(scenes: list[Scene]) -> Table:
+    sampling = [f"--ray-sampling {kind}" for kind in ("fibonacci", "uniform", "ris", "restir")]
+    others = ["--byte-offsets off", "--shared-blend off", "--pack-rays on", "--far-hit-distance 1e9"]
+    options = ["--quality high", "--quality low", PLAIN, *(f"{PLAIN} {option}" for option in others + sampling)]
+    rows = [["Options", "Live probes", "Resolve", "Error"]]
+    for option, error in zip(options, scenes[0].errors(options)):
+        report = scenes[0].bench(option)
+        rows.append([code(option), ms(report["ddgi_ms"]), ms(report["resolve_ms"]), error])
+    return rows
+
+
+def markdown(table: Table) -> str:
+    lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |\n" for row in table]
+    return "".join([lines[0], "|---" * len(table[0]) + "|\n", *lines[1:]])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenes", nargs="+", type=pathlib.Path)
+    parser.add_argument("--programs", type=pathlib.Path, default=ROOT / "build/bin", help="holds aglow and aglow_peer")
+    parser.add_argument("--page", type=pathlib.Path, default=ROOT / "docs/performance.md")
+    arguments = parser.parse_args()
+
+    page = arguments.page.read_text(encoding="utf-8")
+    with tempfile.TemporaryDirectory() as scratch:
+        scenes = [Scene(path, arguments.programs.resolve(), pathlib.Path(scratch)) for path in arguments.scenes]
+        for measure in (views, summary, passes, tracers, frames, errors, memory, choices):
+            mark, table = f"<!-- {measure.__name__} -->\n", markdown(measure(scenes))
+            print(table, flush=True)
+            page = re.sub(re.escape(mark) + r"(\|.*\n)*", lambda _: mark + table, page)
+    arguments.page.write_text(page, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
