@@ -106,7 +106,7 @@ void SettingRows::show(Studio& studio, const Setting& setting, const std::functi
                     isSet ? "\nClick to go back to the default" : "");
     ImGui::PushID(&setting);
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, unused.empty() ? 1 : 0.45F);
-    showLabel(setting.name, tip, isSet ? colors::accent : colors::text);
+    showLabel(setting.name == "aov" ? "view" : setting.name, tip, isSet ? colors::accent : colors::text);
     if (ImGui::IsItemClicked()) {
         studio.change([&](Request& request) { request.reset(setting.name); });
     }

@@ -156,7 +156,14 @@ void Overlay::begin(const Events& events) {
         io.KeyCtrl |= (press.modifiers & GLFW_MOD_CONTROL) != 0;
     }
     ImGui_ImplVulkan_NewFrame();
+    const vec2 mouseBefore = io.MousePos;
+    const bool wasDown = io.MouseDown[0];
     ImGui_ImplGlfw_NewFrame();
+
+    // A tab takes a click only once it has been hovered for a frame.
+    const bool owed =
+        std::exchange(owesClick_, !owesClick_ && io.MouseDown[0] && !wasDown && mouseBefore != vec2(io.MousePos));
+    io.MouseDown[0] = owed || (io.MouseDown[0] && !owesClick_);
     ImGui::NewFrame();
 }
 

@@ -29,6 +29,7 @@ private:
     ImFontGlyphRangesBuilder letters_;
     ImVector<ImWchar> ranges_;
     std::vector<Events::Press> presses_;
+    bool owesClick_ = false;
 };
 
 } // namespace aglow::app

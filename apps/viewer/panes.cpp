@@ -4,63 +4,61 @@ namespace aglow::app {
 
 using renderer::Gi;
 
-Panes::Panes(Scene& scene, const Settings& settings, const std::optional<Bake>& bake) {
-    add(scene, settings.gi, settings, bake);
-    if (settings.wipe) {
-        add(scene, *settings.wipe, settings, bake);
-    }
+Panes::Panes(Scene& scene, const Settings& settings, const std::optional<Bake>& bake) : scene_(scene) {
+    choose(settings, bake);
 }
 
-void Panes::add(Scene& scene, Gi gi, const Settings& settings, const std::optional<Bake>& bake) {
+Panes::Pane& Panes::paneFor(Gi gi, const Settings& settings, const std::optional<Bake>& bake) {
     if (gi == Gi::Prt && bake) {
-        panes_.emplace_back(scene, *bake, settings.prt);
-        return;
+        return panes_.try_emplace(gi, scene_, *bake, settings.prt).first->second;
     }
     const Gi shown = gi == Gi::Prt ? Gi::None : gi;
-    const DdgiOptions options = settings.liveOptions();
-    panes_.emplace_back(scene, shown, options);
+    return panes_.try_emplace(shown, scene_, shown, settings.liveOptions()).first->second;
+}
+
+void Panes::choose(const Settings& settings, const std::optional<Bake>& bake) {
+    Pane* left = &paneFor(settings.gi, settings, bake);
+    Pane* right = settings.wipe ? &paneFor(*settings.wipe, settings, bake) : left;
+    shown_ = left == right ? std::vector{left} : std::vector{left, right};
+    for (auto& [gi, pane] : panes_) {
+        if (&pane != left && &pane != right) {
+            pane.renderer.reset();
+        }
+    }
 }
 
 void Panes::dropRenderers() {
-    for (Pane& pane : panes_) {
-        pane.renderer.reset();
+    for (Pane* pane : shown_) {
+        pane->renderer.reset();
     }
 }
 
 void Panes::prepare(renderer::Host& host, const Settings& settings, uvec2 size) {
-    if (right() != nullptr && left()->hasPicture()) {
+    if (shown_.size() > 1 && left() != nullptr) {
         leftExposure_ = left()->exposureStops(host);
     }
-    for (Pane& pane : panes_) {
+    for (Pane* pane : shown_) {
         renderer::RendererOptions options = settings.renderer;
-        if (Prt* prt = pane.lighting.prt()) {
+        if (Prt* prt = pane->lighting.prt()) {
             orThrow(prt->setOptions(settings.prt));
         } else {
             options.resolve.lookup = Lookup::Fast;
         }
-        if (!pane.renderer || pane.renderer->size() != size) {
-            pane.renderer.emplace(pane.lighting, size, options);
+        if (!pane->renderer || pane->renderer->size() != size) {
+            pane->renderer.emplace(pane->lighting, size, options);
         }
     }
 }
 
 void Panes::record(VkCommandBuffer commands, const renderer::Shot& shot) {
-    orThrow(lighting().scene().record(commands));
-    for (Pane& pane : panes_) {
+    orThrow(scene_.record(commands));
+    for (Pane* pane : shown_) {
         renderer::Shot own = shot;
-        own.aov = renderer::canShow(pane.lighting.gi(), shot.aov) ? shot.aov : renderer::Aov::Color;
-        own.exposureStops = &pane == &panes_.front() || shot.exposureStops ? shot.exposureStops : leftExposure_;
-        pane.lighting.recordTechnique(commands, shot.viewpoint.eye);
-        pane.renderer->record(commands, own);
+        own.aov = renderer::canShow(pane->lighting.gi(), shot.aov) ? shot.aov : renderer::Aov::Color;
+        own.exposureStops = pane == shown_.front() || shot.exposureStops ? shot.exposureStops : leftExposure_;
+        pane->lighting.recordTechnique(commands, shot.viewpoint.eye);
+        pane->renderer->record(commands, own);
     }
-}
-
-const renderer::Renderer* Panes::left() const {
-    return panes_.front().renderer ? &*panes_.front().renderer : nullptr;
-}
-
-const renderer::Renderer* Panes::right() const {
-    return panes_.size() > 1 && panes_.back().renderer ? &*panes_.back().renderer : nullptr;
 }
 
 } // namespace aglow::app

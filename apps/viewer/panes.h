@@ -2,40 +2,41 @@
 
 #include "common/settings.h"
 
-#include <list>
-
 namespace aglow::app {
 
 /// The picture of a scene by one technique, or by two with a line between them.
 class Panes {
 public:
-    /// Until there is a bake, baked probes give no light.
     Panes(Scene& scene, const Settings& settings, const std::optional<Bake>& bake);
 
+    /// Those that showed before keep their light. Until there is a bake, baked probes give none.
+    void choose(const Settings& settings, const std::optional<Bake>& bake);
     void dropRenderers();
 
     /// Between frames.
     void prepare(renderer::Host& host, const Settings& settings, uvec2 size);
     void record(VkCommandBuffer commands, const renderer::Shot& shot);
 
-    // Null before the first frame, and the right one without a wipe.
-    const renderer::Renderer* left() const;
-    const renderer::Renderer* right() const;
-
-    renderer::Lighting& lighting() { return panes_.front().lighting; }
+    // Null until they have a picture, and the right one without a wipe.
+    const renderer::Renderer* left() const { return shown_.front()->picture(); }
+    const renderer::Renderer* right() const { return shown_.size() > 1 ? shown_.back()->picture() : nullptr; }
 
 private:
     struct Pane {
         template <typename... Arguments>
-        explicit Pane(Arguments&... arguments) : lighting(arguments...) {}
+        explicit Pane(Arguments&&... arguments) : lighting(arguments...) {}
+
+        const renderer::Renderer* picture() const { return renderer && renderer->hasPicture() ? &*renderer : nullptr; }
 
         renderer::Lighting lighting;
         std::optional<renderer::Renderer> renderer;
     };
 
-    void add(Scene& scene, renderer::Gi gi, const Settings& settings, const std::optional<Bake>& bake);
+    Pane& paneFor(renderer::Gi gi, const Settings& settings, const std::optional<Bake>& bake);
 
-    std::list<Pane> panes_;
+    Scene& scene_;
+    std::map<renderer::Gi, Pane> panes_;
+    std::vector<Pane*> shown_;
     std::optional<float> leftExposure_;
 };
 

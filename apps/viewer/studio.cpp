@@ -24,11 +24,12 @@ Outdates outdatedBy(const Setting& setting) {
     if (isAny(setting.name, {"up", "scale", "alpha-masks"})) {
         return Outdates::Model;
     }
-    if (isAny(setting.name, {"gi", "wipe", "baked", "quality"}) || isAny(setting.group, {"Probes", "Live probes"})) {
+    if (isAny(setting.name, {"baked", "quality"}) || isAny(setting.group, {"Probes", "Live probes"})) {
         return Outdates::Lighting;
     }
-    return isAny(setting.group, {"Picture", "Shadows"}) && setting.name != "aov" ? Outdates::Renderers
-                                                                                 : Outdates::Nothing;
+    return isAny(setting.group, {"Picture", "Shadows"}) && !isAny(setting.name, {"aov", "gi", "wipe"})
+               ? Outdates::Renderers
+               : Outdates::Nothing;
 }
 
 Outdates outdatedBetween(Settings& before, Settings after) {
@@ -104,6 +105,7 @@ void Studio::follow(Settings before) {
     if (outdated >= Outdates::Lighting) {
         light();
     }
+    panes_->choose(settings(), bake_);
     if (outdated == Outdates::Model) {
         reload();
     }
@@ -274,7 +276,7 @@ void Studio::save() {
 }
 
 void Studio::writeScreenshot(const std::filesystem::path& path) {
-    require(panes_->left() != nullptr && panes_->left()->hasPicture(), "there is no picture yet");
+    require(panes_->left() != nullptr, "there is no picture yet");
     writePicture(path, host_, *panes_->left(), panes_->right(), wipeColumn());
     notices_.tell("saved " + path.string());
 }

@@ -33,7 +33,7 @@ private:
     template <typename T>
     std::optional<T> underMouse(std::optional<T> (renderer::Renderer::*read)(renderer::Host&, uvec2) const) const {
         const renderer::Renderer* shown = studio_.panes().left();
-        if (shown == nullptr || !shown->hasPicture()) {
+        if (shown == nullptr) {
             return std::nullopt;
         }
         const vec2 share = glm::clamp(vec2(ImGui::GetMousePos()) / size, 0.0F, 1.0F);
