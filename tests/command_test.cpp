@@ -24,14 +24,16 @@ TEST_F(Command, PointsAreReadAsPeopleSaveThem) {
     }
     scratch.write("bad.csv", "0,0,0,0,1,0\n0,0,zero,0,1,0\n");
     expectOneLine(skyOnly + "--points bad.csv", 1, "bad.csv, line 2: z is \"zero\"");
+    scratch.write("bad.csv", "sep=,\n# A remark!\n#REF!,0,0,0,1,0\n");
+    expectOneLine(skyOnly + "--points bad.csv", 1, "bad.csv, line 3: x is");
 }
 
 TEST_F(Command, AConfigFileSetsAnyOptionAndFlagsWin) {
     std::filesystem::create_directory(scratch.path("level"));
     assets::writeLinearPicture(scratch.path("level/black.exr"), {1, 1, {0, 0, 0}});
-    scratch.write("level/a.toml",
-                  "\xEF\xBB\xBFpoints = '../up.csv'\r\nsky = 'black.exr'\r\nframes = 9\r\nalpha_masks = false\r\n"
-                  "eye = [0, -1.5, 2]\r\nat = [\r\n  '1:sky=1,1,1',\r\n]\r\n");
+    scratch.write("level/a.toml", "\xEF\xBB\xBFpoints = '../up.csv'\r\nsky = 'black.exr'\r\nframes = 9\r\nQuality = "
+                                  "'LOW'\r\nalpha_masks = false\r\n"
+                                  "eye = [0, -1.5, 2]\r\nat = [\r\n  '1:sky=1,1,1',\r\n]\r\n");
     EXPECT_EQ(output(skyOnly + "--frames 2 --config level/a.toml --every 1"),
               "frame,point,r,g,b\n1,0,0,0,0\n1,1,0,0,0\n2,0,3.14159,3.14159,3.14159\n2,1,3.14159,3.14159,3.14159\n");
     scratch.write("b.toml", "frames = 1\nsun-angel = 2\n");

@@ -36,6 +36,15 @@ Fields fieldsOf(std::string_view line) {
     return fields;
 }
 
+// A spreadsheet's errors, such as #N/A and #REF!, begin as comments do.
+bool isRemark(std::string_view line) {
+    const std::string_view first = line.substr(0, line.find_first_of(",;\t"));
+    const bool isError =
+        first == "#N/A" || (first.find_first_of(" abcdefghijklmnopqrstuvwxyz") == std::string_view::npos &&
+                            (first.ends_with('!') || first.ends_with('?')));
+    return (line.starts_with('#') && !isError) || line.starts_with("sep=");
+}
+
 class PointReader {
 public:
     void read(const Fields& fields) {
@@ -102,7 +111,7 @@ std::vector<renderer::Point> readPoints(const std::filesystem::path& path) {
     for (const std::string_view line : split(text, text.find('\n') != std::string::npos ? "\n" : "\r")) {
         ++number;
         try {
-            reader.read(line.starts_with('#') ? Fields() : fieldsOf(line));
+            reader.read(isRemark(line) ? Fields() : fieldsOf(line));
         } catch (const std::runtime_error& error) {
             throw std::runtime_error(fmt::format("{}, line {}: {}", path.string(), number, error.what()));
         }

@@ -1,6 +1,7 @@
 // The kinds of value that a setting can have.
 #pragma once
 
+#include "assets/files.h"
 #include "common/settings.h"
 #include "common/text.h"
 
@@ -96,7 +97,8 @@ Setting::Value choice(Field field, const std::vector<std::pair<std::string, T>>&
         fallback = defaultOf(field) == value ? name : fallback;
     }
     const auto parse = [=](Settings& settings, std::string_view text) {
-        const auto found = std::ranges::find(choices, text, &std::pair<std::string, T>::first);
+        const auto found =
+            std::ranges::find(choices, assets::lowerCase(std::string(text)), &std::pair<std::string, T>::first);
         std::invoke(field, settings) =
             found != choices.end() ? found->second : throw UsageError("it must be one of " + form);
     };

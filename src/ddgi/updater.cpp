@@ -149,9 +149,7 @@ bool Updater::aim(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dv
     }
     const bool geometryChanged = std::ranges::any_of(std::span(frame.disturbances).first(frame.disturbanceCount),
                                                      [](const Disturbance& change) { return change.geometry != 0; });
-    const bool switched = std::ranges::any_of(changes, [](const scene::Change& change) {
-        return change.intensity > 0 && change.travel == scene::Change::unlimited;
-    });
+    const bool switched = std::ranges::any_of(changes, &scene::Change::switchesLight);
     framesToWatch_ = geometryChanged || switched ? watchfulFrames : std::max(framesToWatch_, 1U) - 1;
     frame.watchful = framesToWatch_;
 

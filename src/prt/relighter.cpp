@@ -20,7 +20,7 @@ constexpr uint32_t mostBeats = 3;
 constexpr uint32_t hurriedFrames = 64; // After a sudden change. Taking turns would delay each bounce.
 
 bool isSudden(const scene::Change& change) {
-    return change.everywhere > 0.05F || (change.intensity > 0 && change.travel == scene::Change::unlimited);
+    return change.everywhere > 0.05F || change.switchesLight();
 }
 
 // It grows once any bounce must have died away, so that light which rings in the dark cannot keep all awake.

@@ -18,6 +18,8 @@ struct Change {
     float travel = unlimited; ///< How far that light moved, if moving is all that it did.
     float range = unlimited;  ///< Of that light.
     float everywhere = 0;     ///< The share of the sun's or the sky's light that is new.
+
+    bool switchesLight() const { return intensity > 0 && travel == unlimited; }
 };
 
 /// The share of `before` or `after`, whichever is stronger, by which they differ.
