@@ -197,6 +197,16 @@ TEST(ProbeChanges, ProbesFollowARoomThatIsCarriedAway) {
     EXPECT_THAT(rig.run(20), allNear(2 * pi, 0.02F));
 }
 
+TEST(ProbeChanges, ADoorThatRisesThroughTheRoofLosesNoLight) {
+    Model model = furnace(0.5F);
+    assets::addObject(model, "door", quad({2, 0, 0}, {0, 3, 0}, {0, 0, 5}), model.materials[0].material);
+    Rig rig(model, Gi::Ddgi, coarse(1.5F));
+    rig.measureAt({{{1, 0.05F, 2}, {0, 1, 0}}});
+    const float before = rig.run(12).front();
+    orThrow(rig.scene.setTransform(rig.handles.instances[1], toTransform(glm::translate(dmat4(1), {0, 9, 0}))));
+    EXPECT_GT(rig.run(1).front(), 0.5F * before);
+}
+
 TEST(ProbeChanges, TheBudgetIsNeverExceededAndNoProbeStarves) {
     Rig rig(furnace(0.5F), Gi::Ddgi, {.spacing = 0.9F, .rayBudget = 5000});
     rig.measureAt(wallPoints(roomSize, 0.05F));

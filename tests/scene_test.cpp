@@ -51,6 +51,9 @@ TEST(SceneApi, HandlesDoNotOutliveTheirObjects) {
     const InstanceHandle second = orThrow(rig.scene.addInstance({.mesh = mesh}));
     EXPECT_EQ(first.index, second.index);
     EXPECT_TRUE(failsWith(rig.scene.setTransform(first, {}), ErrorCode::StaleHandle, "instance"));
+    Scene other = orThrow(Scene::create(host().context()));
+    EXPECT_TRUE(failsWith(rig.scene.addInstance({.mesh = orThrow(other.addMesh({.positions = triangle}))}),
+                          ErrorCode::StaleHandle, "mesh"));
     EXPECT_TRUE(failsWith(rig.scene.removeLight({}), ErrorCode::StaleHandle, "light"));
     EXPECT_EQ(rig.scene.bounds(), (Box{{0, 0, 0}, {1, 1, 0}}));
     ASSERT_TRUE(rig.scene.removeInstance(second));

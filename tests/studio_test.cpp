@@ -54,6 +54,16 @@ TEST_F(Studio, WhatIsSavedComesBackWithTheScene) {
     EXPECT_EQ(open().settings().sky, studio.settings().sky);
 }
 
+TEST_F(Studio, ALostSkyIsANoticeAndWhatIsNotSavedIsSetAside) {
+    scratch.write("stage.aglow.toml", "sky = 'lost.hdr'\n");
+    app::Studio studio = open();
+    EXPECT_THAT(notices.all().at(0).text, HasSubstr("lost.hdr"));
+    studio.set("sun-angle", "7");
+    studio.leave();
+    EXPECT_THAT(assets::readFile(scratch.path("stage.unsaved.toml")), HasSubstr("sun-angle = 7"));
+    EXPECT_EQ(assets::readFile(scratch.path("stage.aglow.toml")), "sky = 'lost.hdr'\n");
+}
+
 TEST_F(Studio, ACancelledBakeLeavesLiveProbes) {
     app::Studio studio = open();
     studio.showTechnique("prt");

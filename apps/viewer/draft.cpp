@@ -84,6 +84,12 @@ fs::path Draft::save() {
     return file_ = path;
 }
 
+fs::path Draft::saveAside() const {
+    fs::path path = pathWith(".unsaved.toml");
+    writeConfig(path, request_);
+    return path;
+}
+
 fs::path Draft::pathWith(const std::string& suffix) const {
     return fs::path(request_.scene).replace_extension().concat(suffix);
 }

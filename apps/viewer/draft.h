@@ -26,6 +26,7 @@ public:
     bool isSaved() const; ///< But for the camera.
 
     std::filesystem::path save();
+    std::filesystem::path saveAside() const; ///< To a file that is read only when asked for.
 
     /// Beside the scene, and named after it. No file has that name yet.
     std::filesystem::path freshPath(const std::string& suffix) const;

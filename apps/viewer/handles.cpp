@@ -29,14 +29,6 @@ void drawDot(vec2 centre, float radius, ImU32 color) {
     canvas().AddCircleFilled(centre, radius, color);
 }
 
-// A scene's own directional lamp stands for the sun, unless that shines too.
-std::optional<size_t> lampForSun(Studio& studio) {
-    const std::vector<assets::ModelLight>& lamps = studio.level().model().lights;
-    const auto found = std::ranges::find(lamps, LightKind::Directional, [](const auto& one) { return one.light.kind; });
-    const bool isSunny = studio.level().sun(studio.settings()).irradiance != Rgb{};
-    return found != lamps.end() && !isSunny ? std::optional<size_t>(found - lamps.begin()) : std::nullopt;
-}
-
 void aimSun(Studio& studio, std::optional<size_t> lamp, const dvec3& toSun) {
     if (!lamp) {
         studio.set("sun", textOf(glm::round(toSun * 1e4) / 1e4));
@@ -84,6 +76,13 @@ bool showArrow(Studio& studio, const Viewport& viewport, const Selection& select
 }
 
 } // namespace
+
+std::optional<size_t> lampForSun(Studio& studio) {
+    const std::vector<assets::ModelLight>& lamps = studio.level().model().lights;
+    const auto found = std::ranges::find(lamps, LightKind::Directional, [](const auto& one) { return one.light.kind; });
+    const bool isSunny = studio.level().sun(studio.settings()).irradiance != Rgb{};
+    return found != lamps.end() && !isSunny ? std::optional<size_t>(found - lamps.begin()) : std::nullopt;
+}
 
 const char* titleOf(renderer::Gi gi) {
     return std::array{"DDGI", "PRT", "Path tracer", "None"}.at(static_cast<size_t>(gi));

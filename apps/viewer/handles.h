@@ -14,6 +14,9 @@ void showLamps(Studio& studio, const Viewport& viewport, Selection& selection);
 /// Its outline, and arrows that move it.
 void showSelection(Studio& studio, const Viewport& viewport, const Selection& selection);
 
+/// A scene's own directional lamp stands for the sun, unless that shines too.
+std::optional<size_t> lampForSun(Studio& studio);
+
 const char* titleOf(renderer::Gi gi);
 
 } // namespace aglow::app

@@ -189,8 +189,14 @@ void Panel::showHead(Studio& studio) {
 
 void Panel::showLight(Studio& studio, Selection& selection) {
     showHeading("Sun");
-    showLightRow(studio, "sun-irradiance", toGlm(studio.level().sun(studio.settings()).irradiance));
-    rows_.show(studio, "sun-angle");
+    if (const std::optional<size_t> lamp = lampForSun(studio)) {
+        if (showButton("Edit the scene's sun lamp", -FLT_MIN)) {
+            selection = {Selection::Kind::Lamp, studio.level().model().lights[*lamp].name};
+        }
+    } else {
+        showLightRow(studio, "sun-irradiance", toGlm(studio.level().sun(studio.settings()).irradiance));
+        rows_.show(studio, "sun-angle");
+    }
     showHeading("Sky");
     if (std::holds_alternative<std::string>(studio.settings().sky)) {
         rows_.show(studio, "sky");

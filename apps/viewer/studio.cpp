@@ -46,12 +46,24 @@ Outdates outdatedBetween(Settings& before, Settings after) {
 
 Studio::Studio(renderer::Host& host, Notices& notices, Draft draft, assets::Model model)
     : host_(host), notices_(notices), draft_(std::move(draft)) {
+    dropLostFiles();
     if (!settings().baked.empty()) {
         bake_ = readBake(settings().baked);
     }
     seconds = settings().time;
     plays = !settings().given.contains("time");
     install(std::move(model));
+}
+
+// A sky or a bake that saved settings name must not lock the user out of the level.
+void Studio::dropLostFiles() {
+    Request request = draft_.request();
+    std::erase_if(request.options, [&](const Request::Option& option) {
+        const bool isFile = option.setting->name == "baked" ||
+                            (option.setting->name == "sky" && std::holds_alternative<std::string>(settings().sky));
+        return isFile && !option.isTyped && !notices_.attempt([&] { assets::requireReadable(option.text); });
+    });
+    draft_.replace(request);
 }
 
 void Studio::install(assets::Model model) {
@@ -273,6 +285,12 @@ void Studio::save() {
         }
         notices_.tell("saved " + draft_.save().string());
     });
+}
+
+void Studio::leave() {
+    if (!draft_.isSaved()) {
+        notices_.attempt([&] { notices_.tell("what you had not saved is in " + draft_.saveAside().string()); });
+    }
 }
 
 void Studio::writeScreenshot(const std::filesystem::path& path) {

@@ -35,7 +35,8 @@ public:
     const std::optional<Bake>& bake() const { return bake_; }
     bool isBakeStale() const { return isBakeStale_; }
 
-    void save(); ///< The settings, and a bake that no file has yet.
+    void save();  ///< The settings, and a bake that no file has yet.
+    void leave(); ///< Sets aside what is not saved.
     bool isSaved() const { return draft_.isSaved() && isBakeSaved_; }
     void screenshot();
     void writeScreenshot(const std::filesystem::path& path); ///< Throws.
@@ -54,6 +55,7 @@ public:
     float wipeShare = 0.5F; ///< Of the picture, left of the line.
 
 private:
+    void dropLostFiles();
     void follow(Settings before);
     void install(assets::Model model);
     void light();

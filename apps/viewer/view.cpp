@@ -57,6 +57,9 @@ public:
             take(events);
             shown += window_.pixels().x != 0 && frame(events) && !(studio_ && studio_->bakeShare()) ? 1 : 0;
         }
+        if (!frames && studio_) {
+            studio_->leave();
+        }
         if (frames && studio_ && !studio_->settings().output.empty()) {
             studio_->writeScreenshot(studio_->settings().output);
         }
@@ -71,7 +74,10 @@ private:
 
     void adopt() {
         Draft draft = *std::exchange(next_, std::nullopt);
-        studio_ = std::make_unique<Studio>(host_, notices_, std::move(draft), loading_.get());
+        auto opened = std::make_unique<Studio>(host_, notices_, std::move(draft), loading_.get());
+        if (const std::unique_ptr<Studio> last = std::exchange(studio_, std::move(opened))) {
+            last->leave();
+        }
         const std::string name = std::filesystem::path(studio_->settings().scene).filename().string();
         glfwSetWindowTitle(window_.handle(), printable(name + " - Aglow").c_str());
     }

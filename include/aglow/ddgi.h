@@ -90,7 +90,8 @@ struct ProbeRays {
 /// Live, ray-traced probes: dynamic diffuse global illumination.
 class AGLOW_API Ddgi : public Probes {
 public:
-    /// The probes fit themselves to the scene when they first record, and again if it changes beyond recognition.
+    /// The probes fit themselves to the scene when they first record. They start over, dark, if what is added later
+    /// lies beyond them or calls for half or twice the spacing; a `volume` rules that out.
     static Result<Ddgi> create(Scene& scene, const DdgiOptions& options = {});
 
     /// Once a frame, after the scene's `record`. Probes are finest and freshest around `focus`.

@@ -44,6 +44,9 @@ struct Attribute {
         if constexpr (std::is_same_v<Element, float>) {
             count /= Floats;
         } else {
+            if constexpr (requires { typename Element::value_type; }) {
+                static_assert(!std::is_same_v<typename Element::value_type, double>, "attributes are floats");
+            }
             static_assert(sizeof(Element) >= Floats * sizeof(float), "the elements are too small for this attribute");
             stride = sizeof(Element);
         }
@@ -197,7 +200,7 @@ struct SceneOptions {
     uint64_t uploadBytes = 8U << 20U; ///< Of prepared meshes, in a frame. 4,096 or more.
 };
 
-/// What light meets, and where it comes from.
+/// What light meets, and where it comes from. Like all of Aglow's objects, its copies are the same object.
 ///
 /// A mutator checks and copies its arguments, wholly or not at all; the next `record` takes the change to the GPU.
 /// A buffer or an image of yours is read by the next `record` that succeeds, and must last until that frame has

@@ -62,7 +62,13 @@ std::vector<Track> clipOf(const aiAnimation& animation, const NodeNames& nodes, 
 } // namespace
 
 void readAnimations(const aiScene& scene, const NodeNames& nodes, Rig& rig) {
-    for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
+    // Blender writes every action on every object, as "Door|DoorAction". An object's own must win.
+    std::vector<const aiAnimation*> takes(scene.mAnimations, scene.mAnimations + scene.mNumAnimations);
+    std::ranges::stable_partition(takes, [](const aiAnimation* take) {
+        const std::string_view name = take->mName.C_Str();
+        return name.substr(name.find('|') + 1).starts_with(name.substr(0, name.find('|')));
+    });
+    for (const aiAnimation* animation : takes) {
         addClip(rig, clipOf(*animation, nodes, rig));
     }
     // Tracks take the place of a node's matrix.

@@ -64,7 +64,9 @@ size_t groupsFor(size_t threads) {
 Bakery::Bakery(std::shared_ptr<scene::World> world, const BakeOptions& options)
     : world_(std::move(world)), options_(options), parts_(partsOf(*world_)), staticVersion_(world_->staticVersion()) {
     requireValid(options);
-    require(!parts_.empty(), "there is nothing to bake: the scene has no static instance in indirect light");
+    require(
+        !parts_.empty(),
+        "there is nothing to bake: the scene has no static instance in indirect light. What moves needs live probes");
     if (parts_.back().instance > ~0U >> DETAIL_INSTANCE_SHIFT) {
         throw Failure(ErrorCode::LimitExceeded, "a scene that is baked holds at most 2,097,152 instances");
     }

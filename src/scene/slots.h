@@ -14,13 +14,16 @@ namespace aglow::scene {
 template <typename HandleType, typename T>
 class Slots {
 public:
-    explicit Slots(const char* noun) : noun_(noun) {}
+    /// Generations start from where it lies, so that another scene's handles find nothing here.
+    explicit Slots(const char* noun)
+        : noun_(noun),
+          firstGeneration_(static_cast<uint32_t>(reinterpret_cast<uintptr_t>(this) * 0x9E3779B97F4A7C15U >> 33U)) {}
 
     /// The index that the next `add` will take. That cannot fail then, and no `remove` ever can.
     uint32_t reserve() {
         if (free_.empty()) {
             free_.reserve(std::bit_ceil(slots_.size() + 1));
-            slots_.emplace_back();
+            slots_.push_back({.generation = firstGeneration_});
             free_.push_back(static_cast<uint32_t>(slots_.size() - 1));
         }
         return free_.back();
@@ -42,7 +45,8 @@ public:
     const T& operator[](HandleType handle) const {
         if (handle.index >= slots_.size() || slots_[handle.index].generation != handle.generation ||
             !slots_[handle.index].value) {
-            throw Failure(ErrorCode::StaleHandle, std::string("this ") + noun_ + " was removed or never added");
+            throw Failure(ErrorCode::StaleHandle,
+                          std::string("this ") + noun_ + " was removed, or never added to this scene");
         }
         return *slots_[handle.index].value;
     }
@@ -80,6 +84,7 @@ private:
     };
 
     const char* noun_;
+    uint32_t firstGeneration_;
     std::vector<Slot> slots_;
     std::vector<uint32_t> free_;
 };

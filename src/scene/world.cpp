@@ -96,6 +96,10 @@ void World::followMeshes() {
 }
 
 void World::reviewExtent() {
+    // Probes may have to start over to follow, which a door that rises through the roof is not worth.
+    if (const WorldBox reached = std::exchange(carriedOut_, {}); std::exchange(carriedArea_, 0) > area_ / 3) {
+        addedSinceVersion_.grow(reached);
+    }
     if (!boundsAtVersion_.contains(addedSinceVersion_) || area_ > 2 * areaAtVersion_ || area_ < areaAtVersion_ / 2) {
         ++extentVersion_;
         extent_.reset();

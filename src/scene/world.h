@@ -96,6 +96,8 @@ private:
     uint64_t staticVersion_ = 0;
     WorldBox boundsAtVersion_;
     WorldBox addedSinceVersion_;
+    WorldBox carriedOut_; // Where things have moved beyond the bounds in this frame, and their area.
+    double carriedArea_ = 0;
     double areaAtVersion_ = 0;
     double area_ = 0;
 };

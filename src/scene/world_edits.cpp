@@ -231,15 +231,16 @@ void World::setTransform(InstanceHandle handle, const Transform& worldFromMesh) 
     trees_.moved(handle.index);
 
     Change change = changeOf(instance);
+    const float area = change.area;
     if (distance <= size) {
         change.box.grow(before);
         change.area *= static_cast<float>(distance / size);
         change.travel = static_cast<float>(distance);
     }
     log(change);
-    // A small thing that flies off is not worth following.
-    if (size > largest(boundsAtVersion_.size()) / 4 && !boundsAtVersion_.padded(size / 16).contains(bounds)) {
-        addedSinceVersion_.grow(bounds);
+    if (!boundsAtVersion_.padded(size / 16).contains(bounds)) {
+        carriedOut_.grow(bounds);
+        carriedArea_ += area;
     }
 }
 

@@ -51,8 +51,8 @@ vec3 aglowRoughRadiance(vec3 position, vec3 normal, vec3 direction) {
     return aglowIntensity() * aglowLookUp(query).rgb / 3.14159265;
 }
 
-// 1 where the probes know the light. It is 0 before they have any, in a block that is not loaded, and from one spacing
-// beyond their bounds, so you can fade to an ambient light of your own.
+// 1 where the probes have been lit, though their bounces take some updates more. It is 0 before that, in a block that
+// is not loaded, and from one spacing beyond their bounds, so you can fade to an ambient light of your own.
 float aglowCoverage(vec3 position) {
     AglowCascade widest = aglowGrid.cascades[max(aglowGrid.cascadeCount, 1u) - 1u];
     vec3 low = AGLOW_IS_BAKED ? aglowGrid.bake.origin + aglowGrid.bake.low : widest.firstPosition;
