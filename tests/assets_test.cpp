@@ -106,7 +106,7 @@ TEST_F(Assets, TexturesAreFoundInAnyCaseAndBesideTheScene) {
     std::filesystem::create_directory(scratch.path("Maps"));
     assets::writePng(scratch.path("Maps/Dot.png"), {1, 1, {1, 2, 3, 4}});
     assets::writePng(scratch.path("near.png"), {1, 1, {5, 6, 7, 8}});
-    for (const auto& [name, red] : {std::pair("maps\\DOT.PNG", 1), {"C:\\Users\\me\\near.png", 5}}) {
+    for (const auto& [name, red] : {std::pair("maps\\DOT.PNG", 1), {R"(C:\Users\me\near.png)", 5}}) {
         scratch.write("a.mtl", std::string("newmtl m\nmap_Kd ") + name + "\n");
         const Model model = assets::loadModel(
             scratch.write("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n"));

@@ -39,7 +39,7 @@ void Desk::takePress(Studio& studio, const Events::Press& press) {
         studio.cancelBake();
         selection_ = {};
     }
-    showsControls_ ^= press.key == GLFW_KEY_TAB;
+    showsControls_ = showsControls_ != (press.key == GLFW_KEY_TAB);
     showsHelp_ = !showsHelp_ && (press.key == GLFW_KEY_F1 || press.letter == 'h');
 }
 

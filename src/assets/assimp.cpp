@@ -78,7 +78,7 @@ Light lightOf(const aiLight& source) {
 Viewpoint viewpointOf(const aiCamera& camera) {
     const bool isHalved = std::pair(aiGetVersionMajor(), aiGetVersionMinor()) >= std::pair(5U, 3U);
     const double halfHeight =
-        std::tan(camera.mHorizontalFOV / (isHalved ? 1 : 2)) / (camera.mAspect > 0 ? camera.mAspect : 1);
+        std::tan(camera.mHorizontalFOV / (isHalved ? 1.0 : 2.0)) / (camera.mAspect > 0 ? camera.mAspect : 1);
     const double degrees = glm::degrees(2 * std::atan(halfHeight));
     return {.eye = {0, 0, 0}, .target = {1, 0, 0}, .fovDegrees = degrees > 0 ? degrees : Viewpoint().fovDegrees};
 }

@@ -64,7 +64,7 @@ std::vector<Track> clipOf(const aiAnimation& animation, const NodeNames& nodes, 
 void readAnimations(const aiScene& scene, const NodeNames& nodes, Rig& rig) {
     // Blender writes every action on every object, as "Door|DoorAction". An object's own must win.
     std::vector<const aiAnimation*> takes(scene.mAnimations, scene.mAnimations + scene.mNumAnimations);
-    std::ranges::stable_partition(takes, [](const aiAnimation* take) {
+    std::stable_partition(takes.begin(), takes.end(), [](const aiAnimation* take) {
         const std::string_view name = take->mName.C_Str();
         return name.substr(name.find('|') + 1).starts_with(name.substr(0, name.find('|')));
     });

@@ -56,6 +56,16 @@ private:
     std::deque<std::string> texts_;
 };
 
+uint64_t bytesOf(std::string_view plyType) {
+    if (plyType.ends_with("char") || plyType.ends_with("8")) {
+        return 1;
+    }
+    if (plyType.ends_with("short") || plyType.ends_with("16")) {
+        return 2;
+    }
+    return plyType == "double" || plyType.ends_with("64") ? 8 : 4;
+}
+
 // Assimp trusts a PLY's header, and makes up what a cut file lacks.
 void requireWholePly(std::string_view bytes) {
     const size_t headerEnd = bytes.find("end_header");
@@ -63,11 +73,6 @@ void requireWholePly(std::string_view bytes) {
         throw std::runtime_error("it is cut short, or not PLY");
     }
     const std::string_view body = bytes.substr(std::min(bytes.find('\n', headerEnd), bytes.size() - 1) + 1);
-    const auto bytesOf = [](std::string_view type) -> uint64_t {
-        const bool isShort = type.ends_with("short") || type.ends_with("16");
-        const uint64_t wide = type == "double" || type.ends_with("64") ? 8 : 4;
-        return type.ends_with("char") || type.ends_with("8") ? 1 : (isShort ? 2 : wide);
-    };
     std::istringstream header{std::string(bytes.substr(0, headerEnd))};
     uint64_t count = 0;
     uint64_t rows = 0;
@@ -119,7 +124,7 @@ std::shared_ptr<const aiScene> importWithAssimp(const std::filesystem::path& pat
         for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {
             const auto isPast = [&](unsigned index) { return index >= mesh->mNumVertices; };
             if (std::any_of(face.mIndices, face.mIndices + face.mNumIndices, isPast)) {
-                throw std::runtime_error("a face's index is past its mesh's vertices");
+                throw std::runtime_error("a face's index is past its mesh's vertices: it is damaged or cut short");
             }
         }
     }

@@ -43,8 +43,9 @@ json documentOf(std::string_view text) {
     int depth = 0;
     bool inString = false;
     for (size_t i = 0; i < text.size() && depth <= deepestNesting; i += text[i] == '\\' ? 2 : 1) {
-        inString ^= text[i] == '"';
-        depth += inString ? 0 : int{text[i] == '[' || text[i] == '{'} - int{text[i] == ']' || text[i] == '}'};
+        inString = inString != (text[i] == '"');
+        depth += !inString && (text[i] == '[' || text[i] == '{') ? 1 : 0;
+        depth -= !inString && (text[i] == ']' || text[i] == '}') ? 1 : 0;
     }
     if (depth > deepestNesting) {
         throw std::runtime_error("its JSON nests too deeply");

@@ -14,8 +14,8 @@ constexpr size_t mostThreadsDeep = 8;
 // Takes its items from the end of one list, which grows when they are cut.
 class Grower {
 public:
-    Grower(const Splitter& splitter, std::vector<Item> items, size_t copies)
-        : splitter_(splitter), items_(std::move(items)), copies_(copies) {}
+    Grower(Splitter splitter, std::vector<Item> items, size_t copies)
+        : splitter_(std::move(splitter)), items_(std::move(items)), copies_(copies) {}
 
     // NOLINTNEXTLINE(misc-no-recursion): the height bounds it
     Branches growAll(const Aabb& box, uint32_t height, size_t threadsDeep) {
@@ -38,9 +38,10 @@ private:
         if (std::min(first.count, last.count) > mostItemsForOneThread / 2 && threadsDeep != 0) {
             const size_t copies = copies_ * last.count / (first.count + last.count);
             copies_ -= copies;
+            const std::span<const Item> own = std::span(items_).last(last.count);
             std::future<Branches> helper =
-                std::async(&Grower::growAll, Grower(splitter_, {items_.end() - last.count, items_.end()}, copies),
-                           last.box, height - 1, threadsDeep - 1);
+                std::async(&Grower::growAll, Grower(splitter_.fresh(), {own.begin(), own.end()}, copies), last.box,
+                           height - 1, threadsDeep - 1);
             items_.resize(items_.size() - last.count);
             branch.children[0] = grow(first, height - 1, threadsDeep - 1);
             Branches helped = helper.get();
@@ -76,7 +77,8 @@ Branches growBranches(std::span<const Aabb> boxes, uint32_t mostHeight, std::spa
         items.push_back({box, static_cast<uint32_t>(items.size())});
         all.grow(box);
     }
-    return Grower(Splitter(triangles, all), std::move(items), mostCopies).growAll(all, mostHeight, mostThreadsDeep);
+    return Grower(Splitter(triangles, all.halfArea()), std::move(items), mostCopies)
+        .growAll(all, mostHeight, mostThreadsDeep);
 }
 
 } // namespace aglow::scene

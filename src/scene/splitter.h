@@ -30,7 +30,8 @@ class Splitter {
 public:
     using Halves = std::array<Group, 2>;
 
-    Splitter(std::span<const Triangle> triangles, const Aabb& all) : triangles_(triangles), allArea_(all.halfArea()) {}
+    Splitter(std::span<const Triangle> triangles, float allArea) : triangles_(triangles), allArea_(allArea) {}
+    Splitter fresh() const { return {triangles_, allArea_}; } ///< For another thread.
 
     /// By the surface area heuristic. Each triangle that it cuts lengthens the list, and takes one of `copies`.
     Halves split(std::vector<Item>& list, const Group& group, size_t& copies);

@@ -15,6 +15,7 @@ constexpr int64_t tilesPerSide = 32;
 constexpr size_t tilesPerLayer = tilesPerSide * tilesPerSide;
 const double marginTexels = MOST_FILTER_TEXELS + 2;
 constexpr size_t outlineSides = 16;
+constexpr glm::ivec2 noTile(std::numeric_limits<int32_t>::min());
 
 int64_t wrapped(int64_t value, int64_t period) {
     return (value % period + period) % period;
@@ -165,9 +166,9 @@ void Cascades::forget(const WorldBox& box) {
         const Tile last = glm::min(high, low + (tilesPerSide - 1.0));
         for (auto y = static_cast<int64_t>(low.y); y <= last.y; ++y) {
             for (auto x = static_cast<int64_t>(low.x); x <= last.x; ++x) {
-                std::optional<Tile>& held = layer.held[slotOf(y) * tilesPerSide + slotOf(x)];
-                if (held && glm::clamp(dvec2(*held), low, high) == dvec2(*held)) {
-                    held.reset();
+                glm::ivec2& held = layer.held[slotOf(y) * tilesPerSide + slotOf(x)];
+                if (glm::all(glm::lessThanEqual(dvec2(uvec2(held) - uvec2(Tile(low))), high - low))) {
+                    held = noTile;
                 }
             }
         }
@@ -178,7 +179,7 @@ void Cascades::listMissing(int level, const dvec3& eye, const dmat4& offsetFromP
                            std::vector<TileJob>& jobs) {
     Layer& layer = layers_[layerOf(level)];
     if (std::exchange(layer.level, level) != level || layer.held.empty()) {
-        layer.held.assign(tilesPerLayer, std::nullopt);
+        layer.held.assign(tilesPerLayer, noTile);
     }
     std::array<dvec2, 8> corners{};
     std::ranges::transform(viewCorners(offsetFromPixel, size, reachOf(level)), corners.begin(),
@@ -198,7 +199,7 @@ void Cascades::listMissing(int level, const dvec3& eye, const dmat4& offsetFromP
         const int64_t lastX = tileAt(span.y);
         for (int64_t x = tileAt(span.x); span.x <= span.y && x <= lastX; ++x) {
             const uvec2 slot(slotOf(x), slotOf(y));
-            if (std::exchange(layer.held[slot.y * tilesPerSide + slot.x], Tile(x, y)) != Tile(x, y)) {
+            if (std::exchange(layer.held[slot.y * tilesPerSide + slot.x], glm::ivec2(x, y)) != glm::ivec2(x, y)) {
                 jobs.push_back({dvec2(x, y) * width, texel, slot.x | slot.y << 8U | layerBits});
             }
         }

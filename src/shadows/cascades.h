@@ -28,8 +28,8 @@ private:
     using Tile = glm::vec<2, int64_t>;
 
     struct Layer {
-        int level = 0; ///< Its texels are 2 to this power wide.
-        std::vector<std::optional<Tile>> held;
+        int level = 0;                ///< Its texels are 2 to this power wide.
+        std::vector<glm::ivec2> held; ///< The low bits of the tile that is in each slot.
     };
 
     double reachOf(int level) const;
