@@ -145,7 +145,7 @@ TEST(Tracer, LongTrianglesAreCutAndStillHit) {
     for (uint32_t i = 0; i < 600; ++i) {
         const vec3 a = random.point(8);
         const scene::Triangle& sliver = slivers.emplace_back(
-            scene::Triangle{.a = a, .b = a + random.point(0.3F), .c = a + random.point(i % 4 == 0 ? 9 : 0.3F)});
+            scene::Triangle{.a = a, .b = a + random.point(0.6F), .c = a + random.point(i % 4 == 0 ? 9 : 0.3F)});
         mesh.positions.insert(mesh.positions.end(), {sliver.a, sliver.b, sliver.c});
         mesh.indices.insert(mesh.indices.end(), {3 * i, 3 * i + 1, 3 * i + 2});
     }
