@@ -100,7 +100,7 @@ void Graph::showBars(float height) const {
                 canvas.AddRectFilled(foot, head, colorOf(names_[i], i));
             }
             if (ImGui::IsMouseHoveringRect({foot.x, head.y}, {head.x, foot.y})) {
-                ImGui::SetTooltip("%s: %.3g ms", names_[i].c_str(), times[i]);
+                ImGui::SetTooltip("%s: %.3f ms", names_[i].c_str(), times[i]);
             }
             foot.y = head.y;
         }

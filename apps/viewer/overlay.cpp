@@ -136,6 +136,10 @@ void Overlay::loadFonts(float pixels) {
         ImGui::GetIO().Fonts->AddFontFromFileTTF(file.path.c_str(), pixels, &config, ranges_.Data);
         config.MergeMode = true;
     }
+    if (!config.MergeMode) {
+        config.SizePixels = pixels;
+        ImGui::GetIO().Fonts->AddFontDefault(&config);
+    }
 }
 
 bool Overlay::wasMadeFor(const std::string& names) const {

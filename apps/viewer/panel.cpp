@@ -111,7 +111,8 @@ void showFoot(Studio& studio, const Graph& graph) {
     const renderer::Renderer* shown = studio.panes().left();
     const uvec2 size = shown != nullptr ? shown->size() : uvec2(0);
     graph.showBars(em(graphEms));
-    showText(fmt::format("{:.3g} ms on the GPU at {} × {}", graph.frameMilliseconds(), size.x, size.y), colors::faint);
+    const float time = graph.frameMilliseconds();
+    showText(fmt::format("{:.{}f} ms on the GPU at {} × {}", time, time < 10 ? 2 : 0, size.x, size.y), colors::faint);
 
     const float third = (ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3;
     if (showButton("Save", third, !studio.isSaved())) {
