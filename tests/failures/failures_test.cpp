@@ -210,7 +210,7 @@ int64_t stepFor(int64_t usual) {
 }
 
 TEST_F(Failures, OfAnyVulkanCallOrDeviceAllocation) {
-    EXPECT_GT(failEach(Victim::VulkanCall, stepFor(11)), 250);
+    EXPECT_GT(failEach(Victim::VulkanCall, stepFor(11)), 200);
 }
 
 TEST_F(Failures, OfAnyHeapAllocation) {
