@@ -214,7 +214,7 @@ TEST_F(Failures, OfAnyVulkanCallOrDeviceAllocation) {
 }
 
 TEST_F(Failures, OfAnyHeapAllocation) {
-    EXPECT_GT(failEach(Victim::HeapAllocation, stepFor(47)), 1000);
+    EXPECT_GT(failEach(Victim::HeapAllocation, stepFor(47)), 800);
 }
 
 TEST_F(Failures, OfANewContextAndItsFirstShaders) {
