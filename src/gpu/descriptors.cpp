@@ -47,23 +47,31 @@ VkDescriptorSet DescriptorArena::write(VkDescriptorSetLayout layout, std::span<c
 void DescriptorArena::fill(VkDescriptorSet target, std::span<const ShaderBinding> wanted, uint32_t set,
                            std::span<const Binding> resources) const {
     std::array<VkWriteDescriptorSet, bindingsPerSet> writes{};
-    VkWriteDescriptorSetAccelerationStructureKHR structure{
-        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, .accelerationStructureCount = 1};
+    std::array<Binding, bindingsPerSet> sources;
+    VkAccelerationStructureKHR handle = VK_NULL_HANDLE; // A set has one at most.
+    const VkWriteDescriptorSetAccelerationStructureKHR structure{
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, nullptr, 1, &handle};
     uint32_t count = 0;
     for (const ShaderBinding& binding : wanted) {
-        if (binding.set == set) {
-            writes.at(count++) = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                  .dstSet = target,
-                                  .dstBinding = binding.binding,
-                                  .descriptorCount = 1,
-                                  .descriptorType = binding.type,
-                                  .pImageInfo = &resources[binding.binding].image,
-                                  .pBufferInfo = &resources[binding.binding].buffer};
-            if (binding.type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR) { // A set has one at most.
-                structure.pAccelerationStructures = &resources[binding.binding].structure;
-                writes.at(count - 1).pNext = &structure;
-            }
+        if (binding.set != set) {
+            continue;
         }
+        const bool isStructure = binding.type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
+        Binding& source = sources.at(count) = resources[binding.binding];
+        if (source.owner != nullptr) {
+            const Resource& own = **source.owner;
+            source.buffer = {*own.buffer, 0, VK_WHOLE_SIZE};
+            source.image = {VK_NULL_HANDLE, *own.view, VK_IMAGE_LAYOUT_GENERAL};
+            handle = isStructure ? *own.structure : handle;
+        }
+        writes.at(count++) = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                              .pNext = isStructure ? &structure : nullptr,
+                              .dstSet = target,
+                              .dstBinding = binding.binding,
+                              .descriptorCount = 1,
+                              .descriptorType = binding.type,
+                              .pImageInfo = &source.image,
+                              .pBufferInfo = &source.buffer};
     }
     vk_.UpdateDescriptorSets(vk_.device, count, writes.data(), 0, nullptr);
 }

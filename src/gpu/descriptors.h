@@ -11,18 +11,19 @@
 namespace aglow::gpu {
 
 /// Anything that a shader can bind. The shader's declaration decides as what.
+/// One of our own names its holder, and so follows whatever resource that holds when a pass runs.
 struct Binding {
-    Binding(const Buffer& own) : buffer{own.handle(), 0, VK_WHOLE_SIZE}, owner(&own.resource()) {}
-    Binding(const Image& own) : image{VK_NULL_HANDLE, own.view(), VK_IMAGE_LAYOUT_GENERAL}, owner(&own.resource()) {}
-    Binding(const Acceleration& own) : structure(own.handle()), owner(&own.storage.resource()) {}
+    Binding() = default;
+    Binding(const Buffer& own) : owner(&own.resource()) {}
+    Binding(const Image& own) : owner(&own.resource()) {}
+    Binding(const Acceleration& own) : Binding(own.storage) {}
     explicit Binding(const VkDescriptorBufferInfo& hostBuffer) : buffer(hostBuffer) {}
     Binding(VkImageView hostView, VkImageLayout layout) : image{VK_NULL_HANDLE, hostView, layout} {}
     explicit Binding(VkSampler sampler) : image{sampler, VK_NULL_HANDLE, VK_IMAGE_LAYOUT_UNDEFINED} {}
 
+    const std::shared_ptr<Resource>* owner = nullptr; ///< Null for what is not ours, which the rest describes.
     VkDescriptorBufferInfo buffer{};
     VkDescriptorImageInfo image{};
-    VkAccelerationStructureKHR structure = VK_NULL_HANDLE;
-    const std::shared_ptr<Resource>* owner = nullptr; ///< Null for what is not ours.
 };
 
 constexpr uint32_t bindingsPerSet = 16;

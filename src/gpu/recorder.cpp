@@ -1,5 +1,7 @@
 #include "gpu/recorder.h"
 
+#include "gpu/shared.h"
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -20,9 +22,8 @@ VkBufferImageCopy firstLevel(const Image& image) {
 
 } // namespace
 
-Pass::Pass(Recorder& recorder, const Shader& shader) : recorder_(recorder), shader_(shader) {
-    sets_[0].reserve(bindingsPerSet);
-}
+Pass::Pass(Recorder& recorder, const Shader& shader)
+    : recorder_(recorder), name_(shader.name), program_(recorder.device_.program(shader)) {}
 
 Pass& Pass::uses(const SharedSet& shared) {
     sets_.at(shared.set) = shared.bindings;
@@ -36,20 +37,20 @@ Pass& Pass::options(const Options& more) {
 
 void Pass::bind() {
     Device& device = recorder_.device_;
-    Program& program = device.program(shader_);
-    VkPipeline pipeline = program.pipeline(options_);
-    const std::vector<ShaderBinding>& wanted = program.interface().bindings;
+    VkPipeline pipeline = program_.pipeline(options_);
+    const std::vector<ShaderBinding>& wanted = program_.interface().bindings;
 
-    std::vector<Recorder::Use> uses;
-    uses.reserve(wanted.size());
+    sets_[PASS_SET] = std::span(own_).first(ownCount_);
+    std::array<Recorder::Use, size_t{setCount} * bindingsPerSet> uses{};
+    size_t useCount = 0;
     for (const ShaderBinding& binding : wanted) {
         if (binding.binding >= sets_.at(binding.set).size() ||
             (binding.set == 0 && binding.written != ((writable_ >> binding.binding & 1U) != 0))) {
-            throw Failure(ErrorCode::Internal, std::string(shader_.name) + " and its pass disagree on binding " +
+            throw Failure(ErrorCode::Internal, std::string(name_) + " and its pass disagree on binding " +
                                                    std::to_string(binding.set) + "." + std::to_string(binding.binding));
         }
         if (const std::shared_ptr<Resource>* owner = sets_[binding.set][binding.binding].owner) {
-            uses.push_back({owner, binding.written});
+            uses.at(useCount++) = {owner, binding.written};
         }
     }
 
@@ -58,31 +59,31 @@ void Pass::bind() {
     for (uint32_t set = 0; set < setCount; ++set) {
         if (std::ranges::find(wanted, set, &ShaderBinding::set) != wanted.end()) {
             VkDescriptorSet written =
-                device.frame().passDescriptors.write(program.setLayout(set), wanted, set, sets_[set]);
-            device.vk.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program.layout(), set, 1,
+                device.frame().passDescriptors.write(program_.setLayout(set), wanted, set, sets_[set]);
+            device.vk.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program_.layout(), set, 1,
                                             &written, 0, nullptr);
         }
     }
     if (!constants_.empty()) {
-        device.vk.CmdPushConstants(commands, program.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
+        device.vk.CmdPushConstants(commands, program_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
                                    static_cast<uint32_t>(constants_.size()), constants_.data());
     }
-    recorder_.beginPass(shader_.name, uses);
+    recorder_.beginPass(name_, std::span(uses).first(useCount));
 }
 
 void Pass::run(uint32_t threadsX, uint32_t threadsY) {
-    const std::array<uint32_t, 3>& group = recorder_.device_.program(shader_).interface().groupSize;
+    const std::array<uint32_t, 3>& group = program_.interface().groupSize;
     runGroups((threadsX + group[0] - 1) / group[0], (threadsY + group[1] - 1) / group[1]);
 }
 
 void Pass::runGroups(uint32_t x, uint32_t y) {
     const auto& most = recorder_.device_.limits.maxComputeWorkGroupCount;
     if (x > most[0] || y > most[1]) {
-        throw Failure(ErrorCode::LimitExceeded, std::string(shader_.name) + " has more work than one dispatch holds");
+        throw Failure(ErrorCode::LimitExceeded, std::string(name_) + " has more work than one dispatch holds");
     }
     bind();
     recorder_.vk_.CmdDispatch(recorder_.commands_, x, y, 1);
-    recorder_.endPass(shader_.name);
+    recorder_.endPass(name_);
 }
 
 void Pass::runIndirect(const Buffer& arguments, VkDeviceSize offset) {
@@ -92,7 +93,7 @@ void Pass::runIndirect(const Buffer& arguments, VkDeviceSize offset) {
     bind();
     arguments.resource()->readInEpoch = recorder_.device_.barrierEpoch; // Binding may have begun a new epoch.
     recorder_.vk_.CmdDispatchIndirect(recorder_.commands_, arguments.handle(), offset);
-    recorder_.endPass(shader_.name);
+    recorder_.endPass(name_);
 }
 
 Recorder::Recorder(Device& device, VkCommandBuffer commands, const char* transferName)

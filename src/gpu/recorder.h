@@ -4,14 +4,13 @@
 
 #include <array>
 #include <span>
-#include <vector>
 
 namespace aglow::gpu {
 
 /// Bindings that many passes share, and the specialisation constants that go with them.
 struct SharedSet {
     uint32_t set = 0;
-    std::vector<Binding> bindings;
+    std::span<const Binding> bindings; ///< Their owner outlives the passes.
     Options options{};
 };
 
@@ -27,13 +26,13 @@ public:
 
     template <typename... Resources>
     Pass& reads(const Resources&... resources) {
-        (sets_[0].emplace_back(resources), ...);
+        ((own_.at(ownCount_++) = resources), ...);
         return *this;
     }
 
     template <typename... Resources>
     Pass& writes(const Resources&... resources) {
-        writable_ |= ((1U << sizeof...(resources)) - 1) << sets_[0].size();
+        writable_ |= ((1U << sizeof...(resources)) - 1) << ownCount_;
         return reads(resources...);
     }
 
@@ -56,8 +55,11 @@ private:
     void bind();
 
     Recorder& recorder_;
-    const Shader& shader_;
-    std::array<std::vector<Binding>, setCount> sets_;
+    const char* name_;
+    Program& program_;
+    std::array<Binding, bindingsPerSet> own_;
+    uint32_t ownCount_ = 0;
+    std::array<std::span<const Binding>, setCount> sets_;
     uint32_t writable_ = 0;
     std::span<const std::byte> constants_;
     Options options_{};

@@ -25,7 +25,7 @@ bool isMapped(Memory kind) {
 
 } // namespace
 
-Resource::Resource(Device& owner, const char* label) : device(owner), name(label), serial(++owner.resourcesMade) {}
+Resource::Resource(Device& owner, const char* label) : serial(++owner.resourcesMade), device(owner), name(label) {}
 
 Resource::~Resource() {
     structure = {};

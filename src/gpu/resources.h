@@ -22,9 +22,15 @@ struct Resource {
 
     void allocate(const VkMemoryRequirements& requirements, Memory kind);
 
+    // All that recording a pass looks at, side by side: it comes to them with cold caches.
+    uint64_t serial; ///< From 1. Unlike a handle, it is never used again.
+    uint64_t heldInFrame = 0;
+    uint64_t readInEpoch = 0;
+    uint64_t writtenInEpoch = 0;
+    bool needsLayout = false;
+
     Device& device;
     const char* name;
-    uint64_t serial; ///< From 1. Unlike a handle, it is never used again.
     VkDeviceSize allocatedBytes = 0;
     Allocation allocation;
     Owned<VkBuffer> buffer;
@@ -32,12 +38,6 @@ struct Resource {
     Owned<VkImageView> view;
     Owned<VkAccelerationStructureKHR> structure;
     std::vector<std::shared_ptr<Resource>> parts; ///< That a top-level structure points at.
-
-    // The recorder's notes.
-    uint64_t heldInFrame = 0;
-    uint64_t readInEpoch = 0;
-    uint64_t writtenInEpoch = 0;
-    bool needsLayout = false;
 };
 
 class Buffer {

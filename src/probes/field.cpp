@@ -25,8 +25,10 @@ uint32_t atlasRows(const FieldShape& shape) {
 } // namespace
 
 Field::Field(std::shared_ptr<gpu::Device> device)
-    : device_(std::move(device)), hostLayout_(gpu::createSetLayout(device_->vk, hostBindings, 0, VK_SHADER_STAGE_ALL)) {
-}
+    : device_(std::move(device)),
+      bindings_{grid_, records,    offsets, cells, irradiance, distances, gpu::Binding(device_->linearSampler()),
+                tree,  bakedProbes},
+      hostLayout_(gpu::createSetLayout(device_->vk, hostBindings, 0, VK_SHADER_STAGE_ALL)) {}
 
 void Field::reshape(gpu::Recorder& recorder, const FieldShape& shape, std::span<const vec4> offsetTable) {
     const auto buffer = [&](const char* name, size_t bytes) {
@@ -72,10 +74,7 @@ void Field::setBake(gpu::Recorder& recorder, const AglowBake& bake) {
 
 gpu::SharedSet Field::bindings() const {
     require(static_cast<bool>(grid_), "record the probes before anything that reads them");
-    return {.set = gpu::PROBES_SET,
-            .bindings = {grid_, records, offsets, cells, irradiance, distances, gpu::Binding(device_->linearSampler()),
-                         tree, bakedProbes},
-            .options = gpu::optionOf(BAKED_OPTION, isBaked_)};
+    return {gpu::PROBES_SET, bindings_, gpu::optionOf(BAKED_OPTION, isBaked_)};
 }
 
 VkDescriptorSet Field::hostSet() const {

@@ -31,6 +31,9 @@ class Field {
 
 public:
     explicit Field(std::shared_ptr<gpu::Device> device);
+    Field(const Field&) = delete;
+    Field& operator=(const Field&) = delete;
+    ~Field() = default;
 
     /// Replaces all probes with empty ones. `offsetTable` is used if the shape has byte offsets.
     void reshape(gpu::Recorder& recorder, const FieldShape& shape, std::span<const vec4> offsetTable);
@@ -54,6 +57,7 @@ private:
     FieldShape shape_;
     bool isBaked_ = false;
     gpu::Buffer grid_;
+    std::array<gpu::Binding, 9> bindings_;
     gpu::Owned<VkDescriptorSetLayout> hostLayout_;
 };
 

@@ -21,6 +21,24 @@ World::World(std::shared_ptr<gpu::Device> device, const SceneOptions& options)
     require(options.uploadBytes >= 4096, "uploadBytes must be 4,096 or more");
     options_[HAS_INSTANCES_OPTION] = options_[HAS_MASKS_OPTION] = options_[HAS_LAMPS_OPTION] =
         options.specialise ? 0 : 1;
+    bindings_ = {constantBuffer_,
+                 trees_.nodes.buffer(),
+                 trees_.triangles.buffer(),
+                 trees_.records.buffer(),
+                 meshes_.indices.buffer(),
+                 meshes_.vertices.buffer(),
+                 materials.records.buffer(),
+                 lights.distant.buffer(),
+                 lights.lamps.buffer(),
+                 lights.lampNodes.buffer(),
+                 emitters_.buffer(),
+                 sky.cumulativeChances.buffer(),
+                 materials.atlas.image(),
+                 sky.image(),
+                 gpu::Binding(device_->linearSampler())};
+    if (device_->vk.rayQuery) {
+        bindings_.emplace_back(hardware_.top());
+    }
 }
 
 void World::setOrigin(const dvec3& origin) {
@@ -167,17 +185,7 @@ void World::record(VkCommandBuffer commands) {
 
 gpu::SharedSet World::bindings() const {
     require(uploadIsWhole_, "Scene::record must succeed before anything uses the scene");
-    gpu::SharedSet shared{.set = gpu::SCENE_SET,
-                          .bindings = {constantBuffer_, trees_.nodes.buffer(), trees_.triangles.buffer(),
-                                       trees_.records.buffer(), meshes_.indices.buffer(), meshes_.vertices.buffer(),
-                                       materials.records.buffer(), lights.distant.buffer(), lights.lamps.buffer(),
-                                       lights.lampNodes.buffer(), emitters_.buffer(), sky.cumulativeChances.buffer(),
-                                       materials.atlas.image(), sky.image(), gpu::Binding(device_->linearSampler())},
-                          .options = options_};
-    if (device_->vk.rayQuery) {
-        shared.bindings.emplace_back(hardware_.top());
-    }
-    return shared;
+    return {gpu::SCENE_SET, bindings_, options_};
 }
 
 } // namespace aglow::scene

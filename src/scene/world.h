@@ -16,6 +16,9 @@ class World {
 
 public:
     World(std::shared_ptr<gpu::Device> device, const SceneOptions& options);
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+    ~World() = default;
 
     MeshHandle addMesh(const Mesh& mesh);
     MeshHandle addPreparedMesh(const PackedMesh& mesh);
@@ -77,6 +80,7 @@ private:
     HardwareTrees hardware_;
     Stream<Emitter> emitters_;
     gpu::Buffer constantBuffer_;
+    std::vector<gpu::Binding> bindings_;
     SceneConstants constants_{};
     gpu::Options options_{};
     dvec3 origin_{0};
