@@ -122,6 +122,29 @@ TEST(SceneApi, ObjectsMayBeDestroyedWhileTheirFrameRuns) {
     EXPECT_THAT(host().context().passTimes(), testing::Contains(testing::Field(&PassTime::name, "ddgi.trace")));
 }
 
+TEST(ChangeLog, AReaderHearsOfEachChangeInOrderOrThatAllHasChanged) {
+    scene::ChangeLog log;
+    const auto add = [&](int count) {
+        for (int i = 0; i < count; ++i) {
+            log.add({.area = static_cast<float>(i)});
+        }
+    };
+    add(60'000);
+    log.publish();
+    const uint64_t cursor = log.newest();
+    add(10'000); // Past the end of its ring.
+    EXPECT_THAT(log.since(cursor), testing::IsEmpty());
+    log.publish();
+    add(5);
+
+    const std::vector<scene::Change> heard = log.since(cursor);
+    ASSERT_EQ(heard.size(), 10'000U);
+    for (size_t i = 0; i < heard.size(); ++i) {
+        ASSERT_EQ(heard[i].area, static_cast<float>(i));
+    }
+    EXPECT_THAT(log.since(0), testing::ElementsAre(testing::Field(&scene::Change::everywhere, 1)));
+}
+
 TEST(Ranges, NeverOverlapAndMergeWhenReleased) {
     constexpr uint32_t capacity = 1000;
     Random random(1);

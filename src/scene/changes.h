@@ -2,7 +2,7 @@
 
 #include "scene/math.h"
 
-#include <deque>
+#include <span>
 #include <vector>
 
 namespace aglow::scene {
@@ -32,20 +32,16 @@ inline float relativeChange(const vec3& before, const vec3& after) {
 class ChangeLog {
 public:
     void add(const Change& change) noexcept {
+        const size_t slot = (added_++ - first_) % kept;
         try {
-            changes_.push_back(change);
+            (slot < ring_.size() ? ring_[slot] : ring_.emplace_back()) = change;
         } catch (const std::bad_alloc&) {
-            first_ += changes_.size() + 1; // All readers have fallen behind.
-            changes_.clear();
-        }
-        if (changes_.size() > kept) {
-            changes_.pop_front();
-            ++first_;
+            first_ = added_; // All readers have fallen behind.
         }
     }
 
     /// Shows readers what has been added: it has reached the GPU.
-    void publish() { published_ = first_ + changes_.size(); }
+    void publish() { published_ = added_; }
     uint64_t newest() const { return published_; }
 
     /// What was published after `cursor`. A reader that fell too far behind hears that everything has changed.
@@ -53,19 +49,23 @@ public:
         if (cursor == published_) {
             return {};
         }
-        if (cursor < first_) {
+        if (cursor < first_ || added_ - cursor > kept) {
             const WorldBox everything{dvec3(-farthestCoordinate), dvec3(farthestCoordinate)};
             return {{.box = everything, .geometry = true, .everywhere = 1}};
         }
-        return {changes_.begin() + static_cast<ptrdiff_t>(cursor - first_),
-                changes_.begin() + static_cast<ptrdiff_t>(published_ - first_)};
+        const size_t count = published_ - cursor;
+        const std::span<const Change> toEnd = std::span(ring_).subspan((cursor - first_) % kept);
+        std::vector<Change> changes(toEnd.begin(), toEnd.first(std::min(count, toEnd.size())).end());
+        std::copy_n(ring_.begin(), count - changes.size(), std::back_inserter(changes));
+        return changes;
     }
 
 private:
     static constexpr size_t kept = 65536;
 
-    std::deque<Change> changes_;
-    uint64_t first_ = 0;
+    std::vector<Change> ring_;
+    uint64_t first_ = 0; // The change with which the ring began.
+    uint64_t added_ = 0;
     uint64_t published_ = 0;
 };
 
