@@ -1,5 +1,10 @@
 #include "images.h"
 
+#include "shadows/window.h"
+
+#include <random>
+#include <set>
+
 namespace aglow::tests {
 namespace {
 
@@ -147,6 +152,42 @@ TEST(Shadows, CascadesStandStillUnderAMovingCameraAndTraceOnlyWhatChanged) {
     EXPECT_LT(first[46], 1);
     EXPECT_EQ(moved[46], 1);
     EXPECT_LT(moved[59], 1);
+}
+
+TEST(Shadows, AWindowHoldsEachTileUntilItIsForgottenOrLeftBehind) {
+    using shadows::Tile;
+    constexpr int64_t side = shadows::Window::side;
+    std::mt19937 random(1);
+    const auto upTo = [&](int64_t most) { return std::uniform_int_distribution<int64_t>(0, most)(random); };
+    shadows::Window window;
+    std::set<std::pair<int64_t, int64_t>> held;
+    const auto keepOnly = [&](bool inside, Tile low, Tile high) {
+        std::erase_if(held, [&](const auto& pair) {
+            const Tile tile(pair.first, pair.second);
+            return (glm::clamp(tile, low, high) == tile) != inside;
+        });
+    };
+    Tile low(-5);
+    for (int turn = 0; turn < 500; ++turn) {
+        const int64_t stride = turn % 20 == 0 ? 40 : 2;
+        low += Tile{upTo(2 * stride), upTo(2 * stride)} - stride;
+        const Tile high = low + (side - 1 - upTo(3));
+        window.cover(low, high);
+        keepOnly(true, window.first(), window.first() + (side - 1));
+        for (int64_t y = low.y; y <= high.y; ++y) {
+            const int64_t first = low.x + upTo(20);
+            const int64_t last = high.x - upTo(20);
+            uint32_t missing = 0;
+            for (int64_t x = first; x <= last; ++x) {
+                missing |= held.emplace(x, y).second ? 1U << static_cast<uint32_t>(x - window.first().x) : 0;
+            }
+            ASSERT_EQ(window.claim(y, static_cast<double>(first) + 0.3, static_cast<double>(last) + 0.7), missing);
+        }
+        const Tile changed = low + Tile{upTo(50), upTo(50)} - int64_t{15};
+        const Tile size{upTo(12), upTo(12)};
+        window.forget(glm::dvec2(changed) + 0.5, glm::dvec2(changed + size) + 0.5);
+        keepOnly(false, changed, changed + size);
+    }
 }
 
 TEST(Shadows, NoAcneOnAGrazingFloorOrOnFolds) {

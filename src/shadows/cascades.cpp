@@ -11,18 +11,14 @@ namespace {
 
 using glm::dvec2;
 
-constexpr int64_t tilesPerSide = 32;
-constexpr size_t tilesPerLayer = tilesPerSide * tilesPerSide;
+static_assert(MOST_CASCADES == scene::MOST_MAP_CASCADES);
+
+constexpr size_t tilesPerLayer = size_t{TILES_PER_SIDE} * TILES_PER_SIDE;
 const double marginTexels = MOST_FILTER_TEXELS + 2;
 constexpr size_t outlineSides = 16;
-constexpr glm::ivec2 noTile(std::numeric_limits<int32_t>::min());
 
 int64_t wrapped(int64_t value, int64_t period) {
     return (value % period + period) % period;
-}
-
-uint32_t slotOf(int64_t tile) {
-    return static_cast<uint32_t>(tile) % tilesPerSide;
 }
 
 int levelAbove(double width) {
@@ -91,12 +87,12 @@ std::array<dvec3, 8> viewCorners(const dmat4& offsetFromPixel, VkExtent2D size, 
 Cascades::Cascades(const scene::World& world, const ShadowOptions& options) : world_(world), options_(options) {}
 
 double Cascades::tileWidth(int level) const {
-    return std::ldexp(static_cast<double>(mapSize_) / tilesPerSide, level);
+    return std::ldexp(static_cast<double>(mapSize_) / TILES_PER_SIDE, level);
 }
 
 // A window also holds the filter's margin, and the tiles that its edges cut.
 double Cascades::reachOf(int level) const {
-    return (tilesPerSide - 1.25) / 2 * tileWidth(level) - std::ldexp(marginTexels, level);
+    return (TILES_PER_SIDE - 1.25) / 2 * tileWidth(level) - std::ldexp(marginTexels, level);
 }
 
 uint32_t Cascades::layerOf(int level) const {
@@ -133,7 +129,7 @@ void Cascades::fitLevels(const dvec3& eye, VkExtent2D size, double widestFilter)
         layers_.assign(std::max(count, 1U), {});
         heights_ = gpu::Image(world_.device(), "shadows.cascades",
                               {VK_FORMAT_R32_SFLOAT, mapSize_, mapSize_, static_cast<uint32_t>(layers_.size())});
-        jobs_ = gpu::Buffer(world_.device(), "shadows.cascades", layers_.size() * tilesPerLayer * sizeof(TileJob));
+        jobs_ = gpu::Buffer(world_.device(), "shadows.cascades", layers_.size() * tilesPerLayer * sizeof(uint32_t));
     }
 }
 
@@ -144,7 +140,7 @@ void Cascades::followScene() {
         const dvec3 across = glm::cross(std::abs(glm::dot(axes_[1], toSun)) < 0.9 ? axes_[1] : axes_[0], toSun);
         axes_ = {glm::normalize(across), glm::cross(toSun, glm::normalize(across)), toSun};
         origin_ = world_.origin();
-        std::ranges::for_each(layers_, [](Layer& layer) { layer.held.clear(); });
+        std::ranges::for_each(layers_, [](Layer& layer) { layer.window = {}; });
     } else {
         for (const scene::Change& change : world_.changes.since(changeCursor_)) {
             if (change.geometry) {
@@ -157,29 +153,16 @@ void Cascades::followScene() {
 
 void Cascades::forget(const WorldBox& box) {
     for (Layer& layer : layers_) {
-        const dvec2 low = glm::floor(dvec2(box.low) / tileWidth(layer.level) - 0.01);
-        const dvec2 high = glm::floor(dvec2(box.high) / tileWidth(layer.level) + 0.01);
-        if (layer.held.empty() || glm::any(glm::greaterThan(high - low, dvec2(8 * tilesPerSide)))) {
-            layer.held.clear();
-            continue;
-        }
-        const Tile last = glm::min(high, low + (tilesPerSide - 1.0));
-        for (auto y = static_cast<int64_t>(low.y); y <= last.y; ++y) {
-            for (auto x = static_cast<int64_t>(low.x); x <= last.x; ++x) {
-                glm::ivec2& held = layer.held[slotOf(y) * tilesPerSide + slotOf(x)];
-                if (glm::all(glm::lessThanEqual(dvec2(uvec2(held) - uvec2(Tile(low))), high - low))) {
-                    held = noTile;
-                }
-            }
-        }
+        const double perTile = 1 / tileWidth(layer.level);
+        layer.window.forget(dvec2(box.low) * perTile - 0.01, dvec2(box.high) * perTile + 0.01);
     }
 }
 
 void Cascades::listMissing(int level, const dvec3& eye, const dmat4& offsetFromPixel, VkExtent2D size,
-                           std::vector<TileJob>& jobs) {
+                           std::vector<uint32_t>& jobs) {
     Layer& layer = layers_[layerOf(level)];
-    if (std::exchange(layer.level, level) != level || layer.held.empty()) {
-        layer.held.assign(tilesPerLayer, noTile);
+    if (std::exchange(layer.level, level) != level) {
+        layer.window = {};
     }
     std::array<dvec2, 8> corners{};
     std::ranges::transform(viewCorners(offsetFromPixel, size, reachOf(level)), corners.begin(),
@@ -189,19 +172,16 @@ void Cascades::listMissing(int level, const dvec3& eye, const dmat4& offsetFromP
 
     const dvec2 centre = inLightSpace(eye);
     const double width = tileWidth(level);
-    const float texel = std::ldexp(1.0F, level);
-    const uint32_t layerBits = layerOf(level) << 16U;
-    const auto tileAt = [&](double place) { return static_cast<int64_t>(std::floor(place / width)); };
-    const int64_t lastY = tileAt(centre.y + reachOf(level) + margin);
-    for (int64_t y = tileAt(centre.y - reachOf(level) - margin); y <= lastY; ++y) {
-        const double lowY = static_cast<double>(y) * width;
-        const dvec2 span = outline.spanBetween(lowY - centre.y, lowY + width - centre.y) + centre.x;
-        const int64_t lastX = tileAt(span.y);
-        for (int64_t x = tileAt(span.x); span.x <= span.y && x <= lastX; ++x) {
-            const uvec2 slot(slotOf(x), slotOf(y));
-            if (std::exchange(layer.held[slot.y * tilesPerSide + slot.x], glm::ivec2(x, y)) != glm::ivec2(x, y)) {
-                jobs.push_back({dvec2(x, y) * width, texel, slot.x | slot.y << 8U | layerBits});
-            }
+    const Tile low = glm::floor((centre - (reachOf(level) + margin)) / width);
+    const Tile high = glm::floor((centre + (reachOf(level) + margin)) / width);
+    layer.window.cover(low, high);
+    const uint32_t cascade = layerOf(level) << 24U | static_cast<uint32_t>(level - finest_) << 16U;
+    for (int64_t y = low.y; y <= high.y; ++y) {
+        const double lowY = static_cast<double>(y) * width - centre.y;
+        const dvec2 span = (outline.spanBetween(lowY, lowY + width) + centre.x) / width;
+        const uint32_t row = cascade | static_cast<uint32_t>(y - layer.window.first().y) << 8U;
+        for (uint32_t missing = layer.window.claim(y, span.x, span.y); missing != 0; missing &= missing - 1) {
+            jobs.push_back(row | static_cast<uint32_t>(std::countr_zero(missing)));
         }
     }
 }
@@ -212,15 +192,19 @@ void Cascades::record(gpu::Recorder& recorder, const Camera& camera, VkExtent2D 
     const gpu::SharedSet scene = world_.bindings();
     followScene();
     fitLevels(eye, size, widestFilter);
-    std::vector<TileJob> jobs;
-    jobs.reserve(statistics_.cascades * tilesPerLayer / 2);
+    std::vector<uint32_t> jobs;
+    jobs.reserve(statistics_.cascades * tilesPerLayer);
     for (int level = finest_ + static_cast<int>(statistics_.cascades); level-- > finest_;) { // The slowest rays first.
         listMissing(level, eye, offsetFromPixel, size, jobs);
     }
     if (!jobs.empty()) {
         const WorldBox bounds = inLightSpace(world_.bounds());
-        const TraceConstants constants{axes_[0], static_cast<float>(bounds.high.z + largest(bounds.size()) / 64),
-                                       axes_[1], static_cast<uint32_t>(mapSize_ / tilesPerSide), axes_[2]};
+        TraceConstants constants{axes_[0], static_cast<float>(bounds.high.z + largest(bounds.size()) / 64),
+                                 axes_[1], static_cast<uint32_t>(mapSize_ / TILES_PER_SIDE),
+                                 axes_[2], std::ldexp(1.0F, finest_)};
+        for (uint32_t index = 0; index < statistics_.cascades; ++index) {
+            constants.firstTiles[index] = layers_[layerOf(finest_ + static_cast<int>(index))].window.first();
+        }
         const uint32_t tileTexels = constants.tileSize * constants.tileSize;
         recorder.upload(jobs_, std::as_bytes(std::span(jobs)));
         recorder.pass(shaders::trace)
@@ -240,7 +224,7 @@ scene::MapConstants Cascades::describe(const dvec3& eye) const {
     for (uint32_t index = 0; index < map.count; ++index) {
         const int level = finest_ + static_cast<int>(index);
         const dvec3 place = inLightSpace(eye);
-        const dvec2 inWindow = glm::mod(dvec2(place), tilesPerSide * tileWidth(level));
+        const dvec2 inWindow = glm::mod(dvec2(place), TILES_PER_SIDE * tileWidth(level));
         map.cascades[index] = {.x = dvec4(axes_[0], inWindow.x),
                                .y = dvec4(axes_[1], inWindow.y),
                                .z = dvec4(axes_[2], place.z),

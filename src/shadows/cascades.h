@@ -4,7 +4,7 @@
 
 #include "scene/view_records.h"
 #include "scene/world.h"
-#include "shadows/records.h"
+#include "shadows/window.h"
 
 namespace aglow::shadows {
 
@@ -25,11 +25,9 @@ public:
     ShadowStatistics statistics() const { return statistics_; }
 
 private:
-    using Tile = glm::vec<2, int64_t>;
-
     struct Layer {
-        int level = 0;                ///< Its texels are 2 to this power wide.
-        std::vector<glm::ivec2> held; ///< The low bits of the tile that is in each slot.
+        int level = 0; ///< Its texels are 2 to this power wide.
+        Window window{};
     };
 
     double reachOf(int level) const;
@@ -42,7 +40,7 @@ private:
     void followScene();
     void forget(const WorldBox& box);
     void listMissing(int level, const dvec3& eye, const dmat4& offsetFromPixel, VkExtent2D size,
-                     std::vector<TileJob>& jobs);
+                     std::vector<uint32_t>& jobs);
 
     const scene::World& world_;
     ShadowOptions options_;

@@ -22,19 +22,18 @@ struct FilterConstants {
     float bias;
 };
 
-// A square of texels to trace. Its place is along the cascades' axes.
-struct TileJob {
-    vec2 corner;
-    float texel;
-    uint slot; // A byte each: column, row and layer.
-};
+const uint TILES_PER_SIDE = 32;
+const uint MOST_CASCADES = 10;
 
+// A tile to trace is four bytes: its column and row in its cascade's window, that cascade, and its layer.
 struct TraceConstants {
     vec3 x;
     float top; // The height from which rays start.
     vec3 y;
     uint tileSize;
     vec3 toSun;
+    float finestTexel;
+    ivec2 firstTiles[MOST_CASCADES];
 };
 
 AGLOW_SHARED_END

@@ -6,17 +6,17 @@
 #include "shadows/records.h"
 
 THREADS(8, 8);
-READS(0, TileJob jobs[]);
+READS(0, uint jobs[]);
 PASS_BINDING(1) writeonly uniform image2DArray heights;
 CONSTANTS(TraceConstants axes);
 
 void main() {
-    TileJob job = jobs[gl_WorkGroupID.y];
+    uvec4 job = uvec4(jobs[gl_WorkGroupID.y]) >> uvec4(0u, 8u, 16u, 24u) & 0xFFu;
+    ivec2 tile = axes.firstTiles[job.z] + ivec2(job.xy);
     uint blocks = axes.tileSize / 8u;
     uvec2 texel = 8u * uvec2(gl_WorkGroupID.x % blocks, gl_WorkGroupID.x / blocks) + gl_LocalInvocationID.xy;
-    vec2 across = job.corner + (vec2(texel) + 0.5) * job.texel;
+    vec2 across = (vec2(tile) * float(axes.tileSize) + (vec2(texel) + 0.5)) * ldexp(axes.finestTexel, int(job.z));
     Hit hit =
         traceClosest(across.x * axes.x + across.y * axes.y + axes.top * axes.toSun, -axes.toSun, FAR_AWAY, SHADOW_RAY);
-    uvec3 slot = uvec3(job.slot, job.slot >> 8u, job.slot >> 16u) & 0xFFu;
-    imageStore(heights, ivec3(slot.xy * axes.tileSize + texel, slot.z), vec4(axes.top - hit.t));
+    imageStore(heights, ivec3(uvec2(tile) % TILES_PER_SIDE * axes.tileSize + texel, job.w), vec4(axes.top - hit.t));
 }

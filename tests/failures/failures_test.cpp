@@ -135,7 +135,7 @@ void Failures::lightARoom() {
     const std::filesystem::path path = AGLOW_SOURCE_DIR "/tests/bakes/version-1.bake";
     static const Bake bake = orThrow(orThrow(BakeFile::open(path)).all());
     const auto imageOf = [&] { return gpu::Image(device, "tests", {VK_FORMAT_R32_SFLOAT, size.width, size.height}); };
-    const std::array images{imageOf(), imageOf(), imageOf(), imageOf()};
+    const std::array images{imageOf(), imageOf(), imageOf(), imageOf(), imageOf()};
     host->frame([&](VkCommandBuffer commands) {
         gpu::Recorder recorder(device, commands, "tests");
         for (const gpu::Image& image : images) {
@@ -181,6 +181,7 @@ void Failures::lightARoom() {
                 orThrow(plain.record(commands, ddgi, {camera, size, view(0), {}, view(1)}));
                 orThrow(gather.record(commands, prt, {camera, size, view(0), {}, view(2)}));
                 orThrow(shadows.record(commands, lamp, {camera, size, view(0), {}, view(3)}));
+                orThrow(shadows.record(commands, {camera, size, view(0), {}, view(4)}));
             });
         });
     }
@@ -189,6 +190,7 @@ void Failures::lightARoom() {
     EXPECT_NEAR(meanOf(images[1]), std::numbers::pi, 0.1);
     EXPECT_NEAR(meanOf(images[2]), std::numbers::pi, 0.3);
     EXPECT_NEAR(meanOf(images[3]), 1, 0.01);
+    EXPECT_EQ(meanOf(images[4]), 0);
 }
 
 // Returns how many there were to fail.
