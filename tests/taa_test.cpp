@@ -85,5 +85,15 @@ TEST_F(Taa, HistoryFollowsTheCamera) {
     }
 }
 
+TEST_F(Taa, HistoryFollowsAMovingThing) {
+    build(quad({-9, -9, 1e-4F}, {9 + 0.3F / 12, 0, 0}, {0, 18, 0}), wall + 1);
+    frames(32);
+    for (size_t step = 1; step <= 4; ++step) {
+        orThrow(rig->scene.setTransform(rig->handles.instances[1],
+                                        {.origin = {3.0 / 12 * static_cast<double>(step), 0, 0}}));
+        EXPECT_NEAR(frame()[24 + 3 * step], 0.3, 0.12) << step;
+    }
+}
+
 } // namespace
 } // namespace aglow::tests

@@ -6,12 +6,13 @@
 #include "scene/sky.glsl"
 #include "scene/surface.glsl"
 
-WRITES(0, uvec4 places[]); // Only for the path tracer.
-WRITES_IMAGE(1, normals);
-WRITES_IMAGE(2, depths);
-WRITES_IMAGE(3, albedos);
-WRITES_IMAGE(4, emissions);
-WRITES_IMAGE(5, motions);
+READS(0, InstanceRecord lastInstances[]);
+WRITES(1, uvec4 places[]); // Only for the path tracer.
+WRITES_IMAGE(2, normals);
+WRITES_IMAGE(3, depths);
+WRITES_IMAGE(4, albedos);
+WRITES_IMAGE(5, emissions);
+WRITES_IMAGE(6, motions);
 
 layout(constant_id = KEEPS_PLACES_OPTION) const bool keepsPlaces = true;
 
@@ -20,6 +21,17 @@ vec2 motionTo(vec4 before) {
     vec3 pixel = before * mat3x4(view.lastX, view.lastY, view.lastDepth);
     vec2 motion = pixel.z > 0.0 ? pixel.xy / pixel.z - vec2(PIXEL) : vec2(1e6);
     return mix(motion, vec2(0.0), lessThan(abs(motion), vec2(0.005))); // Rounding must not blur a still picture.
+}
+
+// The way to where a point of an instance was in the last picture.
+vec3 stepBack(uint instance, vec3 position) {
+    if (instance >= lastInstances.length()) {
+        return vec3(0.0);
+    }
+    Affine last = lastInstances[instance].worldFromMesh;
+    Affine now = sceneInstances[instance].worldFromMesh;
+    return transformPoint(Affine(last.x - now.x, last.y - now.y, last.z - now.z),
+                          transformPoint(sceneInstances[instance].meshFromWorld, position));
 }
 
 void main() {
@@ -41,8 +53,7 @@ void main() {
         before = vec4(ray.start + direction * hit.t, 1.0);
         label = float(instance + 1u);
         if (sceneHasInstances && (sceneInstances[instance].flags & MOVED) != 0u) {
-            before.xyz += transformPoint(sceneInstances[instance].stepBack,
-                                         transformPoint(sceneInstances[instance].meshFromWorld, contact.position));
+            before.xyz += stepBack(instance, contact.position);
             label = -label;
         }
     } else {

@@ -148,10 +148,12 @@ void Renderer::recordSurfaces(VkCommandBuffer commands, const ViewConstants& vie
     }
     recorder.pass(shaders::gbuffer)
         .uses(scene)
+        .reads(poses_.last(lighting_.world()))
         .options(gpu::optionOf(KEEPS_PLACES_OPTION, isReference()))
         .writes(places_, normals_, depths_, albedos_, emissions_, motions_[0])
         .constants(view)
         .run(size_.x, size_.y);
+    poses_.remember(recorder, lighting_.world());
     if (isReference()) {
         recorder.pass(shaders::direct)
             .uses(scene)

@@ -5,6 +5,7 @@
 
 #include "renderer/lens.h"
 #include "renderer/lighting.h"
+#include "renderer/poses.h"
 #include "renderer/records.h"
 
 namespace aglow::renderer {
@@ -92,6 +93,7 @@ private:
     uint32_t framesAveraged_ = 0;
     uint32_t framesSinceChange_ = 0;
     bool hadLamps_ = false;
+    Poses poses_;
 
     gpu::Buffer places_, histogram_, exposure_;
     gpu::Image normals_, depths_, albedos_, emissions_, sunMask_, direct_, indirect_, display_;

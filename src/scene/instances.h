@@ -14,8 +14,8 @@ struct InstanceData {
     uint32_t material = 0; ///< Its place in the material stream.
     uint32_t flags = 0;    ///< The kinds of ray that it hides from, and ALPHA_MASKED.
     bool merged = false;   ///< Its triangles are in the static tree.
-
-    std::optional<Transform> lastRecorded{};
+    bool isRecorded = false;
+    bool hasMoved = false; ///< Since it was last recorded.
 
     /// Whether baked probes hold it.
     bool isBaked() const { return !description.dynamic && (flags & INDIRECT_RAY) == 0; }

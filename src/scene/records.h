@@ -71,7 +71,6 @@ struct Affine {
 struct InstanceRecord {
     Affine worldFromMesh;
     Affine meshFromWorld;
-    Affine stepBack; // From a point of the mesh to the way to where it was a frame ago.
     uint root;
     uint material;
     uint flags;

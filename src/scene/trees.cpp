@@ -246,9 +246,8 @@ float Trees::refitTopTree() {
 
 void Trees::writeRecord(uint32_t index, InstanceData& instance) {
     const Transform& now = instance.description.worldFromMesh;
-    const Transform& before = instance.lastRecorded ? *instance.lastRecorded : now;
     const MeshData& mesh = meshes_.slots[instance.description.mesh];
-    const bool moved = before != now || mesh.pose;
+    const bool moved = instance.hasMoved || mesh.pose;
     const dvec3 x = toGlm(now.x);
     const dvec3 y = toGlm(now.y);
     const dvec3 z = toGlm(now.z);
@@ -262,13 +261,12 @@ void Trees::writeRecord(uint32_t index, InstanceData& instance) {
     records.set(index, {.worldFromMesh = rowsOf(toGlm(now.x), toGlm(now.y), toGlm(now.z), origin),
                         .meshFromWorld = {inverseRow(glm::cross(y, z)), inverseRow(glm::cross(z, x)),
                                           inverseRow(glm::cross(x, y))},
-                        .stepBack = rowsOf(toGlm(before.x) - toGlm(now.x), toGlm(before.y) - toGlm(now.y),
-                                           toGlm(before.z) - toGlm(now.z), toGlm(before.origin) - toGlm(now.origin)),
                         .root = mesh.tree.root(),
                         .material = instance.material,
                         .flags = instance.flags | flags,
                         .emissiveUvStep = mesh.vertices.count - static_cast<uint32_t>(mesh.positions.size())});
-    instance.lastRecorded = now;
+    instance.isRecorded = true;
+    instance.hasMoved = false;
 }
 
 void Trees::update(const dvec3& origin) {

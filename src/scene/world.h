@@ -51,6 +51,7 @@ public:
 
     const Meshes& meshes() const { return meshes_; }
     const Instances& instances() const { return instances_; }
+    const Trees& trees() const { return trees_; }
     /// Grows whenever an instance that a bake would hold comes, goes or changes its shape or place.
     uint64_t staticVersion() const { return staticVersion_; }
 

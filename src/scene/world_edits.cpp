@@ -228,6 +228,7 @@ void World::setTransform(InstanceHandle handle, const Transform& worldFromMesh) 
     instance.description.worldFromMesh = worldFromMesh;
     instance.description.dynamic |= recorded_;
     instance.bounds = bounds;
+    instance.hasMoved = instance.isRecorded;
     trees_.moved(handle.index);
 
     Change change = changeOf(instance);
