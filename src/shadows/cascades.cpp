@@ -125,11 +125,11 @@ void Cascades::fitLevels(const dvec3& eye, VkExtent2D size, double widestFilter)
     statistics_ = {.cascades = count};
 
     if (!heights_ || mapSize_ != oldSize || count > layers_.size()) {
-        heights_ = {};
+        heights_ = {}; // It is made last, so that any failure before it leads here again.
         layers_.assign(std::max(count, 1U), {});
+        jobs_ = gpu::Buffer(world_.device(), "shadows.cascades", layers_.size() * tilesPerLayer * sizeof(uint32_t));
         heights_ = gpu::Image(world_.device(), "shadows.cascades",
                               {VK_FORMAT_R32_SFLOAT, mapSize_, mapSize_, static_cast<uint32_t>(layers_.size())});
-        jobs_ = gpu::Buffer(world_.device(), "shadows.cascades", layers_.size() * tilesPerLayer * sizeof(uint32_t));
     }
 }
 

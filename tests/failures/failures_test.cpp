@@ -21,6 +21,10 @@ using testing::HasSubstr;
 constexpr VkExtent2D size{4, 4};
 constexpr VkDeviceSize allocatorsOffset = 4096;
 
+// Orthographic, from 1 above the floor, which lies at depth 0.5.
+constexpr Camera overTheFloor{{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {2, 1, 2}},
+                              {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, -0.5F, 0, 0, 0, 0, 1}};
+
 // Facing inward, as the room of the stored bake does.
 std::vector<Vec3> roomOf(Vec3 far) {
     std::vector<Vec3> corners;
@@ -28,6 +32,10 @@ std::vector<Vec3> roomOf(Vec3 far) {
         corners.push_back({(digit & 1) != 0 ? far.x : 0, (digit & 2) != 0 ? far.y : 0, (digit & 4) != 0 ? far.z : 0});
     }
     return corners;
+}
+
+ImageView viewOf(const gpu::Image& image) {
+    return {image.view(), VK_IMAGE_LAYOUT_GENERAL};
 }
 
 class Failures : public testing::Test {
@@ -110,6 +118,15 @@ protected:
         });
     }
 
+    gpu::Image imageOf(float value) {
+        gpu::Image image(device, "tests", {VK_FORMAT_R32_SFLOAT, size.width, size.height});
+        const std::vector<float> pixels(size_t{size.width} * size.height, value);
+        host->frame([&](VkCommandBuffer commands) {
+            gpu::Recorder(device, commands, "tests").upload(image, std::as_bytes(std::span(pixels)));
+        });
+        return image;
+    }
+
     float meanOf(const gpu::Image& image) {
         const gpu::Buffer readback(device, "tests", sizeof(float) * size.width * size.height, gpu::Memory::Readback);
         host->frame([&](VkCommandBuffer commands) { gpu::Recorder(device, commands, "tests").copy(image, readback); });
@@ -132,17 +149,10 @@ void Failures::lightARoom() {
     const std::vector<Vec3> walls = roomOf({4, 3, 5});
     const std::vector<Vec3> crate = roomOf({0.3F, 0.3F, 0.3F});
     const std::vector<uint8_t> white(4, 255);
+    const std::vector<float> sky(24, 1);
     const std::filesystem::path path = AGLOW_SOURCE_DIR "/tests/bakes/version-1.bake";
-    static const Bake bake = orThrow(orThrow(BakeFile::open(path)).all());
-    const auto imageOf = [&] { return gpu::Image(device, "tests", {VK_FORMAT_R32_SFLOAT, size.width, size.height}); };
-    const std::array images{imageOf(), imageOf(), imageOf(), imageOf(), imageOf()};
-    host->frame([&](VkCommandBuffer commands) {
-        gpu::Recorder recorder(device, commands, "tests");
-        for (const gpu::Image& image : images) {
-            recorder.upload(image,
-                            std::as_bytes(std::span<const float>(std::vector(size_t{size.width} * size.height, 0.5F))));
-        }
-    });
+    std::array<gpu::Image, 6> images;
+    std::ranges::generate(images, [&] { return imageOf(0.5F); });
 
     Scene scene = insist([&] { return Scene::create(*context, {.textureSize = 16, .specialise = false}); });
     const TextureHandle texture = insist([&] { return scene.addTexture({1, 1, white}); });
@@ -150,6 +160,8 @@ void Failures::lightARoom() {
         return scene.addMaterial(
             {.albedo = {}, .emission = {1, 1, 1}, .emissiveTexture = {texture}, .doubleSided = true});
     });
+    const MaterialHandle spare = insist([&] { return scene.addMaterial({}); });
+    insist([&] { return scene.setMaterial(spare, {.albedoTexture = {texture}}); });
     const MeshHandle room = insist([&] { return scene.addMesh({.positions = crate}); });
     insist([&] { return scene.addInstance({room, glow}); });
     insist([&] { return scene.setMesh(room, {.positions = walls}); });
@@ -158,20 +170,26 @@ void Failures::lightARoom() {
     const InstanceHandle mover = insist([&] { return scene.addInstance({small, glow, {.origin = {3, 2, 4}}, true}); });
     const LightHandle lamp = insist([&] { return scene.addLight({.position = {1, 1, 1}, .bounce = 0}); });
     insist([&] { return scene.setSun({.irradiance = {1, 1, 1}, .bounce = 0}); });
+    insist([&] { return scene.setSkyImage({4, 2, sky}); });
     Ddgi ddgi = insist([&] { return Ddgi::create(scene, {.spacing = 4, .maxProbes = 512, .rayBudget = 16384}); });
+    const BakeFile file = insist([&] { return BakeFile::open(path); });
+    const Bake bake = insist([&] { return file.all(); });
     Prt prt = insist([&] { return Prt::create(scene, bake, {.bounceStrength = 0}); });
+    insist([&] { return prt.unload(0); });
+    insist([&] { return prt.load(bake.blocks.front()); });
     Resolve plain = insist([&] { return Resolve::create(scene, {.resolution = Resolution::Half}); });
     Resolve gather = insist([&] { return Resolve::create(scene, {.gather = true}); });
     Shadows shadows = insist([&] { return Shadows::create(scene); });
 
-    // Orthographic, from 1 above the floor, which lies at depth 0.5.
-    const Camera camera{{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {2, 1, 2}},
-                        {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, -0.5F, 0, 0, 0, 0, 1}};
-    const auto view = [&](size_t i) { return ImageView{images.at(i).view(), VK_IMAGE_LAYOUT_GENERAL}; };
+    const Camera& camera = overTheFloor;
+    const auto view = [&](size_t i) { return viewOf(images.at(i)); };
     for (int number = 0; number < 3; ++number) {
         if (number == 1) {
             insist([&] { return scene.deformMesh(small, crate); });
             insist([&] { return scene.setTransform(mover, {.origin = {3, 2, 4.01}}); });
+            insist([&] { return scene.setLight(lamp, {.position = {2, 2.5, 2}, .bounce = 0}); });
+            insist([&] { return scene.setOrigin({2, 0, 2}); });
+            insist([&] { return ddgi.invalidate({{3, 2, 4}, {4, 3, 5}}); });
         }
         frame([&](VkCommandBuffer commands) {
             return guarded([&] {
@@ -182,15 +200,19 @@ void Failures::lightARoom() {
                 orThrow(gather.record(commands, prt, {camera, size, view(0), {}, view(2)}));
                 orThrow(shadows.record(commands, lamp, {camera, size, view(0), {}, view(3)}));
                 orThrow(shadows.record(commands, {camera, size, view(0), {}, view(4)}));
+                orThrow(shadows.recordLamps(commands, {camera, size, view(0), {}, view(5)}));
             });
         });
     }
     insist([&] { return scene.removeInstance(mover); });
     insist([&] { return scene.removeMesh(small); });
+    insist([&] { return scene.removeLight(lamp); });
+    insist([&] { return scene.removeMaterial(spare); });
     EXPECT_NEAR(meanOf(images[1]), std::numbers::pi, 0.1);
     EXPECT_NEAR(meanOf(images[2]), std::numbers::pi, 0.3);
     EXPECT_NEAR(meanOf(images[3]), 1, 0.01);
     EXPECT_EQ(meanOf(images[4]), 0);
+    EXPECT_NEAR(meanOf(images[5]), 0.154, 0.003); // The mean of cosine / distance^2 over the pixels.
 }
 
 // Returns how many there were to fail.
@@ -242,6 +264,27 @@ TEST_F(Failures, OfANewContextAndItsFirstShaders) {
         frame([&](VkCommandBuffer commands) { return scene.record(commands); });
     }
     saboteur.aim(Victim::VulkanCall, -1);
+}
+
+TEST_F(Failures, OfEachStepOfTheFirstShadowMap) {
+    context = orThrow(Context::create(options()));
+    Scene scene = orThrow(Scene::create(*context));
+    orThrow(scene.addInstance({orThrow(scene.addMesh({.positions = roomOf({4, 3, 5})}))}));
+    const gpu::Image depth = imageOf(0.5F);
+    for (const Victim victim : {Victim::VulkanCall, Victim::HeapAllocation}) {
+        for (int64_t spared = 0; saboteur.hasStruck(); ++spared) {
+            const gpu::Image mask = imageOf(1);
+            Shadows shadows = orThrow(Shadows::create(scene));
+            saboteur.aim(victim, spared);
+            frame([&](VkCommandBuffer commands) {
+                const Status status = scene.record(commands);
+                return status ? shadows.record(commands, {overTheFloor, size, viewOf(depth), {}, viewOf(mask)})
+                              : status;
+            });
+            EXPECT_EQ(meanOf(mask), 0);
+        }
+        saboteur.aim(victim, -1);
+    }
 }
 
 TEST_F(Failures, OfTheDeviceOrOfAFeatureAreNamed) {
