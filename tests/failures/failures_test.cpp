@@ -104,18 +104,20 @@ protected:
         return orThrow(*outcome);
     }
 
-    void frame(const std::function<Status(VkCommandBuffer)>& record) {
-        insist([&] {
-            const Within own(false);
-            Status status;
-            host->frame([&](VkCommandBuffer commands) {
-                const Within aglow(true);
-                status = context->beginFrame();
-                status = status ? record(commands) : std::move(status);
-            });
-            host->waitUntilIdle();
-            return status;
+    Status tryFrame(const std::function<Status(VkCommandBuffer)>& record) {
+        const Within own(false);
+        Status status;
+        host->frame([&](VkCommandBuffer commands) {
+            const Within aglow(true);
+            status = context->beginFrame();
+            status = status ? record(commands) : std::move(status);
         });
+        host->waitUntilIdle();
+        return status;
+    }
+
+    void frame(const std::function<Status(VkCommandBuffer)>& record) {
+        insist([&] { return tryFrame(record); });
     }
 
     gpu::Image imageOf(float value) {
@@ -284,6 +286,36 @@ TEST_F(Failures, OfEachStepOfTheFirstShadowMap) {
             EXPECT_EQ(meanOf(mask), 0);
         }
         saboteur.aim(victim, -1);
+    }
+}
+
+TEST_F(Failures, OfABakerLeaveTheNextOneTheSameBake) {
+    context = orThrow(Context::create(options()));
+    Scene scene = orThrow(Scene::create(*context));
+    orThrow(scene.addInstance({orThrow(scene.addMesh({.positions = roomOf({4, 3, 5})}))}));
+    const auto bakeToBytes = [&]() -> Result<std::vector<std::byte>> {
+        return guarded([&] {
+            Baker baker = orThrow(Baker::create(scene, {.spacing = 8, .raysPerProbe = 512, .surfelsPerEdge = 1}));
+            for (bool finished = false; !finished;) {
+                orThrow(tryFrame([&](VkCommandBuffer commands) {
+                    return guarded([&] {
+                        orThrow(scene.record(commands));
+                        finished = orThrow(baker.record(commands)).finished;
+                    });
+                }));
+            }
+            return orThrow(encodeBake(orThrow(baker.result())));
+        });
+    };
+    const std::vector<std::byte> undisturbed = insist(bakeToBytes);
+    for (const auto& [victim, step] : {std::pair(Victim::VulkanCall, 7), std::pair(Victim::HeapAllocation, 23)}) {
+        int64_t spared = 0;
+        for (; saboteur.hasStruck() && !HasFailure(); spared += stepFor(step)) {
+            saboteur.aim(victim, spared);
+            EXPECT_TRUE(insist(bakeToBytes) == undisturbed) << spared;
+        }
+        saboteur.aim(victim, -1);
+        EXPECT_GT(spared, 2 * step);
     }
 }
 
