@@ -22,8 +22,8 @@ constexpr VkExtent2D size{4, 4};
 constexpr VkDeviceSize allocatorsOffset = 4096;
 
 // Orthographic, from 1 above the floor, which lies at depth 0.5.
-constexpr Camera overTheFloor{{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {2, 1, 2}},
-                              {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, -0.5F, 0, 0, 0, 0, 1}};
+constexpr Camera camera{{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {2, 1, 2}},
+                        {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, -0.5F, 0, 0, 0, 0, 1}};
 
 // Facing inward, as the room of the stored bake does.
 std::vector<Vec3> roomOf(Vec3 far) {
@@ -138,7 +138,6 @@ protected:
     }
 
     void lightARoom();
-    int64_t failEach(Victim victim, int64_t step);
 
     static inline std::optional<renderer::Host> host;
     gpu::Device& device = *host->context().internal();
@@ -183,7 +182,6 @@ void Failures::lightARoom() {
     Resolve gather = insist([&] { return Resolve::create(scene, {.gather = true}); });
     Shadows shadows = insist([&] { return Shadows::create(scene); });
 
-    const Camera& camera = overTheFloor;
     const auto view = [&](size_t i) { return viewOf(images.at(i)); };
     for (int number = 0; number < 3; ++number) {
         if (number == 1) {
@@ -217,15 +215,14 @@ void Failures::lightARoom() {
     EXPECT_NEAR(meanOf(images[5]), 0.154, 0.003); // The mean of cosine / distance^2 over the pixels.
 }
 
-// Returns how many there were to fail.
-int64_t Failures::failEach(Victim victim, int64_t step) {
-    context = orThrow(Context::create(options()));
-    lightARoom();
+// Runs a scenario once undisturbed, and then once for each failure. Returns how many there were to fail.
+int64_t failEach(Victim victim, int64_t step, const std::function<void()>& scenario) {
+    scenario();
     int64_t spared = 0;
-    for (; saboteur.hasStruck() && !HasFailure(); spared += step) {
+    for (; saboteur.hasStruck() && !testing::Test::HasFailure(); spared += step) {
         SCOPED_TRACE(spared);
         saboteur.aim(victim, spared);
-        lightARoom();
+        scenario();
     }
     saboteur.aim(victim, -1);
     return spared;
@@ -236,11 +233,13 @@ int64_t stepFor(int64_t usual) {
 }
 
 TEST_F(Failures, OfAnyVulkanCallOrDeviceAllocation) {
-    EXPECT_GT(failEach(Victim::VulkanCall, stepFor(11)), 200);
+    context = orThrow(Context::create(options()));
+    EXPECT_GT(failEach(Victim::VulkanCall, stepFor(11), [&] { lightARoom(); }), 200);
 }
 
 TEST_F(Failures, OfAnyHeapAllocation) {
-    EXPECT_GT(failEach(Victim::HeapAllocation, stepFor(47)), 800);
+    context = orThrow(Context::create(options()));
+    EXPECT_GT(failEach(Victim::HeapAllocation, stepFor(47), [&] { lightARoom(); }), 800);
 }
 
 TEST_F(Failures, OfANewContextAndItsFirstShaders) {
@@ -280,8 +279,7 @@ TEST_F(Failures, OfEachStepOfTheFirstShadowMap) {
             saboteur.aim(victim, spared);
             frame([&](VkCommandBuffer commands) {
                 const Status status = scene.record(commands);
-                return status ? shadows.record(commands, {overTheFloor, size, viewOf(depth), {}, viewOf(mask)})
-                              : status;
+                return status ? shadows.record(commands, {camera, size, viewOf(depth), {}, viewOf(mask)}) : status;
             });
             EXPECT_EQ(meanOf(mask), 0);
         }
@@ -308,15 +306,9 @@ TEST_F(Failures, OfABakerLeaveTheNextOneTheSameBake) {
         });
     };
     const std::vector<std::byte> undisturbed = insist(bakeToBytes);
-    for (const auto& [victim, step] : {std::pair(Victim::VulkanCall, 7), std::pair(Victim::HeapAllocation, 23)}) {
-        int64_t spared = 0;
-        for (; saboteur.hasStruck() && !HasFailure(); spared += stepFor(step)) {
-            saboteur.aim(victim, spared);
-            EXPECT_TRUE(insist(bakeToBytes) == undisturbed) << spared;
-        }
-        saboteur.aim(victim, -1);
-        EXPECT_GT(spared, 2 * step);
-    }
+    const auto bakeAgain = [&] { EXPECT_TRUE(insist(bakeToBytes) == undisturbed); };
+    EXPECT_GT(failEach(Victim::VulkanCall, stepFor(7), bakeAgain), 14);
+    EXPECT_GT(failEach(Victim::HeapAllocation, stepFor(23), bakeAgain), 46);
 }
 
 TEST_F(Failures, OfTheDeviceOrOfAFeatureAreNamed) {
