@@ -71,6 +71,18 @@ TEST(MeshTracer, DeformsFromTheHostsBuffer) {
     expectEmbreeAgrees(rig, model, randomRays(random));
 }
 
+TEST(MeshTracer, RefusesVerticesThatOneBindingCannotReach) {
+    Rig rig({}, Gi::None);
+    gpu::Device& device = rig.lighting.world().device();
+    constexpr uint32_t stride = 2048;
+    std::vector<vec3> positions{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    positions.resize(device.limits.maxStorageBufferRange / stride + 2);
+    const MeshHandle mesh = orThrow(rig.scene.addMesh({.positions = positions, .indices = std::array{0U, 1U, 2U}}));
+    const gpu::Buffer skinned(device, "tests.vertices", stride);
+    const GpuVertices vertices{.positions = {skinned.handle(), 0, stride}, .bounds = {{}, {1, 1, 1}}};
+    EXPECT_TRUE(failsWith(rig.scene.deformMesh(mesh, vertices), ErrorCode::LimitExceeded, "stride"));
+}
+
 TEST(MeshTracer, ADeformedEmitterLightsAndShadesFromWhereItIs) {
     Model model;
     assets::addObject(model, "lamp", quad({-1, 9, -1}, {2, 0, 0}, {0, 0, 2}), {.albedo = grey(0), .emission = grey(1)});

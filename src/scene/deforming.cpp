@@ -7,21 +7,21 @@ namespace {
 
 constexpr VkDeviceSize bindingAlignment = 256; // The most that a device may ask for.
 
-void requireValid(const GpuAttribute& attribute) {
+VkDescriptorBufferInfo rangeOf(const GpuAttribute& attribute, size_t count) {
+    const VkDeviceSize lead = attribute.offset % bindingAlignment;
+    const VkDeviceSize toLast = VkDeviceSize{std::max<size_t>(count, 1) - 1} * attribute.stride;
+    return {attribute.buffer, attribute.offset - lead, lead + toLast + sizeof(vec3)};
+}
+
+void requireValid(const gpu::Device& device, const GpuAttribute& attribute, size_t count) {
     require(attribute.offset % 4 == 0 && attribute.stride % 4 == 0 && attribute.stride >= sizeof(vec3) &&
                 attribute.stride <= 2048,
             "a GpuAttribute's offset and stride must be multiples of 4, and its stride 12 to 2,048");
+    device.requireBufferFits("a GpuAttribute's vertices, at its stride,", rangeOf(attribute, count).range);
 }
 
 uvec2 wordsOf(const GpuAttribute& attribute) {
     return uvec2(attribute.offset % bindingAlignment, attribute.stride) / 4U;
-}
-
-gpu::Binding bindingOf(const gpu::Device& device, const GpuAttribute& attribute, uint32_t count) {
-    const VkDeviceSize lead = attribute.offset % bindingAlignment;
-    const VkDeviceSize bytes = lead + VkDeviceSize{count - 1} * attribute.stride + sizeof(vec3);
-    return gpu::Binding(VkDescriptorBufferInfo{attribute.buffer, attribute.offset - lead,
-                                               std::min<VkDeviceSize>(bytes, device.limits.maxStorageBufferRange)});
 }
 
 } // namespace
@@ -34,12 +34,12 @@ Pose poseOf(const MeshData& mesh, const Attribute<3>& positions, const Attribute
     return pose;
 }
 
-Pose poseOf(const MeshData& mesh, const GpuVertices& vertices) {
+Pose poseOf(const gpu::Device& device, const MeshData& mesh, const GpuVertices& vertices) {
     require(vertices.positions.buffer != VK_NULL_HANDLE, "GpuVertices need a buffer of positions");
     require(isVolume(vertices.bounds) || mesh.triangleCount() == 0,
             "the bounds of GpuVertices are empty, inside out or NaN");
-    requireValid(vertices.positions);
-    requireValid(vertices.normals);
+    requireValid(device, vertices.positions, mesh.positions.size());
+    requireValid(device, vertices.normals, mesh.positions.size());
     return {.bounds = {toGlm(vertices.bounds.min), toGlm(vertices.bounds.max)},
             .positions = vertices.positions,
             .normals = vertices.normals};
@@ -77,8 +77,8 @@ void Deformer::moveVertices(gpu::Recorder& recorder, MeshData& mesh) const {
         const bool hasNormals = pose.normals.buffer != VK_NULL_HANDLE;
         constants.positions = wordsOf(pose.positions);
         constants.normals = hasNormals ? wordsOf(pose.normals) : uvec2(0);
-        pass.reads(bindingOf(recorder.device(), pose.positions, count),
-                   bindingOf(recorder.device(), hasNormals ? pose.normals : pose.positions, count));
+        pass.reads(gpu::Binding(rangeOf(pose.positions, count)),
+                   gpu::Binding(rangeOf(hasNormals ? pose.normals : pose.positions, count)));
     } else {
         const std::span<const std::byte> bytes = std::as_bytes(std::span(pose.values));
         gpu::Buffer& values = mesh.deformation->values;

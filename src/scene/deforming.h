@@ -7,7 +7,7 @@ namespace aglow::scene {
 
 // These check what they are given.
 Pose poseOf(const MeshData& mesh, const Attribute<3>& positions, const Attribute<3>& normals);
-Pose poseOf(const MeshData& mesh, const GpuVertices& vertices);
+Pose poseOf(const gpu::Device& device, const MeshData& mesh, const GpuVertices& vertices);
 
 class Deformer {
 public:

@@ -21,7 +21,7 @@ Status Scene::deformMesh(MeshHandle handle, const Attribute<3>& positions, const
 }
 
 Status Scene::deformMesh(MeshHandle handle, const GpuVertices& vertices) {
-    return guarded([&] { world_->deform(handle, poseOf(world_->meshes().slots[handle], vertices)); });
+    return guarded([&] { world_->deform(handle, poseOf(world_->device(), world_->meshes().slots[handle], vertices)); });
 }
 
 uint32_t Scene::arrivingMeshes() const {
