@@ -1,4 +1,5 @@
 // Textures and skies that the host keeps on the GPU.
+#include "cube.h"
 #include "support.h"
 
 namespace aglow::tests {
@@ -77,63 +78,14 @@ TEST(HostImages, ATextureMayBeBlockCompressed) {
     EXPECT_THAT(std::vector(albedo.end() - 3, albedo.end()), testing::ElementsAre(0, 1, 0));
 }
 
-class Cube {
-public:
-    Cube() : resource_(device(), "tests.images") {
-        const gpu::Functions& vk = device().vk;
-        const VkImageCreateInfo image{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                                      .flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT,
-                                      .imageType = VK_IMAGE_TYPE_2D,
-                                      .format = VK_FORMAT_R16G16B16A16_SFLOAT,
-                                      .extent = {64, 64, 1},
-                                      .mipLevels = 1,
-                                      .arrayLayers = 6,
-                                      .samples = VK_SAMPLE_COUNT_1_BIT,
-                                      .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-        resource_.image = {vk, vk.CreateImage, vk.DestroyImage, image, ""};
-        VkMemoryRequirements requirements{};
-        vkGetImageMemoryRequirements(vk.device, *resource_.image, &requirements);
-        resource_.allocate(requirements, gpu::Memory::Gpu);
-        vkBindImageMemory(vk.device, *resource_.image, resource_.allocation.memory, 0);
-        const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                         .image = *resource_.image,
-                                         .viewType = VK_IMAGE_VIEW_TYPE_CUBE,
-                                         .format = image.format,
-                                         .subresourceRange = gpu::wholeImage};
-        resource_.view = {vk, vk.CreateImageView, vk.DestroyImageView, view, ""};
-    }
-
-    SkyCube paint(const std::array<float, 6>& faces) const {
-        host().waitUntilIdle();
-        host().frame([&](VkCommandBuffer commands) {
-            const VkImageMemoryBarrier fresh{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                             .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-                                             .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                             .image = *resource_.image,
-                                             .subresourceRange = gpu::wholeImage};
-            vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0,
-                                 nullptr, 0, nullptr, 1, &fresh);
-            for (uint32_t face = 0; face < 6; ++face) {
-                const VkClearColorValue color{{0, faces.at(face), 0, 0}};
-                const VkImageSubresourceRange range{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, face, 1};
-                vkCmdClearColorImage(commands, *resource_.image, VK_IMAGE_LAYOUT_GENERAL, &color, 1, &range);
-            }
-        });
-        return {{*resource_.view, VK_IMAGE_LAYOUT_GENERAL}};
-    }
-
-private:
-    gpu::Resource resource_;
-};
-
 TEST(HostImages, ACubeMapLightsEachWayAndCanBeRedrawn) {
     constexpr size_t copies = 64;
-    Cube cube;
+    const Cube cube(host());
     Rig rig({}, Gi::Reference);
     orThrow(rig.scene.setSky({grey(1)}));
     const double ahead = 4 * cornerIrradiance(1, 1, 1);
     for (const std::array<float, 6>& faces : {std::array<float, 6>{9, 1, 2, 0, 4, 0}, {0, 3, 0, 1, 0, 8}}) {
-        orThrow(rig.scene.setSkyCube(cube.paint(faces)));
+        orThrow(rig.scene.setSkyCube(cube.paint({0, 1, 0}, faces)));
         std::vector<Point> points(6 * copies);
         for (size_t i = 0; i < points.size(); ++i) {
             const auto face = static_cast<int>(i / copies);

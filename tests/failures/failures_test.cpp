@@ -1,4 +1,5 @@
 // Whatever fails, the call says why, leaks nothing, and works when it is made again.
+#include "../cube.h"
 #include "saboteur.h"
 
 #include "gpu/recorder.h"
@@ -25,7 +26,7 @@ constexpr VkDeviceSize allocatorsOffset = 4096;
 constexpr Camera camera{{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {2, 1, 2}},
                         {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, -0.5F, 0, 0, 0, 0, 1}};
 
-// Facing inward, as the room of the stored bake does.
+// Facing outward: the floor is the third face and the ceiling the fourth.
 std::vector<Vec3> roomOf(Vec3 far) {
     std::vector<Vec3> corners;
     for (const char digit : std::string_view("023031457476015054267273046062137175")) {
@@ -137,7 +138,16 @@ protected:
                (size.width * size.height);
     }
 
+    template <typename T>
+    gpu::Buffer bufferOf(const std::vector<T>& items) {
+        const std::span<const std::byte> bytes = std::as_bytes(std::span(items));
+        gpu::Buffer buffer(device, "tests", bytes.size());
+        host->frame([&](VkCommandBuffer commands) { gpu::Recorder(device, commands, "tests").upload(buffer, bytes); });
+        return buffer;
+    }
+
     void lightARoom();
+    void lightAYardFromTheHostsGpu();
 
     static inline std::optional<renderer::Host> host;
     gpu::Device& device = *host->context().internal();
@@ -215,6 +225,53 @@ void Failures::lightARoom() {
     EXPECT_NEAR(meanOf(images[5]), 0.154, 0.003); // The mean of cosine / distance^2 over the pixels.
 }
 
+// The walls, the sky and the host's rays each give 1, and only if the host's texture, vertices and cube arrive.
+void Failures::lightAYardFromTheHostsGpu() {
+    const DdgiOptions few{.spacing = 4, .maxProbes = 512, .rayBudget = 16384};
+    std::vector<Vec3> outward = roomOf({4, 3, 5});
+    outward.erase(outward.begin() + 18, outward.begin() + 24);
+    const gpu::Buffer skinned = bufferOf(std::vector(outward.rbegin(), outward.rend()));
+    const gpu::Buffer misses = bufferOf(std::vector(few.rayBudget, std::array<float, 12>{1, 1, 1, 1e30F}));
+    const Cube cube(*host);
+    const SkyCube sky = cube.paint({0.25F, 0.25F, 0.25F}, {1, 1, 1, 1, 1, 1});
+    std::array<gpu::Image, 3> images;
+    std::ranges::generate(images, [&] { return imageOf(0.5F); });
+    const auto view = [&](size_t i) { return viewOf(images.at(i)); };
+
+    Scene scene = insist([&] { return Scene::create(*context, {.textureSize = 16, .specialise = false}); });
+    const TextureHandle texture = insist([&] { return scene.addGpuTexture({size.width, size.height, view(0)}); });
+    const MaterialHandle glow = insist([&] {
+        return scene.addMaterial({.albedo = {}, .emission = {2, 2, 2}, .emissiveTexture = {texture}});
+    });
+    const MeshHandle yard = insist([&] { return scene.addMesh({.positions = outward}); });
+    insist([&] { return scene.addInstance({yard, glow}); });
+    insist([&] { return scene.deformMesh(yard, {.positions = {skinned.handle()}, .bounds = {{}, {4, 3, 5}}}); });
+    insist([&] { return scene.setSky({{4, 4, 4}}); });
+    insist([&] { return scene.setSkyCube(sky); });
+    Ddgi fed = insist([&] { return Ddgi::create(scene, few); });
+    Ddgi traced = insist([&] { return Ddgi::create(scene, few); });
+    Resolve resolve = insist([&] { return Resolve::create(scene, {.resolution = Resolution::Half}); });
+    for (int number = 0; number < 3; ++number) {
+        frame([&](VkCommandBuffer commands) {
+            return guarded([&] {
+                orThrow(scene.record(commands));
+                const ProbeRays rays = orThrow(fed.recordRays(commands, camera.worldFromView.origin));
+                {
+                    const Within own(false);
+                    const VkBufferCopy all{.size = misses.size() / few.rayBudget * rays.capacity};
+                    vkCmdCopyBuffer(commands, misses.handle(), rays.results, 1, &all);
+                }
+                orThrow(fed.recordBlend(commands));
+                orThrow(traced.record(commands, camera));
+                orThrow(resolve.record(commands, fed, {camera, size, view(0), {}, view(1)}));
+                orThrow(resolve.record(commands, traced, {camera, size, view(0), {}, view(2)}));
+            });
+        });
+    }
+    EXPECT_NEAR(meanOf(images[1]), std::numbers::pi, 0.1);
+    EXPECT_NEAR(meanOf(images[2]), std::numbers::pi, 0.1);
+}
+
 // Runs a scenario once undisturbed, and then once for each failure. Returns how many there were to fail.
 int64_t failEach(Victim victim, int64_t step, const std::function<void()>& scenario) {
     scenario();
@@ -240,6 +297,12 @@ TEST_F(Failures, OfAnyVulkanCallOrDeviceAllocation) {
 TEST_F(Failures, OfAnyHeapAllocation) {
     context = orThrow(Context::create(options()));
     EXPECT_GT(failEach(Victim::HeapAllocation, stepFor(47), [&] { lightARoom(); }), 800);
+}
+
+TEST_F(Failures, OfWhatTheHostBringsOnTheGpu) {
+    context = orThrow(Context::create(options()));
+    EXPECT_GT(failEach(Victim::VulkanCall, stepFor(17), [&] { lightAYardFromTheHostsGpu(); }), 100);
+    EXPECT_GT(failEach(Victim::HeapAllocation, stepFor(53), [&] { lightAYardFromTheHostsGpu(); }), 300);
 }
 
 TEST_F(Failures, OfANewContextAndItsFirstShaders) {
