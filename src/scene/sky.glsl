@@ -14,11 +14,13 @@ vec2 skyUv(vec3 direction) {
     return vec2(fract(turns + 0.5 + scene.skyTurns), acos(clamp(direction.y, -1.0, 1.0)) / PI);
 }
 
+// One return: with an early one, lavapipe 22 folds the radiance into the shader, and compiles it anew for each value.
 vec3 skyRadiance(vec3 direction) {
-    if (!skyHasImage()) {
-        return scene.skyRadiance;
+    vec3 texel = vec3(1.0);
+    if (skyHasImage()) {
+        texel = textureLod(sampler2D(sceneSkyImage, sceneSampler), skyUv(direction), 0.0).rgb;
     }
-    return scene.skyRadiance * textureLod(sampler2D(sceneSkyImage, sceneSampler), skyUv(direction), 0.0).rgb;
+    return scene.skyRadiance * texel;
 }
 
 // The density, per solid angle, with which sampleSkyImage gives a direction.
