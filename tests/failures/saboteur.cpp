@@ -14,10 +14,6 @@ Saboteur saboteur;
 
 namespace {
 
-bool strikes(Victim victim) {
-    return saboteur.victim == victim && saboteur.countdown-- == 0;
-}
-
 // Lavapipe has one queue family, so sharing is noted and then taken away.
 template <typename Info>
 const Info* unshared(
@@ -45,7 +41,7 @@ struct Shim<Member, Return(VKAPI_PTR*)(Arguments...)> {
     static VKAPI_ATTR Return VKAPI_CALL call(Arguments... arguments) {
         const Within driver(false);
         if constexpr (std::is_same_v<Return, VkResult>) {
-            if (strikes(Victim::VulkanCall)) {
+            if (saboteur.strikes(Victim::VulkanCall)) {
                 return saboteur.error;
             }
         }
@@ -100,7 +96,7 @@ extern "C" const char* __lsan_default_suppressions() { // NOLINT(readability-ide
 
 void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
     using namespace aglow::tests;
-    void* block = Within::isAglow && strikes(Victim::HeapAllocation) ? nullptr : std::malloc(bytes);
+    void* block = Within::isAglow && saboteur.strikes(Victim::HeapAllocation) ? nullptr : std::malloc(bytes);
     if (Within::isAglow) {
         saboteur.heapBytes += static_cast<int64_t>(malloc_usable_size(block));
     }

@@ -19,6 +19,7 @@ struct Saboteur {
         victim = kind;
         countdown = spared;
     }
+    bool strikes(Victim kind) { return victim == kind && countdown-- == 0; }
     bool hasStruck() const { return countdown < 0; }
 
     Victim victim = Victim::VulkanCall;

@@ -1,0 +1,154 @@
+// A context that the saboteur can strike, and ways to call it that try again.
+#pragma once
+
+#include "saboteur.h"
+
+#include "gpu/recorder.h"
+#include "renderer/host.h"
+
+#include <aglow/aglow.h>
+
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+namespace aglow::tests {
+
+constexpr VkExtent2D size{4, 4};
+constexpr VkDeviceSize allocatorsOffset = 4096;
+
+// Orthographic, from 1 above the floor, which lies at depth 0.5.
+constexpr Camera camera{{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {2, 1, 2}},
+                        {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, -0.5F, 0, 0, 0, 0, 1}};
+
+// Facing outward: the floor is the third face and the ceiling the fourth.
+inline std::vector<Vec3> roomOf(Vec3 far) {
+    std::vector<Vec3> corners;
+    for (const char digit : std::string_view("023031457476015054267273046062137175")) {
+        corners.push_back({(digit & 1) != 0 ? far.x : 0, (digit & 2) != 0 ? far.y : 0, (digit & 4) != 0 ? far.z : 0});
+    }
+    return corners;
+}
+
+inline ImageView viewOf(const gpu::Image& image) {
+    return {image.view(), VK_IMAGE_LAYOUT_GENERAL};
+}
+
+class Failures : public testing::Test {
+protected:
+    static void SetUpTestSuite() {
+        host.emplace(renderer::HostOptions{.device = "llvmpipe",
+                                           .tracer = std::getenv("AGLOW_TEST_RAY_QUERY") != nullptr
+                                                         ? renderer::Tracer::RayQuery
+                                                         : renderer::Tracer::Compute,
+                                           .validation = [](const std::string& text) { ADD_FAILURE() << text; }});
+    }
+    static void TearDownTestSuite() { host.reset(); }
+
+    void TearDown() override {
+        host->waitUntilIdle();
+        context.reset();
+        EXPECT_EQ(allocations, 0);
+    }
+
+    // Its memory begins within a larger block, as a real allocator's does.
+    ContextOptions options() {
+        ContextOptions made = device.options;
+        made.getInstanceProcAddr = sabotagedInstanceProc;
+        made.labelPasses = false;
+        made.allocator.allocate = [this](MemoryRequest request, Allocation& allocation) {
+            const Within own(false);
+            if (saboteur.strikes(Victim::VulkanCall)) {
+                return saboteur.error;
+            }
+            request.requirements.size += allocatorsOffset;
+            const VkResult result = device.allocator.allocate(request, allocation);
+            allocation.offset = allocatorsOffset;
+            allocation.mapped =
+                allocation.mapped != nullptr ? static_cast<char*>(allocation.mapped) + allocatorsOffset : nullptr;
+            ++allocations;
+            return result;
+        };
+        made.allocator.free = [this](const Allocation& allocation) {
+            const Within own(false);
+            device.allocator.free(allocation);
+            --allocations;
+        };
+        return made;
+    }
+
+    template <typename Call>
+    static bool succeeds(const Call& call, std::optional<std::invoke_result_t<Call>>& outcome) {
+        {
+            const Within aglow(true);
+            outcome = call();
+        }
+        if (!*outcome) {
+            EXPECT_EQ(outcome->error().code, ErrorCode::OutOfMemory) << outcome->error().message;
+            EXPECT_THAT(outcome->error().message, testing::HasSubstr("memory"));
+        }
+        return static_cast<bool>(*outcome);
+    }
+
+    // The saboteur strikes once, so a second try must work.
+    template <typename Call>
+    static auto insist(const Call& call) {
+        std::optional<std::invoke_result_t<Call>> outcome;
+        if (!succeeds(call, outcome)) {
+            succeeds(call, outcome);
+        }
+        return orThrow(*outcome);
+    }
+
+    Status tryFrame(const std::function<Status(VkCommandBuffer)>& record) {
+        const Within own(false);
+        Status status;
+        host->frame([&](VkCommandBuffer commands) {
+            const Within aglow(true);
+            status = context->beginFrame();
+            status = status ? record(commands) : std::move(status);
+        });
+        host->waitUntilIdle();
+        return status;
+    }
+
+    void frame(const std::function<Status(VkCommandBuffer)>& record) {
+        insist([&] { return tryFrame(record); });
+    }
+
+    gpu::Image imageOf(float value) {
+        gpu::Image image(device, "tests", {VK_FORMAT_R32_SFLOAT, size.width, size.height});
+        const std::vector<float> pixels(size_t{size.width} * size.height, value);
+        host->frame([&](VkCommandBuffer commands) {
+            gpu::Recorder(device, commands, "tests").upload(image, std::as_bytes(std::span(pixels)));
+        });
+        return image;
+    }
+
+    float meanOf(const gpu::Image& image) {
+        const gpu::Buffer readback(device, "tests", sizeof(float) * size.width * size.height, gpu::Memory::Readback);
+        host->frame([&](VkCommandBuffer commands) { gpu::Recorder(device, commands, "tests").copy(image, readback); });
+        host->waitUntilIdle();
+        return std::reduce(readback.mapped<float>().begin(), readback.mapped<float>().end()) /
+               (size.width * size.height);
+    }
+
+    template <typename T>
+    gpu::Buffer bufferOf(const std::vector<T>& items) {
+        const std::span<const std::byte> bytes = std::as_bytes(std::span(items));
+        gpu::Buffer buffer(device, "tests", bytes.size());
+        host->frame([&](VkCommandBuffer commands) { gpu::Recorder(device, commands, "tests").upload(buffer, bytes); });
+        return buffer;
+    }
+
+    // In scenarios.cpp.
+    void lightARoom();
+    void lightAYardFromTheHostsGpu();
+
+    static inline std::optional<renderer::Host> host;
+    gpu::Device& device = *host->context().internal();
+    std::optional<Context> context;
+    int allocations = 0;
+};
+
+} // namespace aglow::tests
