@@ -10,9 +10,12 @@ float largest(vec3 v) {
 }
 
 // Black for light that is NaN, infinite, negative, or so strong that a sum of it would overflow.
-// Compares bits, because compilers may assume that floats are finite.
+// Compares bits, because compilers may assume that floats are finite, and may ignore the sign of a zero.
+// A channel of -0 comes back as +0, so that the bits of the result sort as its values do.
 vec3 finiteOrBlack(vec3 light) {
-    return all(lessThan(floatBitsToUint(light + 0.0), uvec3(floatBitsToUint(1e30)))) ? light : vec3(0.0);
+    uvec3 bits = floatBitsToUint(light);
+    bits = mix(bits, uvec3(0u), equal(bits, uvec3(0x80000000u)));
+    return all(lessThan(bits, uvec3(floatBitsToUint(1e30)))) ? uintBitsToFloat(bits) : vec3(0.0);
 }
 
 #endif
