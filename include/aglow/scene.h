@@ -105,9 +105,12 @@ struct GpuVertices {
     Box bounds{};           ///< In mesh space. A position outside it, or NaN, is moved into it.
 };
 
+enum class TextureFilter { Linear, Nearest };
+
 struct Texture {
     uint32_t width = 0, height = 0;
-    std::span<const uint8_t> pixels{}; ///< RGBA rows without padding; colour in sRGB, alpha linear.
+    std::span<const uint8_t> pixels{};               ///< RGBA rows without padding; colour in sRGB, alpha linear.
+    TextureFilter magFilter = TextureFilter::Linear; ///< From afar, every texture is filtered.
 };
 
 /// A texture of yours, in any format that can be sampled with a linear filter. Colour must read as linear light.

@@ -36,6 +36,15 @@ float wrapped(float u, uint mode) {
     return mode == WRAP_REPEAT ? fract(u) : mode == WRAP_MIRROR ? mirrored : u;
 }
 
+// For a tile that holds each of its texture's texels as a block: the point at which the sampler's bilinear filter gives
+// what the texture's own filter gives at `uv`. It lies between the centres of the two texels where two blocks meet.
+vec2 betweenBlocks(TextureRecord tile, vec2 blocks, vec2 uv) {
+    vec2 fromCentre = uv * blocks - 0.5;
+    vec2 weight = (tile.sampling & NEAREST_FILTER) != 0u ? step(0.5, fract(fromCentre)) : fract(fromCentre);
+    vec2 border = floor((floor(fromCentre) + 1.0) * tile.texels / blocks + 0.5);
+    return border - 0.5 + weight;
+}
+
 // Filtered over a square of `uvFootprint`; 0 takes the finest level. White if there is no texture.
 vec4 sampleTexture(TextureRecord tile, vec2 uv, float uvFootprint) {
     if (tile.texels == 0.0) {
@@ -43,8 +52,16 @@ vec4 sampleTexture(TextureRecord tile, vec2 uv, float uvFootprint) {
     }
     float stretch = sqrt(abs(determinant(mat2(tile.uRow.xy, tile.vRow.xy))));
     float level = log2(clamp(uvFootprint * stretch * tile.texels, 1.0, tile.texels));
-    vec2 texel = tile.texels * vec2(wrapped(dot(tile.uRow, vec3(uv, 1.0)), tile.wrapU),
-                                    wrapped(dot(tile.vRow, vec3(uv, 1.0)), tile.wrapV));
+    vec2 inTile = vec2(wrapped(dot(tile.uRow, vec3(uv, 1.0)), tile.sampling & 3u),
+                       wrapped(dot(tile.vRow, vec3(uv, 1.0)), tile.sampling >> 2 & 3u));
+    vec2 texel = tile.texels * inTile;
+    if (tile.blocks != 0u) {
+        vec2 blocks = vec2(tile.blocks & 0xFFFFu, tile.blocks >> 16);
+        if (uvFootprint * stretch * max(blocks.x, blocks.y) <= 1.0) { // It is magnified.
+            texel = betweenBlocks(tile, blocks, inTile);
+            level = 0.0;
+        }
+    }
     float inset = 0.5 * exp2(ceil(level)); // Keeps the filter off the neighbouring tiles.
     vec2 inAtlas = tile.corner.xy + clamp(texel, inset, tile.texels - inset) / scene.atlasTexels;
     return textureLod(sampler2DArray(sceneAtlas, sceneSampler), vec3(inAtlas, tile.corner.z), level);

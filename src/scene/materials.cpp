@@ -1,15 +1,31 @@
 #include "scene/materials.h"
 
 #include "scene/math.h"
+#include "scene/mips.h"
 
 namespace aglow::scene {
 
 static_assert(static_cast<uint32_t>(Wrap::Repeat) == WRAP_REPEAT && static_cast<uint32_t>(Wrap::Clamp) == WRAP_CLAMP &&
               static_cast<uint32_t>(Wrap::Mirror) == WRAP_MIRROR);
 
+// Interpolation and filtering round alpha, which must not make a hole of a value that is exactly at the cutoff.
+constexpr float alphaRounding = 1e-4F;
+
 Materials::Materials(gpu::Device& device, const SceneOptions& options)
     : atlas(device, options), records(device, "scene.materials") {
     records.set(recordIndex({}), checkedRecord(default_.description));
+}
+
+TextureHandle Materials::addTexture(const Texture& texture) {
+    textures_.reserve();
+    const Range tile = atlas.add(texture);
+    const uvec2 blocks = glm::min(uvec2(texture.width, texture.height), Atlas::sizeOf(tile));
+    return textures_.add({tile, isEnlargedInBlocks(texture) ? blocks : uvec2(0), texture.magFilter});
+}
+
+TextureHandle Materials::addTexture(const GpuTexture& texture) {
+    textures_.reserve();
+    return textures_.add({atlas.add(texture)});
 }
 
 void Materials::removeTexture(TextureHandle handle) {
@@ -24,14 +40,15 @@ TextureRecord Materials::checkedRecord(const TextureUse& use) const {
     }
     const std::array<float, 6>& m = use.textureFromUv;
     require(std::ranges::all_of(m, [](float x) { return std::isfinite(x); }), "textureFromUv is not finite");
-    const Range tile = textures_[use.texture].tile;
-    const vec3 corner = atlas.cornerOf(tile);
+    const TextureData& texture = textures_[use.texture];
+    const vec3 corner = atlas.cornerOf(texture.tile);
     return {.uRow = {m[0], m[1], m[2]},
-            .wrapU = static_cast<uint32_t>(use.wrapU),
+            .sampling = static_cast<uint32_t>(use.wrapU) | static_cast<uint32_t>(use.wrapV) << 2U |
+                        (texture.magFilter == TextureFilter::Nearest ? NEAREST_FILTER : 0),
             .vRow = {m[3], m[4], m[5]},
-            .wrapV = static_cast<uint32_t>(use.wrapV),
+            .blocks = texture.blocks.x | texture.blocks.y << 16U,
             .corner = {vec2(corner) / static_cast<float>(atlas.layerSize()), corner.z},
-            .texels = static_cast<float>(Atlas::sizeOf(tile))};
+            .texels = static_cast<float>(Atlas::sizeOf(texture.tile))};
 }
 
 MaterialRecord Materials::checkedRecord(const Material& material) const {
@@ -40,7 +57,7 @@ MaterialRecord Materials::checkedRecord(const Material& material) const {
     require(material.alpha >= 0 && material.alpha <= 1 && material.alphaCutoff >= 0,
             "a material's alpha must be 0 to 1, and its cutoff not negative");
     return {.albedo = toGlm(material.albedo),
-            .alphaThreshold = material.alphaCutoff / std::max(material.alpha, 1e-6F),
+            .alphaThreshold = (1 - alphaRounding) * material.alphaCutoff / std::max(material.alpha, 1e-6F),
             .emission = toGlm(material.emission),
             .doubleSided = material.doubleSided ? 1U : 0U,
             .albedoTexture = checkedRecord(material.albedoTexture),

@@ -16,11 +16,8 @@ class Materials {
 public:
     Materials(gpu::Device& device, const SceneOptions& options);
 
-    template <typename AnyTexture>
-    TextureHandle addTexture(const AnyTexture& texture) {
-        textures_.reserve();
-        return textures_.add({atlas.add(texture)});
-    }
+    TextureHandle addTexture(const Texture& texture);
+    TextureHandle addTexture(const GpuTexture& texture);
     void removeTexture(TextureHandle handle);
 
     MaterialHandle add(const Material& material);
@@ -38,6 +35,8 @@ public:
 private:
     struct TextureData {
         Range tile;
+        uvec2 blocks{0}; ///< If the tile holds each texel as a block, how many.
+        TextureFilter magFilter = TextureFilter::Linear;
         uint32_t users = 0;
     };
 

@@ -45,9 +45,10 @@ const uint8_t* texelAt(const Texture& texture, uvec2 at) {
     return &texture.pixels[(size_t{at.y} * texture.width + at.x) * 4];
 }
 
-vec4 bilinear(const Srgb& srgb, const Texture& texture, vec2 uv) {
+// `at` is in texels, from the first one's centre.
+vec4 bilinear(const Srgb& srgb, const Texture& texture, vec2 at) {
     const uvec2 last(texture.width - 1, texture.height - 1);
-    const vec2 at = glm::clamp(uv * vec2(last + 1U) - 0.5F, vec2(0), vec2(last));
+    at = glm::clamp(at, vec2(0), vec2(last));
     const uvec2 low(at);
     const uvec2 high = glm::min(low + 1U, last);
     const auto row = [&](uint32_t y) {
@@ -57,13 +58,26 @@ vec4 bilinear(const Srgb& srgb, const Texture& texture, vec2 uv) {
     return glm::mix(row(low.y), row(high.y), glm::fract(at.y));
 }
 
-void stretch(const Srgb& srgb, const Texture& texture, uint32_t size, uint8_t* target) {
-    const uvec2 taps = (uvec2(texture.width, texture.height) + size - 1U) / size;
-    for (uint32_t i = 0; i < size * size; ++i, target += 4) {
+// Samples the texture on a grid that is at least as fine as its own, and averages the samples within each new texel.
+void stretch(const Srgb& srgb, const Texture& texture, uvec2 size, uint8_t* target) {
+    const uvec2 source(texture.width, texture.height);
+    const uvec2 taps = (source + size - 1U) / size;
+    const uvec2 grid = taps * size;
+    const glm::bvec2 repeats = glm::lessThan(source, isEnlargedInBlocks(texture) ? size : uvec2(0));
+    const auto sample = [&](uvec2 point) {
+        if (grid == source) {
+            return srgb.decode(texelAt(texture, point));
+        }
+        const vec2 at = (vec2(point) + 0.5F) / vec2(grid) * vec2(source);
+        return bilinear(srgb, texture, glm::mix(at - 0.5F, glm::floor(at), repeats));
+    };
+    for (uint32_t i = 0; i < size.x * size.y; ++i, target += 4) {
+        const uvec2 first = uvec2(i % size.x, i / size.x) * taps;
         vec4 sum(0);
-        for (uint32_t tap = 0; tap < taps.x * taps.y; ++tap) {
-            const uvec2 fine = uvec2(i % size, i / size) * taps + uvec2(tap % taps.x, tap / taps.x);
-            sum += bilinear(srgb, texture, (vec2(fine) + 0.5F) / vec2(taps * size));
+        for (uint32_t y = 0; y < taps.y; ++y) {
+            for (uint32_t x = 0; x < taps.x; ++x) {
+                sum += sample(first + uvec2(x, y));
+            }
         }
         srgb.encode(glm::min(sum / static_cast<float>(taps.x * taps.y), 1.0F), target);
     }
@@ -82,13 +96,25 @@ void halve(const Srgb& srgb, const Texture& level, uint8_t* target) {
 
 } // namespace
 
+bool isEnlargedInBlocks(const Texture& texture) {
+    // In a larger texture no single texel stands for a whole surface, and blending gives smoother mip levels.
+    constexpr uint32_t widestPalette = 128;
+    return texture.magFilter == TextureFilter::Nearest || std::min(texture.width, texture.height) < widestPalette;
+}
+
+std::vector<uint8_t> resized(const Texture& texture, uvec2 size) {
+    std::vector<uint8_t> pixels(size_t{size.x} * size.y * 4);
+    stretch(Srgb(), texture, size, pixels.data());
+    return pixels;
+}
+
 std::vector<uint8_t> squareMipChain(const Texture& texture, uint32_t size) {
     const Srgb srgb;
     std::vector<uint8_t> chain((size_t{size} * size * 4 - 1) / 3 * 4);
     if (texture.width == size && texture.height == size) {
         std::ranges::copy(texture.pixels, chain.begin());
     } else {
-        stretch(srgb, texture, size, chain.data());
+        stretch(srgb, texture, uvec2(size), chain.data());
     }
     for (std::span<uint8_t> rest = chain; size > 1; size /= 2) {
         const Texture level{size, size, rest.first(size_t{size} * size * 4)};

@@ -2,13 +2,20 @@
 
 #include <aglow/scene.h>
 
+#include "gpu/shared.h"
+
 #include <cstdint>
 #include <vector>
 
 namespace aglow::scene {
 
+/// Whether enlarging it repeats each texel as a block. Blending would mix the colours of a palette or of pixel art.
+bool isEnlargedInBlocks(const Texture& texture);
+
+/// A texture's pixels at another size. Colour is averaged in linear light.
+std::vector<uint8_t> resized(const Texture& texture, uvec2 size);
+
 /// A texture stretched to a square of `size`, a power of two, followed by its halvings down to one texel.
-/// Colour is averaged in linear light.
 std::vector<uint8_t> squareMipChain(const Texture& texture, uint32_t size);
 
 } // namespace aglow::scene

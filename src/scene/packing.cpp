@@ -41,9 +41,10 @@ Vertex packVertex(const Mesh& mesh, size_t vertex) {
     const vec3 normal = valueOr(mesh.normals, vertex, vec3(0));
     const float length = glm::length(normal);
     const vec4 color = glm::clamp(valueOr(mesh.colors, vertex, vec4(1)), 0.0F, 1.0F);
+    const float alpha = std::ceil(255 * color.a - 1e-3F) / 255; // Rounded up, so that it stays solid at the cutoff.
     return {.uv = valueOr(mesh.uvs, vertex, vec2(0)),
             .normal = length > 0 ? glm::packSnorm3x10_1x2(vec4(normal / length, 0)) : 0,
-            .color = glm::packUnorm4x8(vec4(glm::sqrt(vec3(color)), color.a))};
+            .color = glm::packUnorm4x8(vec4(glm::sqrt(vec3(color)), alpha))};
 }
 
 uint32_t indexAt(const Mesh& mesh, size_t i) {

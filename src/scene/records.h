@@ -39,6 +39,7 @@ const uint NO_INSTANCE = 0xFFFFFFFFU;
 const uint WRAP_REPEAT = 0;
 const uint WRAP_CLAMP = 1;
 const uint WRAP_MIRROR = 2;
+const uint NEAREST_FILTER = 16;
 
 // Four children side by side. An unused one has an inverted box.
 struct BvhNode {
@@ -79,9 +80,9 @@ struct InstanceRecord {
 
 struct TextureRecord {
     vec3 uRow;
-    uint wrapU;
+    uint sampling; // Two bits of wrap mode for u, two for v, and NEAREST_FILTER.
     vec3 vRow;
-    uint wrapV;
+    uint blocks;  // If the tile holds each texel as a block: how many across, and from bit 16 on how many down. Else 0.
     vec3 corner;  // Of its tile: uv and layer.
     float texels; // Along the tile's side; 0 for no texture.
 };
