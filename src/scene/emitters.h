@@ -11,6 +11,9 @@ struct EmitterList {
     float power = 0;
 };
 
+/// Throws if `listEmitters` would give more than `capacity` triangles.
+void requireEmittersFit(const Meshes& meshes, const Materials& materials, const Instances& instances, size_t capacity);
+
 /// The emissive triangles, to be picked in proportion to their area times their material's luminance.
 EmitterList listEmitters(const Meshes& meshes, const Materials& materials, const Instances& instances,
                          const dvec3& origin);

@@ -60,7 +60,8 @@ void SkyLight::setImage(const SkyImage& image) {
     require(image.pixels.size() == 3 * count, "a sky image needs three floats for each pixel");
     if (std::max(image.width, image.height) > device_.limits.maxImageDimension2D) {
         throw Failure(ErrorCode::LimitExceeded, "the sky image is larger than this device's " +
-                                                    std::to_string(device_.limits.maxImageDimension2D) + " pixels");
+                                                    std::to_string(device_.limits.maxImageDimension2D) +
+                                                    " pixels: shrink it");
     }
     float brightest = std::numeric_limits<float>::min() * brightestTexel;
     for (const float value : image.pixels) {

@@ -28,7 +28,8 @@ public:
         const std::optional<Range> range = ranges_.allocate(static_cast<uint32_t>(count));
         if (!range) {
             throw Failure(ErrorCode::LimitExceeded, std::string(name_) + " is full: this device's buffers hold " +
-                                                        std::to_string(capacity_) + " of them");
+                                                        std::to_string(capacity_) +
+                                                        " of them; use fewer or simpler meshes");
         }
         try {
             reserve(range->end());

@@ -155,7 +155,12 @@ void Trees::buildStaticTree() {
         instance.merged = false;
         total += belongsInStaticTree(instance) ? triangleCount(instance) : 0;
     });
-    triangles.requireRoom(total);
+    if (total > triangles.capacity()) {
+        throw Failure(ErrorCode::LimitExceeded, "the static instances have " + std::to_string(total) +
+                                                    " triangles, and the limit on this device is " +
+                                                    std::to_string(triangles.capacity()) +
+                                                    ": use fewer or simpler meshes");
+    }
     device_.log(LogLevel::Info, "building the static tree, of " + std::to_string(total) + " triangles");
 
     std::vector<Triangle> merged;

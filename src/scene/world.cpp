@@ -139,6 +139,9 @@ void World::record(VkCommandBuffer commands) {
     if (meshesHaveNews_) {
         followMeshes();
     }
+    if (emittersWanted_ && emittersStale_) {
+        requireEmittersFit(meshes_, materials, instances_, emitters_.capacity()); // Before any tree is built.
+    }
     trees_.update(origin_);
     lights.update(origin_);
     SceneConstants constants = constants_;

@@ -180,7 +180,7 @@ void World::leave(uint32_t index) {
 
 InstanceHandle World::addInstance(const Instance& instance) {
     if (instances_.size() == mostInstances) {
-        throw Failure(ErrorCode::LimitExceeded, "a scene holds at most 4,194,304 instances");
+        throw Failure(ErrorCode::LimitExceeded, "a scene holds at most 4,194,304 instances: join small meshes");
     }
     trees_.reserve(instances_.reserve());
     const InstanceHandle handle = instances_.add(checkedInstance(instance));
