@@ -14,13 +14,15 @@ PointSampler::PointSampler(Lighting& lighting, std::vector<Point> points)
 
 void PointSampler::upload(gpu::Recorder& recorder) {
     const WorldBox bounds = lighting_.world().bounds();
-    const double lift = bounds.empty() ? 0 : 1e-5 * largest(bounds.size());
+    const double sceneSize = bounds.empty() ? 1 : largest(bounds.size());
     std::vector<PointQuery> queries;
     for (const Point& point : points_) {
         const dvec3 position = point.position - lighting_.world().origin();
-        queries.push_back({.position = position,
-                           .lift = static_cast<float>(lift + 1e-6 * glm::length(position)),
-                           .normal = glm::normalize(point.normal)});
+        queries.push_back(
+            {.position = position,
+             .rounding = static_cast<float>(1e-6 * glm::length(position) + 1e-12 * sceneSize),
+             .normal = glm::normalize(point.normal),
+             .slack = static_cast<float>(std::min(1e-4 * glm::length(point.position), 1e-5 * sceneSize))});
     }
     recorder.upload(queries_, std::as_bytes(std::span(queries)));
     if (!uploadedFor_) {

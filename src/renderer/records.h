@@ -51,9 +51,9 @@ struct ViewConstants {
 
 struct PointQuery {
     vec3 position;
-    float lift; // Enough to clear the surface that it may lie on.
+    float rounding; // Of the position, as a float. Never 0.
     vec3 normal;
-    uint unused;
+    float slack; // How far it may lie under its own surface, for having been written with few digits.
 };
 
 struct PointConstants {

@@ -62,14 +62,24 @@ vec3 barycentricWeights(Triangle triangle, vec3 position, vec3 normal) {
     return sum > 0.0 ? areas / sum : vec3(1.0 / 3.0);
 }
 
-// Puts the contact back on its triangle's plane, then lifts it clear of the rounding that grows with its coordinates
-// and with the triangle. It also steps back along the ray, so that it cannot end up behind a wall beside it.
-vec3 liftedPosition(Contact contact, vec3 direction) {
+// How far the contact's triangle reaches from it, along any axis.
+float spanOf(Contact contact) {
     Triangle t = contact.triangle;
     vec3 p = contact.position;
-    vec3 span = max(abs(t.a - p), max(abs(t.b - p), abs(t.c - p)));
-    float rounding = 4e-7 * largest(abs(p)) + 1e-6 * largest(span);
-    return p + contact.normal * (dot(t.a - p, contact.normal) + rounding) - direction * rounding;
+    return largest(max(abs(t.a - p), max(abs(t.b - p), abs(t.c - p))));
+}
+
+// A bound on the tracer's rounding error, which grows with the contact's coordinates and with its triangle.
+float roundingAt(Contact contact) {
+    return 4e-7 * largest(abs(contact.position)) + 1e-6 * spanOf(contact);
+}
+
+// Puts the contact back on its triangle's plane, then lifts it clear of rounding. It also steps back along the ray, so
+// that it cannot end up behind a wall beside it.
+vec3 liftedPosition(Contact contact, vec3 direction) {
+    vec3 p = contact.position;
+    float rounding = roundingAt(contact);
+    return p + contact.normal * (dot(contact.triangle.a - p, contact.normal) + rounding) - direction * rounding;
 }
 
 // 0 for a mask, whose smaller levels have the colour of its holes mixed in.
