@@ -4,7 +4,7 @@ project(aglow VERSION 0.1.0 DESCRIPTION "Real-time global illumination for Vulka
 option(AGLOW_BUILD_APPS "Build the aglow command, and the loaders and renderer that it needs" ${PROJECT_IS_TOP_LEVEL})
 option(AGLOW_BUILD_BAKEFILE "Build aglow::bakefile, which needs zstd" ${AGLOW_BUILD_APPS})
 option(AGLOW_BUILD_TESTS "Build the tests, and the benchmark's peer" OFF)
-option(AGLOW_BUILD_SANITISED "Build the fuzzer and the tests of failures alone, which needs Clang" OFF)
+option(AGLOW_BUILD_SANITISED "Build the fuzzers and the tests of failures alone, which needs Clang" OFF)
 option(AGLOW_INSTALL "Offer an install target" ${PROJECT_IS_TOP_LEVEL})
 option(AGLOW_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
@@ -72,32 +72,36 @@ if(AGLOW_BUILD_BAKEFILE OR AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS OR AGLOW_BUILD_
     target_link_libraries(aglow_bakefile PUBLIC aglow PRIVATE zstd::libzstd_shared)
 endif()
 
-if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
+if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS OR AGLOW_BUILD_SANITISED)
     find_package(assimp REQUIRED)
-    find_package(CLI11 REQUIRED)
     find_package(draco REQUIRED)
     find_package(fmt REQUIRED)
-    find_package(Fontconfig REQUIRED)
-    find_package(glfw3 REQUIRED)
     find_package(meshoptimizer REQUIRED)
     find_package(nlohmann_json REQUIRED)
+    find_package(OpenEXR 3 REQUIRED)
     find_package(PkgConfig REQUIRED)
-    find_package(tinyexr REQUIRED)
-    find_package(tomlplusplus REQUIRED)
     find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
-    pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
     pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
     pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
-    find_path(IMGUI_BACKENDS_DIR imgui_impl_vulkan.cpp HINTS ${imgui_PREFIX}/share/doc/libimgui-dev/examples/backends
-              REQUIRED)
 
-    add_library(aglow_assets STATIC)
+    add_library(aglow_assets STATIC EXCLUDE_FROM_ALL)
     aglow_add_folders(aglow_assets src/assets)
     target_link_libraries(aglow_assets PUBLIC fmt::fmt
-                          PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer PkgConfig::stb
-                                  PkgConfig::webp tinyexr::tinyexr)
+                          PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+                                  OpenEXR::OpenEXR PkgConfig::stb PkgConfig::webp)
     target_include_directories(aglow_assets SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
     target_compile_definitions(aglow_assets PRIVATE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
+endif()
+
+if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
+    find_package(CLI11 REQUIRED)
+    find_package(Fontconfig REQUIRED)
+    find_package(glfw3 REQUIRED)
+    find_package(tomlplusplus REQUIRED)
+    find_library(CSV_LIBRARY csv REQUIRED)
+    pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+    find_path(IMGUI_BACKENDS_DIR imgui_impl_vulkan.cpp HINTS ${imgui_PREFIX}/share/doc/libimgui-dev/examples/backends
+              REQUIRED)
 
     add_library(aglow_renderer STATIC)
     aglow_add_folders(aglow_renderer src/renderer)
@@ -122,7 +126,8 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
     aglow_add_folders(aglow_cli apps/cli)
     set_target_properties(aglow_cli PROPERTIES OUTPUT_NAME aglow)
     target_compile_definitions(aglow_cli PRIVATE AGLOW_VERSION="${PROJECT_VERSION}")
-    target_link_libraries(aglow_cli PRIVATE aglow_objects aglow_bakefile_objects aglow_viewer CLI11::CLI11)
+    target_link_libraries(aglow_cli PRIVATE aglow_objects aglow_bakefile_objects aglow_viewer CLI11::CLI11
+                          ${CSV_LIBRARY})
 
     add_executable(aglow_noise)
     aglow_add_folders(aglow_noise apps/noise)
@@ -130,8 +135,11 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
 endif()
 
 if(AGLOW_BUILD_SANITISED)
-    add_executable(aglow_fuzz tests/fuzz/bakefile.cpp tests/bake_sections.cpp)
-    target_link_libraries(aglow_fuzz PRIVATE aglow_objects aglow_bakefile_objects aglow_internal -fsanitize=fuzzer)
+    add_executable(aglow_fuzz_bakefile tests/fuzz/bakefile.cpp tests/bake_sections.cpp)
+    target_link_libraries(aglow_fuzz_bakefile PRIVATE aglow_objects aglow_bakefile_objects aglow_internal
+                          -fsanitize=fuzzer)
+    add_executable(aglow_fuzz_gltf EXCLUDE_FROM_ALL tests/fuzz/gltf.cpp)
+    target_link_libraries(aglow_fuzz_gltf PRIVATE aglow_objects aglow_assets aglow_internal -fsanitize=fuzzer)
 endif()
 
 if(AGLOW_BUILD_SANITISED OR AGLOW_BUILD_TESTS)

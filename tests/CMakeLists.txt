@@ -8,13 +8,14 @@ aglow_compile_shader(aglow_tests ${CMAKE_CURRENT_SOURCE_DIR}/host_lookup.hlsl
                      ${PROJECT_BINARY_DIR}/generated/tests/host_lookup.hlsl.words -fshader-stage=compute
                      --target-env=vulkan1.1)
 target_link_libraries(aglow_tests PRIVATE aglow_objects aglow_bakefile_objects aglow_viewer draco::draco embree
-                      GTest::gmock GTest::gtest meshoptimizer::meshoptimizer PkgConfig::webp)
+                      GTest::gmock GTest::gtest meshoptimizer::meshoptimizer OpenEXR::OpenEXR PkgConfig::stb
+                      PkgConfig::webp)
 target_compile_definitions(aglow_tests PRIVATE AGLOW_COMMAND="$<TARGET_FILE:aglow_cli>"
                            AGLOW_NOISE_COMMAND="$<TARGET_FILE:aglow_noise>" AGLOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(aglow_tests aglow_cli aglow_noise)
 
 # These are only compiled here, so that they keep up.
-add_library(aglow_fuzz_check OBJECT fuzz/bakefile.cpp package/reader.cpp)
+add_library(aglow_fuzz_check OBJECT fuzz/bakefile.cpp fuzz/gltf.cpp package/reader.cpp)
 target_link_libraries(aglow_fuzz_check PRIVATE aglow_internal)
 
 # So that the linters know how the example is compiled.

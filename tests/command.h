@@ -74,7 +74,8 @@ protected:
         const Outcome outcome = aglow(arguments, environment);
         EXPECT_EQ(outcome.status, status) << arguments;
         EXPECT_THAT(outcome.err, HasSubstr(words)) << arguments;
-        EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+        const bool tellsOfDaylight = outcome.err.find("aglow: daylight is") != std::string::npos;
+        EXPECT_EQ(std::ranges::count(outcome.err, '\n'), tellsOfDaylight ? 2 : 1) << outcome.err;
         EXPECT_EQ(outcome.out, "");
     }
 

@@ -14,16 +14,36 @@ TEST_F(Command, SamplePrintsFramesAndFollowsChanges) {
               "5,0,31.4159,31.4159,31.4159\n5,1,31.4159,31.4159,31.4159\n");
 }
 
+TEST_F(Command, AChannelOfMinusZeroLeavesTheOthersLit) {
+    const std::string sample = "sample ground.obj --points up.csv --probe-spacing 4 --frames 8 --sun-irradiance 0 ";
+    EXPECT_EQ(output(sample + "--sky=1,-0,1"), output(sample + "--sky=1,0,1"));
+}
+
 TEST_F(Command, PointsAreReadAsPeopleSaveThem) {
     const std::string expected = output(skyOnly + "--points up.csv --frames 1");
-    for (const std::string_view text : {"\xEF\xBB\xBFX;Y;Z;NX;NY;NZ\r\n\r\n0;0;0;0;1;0\r\n-1,5;0;2;0;2;0\r\n;;;;;\r\n",
-                                        "0\t0\t0\t0\t1\t0\n-1.5\t0\t2\t0\t2\t0",
-                                        "name,ny,nx,nz,x,y,z\n\"a, b\",1,0,0,0,0,0\nc, \"2\",0,0,-1.5,0,2\n"}) {
+    for (const std::string_view text :
+         {"\xEF\xBB\xBFX;Y;Z;NX;NY;NZ\r\n\r\n0;0;0;0;1;0\r\n-1,5;0;2;0;2;0\r\n;;;;;\r\n",
+          "0\t0\t0\t0\t1\t0\n-1.5\t0\t2\t0\t2\t0", "name,ny,nx,nz,x,y,z\n\"a, b\",1,0,0,0,0,0\nc, \"2\",0,0,-1.5,0,2\n",
+          "Desks,2024\n//X,Y,Z,Nx,Ny,Nz,note\n0,0,0,0,1,0,24\" desk\n-1.5,0,2,0,2,0,b\n",
+          "x,y,z,nx,ny,nz,note\n0,0,0,0,1,0,a\n# a, \"b\n-1.5,0,2,0,2,0,\"by; the\n\"\"door\"\"\"\n",
+          "# axis\tny\tx\ty\tz\tnx\tnz\nY\t1\t0\t0\t0\t0\t0\n\t2\t-1.5\t0\t2\t0\t0\n"}) {
         scratch.write("other.csv", text);
         EXPECT_EQ(output(skyOnly + "--points other.csv --frames 1"), expected) << text;
     }
     scratch.write("bad.csv", "0,0,0,0,1,0\n0,0,zero,0,1,0\n");
     expectOneLine(skyOnly + "--points bad.csv", 1, "bad.csv, line 2: z is \"zero\"");
+    for (const char* last : {"b", "\"b\""}) {
+        scratch.write("bad.csv", fmt::format("x,y,z,nx,ny,nz,name\n0,0,0,0,1,0,\"a\n1,0,0,0,1,0,{}\n", last));
+        expectOneLine(skyOnly + "--points bad.csv", 1, "bad.csv, line 2: a quote is not closed");
+    }
+    scratch.write("bad.csv", "name,x,y,z,nx,ny,nz\na,0.5,0,0,0,1,0\nTotal,0.5,0,0,0,1,0\n");
+    expectOneLine(skyOnly + "--points bad.csv", 1, "line 3: it looks like a row of totals");
+    scratch.write("bad.csv", "0.5,0,0,0,1,0\n\"1,234\",0,0,0,1,0\n");
+    expectOneLine(skyOnly + "--points bad.csv", 1, "line 2: its numbers hold both");
+    scratch.write("bad.csv", "\"1,200\",0,0,0,1,0\n");
+    expectOneLine(skyOnly + "--points bad.csv", 1, "two readings");
+    scratch.write("bad.csv", "0 0 0 0 1 0\n0,0,0,0,1,0\n");
+    expectOneLine(skyOnly + "--points bad.csv", 1, "line 1: it has 1 fields");
     scratch.write("bad.csv", "sep=,\n# A remark!\n#REF!,0,0,0,1,0\n");
     expectOneLine(skyOnly + "--points bad.csv", 1, "bad.csv, line 3: x is");
 }
@@ -33,7 +53,7 @@ TEST_F(Command, AConfigFileSetsAnyOptionAndFlagsWin) {
     assets::writeLinearPicture(scratch.path("level/black.exr"), {1, 1, {0, 0, 0}});
     scratch.write("level/a.toml", "\xEF\xBB\xBFpoints = '../up.csv'\r\nsky = 'black.exr'\r\nframes = 9\r\nQuality = "
                                   "'LOW'\r\nalpha_masks = false\r\n"
-                                  "eye = [0, -1.5, 2]\r\nat = [\r\n  '1:sky=1,1,1',\r\n]\r\n");
+                                  "eye = [0, -1.5, 2]\r\nat = [\r\n  '0:sky=black.exr',\r\n  '1:sky=1,1,1',\r\n]\r\n");
     EXPECT_EQ(output(skyOnly + "--frames 2 --config level/a.toml --every 1"),
               "frame,point,r,g,b\n1,0,0,0,0\n1,1,0,0,0\n2,0,3.14159,3.14159,3.14159\n2,1,3.14159,3.14159,3.14159\n");
     scratch.write("b.toml", "frames = 1\nsun-angel = 2\n");

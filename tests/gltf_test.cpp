@@ -112,9 +112,10 @@ TEST_F(GltfAssets, MaterialsLightsAndCamerasFollowTheLightModel) {
         "materials": [
             {"pbrMetallicRoughness": {"baseColorFactor": [0.5, 0.25, 1, 0.75], "baseColorTexture":
                 {"index": 0, "extensions": {"KHR_texture_transform": {"offset": [1, 2], "scale": [3, 4]}}}},
-             "alphaMode": "BLEND", "doubleSided": true, "emissiveFactor": [1, 0.5, 0], "emissiveTexture": {"index": 1},
+             "alphaMode": "BLEND", "doubleSided": true, "emissiveFactor": [1, 0.5, 0], "emissiveTexture": {"index": 0},
              "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 4}}},
-            {"extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}}],
+            {"pbrMetallicRoughness": {"metallicFactor": 0}, "emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 1},
+             "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}}],
         "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}],
         "extensions": {"KHR_lights_punctual": {"lights": [
             {"type": "spot", "color": [1, 0.5, 0], "intensity": 6, "range": 9, "spot": {"outerConeAngle": 0.5}}]}}})"));
@@ -122,10 +123,14 @@ TEST_F(GltfAssets, MaterialsLightsAndCamerasFollowTheLightModel) {
     gltf["nodes"][0]["extensions"]["KHR_lights_punctual"]["light"] = 0;
     const Model model = load();
 
-    EXPECT_EQ(
-        model.materials[0].material,
-        (Material{
-            {0.5F, 0.25F, 1}, {{}, Wrap::Clamp, Wrap::Mirror, {3, 0, 1, 0, 4, 2}}, 0.75F, 0.5F, {4, 2, 0}, {}, true}));
+    EXPECT_EQ(model.materials[0].material, (Material{{0.5F, 0.25F, 1},
+                                                     {{}, Wrap::Clamp, Wrap::Mirror, {3, 0, 1, 0, 4, 2}},
+                                                     0.75F,
+                                                     0.5F,
+                                                     {4, 2, 0},
+                                                     {{}, Wrap::Clamp, Wrap::Mirror},
+                                                     true}));
+    EXPECT_EQ(model.materials[1].material.emission, grey(0));
     EXPECT_THAT(model.textures[*model.materials[0].albedoTexture].picture.pixels, ElementsAre(1, 2, 3, 4));
     EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("gone.png")));
     EXPECT_LT(model.materials[1].material.alpha, model.materials[1].material.alphaCutoff);
@@ -166,6 +171,13 @@ TEST_F(GltfAssets, MeshoptBuffersAreUnpacked) {
     gltf["bufferViews"][0]["extensions"]["EXT_meshopt_compression"] = packing;
     EXPECT_EQ(load().meshes[0].positions, plain.meshes[0].positions);
     expectRefusal("/bufferViews/0/extensions/EXT_meshopt_compression/byteLength", 9, "meshopt");
+
+    // Under its later name, and with a placeholder that is not tagged as one.
+    gltf["bufferViews"][0]["extensions"] = {{"KHR_meshopt_compression", packing}};
+    gltf["bufferViews"][0]["buffer"] = 1;
+    gltf["buffers"].push_back({{"byteLength", 64}});
+    gltf["extensionsRequired"] = {"KHR_meshopt_compression"};
+    EXPECT_EQ(load().meshes[0].positions, plain.meshes[0].positions);
 }
 
 TEST_F(GltfAssets, DracoMeshesAreUnpacked) {
@@ -278,6 +290,75 @@ TEST_F(GltfAssets, ReferencesReachOnlyRegularFiles) {
     expectRefusal("/buffers/0/uri", "https://example.invalid/far.bin", "network");
     gltf["extensionsUsed"] = {"VENDOR_sparkle"};
     EXPECT_THAT(load().warnings, ElementsAre(HasSubstr("VENDOR_sparkle")));
+}
+
+TEST_F(GltfAssets, ATextFileIsNoBuffer) {
+    std::filesystem::create_directory(scratch.path("level"));
+    const auto loadFrom = [&](const std::string& name, const std::string& bytes) {
+        scratch.write("level/" + name, bytes);
+        gltf["buffers"][0]["uri"] = name;
+        return assets::loadModel(scratch.write("level/a.gltf", gltf.dump()));
+    };
+    EXPECT_THAT(loadFrom("../shared.bin", buffer).notices, ElementsAre(HasSubstr("shared.bin")));
+    EXPECT_THAT(loadFrom("own.data", buffer).notices, ElementsAre());
+    for (const char* name : {"../notes.txt", "../notes.bin", "notes.txt"}) {
+        EXPECT_THAT([&] { loadFrom(name, std::string(99, 'a')); },
+                    testing::ThrowsMessage<std::runtime_error>(HasSubstr("no buffer")));
+    }
+    EXPECT_THROW(loadFrom("../keys.db", buffer), std::runtime_error);
+}
+
+TEST_F(GltfAssets, AHiddenNodeTakesItsMeshesAndLampsWithItButNoCamera) {
+    gltf.merge_patch(json::parse(R"({
+        "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}],
+        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point"}]}}})"));
+    gltf["nodes"][0]["extensions"]["KHR_node_visibility"]["visible"] = false;
+    gltf["nodes"][1]["extensions"]["KHR_lights_punctual"]["light"] = 0;
+    gltf["nodes"][1]["camera"] = 0;
+    const Model model = load();
+    EXPECT_TRUE(model.instances.empty() && model.lights.empty());
+    EXPECT_EQ(model.cameras.size(), 1U);
+    EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("hidden")));
+}
+
+TEST_F(GltfAssets, RareButValidFormsAreRead) {
+    scratch.write("a.ktx2", "\xABKTX 20\xBB");
+    assets::writePng(scratch.path("dot.png"), {1, 1, {1, 2, 3, 4}});
+    gltf.merge_patch(json::parse(R"({
+        "extensionsRequired": ["KHR_materials_unlit", "KHR_texture_basisu"],
+        "images": [{"uri": "a.ktx2"}, {"uri": "dot.png"}],
+        "textures": [{"extensions": {"KHR_texture_basisu": {"source": 0}}}, {"source": 1.0, "sampler": 0}],
+        "samplers": [{"magFilter": 9728}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}},
+                      {"extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseTexture":
+                          {"index": 1, "extensions": {"KHR_texture_transform": {"offset": [0.5, 0]}}}}}}]})"));
+    primitive()["material"] = 1.0;
+    gltf["accessors"][2].erase("bufferView");
+    const json indices = {{"bufferView", 1}, {"componentType", 5123}};
+    gltf["accessors"][2]["sparse"] = {{"count", 4}, {"indices", indices}, {"values", {{"bufferView", 1}}}};
+    const Model model = load();
+    EXPECT_THAT(model.meshes.at(0).indices, ElementsAre(0, 1, 2, 1, 3, 2));
+    EXPECT_EQ(model.instances.at(0).material, 1U);
+    EXPECT_EQ(model.materials[1].material.albedoTexture.textureFromUv[2], 0.5F);
+    EXPECT_EQ(model.textures.at(0).source.magFilter, TextureFilter::Nearest);
+    EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("KHR_materials_unlit"), HasSubstr("KTX2")));
+    expectRefusal("/asset/version", "1.0", "export it again");
+}
+
+TEST_F(GltfAssets, GlassIsWhereTransmissionIsAndMetalIsNot) {
+    // Red is transmission and blue is metal. Alpha means nothing to an opaque material.
+    assets::writePng(scratch.path("a.png"), {3, 1, {0, 0, 0, 0, 255, 0, 0, 255, 255, 0, 255, 255}});
+    gltf.merge_patch(json::parse(R"({
+        "images": [{"uri": "a.png"}], "textures": [{"source": 0}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicRoughnessTexture": {"index": 0}},
+                       "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1, "transmissionTexture": {"index": 0}}}},
+                      {"extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}}]})"));
+    const Model model = load();
+    EXPECT_THAT(model.textures.at(0).picture.pixels, ElementsAre(0, 0, 0, 255, 255, 0, 0, 0, 255, 0, 255, 255));
+    EXPECT_EQ(model.materials[0].material.alphaCutoff, 0.5F);
+    EXPECT_EQ(model.materials[1].material.alphaCutoff, 0);
+    gltf["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["texCoord"] = 1;
+    EXPECT_THAT(load().warnings, ElementsAre(HasSubstr("is opaque")));
 }
 
 TEST_F(GltfAssets, WhatIsPastALimitIsRefusedBeforeItIsRead) {

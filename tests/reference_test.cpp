@@ -122,12 +122,37 @@ TEST(Reference, AThousandLampsGiveTheSumOfTheirLight) {
     EXPECT_NEAR(meanOf(picture.pixels), exact, 0.02 * exact);
 }
 
+TEST(Reference, APointIsLiftedByItsOwnSurroundingsScale) {
+    Model model;
+    assets::addObject(model, "ground", quad({-5e4F, -1, -5e4F}, {0, 0, 1e5F}, {1e5F, 0, 0}), {.albedo = grey(0)});
+    assets::addObject(model, "drawer", room({0, 0, 0}, {1, 0.1F, 1}), {.albedo = grey(0)});
+    Rig rig(model, Gi::Reference);
+    orThrow(rig.scene.setSky({grey(1)}));
+    // In the sealed drawer, and then a hair under its top and under the ground, as rounding leaves a point.
+    rig.measureAt({{{0.5, 0, 0.5}}, {{0.5, 0.05, 0.5}}, {{0.5, 0.099995, 0.5}}, {{900, -1.0001, 0}}});
+    EXPECT_THAT(rig.run(16), testing::Pointwise(testing::FloatNear(0.01F), std::vector{0.0F, 0.0F, pi, pi}));
+}
+
+TEST(Reference, TooManyEmissiveTrianglesAreRefusedWithTheLimit) {
+    Model model;
+    ModelMesh ball;
+    assets::addSphere(ball, vec3(0), 1, 256);
+    assets::addObject(model, "ball", ball, {.emission = grey(1)});
+    const size_t most = host().context().internal()->limits.maxStorageBufferRange / sizeof(scene::Emitter);
+    model.instances.resize(2 * most / model.triangleCount(), model.instances[0]);
+    Rig rig(model, Gi::Reference);
+    host().frame([&](VkCommandBuffer commands) {
+        EXPECT_TRUE(
+            failsWith(rig.scene.record(commands), ErrorCode::LimitExceeded, std::to_string(most) + ": let fewer"));
+    });
+}
+
 TEST(Reference, AlbedoIsFactorTimesTextureTimesVertexColour) {
     Model model;
     ModelMesh floor = quad({0, 0, 0}, {0, 0, 1}, {1, 0, 0}); // u runs along Z.
     floor.colors.assign(4, {1, 0.25F, 1, 1});
     assets::addObject(model, "floor", floor, {.albedo = {1, 1, 0.5F}, .emission = grey(2)});
-    model.textures.push_back({"pair", "", {2, 1, {255, 255, 255, 255, 188, 188, 188, 255}}});
+    model.textures.push_back({{2, 1, {255, 255, 255, 255, 188, 188, 188, 255}}});
     model.materials[0].albedoTexture = model.materials[0].emissiveTexture = 0;
     Rig rig(model, Gi::None);
     const auto expectAlbedo = [&](float z, const vec3& albedo) {

@@ -167,7 +167,7 @@ Model floorOf(const Material& material) {
 
 TEST(Tracer, AlphaBelowTheCutoffIsAHoleToEveryRay) {
     Model model = floorOf({.alphaCutoff = 0.5F});
-    model.textures.push_back({"half", "", {2, 1, {255, 255, 255, 0, 255, 255, 255, 255}}});
+    model.textures.push_back({{2, 1, {255, 255, 255, 0, 255, 255, 255, 255}}});
     model.materials[0].albedoTexture = 0;
     Rig rig(model, Gi::None);
     for (const float x : {0.0F, 10.0F}) { // In the static tree, then as an instance.

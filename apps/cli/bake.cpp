@@ -19,8 +19,12 @@ void bake(Settings settings) {
         }
     }
 
+    // A level's config file may name these. Baking reads none of them, and may well replace the bake.
     settings.gi = renderer::Gi::None;
-    Stage stage(std::move(settings), false);
+    settings.baked.clear();
+    settings.sky = {};
+    settings.changes.clear();
+    Stage stage(std::move(settings), {.outputs = {output}});
     const Bake baked = stage.bake();
     stage.finish();
     Json report = describeBake(baked.index);

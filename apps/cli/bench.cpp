@@ -106,7 +106,7 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
     const uint32_t warmup = settings.warmup;
     const uint32_t frames = settings.frames;
     const bool timestamps = settings.timestamps;
-    Stage stage(std::move(settings), timestamps);
+    Stage stage(std::move(settings), {.timePasses = timestamps});
     renderer::Renderer renderer = stage.createRenderer();
     const assets::Viewpoint start = stage.shot().viewpoint;
     const auto probes = [&] {

@@ -21,7 +21,8 @@ std::vector<assets::ModelCamera> camerasOf(Stage& stage) {
     std::vector<assets::ModelCamera> cameras =
         stage.settings.camera.empty() ? stage.model().cameras : std::vector{*stage.level().camera(stage.settings)};
     if (cameras.empty()) {
-        for (const assets::Viewpoint& viewpoint : assets::viewpointsInside(stage.model(), stage.settings.views)) {
+        for (const assets::Viewpoint& viewpoint :
+             assets::viewpointsInside(stage.model(), stage.shot().viewpoint, stage.settings.views)) {
             cameras.push_back({"", viewpoint});
         }
     }
@@ -147,7 +148,7 @@ void check(Settings settings) {
     assets::requireWritable(page);
 
     settings.fps = 0; // Both pictures must show one moment.
-    Stage stage(std::move(settings), false);
+    Stage stage(std::move(settings), {.outputs = {page}});
     Json views = Json::array();
     std::vector<ViewPictures> pictures;
     double worst = 0;

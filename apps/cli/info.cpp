@@ -22,6 +22,7 @@ Json describeDevices() {
 Json describeScene(const Settings& settings) {
     const assets::Model model = assets::loadModel(settings.scene, settings.load);
     std::ranges::for_each(model.warnings, warn);
+    std::ranges::for_each(model.notices, tell);
     const WorldBox bounds = model.bounds();
     const auto emits = [](const assets::ModelMaterial& entry) { return entry.material.emission != Rgb{}; };
     Json scene = {{"triangles", model.triangleCount()},

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "common/config.h"
 #include "common/text.h"
+#include "renderer/capacity.h"
 #include "viewer/view.h"
 
 #include <CLI/CLI.hpp>
@@ -83,6 +84,9 @@ Request requestOf(const Call& call, Command command, const std::string& name) {
     const Settings settings = settingsOf(request);
     if (command != Info && command != View && settings.scene.empty()) {
         throw UsageError(name + " needs a scene: a file, or the built-in cornell or atrium");
+    }
+    if ((command & (Render | Bench | Check)) != 0) {
+        renderer::checkedPictureSize(settings.size);
     }
     if (settings.changes.lower_bound(settings.frames + (command == Bench ? settings.warmup : 0)) !=
         settings.changes.end()) {

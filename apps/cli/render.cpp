@@ -40,9 +40,17 @@ void render(Settings settings) {
         warn("only the last frame is written: a sequence needs #### in its name, and --fps or --every");
     }
 
-    Stage stage(std::move(settings), false);
-    const uint32_t frames = stage.settings.frames;
-    const uint32_t every = isSequence ? std::max(stage.settings.every, 1U) : frames;
+    const uint32_t frames = settings.frames;
+    const uint32_t every = isSequence ? std::max(settings.every, 1U) : frames;
+    const auto pathOf = [&](uint32_t picture) { return isSequence ? *numbered(output, picture) : output; };
+    std::vector<std::filesystem::path> replaced;
+    for (uint32_t picture = 1; picture <= (frames + every - 1) / every; ++picture) {
+        if (std::filesystem::exists(pathOf(picture))) {
+            replaced.push_back(pathOf(picture));
+        }
+    }
+
+    Stage stage(std::move(settings), {.outputs = replaced});
     if (isSequence) {
         stage.heldFrames = stage.settings.gi != renderer::Gi::Reference ? stage.settings.warmup : 0;
         stage.framesPerPose = every;
@@ -54,7 +62,7 @@ void render(Settings settings) {
         stage.frame([&](VkCommandBuffer commands) { renderer.record(commands, stage.shot()); });
         if (const uint32_t frame = run - stage.heldFrames;
             run > stage.heldFrames && (frame % every == 0 || frame == frames)) {
-            writePicture(isSequence ? *numbered(output, ++pictures) : output, stage.host(), renderer);
+            writePicture(pathOf(++pictures), stage.host(), renderer);
             if (!stage.settings.exposure) { // A sequence shares its first picture's.
                 stage.settings.exposure = renderer.exposureStops(stage.host());
             }
@@ -62,6 +70,10 @@ void render(Settings settings) {
         progress.show(run);
     }
     stage.finish();
+    if (!stage.settings.exposure && stage.settings.aov == renderer::Aov::Color) {
+        warn("the picture is black: no light reaches the view. Add a lamp, or let light through a roof or a sky dome "
+             "with its `shadow` and `bounce` edits");
+    }
 }
 
 } // namespace aglow::app

@@ -16,12 +16,10 @@ void sample(Settings settings) {
     for (const renderer::Point& point : points) {
         centroid += point.position / static_cast<double>(points.size());
     }
-    settings.eye = settings.eye.value_or(centroid);
-    settings.target = settings.target.value_or(centroid); // Unused, but spares the search for one.
     const uint32_t frames = settings.frames;
     const uint32_t every = settings.every != 0 ? settings.every : frames;
 
-    Stage stage(std::move(settings), false);
+    Stage stage(std::move(settings), {.focus = centroid});
     renderer::PointSampler sampler(stage.lighting(), points);
     Progress progress(frames);
     for (uint32_t frame = 1; frame <= frames; ++frame) {

@@ -1,26 +1,32 @@
 #include "cli/stage.h"
 
+#include "assets/files.h"
 #include "cli/pieces.h"
 #include "cli/progress.h"
 #include "common/bakes.h"
+#include "common/outputs.h"
 #include "renderer/baking.h"
 
 #include <future>
 
 namespace aglow::app {
 
-Stage::Stage(Settings initial, bool timePasses) : settings(std::move(initial)) {
+Stage::Stage(Settings initial, const StageOptions& options) : settings(std::move(initial)), focus_(options.focus) {
+    std::ranges::for_each(skyFilesOf(settings), assets::requireReadable);
     // A driver takes about as long to start as a scene to load.
-    const renderer::HostOptions options = validation_.hostOptions(settings, timePasses);
-    auto opening = std::async(std::launch::async, [&] { return std::make_unique<renderer::Host>(options); });
+    const renderer::HostOptions hostOptions = validation_.hostOptions(settings, options.timePasses);
+    auto opening = std::async(std::launch::async, [&] { return std::make_unique<renderer::Host>(hostOptions); });
     std::optional<Bake> stored = settings.gi == renderer::Gi::Prt && !settings.baked.empty()
                                      ? std::optional(readBake(settings.baked))
                                      : std::nullopt;
     assets::Model model = assets::loadModel(settings.scene, settings.load);
+    requireSafeToWrite(options.outputs, settings, model);
     std::ranges::for_each(model.warnings, warn);
+    std::ranges::for_each(model.notices, tell);
     cutTriangles(model, settings.pieces);
     host_ = opening.get();
-    level_.emplace(host_->context(), std::move(model), settings);
+    level_.emplace(host_->context(), std::move(model), settings, focus());
+    level_->readSky(settings);
     std::ranges::for_each(level_->props().warningsAbout(settings.edits), warn);
     light(std::move(stored));
 }
@@ -63,12 +69,15 @@ void Stage::frame(const std::function<void(VkCommandBuffer)>& record) {
     }
     const uint32_t poses = counted / framesPerPose;
     level_->update(settings, settings.time + (settings.fps > 0 ? poses / double{settings.fps} : 0));
+    if (const std::string notice = lighting_->frame() == 0 ? level_->daylightNotice(settings) : ""; !notice.empty()) {
+        tell(notice);
+    }
     if (Prt* prt = lighting_->prt()) {
         orThrow(prt->setOptions(settings.prt));
     }
     host_->frame([&](VkCommandBuffer commands) {
         const auto start = std::chrono::steady_clock::now();
-        lighting_->record(commands, shot().viewpoint.eye);
+        lighting_->record(commands, focus() ? *focus() : shot().viewpoint.eye);
         record(commands);
         recordingTime = std::chrono::steady_clock::now() - start;
     });

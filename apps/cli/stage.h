@@ -7,10 +7,16 @@
 
 namespace aglow::app {
 
+struct StageOptions {
+    std::vector<std::filesystem::path> outputs; ///< That the command will write. None may be one of its inputs.
+    std::optional<dvec3> focus;                 ///< Of the probes, in place of a camera, unless `--eye` is given.
+    bool timePasses = false;
+};
+
 /// A level on a device of its own, with a technique that lights it: what each command that runs frames begins with.
 class Stage {
 public:
-    Stage(Settings initial, bool timePasses);
+    Stage(Settings initial, const StageOptions& options);
 
     /// Makes the changes that are due, then runs a frame: the lighting's part, then what `record` adds.
     void frame(const std::function<void(VkCommandBuffer)>& record);
@@ -33,8 +39,10 @@ public:
     renderer::Milliseconds recordingTime{}; ///< On the CPU, of the last frame.
 
 private:
+    std::optional<dvec3> focus() const { return settings.eye ? settings.eye : focus_; }
     void light(std::optional<Bake> stored);
 
+    std::optional<dvec3> focus_;
     Validation validation_;
     std::unique_ptr<renderer::Host> host_;
     std::optional<Level> level_;

@@ -1,6 +1,8 @@
 #include "common/config.h"
 
 #include "assets/files.h"
+#include "assets/references.h"
+#include "common/config_layout.h"
 #include "common/values.h"
 
 #include <toml++/toml.h>
@@ -41,8 +43,15 @@ std::string nameOf(const toml::key& key) {
     return name;
 }
 
-bool namesFile(const Setting& setting, std::string_view text) {
-    return setting.value.form.ends_with("FILE") && !toNumber(split(text, ",").front());
+// Where a file's name begins in an option's text, if it ends in one. An `at` may end in a sky's.
+std::optional<size_t> startOfFile(const Setting& setting, std::string_view text) {
+    constexpr std::string_view laterSky = ":sky=";
+    const size_t start = setting.name == "at" ? text.find(laterSky) : 0;
+    if (setting.name == "at" ? start == std::string_view::npos : !setting.value.form.ends_with("FILE")) {
+        return std::nullopt;
+    }
+    const size_t name = start + (setting.name == "at" ? laterSky.size() : 0);
+    return toNumber(split(text.substr(name), ",").front()) ? std::nullopt : std::optional(name);
 }
 
 void parseField(const Field& /*field*/, const std::string& text, bool& value) {
@@ -63,55 +72,73 @@ void parseField(const Field& field, const std::string& text, vec3& value) {
 
 class ConfigReader {
 public:
-    ConfigReader(fs::path folder, Request& request) : folder_(std::move(folder)), request_(request) {}
+    ConfigReader(fs::path path, Request& request) : path_(std::move(path)), request_(request) {}
 
-    void read(const toml::table& document) {
+    void read(std::string_view text) {
+        try {
+            readDocument(toml::parse(text));
+        } catch (const toml::parse_error& error) {
+            throw UsageError(
+                fmt::format("{}, line {}: {}", path_.string(), error.source().begin.line, error.description()));
+        } catch (const UsageError& error) {
+            throw UsageError(fmt::format("{}, line {}: {}", path_.string(), line_, error.what()));
+        }
+    }
+
+    std::map<ConfigKey, uint32_t> lines; ///< On which each key stands.
+
+private:
+    void readDocument(const toml::table& document) {
         for (const auto& [key, node] : document) {
-            line = key.source().begin.line;
+            line_ = key.source().begin.line;
             const std::string name = nameOf(key);
             if (name == "objects") {
-                readEdits(node, request_.edits.objects);
+                readEdits(name, node, request_.edits.objects);
             } else if (name == "lamps") {
-                readEdits(node, request_.edits.lamps);
+                readEdits(name, node, request_.edits.lamps);
             } else if (node.is_table()) {
                 throw UsageError(fmt::format("options stand outside any table, and there is no table {}{}", name,
                                              suggestion(name, {"objects", "lamps"})));
             } else {
+                lines[{name}] = line_;
                 readOption(settingNamed(name), partsOf(node));
             }
         }
     }
 
-    uint32_t line = 0;
-
-private:
     void readOption(const Setting& setting, std::vector<std::string> parts) {
         if (setting.name != "at") {
             parts = {fmt::format("{}", fmt::join(parts, setting.name == "size" ? "x" : ","))};
         }
-        for (const std::string& text : parts) {
-            request_.options.push_back({&setting, namesFile(setting, text) ? fileOf(setting, text).string() : text});
+        for (std::string& text : parts) {
+            if (const std::optional<size_t> start = startOfFile(setting, text)) {
+                text = text.substr(0, *start) + fileOf(setting, text.substr(*start)).string();
+            }
+            request_.options.push_back({&setting, text, false, path_.string()});
             Settings trial;
             setting.apply(trial, request_.options.back().text);
         }
     }
 
     fs::path fileOf(const Setting& setting, const std::string& text) const {
-        return setting.name == "output" ? folder_ / text : assets::findReferenced(folder_, text);
+        const fs::path folder = path_.parent_path();
+        const fs::path found = setting.name == "output" ? folder / text : assets::FileFinder().find(folder, text);
+        // Stored files may hold an `at` whose sky is relative to the working directory.
+        return setting.name == "at" && !fs::exists(found) && fs::exists(text) ? fs::path(text) : found;
     }
 
     template <typename Edit>
-    void readEdits(const toml::node& node, std::map<std::string, Edit>& edits) {
+    void readEdits(const std::string& kind, const toml::node& node, std::map<std::string, Edit>& edits) {
         const auto tableOf = [](const toml::node& entry) -> const toml::table& {
             return entry.is_table() ? *entry.as_table()
                                     : throw UsageError("edits stand in tables such as [objects.\"Door\"]");
         };
         for (const auto& [part, fields] : tableOf(node)) {
-            line = part.source().begin.line;
+            const std::string name(part.str());
+            lines[{kind, name}] = line_ = part.source().begin.line;
             for (const auto& [key, value] : tableOf(fields)) {
-                line = key.source().begin.line;
-                readField(nameOf(key), fmt::format("{}", fmt::join(partsOf(value), ",")),
-                          edits[std::string(part.str())]);
+                lines[{kind, name, nameOf(key)}] = line_ = key.source().begin.line;
+                readField(nameOf(key), fmt::format("{}", fmt::join(partsOf(value), ",")), edits[name]);
             }
         }
     }
@@ -129,8 +156,9 @@ private:
         }
     }
 
-    fs::path folder_;
+    fs::path path_;
     Request& request_;
+    uint32_t line_ = 0;
 };
 
 std::string quoted(const std::string& text) {
@@ -152,8 +180,8 @@ std::string tomlOf(const vec3& v) {
 }
 
 std::string tomlOf(const Setting& setting, const std::string& text, const fs::path& folder) {
-    if (namesFile(setting, text)) {
-        return quoted(fs::proximate(text, folder).generic_string());
+    if (const std::optional<size_t> start = startOfFile(setting, text)) {
+        return quoted(text.substr(0, *start) + fs::proximate(text.substr(*start), folder).generic_string());
     }
     std::vector<double> numbers;
     for (const std::string_view part : split(text, ",")) {
@@ -166,35 +194,19 @@ std::string tomlOf(const Setting& setting, const std::string& text, const fs::pa
 }
 
 template <typename Edit>
-std::string tablesOf(const char* kind, std::map<std::string, Edit> edits) {
-    std::string text;
-    for (auto& [name, edit] : edits) {
-        if (edit != Edit()) {
-            text += fmt::format("\n[{}.{}]\n", kind, quoted(name));
-            edit.forEachField([&](const Field& field, const auto& value) {
-                text += fmt::format("{} = {}\n", field.name, tomlOf(value));
+void addTables(const std::string& kind, std::map<std::string, Edit> edits, std::vector<ConfigLine>& lines) {
+    for (auto& entry : edits) {
+        if (const std::string& name = entry.first; entry.second != Edit()) {
+            lines.push_back({{kind, name}, fmt::format("[{}.{}]", kind, quoted(name))});
+            entry.second.forEachField([&](const Field& field, const auto& value) {
+                lines.push_back({{kind, name, field.name}, fmt::format("{} = {}", field.name, tomlOf(value))});
             });
         }
     }
-    return text;
 }
 
-} // namespace
-
-void readConfig(const fs::path& path, Request& request) {
-    ConfigReader reader(path.parent_path(), request);
-    try {
-        reader.read(toml::parse(assets::readText(path)));
-    } catch (const toml::parse_error& error) {
-        throw UsageError(fmt::format("{}, line {}: {}", path.string(), error.source().begin.line, error.description()));
-    } catch (const UsageError& error) {
-        throw UsageError(fmt::format("{}, line {}: {}", path.string(), reader.line, error.what()));
-    }
-    request.configs.push_back(path.string());
-}
-
-void writeConfig(const fs::path& path, const Request& request) {
-    std::string text;
+std::vector<ConfigLine> linesOf(const Request& request, const fs::path& path) {
+    std::vector<ConfigLine> lines;
     for (const Setting& setting : allSettings()) {
         std::vector<std::string> values;
         for (const Request::Option& option : request.options) {
@@ -203,11 +215,39 @@ void writeConfig(const fs::path& path, const Request& request) {
             }
         }
         if (!values.empty()) {
-            text += setting.name == "at" ? fmt::format("at = [{}]\n", fmt::join(values, ", "))
-                                         : fmt::format("{} = {}\n", setting.name, values.back());
+            lines.push_back({{setting.name},
+                             setting.name == "at" ? fmt::format("at = [{}]", fmt::join(values, ", "))
+                                                  : fmt::format("{} = {}", setting.name, values.back())});
         }
     }
-    assets::writeFile(path, text + tablesOf("objects", request.edits.objects) + tablesOf("lamps", request.edits.lamps));
+    addTables("objects", request.edits.objects, lines);
+    addTables("lamps", request.edits.lamps, lines);
+    return lines;
+}
+
+} // namespace
+
+void readConfig(const fs::path& path, Request& request) {
+    ConfigReader(path, request).read(assets::readText(path));
+    request.configs.push_back(path.string());
+}
+
+void writeConfig(const fs::path& path, const Request& request) {
+    const std::string oldText = fs::exists(path) ? assets::readText(path) : "";
+    Request old;
+    ConfigReader reader(path, old);
+    reader.read(oldText);
+    assets::writeFile(path, layOutLike(linesOf(request, path), oldText, reader.lines));
+}
+
+std::optional<std::string> valuesInConfig(const fs::path& path) {
+    Request request;
+    try {
+        readConfig(path, request);
+    } catch (const std::runtime_error&) {
+        return std::nullopt;
+    }
+    return layOutLike(linesOf(request, path), "", {});
 }
 
 } // namespace aglow::app

@@ -9,7 +9,11 @@ namespace aglow::app {
 
 void readConfig(const std::filesystem::path& path, Request& request);
 
-/// Leaves out what was typed for this run alone, such as the device.
+/// Leaves out what was typed for this run alone, such as the device. If the file exists, it must be a sound config
+/// file, and keeps its comments and its order.
 void writeConfig(const std::filesystem::path& path, const Request& request);
+
+/// What a file sets, in a form that is free of its comments and its order. Nothing if it is no sound config file.
+std::optional<std::string> valuesInConfig(const std::filesystem::path& path);
 
 } // namespace aglow::app

@@ -1,18 +1,16 @@
 #include "common/level.h"
 
+#include "assets/daylight.h"
 #include "assets/files.h"
 #include "assets/framing.h"
 #include "common/text.h"
+#include "renderer/capacity.h"
 
 #include <fmt/format.h>
 #include <glm/gtx/rotate_vector.hpp>
 
 namespace aglow::app {
 namespace {
-
-constexpr dvec3 daylightToSun(-0.22, 0.92, 0.33);
-constexpr vec3 daylightSun(10, 9.4F, 8.4F);
-constexpr vec3 daylightSky(0.35F, 0.5F, 0.8F);
 
 std::string skyFileOf(const Settings& settings) {
     const std::string* file = std::get_if<std::string>(&settings.sky);
@@ -21,21 +19,20 @@ std::string skyFileOf(const Settings& settings) {
 
 } // namespace
 
-Level::Level(Context& context, assets::Model model, const Settings& settings) try
-    : model_(std::move(model)), scene_(orThrow(Scene::create(context, assets::sceneOptionsFor(model_)))),
-      props_(model_, scene_, settings.alphaMasks), wantsDaylight_(!model_.hasOwnLight()) {
+Level::Level(Context& context, assets::Model model, const Settings& settings, std::optional<dvec3> focus) try
+    : model_(std::move(model)), scene_(renderer::createSceneFor(model_, context)),
+      props_(model_, scene_, settings.alphaMasks), aspect_(static_cast<double>(settings.size.x) / settings.size.y) {
     props_.update(settings, settings.time);
-    const dvec3 eye = viewpoint(settings).eye;
+    const dvec3 eye = focus ? *focus : viewpoint(settings).eye;
     if (const std::optional<Box> bounds = scene_.bounds()) {
         orThrow(scene_.setOrigin(toPosition(glm::clamp(eye, toGlm(bounds->min), toGlm(bounds->max)))));
-    } else if (model_.rig.tracks.empty()) {
+    } else if (model_.rig.tracks.empty() && !model_.instances.empty()) {
         throw std::runtime_error(settings.scene + ": none of its triangles has any area");
     }
 } catch (const Failure& failure) {
     const bool isLarge = failure.code() == ErrorCode::LimitExceeded;
     throw std::runtime_error(
-        fmt::format("{}: {}{}", settings.scene, failure.what(),
-                    isLarge ? "; decimate the scene, instance what repeats, or use another --device" : ""));
+        fmt::format("{}: {}{}", settings.scene, failure.what(), isLarge ? ", or use another --device" : ""));
 }
 
 const assets::ModelCamera* Level::camera(const Settings& settings) const {
@@ -63,7 +60,7 @@ const assets::ModelCamera* Level::camera(const Settings& settings) const {
 assets::Viewpoint Level::viewpoint(const Settings& settings) const {
     const assets::ModelCamera* own = camera(settings);
     if (own == nullptr && !fitted_ && !(settings.eye && settings.target)) {
-        fitted_ = assets::defaultViewpoint(model_);
+        fitted_ = assets::defaultViewpoint(model_, aspect_);
     }
     assets::Viewpoint view =
         ownViewpoint.value_or(own != nullptr ? own->viewpoint : fitted_.value_or(assets::Viewpoint()));
@@ -83,27 +80,62 @@ assets::Viewpoint Level::viewpoint(const Settings& settings) const {
     return view;
 }
 
+bool Level::needsDaylight(const Settings& settings) const {
+    if (!model_.hasOwnLight()) {
+        return true;
+    }
+    const assets::Viewpoint view = viewpoint(settings); // `sample` does not need it to face anywhere.
+    return !assets::ownLightsLightView(model_, view.eye != view.target ? view : assets::defaultViewpoint(model_),
+                                       aspect_);
+}
+
+bool Level::choosesDaylight(const Settings& settings) const {
+    if (!daylight_) {
+        daylight_ = needsDaylight(settings);
+    }
+    return *daylight_;
+}
+
+bool Level::hasDaylight(const Settings& settings) const {
+    return settings.daylight ? *settings.daylight : choosesDaylight(settings);
+}
+
+std::string Level::daylightNotice(const Settings& settings) const {
+    if (!daylight_ || settings.daylight) {
+        return "";
+    }
+    if (!*daylight_) {
+        return "daylight is off, since the scene's own lights light the view; --daylight on adds it";
+    }
+    return fmt::format("daylight is on, since {}; --daylight off removes it",
+                       model_.hasOwnLight() ? "the scene's own lights leave the view dark" : "the scene has no lights");
+}
+
 Sun Level::sun(const Settings& settings) const {
     // A sky image brings its own sun.
-    const bool sunny = settings.sun || (wantsDaylight_ && skyFileOf(settings).empty());
-    return {.toSun = toVec3(glm::rotateY(settings.sun.value_or(daylightToSun), sunTurnRadians)),
-            .irradiance = toRgb(settings.sunIrradiance.value_or(sunny ? daylightSun : vec3(0))),
+    const bool sunny = settings.sunIrradiance || settings.sun || (skyFileOf(settings).empty() && hasDaylight(settings));
+    return {.toSun = toVec3(glm::rotateY(settings.sun.value_or(assets::daylightToSun), sunTurnRadians)),
+            .irradiance = toRgb(sunny ? settings.sunIrradiance.value_or(assets::daylightSun) : vec3(0)),
             .diameterRadians = glm::radians(settings.sunAngle)};
 }
 
 vec3 Level::skyColor(const Settings& settings) const {
     if (settings.sky.index() == 0) {
-        return wantsDaylight_ ? daylightSky : vec3(0);
+        return hasDaylight(settings) ? assets::daylightSky : vec3(0);
     }
     return std::holds_alternative<vec3>(settings.sky) ? std::get<vec3>(settings.sky) : vec3(1);
 }
 
-void Level::update(const Settings& settings, double seconds) {
+void Level::readSky(const Settings& settings) {
     if (const std::string file = skyFileOf(settings); file != skyFile_) {
         const assets::FloatPicture image = file.empty() ? assets::FloatPicture() : assets::readLinearPicture(file);
         orThrow(scene_.setSkyImage({image.width, image.height, image.pixels}));
         skyFile_ = file;
     }
+}
+
+void Level::update(const Settings& settings, double seconds) {
+    readSky(settings);
     orThrow(scene_.setSky({toRgb(skyColor(settings) * settings.skyIntensity), glm::radians(settings.skyRotation)}));
     orThrow(scene_.setSun(sun(settings)));
     props_.update(settings, seconds);

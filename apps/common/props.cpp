@@ -1,5 +1,6 @@
 #include "common/props.h"
 
+#include "assets/words.h"
 #include "common/text.h"
 
 #include <fmt/format.h>
@@ -11,14 +12,22 @@ dmat3 rotationOf(const vec3& degrees) {
     return glm::mat3_cast(glm::dquat(glm::radians(dvec3(degrees))));
 }
 
+// One warning for all of them. Seeking a near name takes a pass over all names, so only a lone one gets that.
 template <typename Edit>
 void addStrays(const std::map<std::string, Edit>& edits, const std::vector<std::string>& names, const char* noun,
                std::vector<std::string>& warnings) {
+    const std::set<std::string_view> known(names.begin(), names.end());
+    std::vector<std::string> strays;
     for (const auto& [name, edit] : edits) {
-        if (edit != Edit() && std::ranges::count(names, name) == 0) {
-            warnings.push_back(
-                fmt::format("the scene has no {} \"{}\" to edit{}", noun, name, suggestion(name, names)));
+        if (edit != Edit() && !known.contains(name)) {
+            strays.push_back(name);
         }
+    }
+    if (strays.size() == 1) {
+        warnings.push_back(
+            fmt::format("the scene has no {} \"{}\" to edit{}", noun, strays[0], suggestion(strays[0], names)));
+    } else if (!strays.empty()) {
+        warnings.push_back(fmt::format("the scene has no {} to edit by the names {}", noun, assets::firstFew(strays)));
     }
 }
 

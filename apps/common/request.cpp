@@ -8,6 +8,9 @@ namespace {
 Settings withOptions(Settings settings, const Request& request) {
     for (const Request::Option& option : request.options) {
         option.setting->apply(settings, option.text);
+        if (option.setting->name == "output") {
+            settings.outputConfig = option.config;
+        }
     }
     return settings;
 }
@@ -16,8 +19,12 @@ Settings withOptions(Settings settings, const Request& request) {
 Settings defaultsOf(const Request& request) {
     const Settings asked = withOptions({}, request);
     const QualityOptions level = optionsFor(asked.quality);
-    Settings settings{
-        .scene = request.scene, .ddgi = level.ddgi, .bake = level.bake, .prt = level.prt, .edits = request.edits};
+    Settings settings{.scene = request.scene,
+                      .configs = request.configs,
+                      .ddgi = level.ddgi,
+                      .bake = level.bake,
+                      .prt = level.prt,
+                      .edits = request.edits};
     settings.renderer.resolve = level.resolve;
     // Asking how pixels read the probes implies that they do.
     settings.renderer.resolve.gather &= !asked.given.contains("resolution") && !asked.given.contains("lookup");

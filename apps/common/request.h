@@ -10,6 +10,7 @@ struct Request {
         const Setting* setting = nullptr;
         std::string text;
         bool isTyped = false; ///< On the command line.
+        std::string config;   ///< The file that it was read from, if any.
     };
 
     Command command = Render;

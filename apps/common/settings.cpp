@@ -225,6 +225,9 @@ std::vector<Setting> cameraSettings() {
 std::vector<Setting> lightSettings() {
     const std::string group = "Light";
     return {
+        {"daylight", group, runs,
+         choice<std::optional<bool>>(&Settings::daylight, {{"auto", std::nullopt}, {"on", true}, {"off", false}}),
+         "The default sun and sky; auto keeps them unless the scene's own lamps or emitters light the view"},
         {"sun", group, runs, parsed(&Settings::sun, "x,y,z", "daylight", parseDirection),
          "The direction toward the sun"},
         {"sun-irradiance", group, runs, parsed(&Settings::sunIrradiance, "E|r,g,b", "daylight", parseLight),

@@ -15,6 +15,7 @@ namespace aglow::app {
 /// What a run is asked to do. What is left empty is fitted to the scene.
 struct Settings {
     std::string scene;
+    std::vector<std::string> configs;
     assets::LoadOptions load;
     std::string device;
     renderer::Tracer tracer = renderer::Tracer::Auto;
@@ -30,6 +31,7 @@ struct Settings {
     bool timestamps = true;
     std::optional<dvec3> flyTo;
     std::string output;
+    std::string outputConfig; ///< The config file that gave `output`, if one did.
     std::string points;
     float maxError = 10; ///< In percent.
     uint32_t views = 4;
@@ -51,6 +53,7 @@ struct Settings {
     std::optional<dvec3> eye, target;
     std::optional<float> fov;
 
+    std::optional<bool> daylight;
     std::optional<dvec3> sun;
     std::optional<vec3> sunIrradiance;
     float sunAngle = 0.53F;

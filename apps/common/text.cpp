@@ -65,7 +65,11 @@ std::string printable(std::string text) {
 }
 
 void warn(const std::string& message) {
-    fmt::print(stderr, "aglow: warning: {}\n", printable(message));
+    tell("warning: " + message);
+}
+
+void tell(const std::string& message) {
+    fmt::print(stderr, "aglow: {}\n", printable(message));
 }
 
 } // namespace aglow::app

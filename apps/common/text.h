@@ -29,6 +29,8 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& na
 /// With control characters replaced, so that a file's text cannot steer the terminal or break a line.
 std::string printable(std::string text);
 
+// To standard error.
 void warn(const std::string& message);
+void tell(const std::string& message);
 
 } // namespace aglow::app

@@ -1,8 +1,7 @@
 #include "viewer/draft.h"
 
+#include "assets/files.h"
 #include "common/config.h"
-
-#include <fmt/format.h>
 
 namespace aglow::app {
 namespace {
@@ -32,14 +31,15 @@ bool differInLight(const Request& a, const Request& b) {
 
 Draft::Draft(Request request, std::vector<Request::Option> defaults)
     : request_(std::move(request)), defaults_(std::move(defaults)) {
-    std::error_code ignored;
-    if (request_.configs.empty() && !request_.scene.empty() && fs::exists(pathWith(configSuffix), ignored)) {
+    const fs::path beside = stem().concat(configSuffix);
+    if (std::error_code ignored; request_.configs.empty() && !request_.scene.empty() && fs::exists(beside, ignored)) {
         const std::vector<Request::Option> typed = std::exchange(request_.options, {});
-        readConfig(pathWith(configSuffix), request_);
+        readConfig(beside, request_);
         request_.options.insert(request_.options.end(), typed.begin(), typed.end());
     }
     if (!request_.configs.empty() && request_.configs.back().ends_with(configSuffix)) {
         file_ = request_.configs.back();
+        valuesInFile_ = valuesInConfig(file_);
     }
     settings_ = settingsFor(request_);
     saved_ = steps_.emplace_back(request_);
@@ -77,29 +77,34 @@ bool Draft::isSaved() const {
     return !differInLight(request_, saved_);
 }
 
-fs::path Draft::save() {
-    const fs::path path = file_.empty() ? freshPath(configSuffix) : file_;
-    writeConfig(path, request_);
-    saved_ = request_;
-    return file_ = path;
-}
-
-fs::path Draft::saveAside() const {
-    fs::path path = pathWith(".unsaved.toml");
-    writeConfig(path, request_);
-    return path;
-}
-
-fs::path Draft::pathWith(const std::string& suffix) const {
-    return fs::path(request_.scene).replace_extension().concat(suffix);
-}
-
-fs::path Draft::freshPath(const std::string& suffix) const {
-    fs::path path = pathWith(suffix);
-    for (int number = 2; fs::exists(path); ++number) {
-        path = pathWith(fmt::format("-{}{}", number, suffix));
+void Draft::setAside(const std::function<bool(const Request::Option&)>& isUnusable) {
+    Request request = request_;
+    request.options.clear();
+    for (const Request::Option& option : request_.options) {
+        (isUnusable(option) ? unusable_ : request.options).push_back(option);
     }
-    return path;
+    replace(request);
+    saved_ = steps_.back() = request_;
+}
+
+Draft::Saved Draft::save() {
+    Saved saved{file_.empty() ? assets::freshPath(stem(), configSuffix) : file_};
+    if (const std::optional<std::string> values = valuesInConfig(saved.file);
+        fs::exists(saved.file) && values != valuesInFile_) {
+        saved.earlier = assets::freshPath(stem(), ".earlier.toml");
+        values ? (void)fs::copy_file(saved.file, saved.earlier) : fs::rename(saved.file, saved.earlier);
+    }
+    Request whole = request_;
+    whole.options.insert(whole.options.begin(), unusable_.begin(), unusable_.end());
+    writeConfig(saved.file, whole);
+    saved_ = request_;
+    file_ = saved.file;
+    valuesInFile_ = valuesInConfig(file_);
+    return saved;
+}
+
+fs::path Draft::stem() const {
+    return fs::path(request_.scene).replace_extension();
 }
 
 } // namespace aglow::app

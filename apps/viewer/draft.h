@@ -25,20 +25,24 @@ public:
     std::optional<Request> stepBack();
     bool isSaved() const; ///< But for the camera.
 
-    std::filesystem::path save();
-    std::filesystem::path saveAside() const; ///< To a file that is read only when asked for.
+    /// Takes options out of the request. They are still saved, unless they have been set again by then.
+    void setAside(const std::function<bool(const Request::Option&)>& isUnusable);
 
-    /// Beside the scene, and named after it. No file has that name yet.
-    std::filesystem::path freshPath(const std::string& suffix) const;
+    struct Saved {
+        std::filesystem::path file;
+        std::filesystem::path earlier; ///< Where its old text went, if that was changed by hand since it was read.
+    };
+    Saved save();
+
+    std::filesystem::path stem() const; ///< The scene's path without its extension.
 
 private:
-    std::filesystem::path pathWith(const std::string& suffix) const;
-
     Request request_, saved_;
-    std::vector<Request::Option> defaults_;
+    std::vector<Request::Option> defaults_, unusable_;
     Settings settings_;
     std::vector<Request> steps_;
-    std::filesystem::path file_; // Ours to write: read or saved in this run.
+    std::filesystem::path file_;              // Ours to write: read or saved in this run.
+    std::optional<std::string> valuesInFile_; // At that time.
 };
 
 } // namespace aglow::app

@@ -20,7 +20,7 @@ public:
     };
 
     void tell(const std::string& text, bool isProblem = false) {
-        fmt::print(stderr, "aglow: {}{}\n", isProblem ? "warning: " : "", printable(text));
+        isProblem ? warn(text) : app::tell(text);
         all_.push_back({printable(text), isProblem});
     }
 

@@ -190,6 +190,7 @@ void Panel::showHead(Studio& studio) {
 
 void Panel::showLight(Studio& studio, Selection& selection) {
     showHeading("Sun");
+    rows_.show(studio, "daylight");
     if (const std::optional<size_t> lamp = lampForSun(studio)) {
         if (showButton("Edit the scene's sun lamp", -FLT_MIN)) {
             selection = {Selection::Kind::Lamp, studio.level().model().lights[*lamp].name};

@@ -3,6 +3,7 @@
 #include "assets/files.h"
 #include "common/bakes.h"
 #include "common/config.h"
+#include "common/outputs.h"
 #include "common/pictures.h"
 
 namespace aglow::app {
@@ -53,25 +54,36 @@ Studio::Studio(renderer::Host& host, Notices& notices, Draft draft, assets::Mode
     seconds = settings().time;
     plays = !settings().given.contains("time");
     install(std::move(model));
+    const std::string notice = level_->daylightNotice(settings());
+    if (!notice.empty()) {
+        notices_.tell(notice);
+    }
+    level_->choosesDaylight(settings()); // For the view that it opens with, even if it matters only later.
 }
 
 // A sky or a bake that saved settings name must not lock the user out of the level.
 void Studio::dropLostFiles() {
-    Request request = draft_.request();
-    std::erase_if(request.options, [&](const Request::Option& option) {
+    draft_.setAside([&](const Request::Option& option) {
         const bool isFile = option.setting->name == "baked" ||
                             (option.setting->name == "sky" && std::holds_alternative<std::string>(settings().sky));
         return isFile && !option.isTyped && !notices_.attempt([&] { assets::requireReadable(option.text); });
     });
-    draft_.replace(request);
 }
 
 void Studio::install(assets::Model model) {
     for (const std::string& warning : model.warnings) {
         notices_.tell(warning, true);
     }
+    for (const std::string& notice : model.notices) {
+        notices_.tell(notice);
+    }
     watcher_.watch(model.files);
-    auto level = std::make_unique<Level>(host_.context(), std::move(model), settings());
+    Settings framed = settings();
+    framed.size.x = std::min(framed.size.x, framed.size.y * 5 / 4); // The panel takes a part of the window.
+    auto level = std::make_unique<Level>(host_.context(), std::move(model), framed);
+    if (level_) {
+        level->keepChoicesOf(*level_);
+    }
     level->update(settings(), seconds);
     panes_ = std::make_unique<Panes>(level->scene(), settings(), bake_);
     baker_.reset();
@@ -107,8 +119,11 @@ void Studio::follow(Settings before) {
         seconds = settings().time;
     }
     if (settings().baked != before.baked && !settings().baked.empty()) {
-        bake_ = readBake(settings().baked);
-        isBakeSaved_ = true;
+        Bake other = readBake(settings().baked);
+        if (!isBakeSaved_) {
+            saveBake(draft_.stem());
+        }
+        bake_ = std::move(other);
     }
     const Outdates outdated = outdatedBetween(before, settings());
     if (outdated == Outdates::Renderers) {
@@ -269,40 +284,76 @@ uint32_t Studio::wipeColumn() const {
     return static_cast<uint32_t>(std::lround(wipeShare * static_cast<float>(panes_->left()->size().x)));
 }
 
+std::filesystem::path Studio::saveBake(const std::filesystem::path& stem) {
+    std::filesystem::path path = assets::freshPath(stem, ".bake");
+    writeBake(path, *bake_);
+    isBakeSaved_ = true;
+    notices_.tell("saved " + path.string());
+    return path;
+}
+
+// So that the settings alone bring back what is on screen.
+void Studio::completeDraft(const std::filesystem::path& stem) {
+    Request request = draft_.request();
+    if (const bool chosen = level_->choosesDaylight(settings());
+        !settings().daylight && chosen != level_->needsDaylight(settings())) {
+        request.set("daylight", chosen ? "on" : "off");
+    }
+    if (!isBakeSaved_) {
+        if (!settings().given.contains("gi") && settings().baked.empty()) {
+            request.set("gi", "ddgi"); // Or the file would imply another.
+        }
+        request.set("baked", saveBake(stem).string());
+    }
+    draft_.replace(request);
+}
+
 void Studio::save() {
     notices_.attempt([&] {
-        if (!isBakeSaved_) {
-            const std::filesystem::path path = draft_.freshPath(".bake");
-            writeBake(path, *bake_);
-            isBakeSaved_ = true;
-            Request request = draft_.request();
-            if (!settings().given.contains("gi") && settings().baked.empty()) {
-                request.set("gi", "ddgi"); // Or the file would imply another.
-            }
-            request.set("baked", path.string());
-            draft_.replace(request);
-            notices_.tell("saved " + path.string());
+        completeDraft(draft_.stem());
+        const Draft::Saved saved = draft_.save();
+        if (!saved.earlier.empty()) {
+            notices_.tell(saved.file.string() + " was changed elsewhere, and that text is in " + saved.earlier.string(),
+                          true);
         }
-        notices_.tell("saved " + draft_.save().string());
+        notices_.tell("saved " + saved.file.string());
     });
 }
 
 void Studio::leave() {
-    if (!draft_.isSaved()) {
-        notices_.attempt([&] { notices_.tell("what you had not saved is in " + draft_.saveAside().string()); });
+    const auto setAside = [&](const std::filesystem::path& stem) {
+        completeDraft(stem);
+        const std::filesystem::path path = assets::freshPath(stem, ".unsaved.toml");
+        writeConfig(path, draft_.request());
+        notices_.tell("what you had not saved is in " + path.string());
+    };
+    // The scene's folder may be read-only, and there is no second chance.
+    if (!isSaved() && !notices_.attempt([&] { setAside(draft_.stem()); })) {
+        notices_.attempt([&] { setAside(std::filesystem::temp_directory_path() / draft_.stem().filename()); });
     }
 }
 
-void Studio::writeScreenshot(const std::filesystem::path& path) {
+void Studio::requireSafeOutput(const std::filesystem::path& path) const {
+    requireSafeToWrite({&path, 1}, settings(), level_->model());
+    requirePicturePath(path);
+}
+
+// A level's config file is read unasked, so only a name that the user has typed replaces a file.
+void Studio::writeScreenshot() {
     require(panes_->left() != nullptr, "there is no picture yet");
+    std::filesystem::path path = settings().output;
+    if (path.empty()) {
+        path = assets::freshPath(draft_.stem(), "-shot.png");
+    } else if (!settings().outputConfig.empty()) {
+        path = assets::freshPath(path.parent_path() / path.stem(), path.extension().string());
+    }
+    requireSafeOutput(path);
     writePicture(path, host_, *panes_->left(), panes_->right(), wipeColumn());
     notices_.tell("saved " + path.string());
 }
 
 void Studio::screenshot() {
-    notices_.attempt([&] {
-        writeScreenshot(settings().output.empty() ? draft_.freshPath("-shot.png").string() : settings().output);
-    });
+    notices_.attempt([&] { writeScreenshot(); });
 }
 
 } // namespace aglow::app

@@ -36,10 +36,12 @@ public:
     bool isBakeStale() const { return isBakeStale_; }
 
     void save();  ///< The settings, and a bake that no file has yet.
-    void leave(); ///< Sets aside what is not saved.
+    void leave(); ///< Puts what is not saved into new files.
     bool isSaved() const { return draft_.isSaved() && isBakeSaved_; }
     void screenshot();
-    void writeScreenshot(const std::filesystem::path& path); ///< Throws.
+    // These two throw.
+    void requireSafeOutput(const std::filesystem::path& path) const;
+    void writeScreenshot();
 
     const Settings& settings() const { return draft_.settings(); }
     Draft& draft() { return draft_; }
@@ -56,6 +58,8 @@ public:
 
 private:
     void dropLostFiles();
+    std::filesystem::path saveBake(const std::filesystem::path& stem);
+    void completeDraft(const std::filesystem::path& stem);
     void follow(Settings before);
     void install(assets::Model model);
     void light();

@@ -6,10 +6,20 @@
 #include "viewer/desk.h"
 #include "viewer/overlay.h"
 
+#include <csignal>
+
 namespace aglow::app {
 namespace {
 
 using namespace std::chrono_literals;
+
+volatile std::sig_atomic_t wasInterrupted = 0;
+
+// Ctrl+C in the terminal quits as the window's own button does. A second one ends the program at once.
+extern "C" void interrupt(int number) {
+    wasInterrupted = 1;
+    (void)std::signal(number, SIG_DFL);
+}
 
 // What a CPU can trace several times a second.
 std::vector<Request::Option> defaultsFor(bool isSlow) {
@@ -51,21 +61,44 @@ public:
     }
 
     void run(std::optional<uint32_t> frames) {
-        glfwShowWindow(window_.handle());
-        for (uint32_t shown = 0; glfwWindowShouldClose(window_.handle()) == 0 && shown != frames;) {
-            const Events events = window_.poll();
-            take(events);
-            shown += window_.pixels().x != 0 && frame(events) && !(studio_ && studio_->bakeShare()) ? 1 : 0;
+        if (studio_ && !studio_->settings().output.empty() && studio_->settings().outputConfig.empty()) {
+            studio_->requireSafeOutput(studio_->settings().output);
         }
-        if (!frames && studio_) {
-            studio_->leave();
+        bool hasRunOut = false;
+        try {
+            hasRunOut = show(frames);
+        } catch (...) {
+            leave();
+            throw;
         }
-        if (frames && studio_ && !studio_->settings().output.empty()) {
-            studio_->writeScreenshot(studio_->settings().output);
+        // A run that nobody touched can be repeated, and would otherwise leave one more bake behind each time.
+        if (!hasRunOut || (studio_ && !studio_->draft().isSaved())) {
+            leave();
+        }
+        if (frames && studio_ && !studio_->settings().output.empty() && wasInterrupted == 0) {
+            studio_->writeScreenshot();
         }
     }
 
 private:
+    // Returns whether it showed all of `frames`.
+    bool show(std::optional<uint32_t> frames) {
+        glfwShowWindow(window_.handle());
+        uint32_t shown = 0;
+        while (glfwWindowShouldClose(window_.handle()) == 0 && wasInterrupted == 0 && shown != frames) {
+            const Events events = window_.poll();
+            take(events);
+            shown += window_.pixels().x != 0 && frame(events) && !(studio_ && studio_->bakeShare()) ? 1 : 0;
+        }
+        return shown == frames;
+    }
+
+    void leave() {
+        if (studio_) {
+            studio_->leave();
+        }
+    }
+
     void open(const Request& request) {
         Draft draft(request, defaultsFor(isSlow_));
         loading_ = std::async(std::launch::async, assets::loadModel, request.scene, draft.settings().load);
@@ -175,6 +208,9 @@ void view(Request request) {
     const bool isTimed = std::ranges::any_of(request.options, [](const Request::Option& option) {
         return option.isTyped && option.setting->name == "frames";
     });
+    for (const int number : {SIGINT, SIGTERM}) {
+        (void)std::signal(number, interrupt);
+    }
     Window window(settings.size);
     Validation validation;
     {

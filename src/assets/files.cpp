@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <fstream>
 #include <limits>
-#include <optional>
 #include <random>
 
 namespace aglow::assets {
@@ -40,34 +39,18 @@ fs::path writeBeside(const fs::path& path, std::string_view bytes) {
     return partial;
 }
 
-std::optional<fs::path> inAnyCase(fs::path found, const fs::path& rest) {
-    std::error_code ignored;
-    for (const fs::path& part : rest) {
-        fs::path next = found / part;
-        if (!fs::exists(next, ignored)) {
-            for (const fs::directory_entry& entry : fs::directory_iterator(found.empty() ? "." : found, ignored)) {
-                if (lowerCase(entry.path().filename().string()) == lowerCase(part.string())) {
-                    next = found / entry.path().filename();
-                }
-            }
-        }
-        found = next;
+template <typename Bytes>
+Bytes read(const fs::path& path, uint64_t offset, uint64_t count) {
+    Bytes bytes(count, 0);
+    std::ifstream stream(path, std::ios::binary);
+    stream.seekg(static_cast<std::streamoff>(offset));
+    if (!stream.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(count))) {
+        fail("read", path, stream.eof() ? "it became shorter while it was read" : lastSystemError());
     }
-    return fs::exists(found, ignored) ? std::optional(found) : std::nullopt;
+    return bytes;
 }
 
 } // namespace
-
-fs::path findReferenced(const fs::path& folder, std::string name) {
-    std::ranges::replace(name, '\\', '/');
-    const fs::path whole(name);
-    for (const fs::path& tail : {whole, whole.parent_path().filename() / whole.filename(), whole.filename()}) {
-        if (const std::optional<fs::path> found = inAnyCase(folder, tail)) {
-            return *found;
-        }
-    }
-    return folder / whole;
-}
 
 void requireReadable(const fs::path& path) {
     std::error_code error;
@@ -78,24 +61,29 @@ void requireReadable(const fs::path& path) {
         fail("read", path, error ? error.message() : "it is not a regular file");
     }
     if (fs::file_size(path) > std::numeric_limits<int>::max()) {
-        fail("read", path, "it is larger than 2 GiB");
+        fail("read", path, "it is larger than the limit of 2 GiB: split it into several files");
     }
 }
 
 std::string readFile(const fs::path& path) {
     requireReadable(path);
-    const uintmax_t size = fs::file_size(path);
-    std::string bytes(size, '\0');
-    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
-        fail("read", path, lastSystemError());
+    return read<std::string>(path, 0, fs::file_size(path));
+}
+
+std::vector<unsigned char> readPart(const fs::path& path, uint64_t offset, uint64_t count) {
+    requireReadable(path);
+    const uint64_t size = fs::file_size(path);
+    if (offset > size || count > size - offset) {
+        throw std::runtime_error("it is cut short: export or copy it again");
     }
-    return bytes;
+    return read<std::vector<unsigned char>>(path, offset, count);
 }
 
 std::string readText(const fs::path& path) {
     std::string bytes = readFile(path);
     if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) {
-        return bytes.erase(0, bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+        bytes.erase(0, bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+        return bytes;
     }
     const size_t low = bytes[0] == '\xFF' ? 0 : 1;
     std::u16string wide;
@@ -118,6 +106,20 @@ void writeFile(const fs::path& path, std::string_view bytes) {
 
 void requireWritable(const fs::path& path) {
     fs::remove(writeBeside(path, {}));
+}
+
+bool isUnder(const fs::path& path, const fs::path& folder) {
+    const fs::path steps =
+        fs::weakly_canonical(fs::absolute(path)).lexically_relative(fs::canonical(folder.empty() ? "." : folder));
+    return !steps.empty() && *steps.begin() != "..";
+}
+
+fs::path freshPath(const fs::path& stem, const std::string& suffix) {
+    fs::path path = fs::path(stem).concat(suffix);
+    for (int number = 2; fs::exists(fs::symlink_status(path)); ++number) {
+        path = fs::path(stem).concat(fmt::format("-{}{}", number, suffix));
+    }
+    return path;
 }
 
 std::string lowerCase(std::string text) {

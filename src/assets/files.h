@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace aglow::assets {
 
@@ -14,15 +15,20 @@ void requireReadable(const std::filesystem::path& path);
 /// The same as UTF-8 without a byte-order mark, from UTF-8 or from UTF-16 that has one.
 std::string readText(const std::filesystem::path& path);
 
-/// Where a scene in `folder` finds the file that it names: in any letter case, with either slash, and beside itself if
-/// the path is another machine's. It need not exist.
-std::filesystem::path findReferenced(const std::filesystem::path& folder, std::string name);
+/// Some of a file's bytes. Throws if it is too short to hold them.
+std::vector<unsigned char> readPart(const std::filesystem::path& path, uint64_t offset, uint64_t count);
 
 /// The file appears whole or not at all, and an older one survives a failure.
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 
 /// Fails now if `writeFile` would fail later for want of a place.
 void requireWritable(const std::filesystem::path& path);
+
+/// Whether a file is in a folder or in one below it, once all links are followed.
+bool isUnder(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+/// The stem and the suffix, with a number between them if a file has that name already.
+std::filesystem::path freshPath(const std::filesystem::path& stem, const std::string& suffix);
 
 std::string base64(std::string_view bytes);
 std::string fromBase64(const std::string& text);

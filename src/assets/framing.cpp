@@ -1,168 +1,211 @@
 #include "assets/framing.h"
 
-#include "gpu/parallel.h"
+#include "assets/daylight.h"
+#include "assets/interiors.h"
 
-#include <glm/gtx/intersect.hpp>
+#include <glm/gtx/rotate_vector.hpp>
 
 namespace aglow::assets {
 namespace {
 
-// The largest triangles tell where the walls are, and are few enough to test one by one.
-constexpr size_t mostTriangles = 8192;
-constexpr size_t mostLookedAt = 1U << 20U;
+constexpr double outsideFovDegrees = 40;
+constexpr double filledShare = 0.92; // Of the picture's width or height.
+constexpr size_t mostOutlinePoints = 1U << 15U;
+constexpr size_t mostRatedSpots = 96;
 
-struct Facet {
-    std::array<dvec3, 3> corners;
-    dvec3 doubledNormal;
-    bool doubleSided = false;
+// A model is seen from inside if this share of its footprint is rooms. If its outside is unfinished, any space
+// between walls counts.
+constexpr double leastRoomShare = 0.15;
+constexpr double leastWalledShare = 0.1;
+
+// Around what stands up, by area, so that neither a wide ground nor a stray triangle counts.
+WorldBox standingBounds(const Model& model) {
+    std::vector<size_t> standing;
+    double thickestSlab = 0;
+    for (size_t instance = 0; const WorldBox& box : model.instanceBounds()) {
+        if (const dvec3 size = box.size(); size.y < 0.05 * std::min(size.x, size.z)) {
+            thickestSlab = std::max(thickestSlab, size.y);
+        } else {
+            standing.push_back(instance);
+        }
+        ++instance;
+    }
+    const auto stands = [](size_t, const dvec3& normal) { return std::abs(normal.y) < 0.9 ? 1 : 0; };
+    WorldBox box;
+    for (const SurfacePoint& point : sampleSurfaces(model, standing, 1024, stands).points) {
+        std::ranges::for_each(cornersOf(model, point.instance, point.triangle),
+                              [&](const dvec3& corner) { box.grow(corner); });
+    }
+    // What hardly rises above a slab is only a detail of it.
+    return box.empty() || box.size().y < 2 * thickestSlab ? model.bounds() : box;
+}
+
+// The vertices that the picture must hold: those of what stands up, and those near it that are not its ground.
+std::vector<dvec3> pointsToShow(const Model& model, const WorldBox& standing) {
+    const double size = largest(standing.size());
+    const WorldBox own = standing.padded(0.01 * size);
+    WorldBox near = standing.padded(0.5 * size);
+    near.low.y = standing.low.y + 0.01 * standing.size().y;
+
+    const size_t longStride = model.triangleCount() / mostOutlinePoints + 1;
+    std::vector<dvec3> points;
+    for (size_t instance = 0; instance < model.instances.size(); ++instance) {
+        const size_t triangles = model.meshes[model.instances[instance].mesh].indices.size() / 3;
+        for (size_t triangle = 0; triangle < triangles; triangle += std::min(longStride, triangles)) {
+            std::ranges::copy_if(cornersOf(model, instance, triangle), std::back_inserter(points), [&](const dvec3& p) {
+                return own.contains({p, p}) || near.contains({p, p});
+            });
+        }
+    }
+    if (points.empty()) {
+        points = {standing.low, standing.high};
+    }
+    return points;
+}
+
+// The nearest view from a direction that holds all points. In view space, with z toward the eye, a point is within two
+// opposite sides of the frustum if |x - eye.x| <= slope (eye.z - z). The points that bind on each side give the eye.
+Viewpoint fittedTo(std::span<const dvec3> points, const dvec3& toEye, double aspect) {
+    const dmat3 axes = axesOf({.eye = toEye, .target = dvec3(0)});
+    const glm::dvec2 slope = filledShare * std::tan(glm::radians(outsideFovDegrees) / 2) * glm::dvec2(aspect, 1);
+    glm::dvec2 ahead(std::numeric_limits<double>::lowest());
+    glm::dvec2 behind = ahead;
+    WorldBox box;
+    for (const dvec3& point : points) {
+        const dvec3 inView = (point - points[0]) * axes;
+        ahead = glm::max(ahead, inView.z + glm::dvec2(inView) / slope);
+        behind = glm::max(behind, inView.z - glm::dvec2(inView) / slope);
+        box.grow(inView);
+    }
+    const glm::dvec2 middle = slope * (ahead - behind) / 2.0;
+    const double size = largest(box.size()) > 0 ? largest(box.size()) : 1;
+    const double distance = std::max(largest(dvec3(ahead + behind, 0)) / 2, box.high.z + 0.1 * size);
+    return {.eye = points[0] + axes * dvec3(middle, distance),
+            .target = points[0] + axes * dvec3(middle, box.centre().z),
+            .fovDegrees = outsideFovDegrees};
+}
+
+// What a view from outside shows of the model, as counts of rays.
+struct Glimpse {
+    Viewpoint viewpoint;
+    double fronts = 0, backs = 0;
+    double deepFronts = 0; ///< Those that lie well behind the near side of its box.
 };
 
-std::vector<Facet> largestFacets(const Model& model) {
-    const size_t stride = model.triangleCount() / mostLookedAt + 1;
-    std::vector<Facet> facets;
-    for (const ModelInstance& instance : model.instances) {
-        const ModelMesh& mesh = model.meshes[instance.mesh];
-        for (size_t i = 0; i < mesh.indices.size(); i += 3 * (mesh.indices.size() > 3 * stride ? stride : 1)) {
-            const auto corner = [&](size_t k) {
-                return transformPoint(instance.worldFromMesh, mesh.positions[mesh.indices[i + k]]);
-            };
-            facets.push_back({{corner(0), corner(1), corner(2)},
-                              glm::cross(corner(1) - corner(0), corner(2) - corner(0)),
-                              model.materials[instance.material].material.doubleSided});
+Glimpse glimpseOf(RayCaster& caster, const WorldBox& standing, const Viewpoint& view, double aspect) {
+    constexpr size_t rays = 96;
+    const WorldBox own = standing.padded(0.01 * largest(standing.size()));
+    const dvec3 toEye = axesOf(view)[2];
+    const double depth = glm::dot(standing.size(), glm::abs(toEye));
+    Glimpse glimpse{view};
+    for (size_t i = 0; i < rays; ++i) {
+        const auto [origin, direction] = rayThrough(view, aspect, spreadPoint(i));
+        if (const std::optional<RayHit> hit = caster.cast(origin, direction);
+            hit && own.contains({hit->position, hit->position})) {
+            (hit->isBack ? glimpse.backs : glimpse.fronts) += 1;
+            glimpse.deepFronts +=
+                !hit->isBack && glm::dot(hit->position - standing.centre(), toEye) < 0.3 * depth ? 1 : 0;
         }
     }
-    const auto kept = facets.begin() + static_cast<ptrdiff_t>(std::min(facets.size(), mostTriangles));
-    std::ranges::nth_element(facets, kept, std::greater(),
-                             [](const Facet& facet) { return glm::dot(facet.doubledNormal, facet.doubledNormal); });
-    facets.erase(kept, facets.end());
-    return facets;
+    return glimpse;
 }
 
-// Around what stands up, so that a wide ground does not count.
-WorldBox standingBounds(const std::vector<Facet>& facets, const Model& model) {
-    WorldBox box;
-    for (const Facet& facet : facets) {
-        if (std::abs(facet.doubledNormal.y) < 0.9 * glm::length(facet.doubledNormal)) {
-            std::ranges::for_each(facet.corners, [&](const dvec3& corner) { box.grow(corner); });
-        }
-    }
-    return box.empty() ? model.bounds() : box;
-}
+struct Exterior {
+    Viewpoint viewpoint;
+    bool isUnfinished = false;         ///< It is mostly back faces, so it was made to be seen from inside.
+    std::optional<Viewpoint> openSide; ///< Straight into it, if it lacks a wall as a stage does.
+};
 
-// The distance to the nearest front face; 0 for a back face or for nothing.
-double sight(const std::vector<Facet>& facets, const dvec3& eye, const dvec3& direction) {
-    double nearest = std::numeric_limits<double>::infinity();
-    bool front = false;
-    for (const Facet& facet : facets) {
-        glm::dvec2 weights;
-        double away = 0;
-        if (glm::intersectRayTriangle(eye, direction, facet.corners[0], facet.corners[1], facet.corners[2], weights,
-                                      away) &&
-            away > 0 && away < nearest) {
-            nearest = away;
-            front = facet.doubleSided || glm::dot(facet.doubledNormal, direction) < 0;
-        }
-    }
-    return front ? nearest : 0;
-}
-
-// How far one sees from here, or 0 if it is not indoors.
-double roominess(const std::vector<Facet>& facets, const Viewpoint& view) {
-    const dvec3 forward = glm::normalize(view.target - view.eye);
-    const dvec3 right = glm::normalize(glm::cross(forward, view.up));
-    double sum = 0;
-    int blind = sight(facets, view.eye, -forward) == 0 ? 1 : 0;
-    for (int row = -2; row <= 2; ++row) {
-        for (int column = -2; column <= 2; ++column) {
-            const double away = sight(facets, view.eye, forward + right * (0.4 * column) + view.up * (0.2 * row));
-            sum += std::sqrt(away);
-            blind += away == 0 && row <= 0 ? 1 : 0; // A court may be open to the sky.
-        }
-    }
-    const bool blocked = sight(facets, view.eye, forward) < glm::distance(view.eye, view.target);
-    return blind == 0 && !blocked ? sum : 0;
-}
-
-// Stands on the floor below a point, and faces the deepest view. Returns how much there is to see; 0 is nothing.
-double standAt(const std::vector<Facet>& facets, const dvec3& point, double tallest, Viewpoint& view) {
-    const dvec3 up(0, 1, 0);
-    const double below = sight(facets, point, -up);
-    const double above = sight(facets, point, up);
-    view.eye = point + up * (0.4 * std::min(above > 0 ? below + above : tallest, tallest) - below);
-
-    constexpr size_t ways = 12;
-    const auto way = [](size_t i) {
-        const double angle = glm::radians(360.0 / ways) * (static_cast<double>(i) + 0.3);
-        return dvec3(std::cos(angle), 0, std::sin(angle));
+// From the front, a little to the right and above, unless another side shows far more of the model's faces.
+Exterior exteriorOf(RayCaster& caster, const WorldBox& standing, double aspect) {
+    constexpr double usualAdvantage = 3;
+    constexpr double backWeight = 0.15;
+    const std::vector<dvec3> points = pointsToShow(caster.model(), standing);
+    const auto glimpseFrom = [&](const dvec3& toEye, int quarterTurns) {
+        return glimpseOf(caster, standing,
+                         fittedTo(points, glm::rotateY(toEye, glm::radians(90.0 * quarterTurns)), aspect), aspect);
     };
-    std::array<double, ways> depths{};
-    for (size_t i = 0; i < ways && below > 0; ++i) {
-        depths.at(i) = sight(facets, view.eye, way(i));
+    const bool isFlat = standing.size().y < 0.25 * std::min(standing.size().x, standing.size().z);
+    Exterior exterior;
+    double best = -1;
+    double excessBacks = 0;
+    for (int side = 0; side < 8; ++side) {
+        const Glimpse glimpse = glimpseFrom({0.5, side < 4 && !isFlat ? 0.4 : 1, 1}, side);
+        excessBacks += glimpse.backs - glimpse.fronts;
+        if (const double merit = (glimpse.fronts + backWeight * glimpse.backs) * (side == 0 ? usualAdvantage : 1);
+            merit > best) {
+            best = merit;
+            exterior.viewpoint = glimpse.viewpoint;
+        }
     }
-    double best = 0;
-    for (size_t i = 0; i < ways; ++i) {
-        const double ahead = std::cbrt(depths.at((i + ways - 1) % ways) * depths.at(i) * depths.at((i + 1) % ways));
-        view.target = ahead > best ? view.eye + way(i) * depths.at(i) : view.target;
-        best = std::max(best, ahead);
+    exterior.isUnfinished = excessBacks > 0;
+    for (int side = 0; side < 4 && exterior.isUnfinished && !exterior.openSide; ++side) {
+        if (const Glimpse glimpse = glimpseFrom({0, 0, 1}, side);
+            glimpse.deepFronts > 0.7 * (glimpse.fronts + glimpse.backs) && glimpse.backs < 0.05 * glimpse.fronts) {
+            exterior.openSide = glimpse.viewpoint;
+        }
     }
-    const auto walled = static_cast<double>(ways - std::ranges::count(depths, 0.0)) / ways;
-    return best * walled * walled;
+    return exterior;
+}
+
+std::vector<RatedView> viewsFrom(RayCaster& caster, std::vector<Spot> spots, size_t count) {
+    std::ranges::stable_sort(spots, std::greater(),
+                             [](const Spot& spot) { return spot.weight * spot.deepestHeading().second; });
+    std::vector<RatedView> views;
+    for (const Spot& spot : std::span(spots).first(std::min(spots.size(), count))) {
+        if (const RatedView view = viewFrom(caster, spot); view.merit > 0) {
+            views.push_back(view);
+        }
+    }
+    return views;
 }
 
 } // namespace
 
-std::vector<Viewpoint> viewpointsInside(const Model& model, size_t count) {
-    const std::vector<Facet> facets = largestFacets(model);
-    const WorldBox box = standingBounds(facets, model);
-    std::vector<std::pair<double, Viewpoint>> candidates(count > 1 ? 96 + 4 * count : 0);
-    forEachInParallel(candidates.size(), [&](size_t i) {
-        const dvec3 share = glm::fract(0.5 + static_cast<double>(i) * dvec3(0.8191725, 0.6710436, 0.5497005));
-        candidates[i].first = standAt(facets, glm::mix(box.low, box.high, share), box.size().y, candidates[i].second);
-    });
-
-    std::vector<Viewpoint> chosen{defaultViewpoint(model)};
-    const auto merit = [&](const std::pair<double, Viewpoint>& candidate) {
-        double nearest = std::numeric_limits<double>::max();
-        for (const Viewpoint& other : chosen) {
-            nearest = std::min(nearest, glm::distance(other.eye, candidate.second.eye));
-        }
-        return candidate.first * nearest;
-    };
-    while (chosen.size() < count) {
-        const auto best = std::ranges::max_element(candidates, {}, merit);
-        if (merit(*best) == 0) {
-            break;
-        }
-        chosen.push_back(best->second);
-    }
-    return chosen;
-}
-
-Viewpoint defaultViewpoint(const Model& model) {
+Viewpoint defaultViewpoint(const Model& model, double aspect) {
     if (!model.cameras.empty()) {
         return model.cameras.front().viewpoint;
     }
-    const std::vector<Facet> facets = largestFacets(model);
-    const WorldBox box = standingBounds(facets, model);
-    const dvec3 size = box.size();
-    const dvec3 along = size.x > size.z ? dvec3(size.x, 0, 0) : dvec3(0, 0, size.z);
-
-    const dvec3 outward = size.z < 0.01 * size.x ? dvec3(0.2, 0.15, 1) : dvec3(0.35, 0.35, 1);
-    Viewpoint best{.eye = box.centre() + glm::normalize(outward) * 1.5 * (largest(size) > 0 ? glm::length(size) : 1),
-                   .target = box.centre(),
-                   .fovDegrees = 40};
-    double bestScore = 0;
-    for (const double height : {-0.3, -0.1}) {
-        for (const double place : {0.42, -0.42, 0.28, -0.28}) {
-            const dvec3 eye = box.centre() + along * place + dvec3(0, height * size.y, 0);
-            const Viewpoint inside{.eye = eye, .target = eye - along * place};
-            if (const double score = largest(along) > 0 ? roominess(facets, inside) : 0; score > bestScore) {
-                bestScore = score;
-                best = inside;
-            }
-        }
+    RayCaster caster(model);
+    const WorldBox standing = standingBounds(model);
+    const Exterior exterior = exteriorOf(caster, standing, aspect);
+    if (exterior.openSide) {
+        return *exterior.openSide;
     }
-    return best;
+    Survey survey = surveyInterior(caster, standing);
+    if (survey.roomShare < leastRoomShare && (!exterior.isUnfinished || survey.walledShare < leastWalledShare)) {
+        return exterior.viewpoint;
+    }
+    const std::vector<RatedView> views = viewsFrom(caster, std::move(survey.spots), mostRatedSpots);
+    if (views.empty()) {
+        return exterior.viewpoint;
+    }
+    // A sealed interior with no light would be black, so a finished outside is the better picture.
+    const Viewpoint inside = std::ranges::max(views, {}, &RatedView::merit).viewpoint;
+    return exterior.isUnfinished || model.hasOwnLight() || daylightReaches(caster, inside.eye) ? inside
+                                                                                               : exterior.viewpoint;
+}
+
+std::vector<Viewpoint> viewpointsInside(const Model& model, const Viewpoint& first, size_t count) {
+    RayCaster caster(model);
+    const std::vector<RatedView> views =
+        viewsFrom(caster, surveyInterior(caster, standingBounds(model)).spots, SIZE_MAX);
+    std::vector<Viewpoint> chosen{first};
+    const auto merit = [&](const RatedView& candidate) {
+        double nearest = std::numeric_limits<double>::max();
+        for (const Viewpoint& other : chosen) {
+            nearest = std::min(nearest, glm::distance(other.eye, candidate.viewpoint.eye));
+        }
+        return candidate.merit * nearest;
+    };
+    while (chosen.size() < count && !views.empty()) {
+        const RatedView& best = *std::ranges::max_element(views, {}, merit);
+        if (merit(best) == 0) {
+            break;
+        }
+        chosen.push_back(best.viewpoint);
+    }
+    return chosen;
 }
 
 } // namespace aglow::assets

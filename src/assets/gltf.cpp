@@ -62,15 +62,29 @@ std::vector<int> rootsOf(const tinygltf::Model& gltf) {
     return orphans;
 }
 
+const tinygltf::Value& instancingOf(const tinygltf::Node& node) {
+    return extensionMember(node.extensions, "EXT_mesh_gpu_instancing", "attributes");
+}
+
 // One, unless the node is instanced.
+uint64_t copyCountOf(const tinygltf::Model& gltf, const tinygltf::Node& node) {
+    uint64_t count = 1;
+    for (const char* name : {"TRANSLATION", "ROTATION", "SCALE"}) {
+        if (instancingOf(node).Has(name)) {
+            count = std::max<uint64_t>(count,
+                                       itemOf(gltf.accessors, indexIn(instancingOf(node).Get(name)), "accessor").count);
+        }
+    }
+    instanceLimit.require(count);
+    return count;
+}
+
 std::vector<dmat4> copiesOf(const tinygltf::Model& gltf, const tinygltf::Node& node) {
-    const tinygltf::Value& attributes = extensionMember(node.extensions, "EXT_mesh_gpu_instancing", "attributes");
+    const tinygltf::Value& attributes = instancingOf(node);
     std::vector<dmat4> copies(1, dmat4(1));
     const auto apply = [&](const char* name, const auto& transformOf) {
         if (attributes.Has(name)) {
-            const int accessor = attributes.Get(name).GetNumberAsInt();
-            instanceLimit.require(itemOf(gltf.accessors, accessor, "accessor").count);
-            const std::vector<dvec4> values = readAccessor<dvec4>(gltf, accessor);
+            const std::vector<dvec4> values = readAccessor<dvec4>(gltf, indexIn(attributes.Get(name)));
             copies.resize(values.size(), dmat4(1));
             for (size_t i = 0; i < values.size(); ++i) {
                 copies[i] *= transformOf(values[i]);
@@ -85,17 +99,20 @@ std::vector<dmat4> copiesOf(const tinygltf::Model& gltf, const tinygltf::Node& n
 
 class NodeReader {
 public:
-    NodeReader(const tinygltf::Model& gltf, Model& model)
-        : gltf_(gltf), model_(model), uvSets_(readMaterials(gltf, model)), places_(gltf.nodes.size()) {}
+    NodeReader(const tinygltf::Model& gltf, std::vector<UvSets> uvSets, Model& model)
+        : gltf_(gltf), model_(model), uvSets_(std::move(uvSets)), places_(gltf.nodes.size()) {}
 
     void readAll() {
-        for (const int index : readTree()) {
+        const std::vector<int> nodes = readTree();
+        requireInstancesWithinLimit(nodes);
+        for (const int index : nodes) {
             const tinygltf::Node& node = gltf_.nodes[index];
-            if (node.mesh >= 0) {
+            if (node.mesh >= 0 && isVisible_[places_[index]]) {
                 readObject(node, places_[index]);
             }
+            model_.hiddenObjects += node.mesh >= 0 && !isVisible_[places_[index]] ? 1 : 0;
             if (const tinygltf::Value& light = extensionMember(node.extensions, "KHR_lights_punctual", "light");
-                light.IsInt()) {
+                light.IsInt() && isVisible_[places_[index]]) {
                 const tinygltf::Light& source = itemOf(gltf_.lights, light.GetNumberAsInt(), "light");
                 model_.lights.push_back({lightOf(source), node.name.empty() ? source.name : node.name, places_[index]});
             }
@@ -122,10 +139,22 @@ private:
                 throw std::runtime_error(fmt::format("node {} is in a cycle, or has two parents", index));
             }
             model_.rig.nodes.push_back(nodeOf(node, parent));
+            const tinygltf::Value& visible = extensionMember(node.extensions, "KHR_node_visibility", "visible");
+            isVisible_.push_back(isVisible_[parent] && (!visible.IsBool() || visible.Get<bool>()));
             order.push_back(index);
             await(node.children, places_[index]);
         }
         return order;
+    }
+
+    void requireInstancesWithinLimit(std::span<const int> nodes) const {
+        uint64_t count = 0;
+        for (const int index : nodes) {
+            if (const tinygltf::Node& node = gltf_.nodes[index]; node.mesh >= 0 && isVisible_[places_[index]]) {
+                count += copyCountOf(gltf_, node) * itemOf(gltf_.meshes, node.mesh, "mesh").primitives.size();
+            }
+        }
+        instanceLimit.require(count);
     }
 
     void readObject(const tinygltf::Node& node, size_t place) {
@@ -134,8 +163,10 @@ private:
             model_.rig.nodes[place].weights = source.weights;
         }
         const std::vector<dmat4> copies = copiesOf(gltf_, node);
-        instanceLimit.require(model_.instances.size() + copies.size() * source.primitives.size());
         for (const tinygltf::Primitive& primitive : source.primitives) {
+            if (primitive.mode < TINYGLTF_MODE_TRIANGLES) {
+                continue;
+            }
             if (primitive.material >= 0) {
                 itemOf(gltf_.materials, primitive.material, "material");
             }
@@ -186,18 +217,16 @@ private:
     Model& model_;
     std::vector<UvSets> uvSets_;
     NodePlaces places_;
+    std::vector<bool> isVisible_{true}; // By a node's index in the rig.
     std::map<std::pair<const tinygltf::Primitive*, size_t>, size_t> meshes_;
     uint64_t triangles_ = 0;
 };
 
 } // namespace
 
-Model loadGltf(const std::filesystem::path& path) {
-    Model model;
-    const tinygltf::Model gltf = parseGltf(path, model);
-    requireWithinLimits(gltf);
-    NodeReader(gltf, model).readAll();
-    return model;
+void loadGltf(const std::filesystem::path& path, References& references, Model& model) {
+    const auto gltf = std::make_shared<const tinygltf::Model>(parseGltf(path, references, model));
+    NodeReader(*gltf, readMaterials(gltf, references, model), model).readAll();
 }
 
 } // namespace aglow::assets

@@ -55,6 +55,17 @@ private:
     std::string_view bytes_;
 };
 
+// An accessor with no view holds zeros, for the vertices of a mesh that has data. No compression fits this many into a
+// byte, so a larger count is damage, and would only fill the memory.
+uint64_t mostZeros(const tinygltf::Model& gltf) {
+    constexpr uint64_t verticesPerByte = 64;
+    uint64_t bytes = 1;
+    for (const tinygltf::Buffer& buffer : gltf.buffers) {
+        bytes += buffer.data.size();
+    }
+    return verticesPerByte * bytes;
+}
+
 } // namespace
 
 void readElements(const tinygltf::Model& gltf, int accessor,
@@ -72,6 +83,8 @@ void readElements(const tinygltf::Model& gltf, int accessor,
     std::optional<Elements> dense;
     if (source.bufferView >= 0) {
         dense.emplace(gltf, source.bufferView, source.byteOffset, source.count, source.componentType, components);
+    } else if (source.count > mostZeros(gltf)) {
+        throw std::runtime_error(fmt::format("accessor {} has no data for its {} elements", accessor, source.count));
     }
     for (size_t element = 0; element < source.count; ++element) {
         if (dense) {

@@ -1,8 +1,9 @@
 #include "assets/gltf_file.h"
 
 #include "assets/files.h"
+#include "assets/gltf_meshopt.h"
+#include "assets/size_limits.h"
 
-#include <meshoptimizer.h>
 #include <nlohmann/json.hpp>
 
 #include <cstring>
@@ -12,31 +13,36 @@ namespace {
 
 using nlohmann::json;
 
-constexpr const char* meshopt = "EXT_meshopt_compression";
 constexpr int deepestNesting = 128; // The parser recurses.
+constexpr const char* indicesAttribute = "indices";
+
+[[noreturn]] void failAsVersion(std::string_view version) {
+    throw std::runtime_error(fmt::format("it is glTF {:.20}, and Aglow reads 2.0: export it again as that", version));
+}
 
 struct Chunks {
-    std::string_view text, binary;
+    std::string text;
+    std::optional<std::vector<unsigned char>> binary; ///< Of a .glb. It is read to where it stays, as it may be large.
 };
 
-Chunks chunksOf(std::string_view bytes) {
-    if (!bytes.starts_with("glTF")) {
-        return {bytes, {}};
+Chunks chunksOf(const std::filesystem::path& path) {
+    const uint64_t size = std::filesystem::file_size(path);
+    if (!std::ranges::equal(readPart(path, 0, std::min<uint64_t>(size, 4)), std::string_view("glTF"))) {
+        return {readText(path)};
     }
-    const auto take = [&](size_t count) {
-        if (count > bytes.size()) {
-            throw std::runtime_error("it is cut short: export or copy it again");
-        }
-        return std::exchange(bytes, bytes.substr(count)).substr(0, count);
+    const auto wordAt = [&](uint64_t offset) {
+        uint32_t word = 0;
+        std::memcpy(&word, readPart(path, offset, sizeof(word)).data(), sizeof(word));
+        return word;
     };
-    const auto takeChunk = [&] {
-        uint32_t length = 0;
-        std::memcpy(&length, take(8).data(), sizeof(length));
-        return take(length);
-    };
-    take(12);
-    const std::string_view text = takeChunk();
-    return {text, bytes.size() >= 8 ? takeChunk() : ""};
+    if (wordAt(4) == 1) {
+        failAsVersion("1.0");
+    }
+    // A header of 12 bytes, then each chunk after its length and its type.
+    const std::vector<unsigned char> text = readPart(path, 20, wordAt(12));
+    const uint64_t second = 20 + text.size();
+    return {{text.begin(), text.end()},
+            second + 8 <= size ? readPart(path, second + 8, wordAt(second)) : std::vector<unsigned char>()};
 }
 
 json documentOf(std::string_view text) {
@@ -53,9 +59,25 @@ json documentOf(std::string_view text) {
     return json::parse(text);
 }
 
+void requireVersion2(const json& document) {
+    const json& version = document.at("asset").at("version");
+    if (const std::string text = version.is_string() ? version.get<std::string>() : version.dump();
+        !text.starts_with('2')) {
+        failAsVersion(text);
+    }
+}
+
+// A file may require these, and still shows its shapes and base colours without them.
+bool isDispensable(std::string_view extension) {
+    const auto isPrefix = [&](std::string_view prefix) { return extension.starts_with(prefix); };
+    return std::ranges::any_of(std::array{"KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_",
+                                          "KHR_animation_pointer", "KHR_xmp"},
+                               isPrefix);
+}
+
 void checkExtensions(const json& document, Model& model) {
-    const std::set<std::string> understood{meshopt,
-                                           "EXT_mesh_gpu_instancing",
+    const std::set<std::string> understood{"EXT_mesh_gpu_instancing",
+                                           "EXT_meshopt_compression",
                                            "EXT_texture_webp",
                                            "KHR_draco_mesh_compression",
                                            "KHR_lights_punctual",
@@ -63,118 +85,129 @@ void checkExtensions(const json& document, Model& model) {
                                            "KHR_materials_pbrSpecularGlossiness",
                                            "KHR_materials_transmission",
                                            "KHR_mesh_quantization",
+                                           "KHR_meshopt_compression",
+                                           "KHR_node_visibility",
                                            "KHR_texture_transform"};
+    std::set<std::string> used = document.value("extensionsUsed", std::set<std::string>());
     for (const std::string& extension : document.value("extensionsRequired", std::set<std::string>())) {
-        if (!understood.contains(extension)) {
+        if (!understood.contains(extension) && !isDispensable(extension)) {
             throw std::runtime_error(fmt::format("it requires {}, which Aglow does not read", extension));
         }
+        used.insert(extension);
     }
-    for (const std::string& extension : document.value("extensionsUsed", std::set<std::string>())) {
-        if (!understood.contains(extension)) {
-            model.warnings.push_back(fmt::format("the extension {} is ignored", extension));
-        }
+    std::vector<std::string> ignored;
+    std::ranges::set_difference(used, understood, std::back_inserter(ignored));
+    if (!ignored.empty()) {
+        model.warnings.push_back(fmt::format("Aglow ignores {}", fmt::join(ignored, ", ")));
     }
 }
 
-// Takes a list out of the document.
+// By the counts that it declares, before any buffer is read.
+void requireWithinLimits(const tinygltf::Model& gltf) {
+    const auto countOf = [&](int accessor) {
+        return std::min<uint64_t>(itemOf(gltf.accessors, accessor, "accessor").count, uint64_t{1} << 40U);
+    };
+    uint64_t triangles = 0;
+    uint64_t vertices = 0;
+    for (const tinygltf::Mesh& mesh : gltf.meshes) {
+        for (const tinygltf::Primitive& primitive : mesh.primitives) {
+            if (primitive.attributes.contains("POSITION") && primitive.mode >= TINYGLTF_MODE_TRIANGLES) {
+                const int positions = primitive.attributes.at("POSITION");
+                const int corners = primitive.indices >= 0 ? primitive.indices : positions;
+                triangles += countOf(corners) / (primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1);
+                vertices = std::max(vertices, countOf(positions));
+            }
+        }
+    }
+    triangleLimit.require(triangles);
+    vertexLimit.require(vertices);
+}
+
+// Takes a member out of an object. One that it lacks is an empty list.
 json taken(json& document, const char* key) {
     json list = document.contains(key) ? std::move(document[key]) : json::array();
     document.erase(key);
     return list;
 }
 
-tinygltf::Buffer bufferOf(const json& source, std::string_view binary, Model& model) {
-    tinygltf::Buffer buffer;
-    if (source.value(json::json_pointer("/extensions") / meshopt / "fallback", false)) {
-        return buffer;
-    }
+bool namesFile(const std::string& uri) {
+    return !uri.empty() && !uri.starts_with("data:");
+}
+
+// Not every exporter escapes.
+std::string fileNameOf(const std::string& uri, const References& references) {
+    std::error_code ignored;
+    return std::filesystem::exists(references.folder() / uri, ignored) ? uri : unescapedUri(uri);
+}
+
+std::string bytesOfDataUri(const std::string& uri) {
+    return fromBase64(uri.substr(uri.find(',') + 1));
+}
+
+// `binary` is a .glb's chunk, for its first buffer. Any other with no URI only holds the place of decompressed data.
+std::vector<unsigned char> bufferOf(const json& source, std::optional<std::vector<unsigned char>> binary,
+                                    References& references) {
     const std::string uri = source.value("uri", "");
-    const std::string own = uri.empty() ? "" : bytesOfUri(uri, model);
-    const std::string_view bytes = uri.empty() ? binary : own;
-    if (const size_t length = source.at("byteLength"); bytes.size() < length) {
+    const json meshopt = meshoptExtensionOf(source);
+    if ((uri.empty() && !binary) || (meshopt.is_object() && meshopt.value("fallback", false))) {
+        return {};
+    }
+    if (namesFile(uri)) {
+        binary = references.readBuffer(fileNameOf(uri, references));
+    } else if (!uri.empty()) {
+        const std::string bytes = bytesOfDataUri(uri);
+        binary.emplace(bytes.begin(), bytes.end());
+    }
+    if (const size_t length = countIn(source, "byteLength"); binary->size() < length) {
         throw std::runtime_error(fmt::format("{} is cut short: it has {} bytes of {}",
-                                             uri.empty() || uri.starts_with("data:") ? "a buffer" : uri, bytes.size(),
-                                             length));
+                                             namesFile(uri) ? uri : "a buffer", binary->size(), length));
     }
-    buffer.data.assign(bytes.begin(), bytes.end());
-    return buffer;
+    return *std::move(binary);
 }
 
-// The decoders assert what this checks.
-std::vector<unsigned char> decompressed(const json& packing, std::string_view bytes) {
-    const size_t count = packing.at("count");
-    const size_t stride = packing.at("byteStride");
-    const std::string mode = packing.at("mode");
-    const std::string filter = packing.value("filter", "NONE");
-    const bool fits = mode == "ATTRIBUTES" ? stride % 4 == 0 && stride != 0 && stride <= 256
-                                           : (stride == 2 || stride == 4) && (mode != "TRIANGLES" || count % 3 == 0);
-    const bool filters =
-        filter == "NONE" ||
-        (mode == "ATTRIBUTES" && (filter == "EXPONENTIAL" || stride == 8 || (filter == "OCTAHEDRAL" && stride == 4)));
-    constexpr size_t mostExpansion = 1024;
-    if (!fits || !filters || count > mostExpansion * bytes.size() / stride) {
-        throw std::runtime_error("a meshopt buffer's sizes do not fit");
-    }
-    std::vector<unsigned char> data(count * stride);
-    const auto* packed = reinterpret_cast<const unsigned char*>(bytes.data());
-    auto* decode = meshopt_decodeVertexBuffer;
-    if (mode == "TRIANGLES") {
-        decode = meshopt_decodeIndexBuffer;
-    } else if (mode != "ATTRIBUTES") {
-        decode = meshopt_decodeIndexSequence;
-    }
-    if (decode(data.data(), count, stride, packed, bytes.size()) != 0) {
-        throw std::runtime_error("a meshopt buffer is damaged");
-    }
-    if (filter == "OCTAHEDRAL") {
-        meshopt_decodeFilterOct(data.data(), count, stride);
-    } else if (filter == "QUATERNION") {
-        meshopt_decodeFilterQuat(data.data(), count, stride);
-    } else if (filter == "EXPONENTIAL") {
-        meshopt_decodeFilterExp(data.data(), count, stride);
-    }
-    return data;
-}
-
-// Gives each compressed view a plain buffer of its own.
-void decompressViews(const json& views, tinygltf::Model& gltf) {
-    for (int index = 0; index < std::ssize(gltf.bufferViews); ++index) {
-        if (const json packing = views[index].value(json::json_pointer("/extensions") / meshopt, json());
-            !packing.is_null()) {
-            tinygltf::BufferView& view = gltf.bufferViews[index];
-            view.buffer = packing.at("buffer");
-            view.byteOffset = packing.value("byteOffset", size_t{0});
-            view.byteLength = packing.at("byteLength");
-            std::vector<unsigned char> data = decompressed(packing, bytesOfView(gltf, index));
-            view.buffer = static_cast<int>(gltf.buffers.size());
-            view.byteOffset = 0;
-            view.byteLength = data.size();
-            gltf.buffers.emplace_back().data = std::move(data);
+// An integer may be written as 1.0, which the parser would pass over in silence.
+void makeWholeNumbersIntegers(json& value) { // NOLINT(misc-no-recursion): the nesting is bounded
+    if (value.is_structured()) {
+        for (json& child : value) {
+            makeWholeNumbersIntegers(child);
+        }
+    } else if (value.is_number_float()) {
+        if (const double number = value; number == std::trunc(number) && std::abs(number) < 0x1p31) {
+            value = static_cast<int32_t>(number);
         }
     }
 }
 
-// The parser refuses indices that have no view, as Draco's have not.
-void dropDracoIndices(json& document) {
+// The parser refuses indices that have no view, as sparse ones and Draco's need not. So they pass it as an attribute.
+void disguiseIndices(json& document) {
     for (json& mesh : document["meshes"]) {
         for (json& primitive : mesh["primitives"]) {
-            if (primitive.contains(json::json_pointer("/extensions/KHR_draco_mesh_compression"))) {
-                primitive.erase("indices");
+            if (primitive.contains("indices")) {
+                primitive["attributes"][indicesAttribute] = taken(primitive, "indices");
+            }
+        }
+    }
+}
+
+void restoreIndices(tinygltf::Model& gltf) {
+    for (tinygltf::Mesh& mesh : gltf.meshes) {
+        for (tinygltf::Primitive& primitive : mesh.primitives) {
+            if (const auto entry = primitive.attributes.extract(indicesAttribute)) {
+                primitive.indices = entry.mapped();
             }
         }
     }
 }
 
 // Buffers and images are kept from the parser, which would read them all, and knows no compression.
-tinygltf::Model parse(const Chunks& chunks, Model& model) {
-    json document = documentOf(chunks.text);
-    if (!document.at("asset").at("version").get<std::string>().starts_with('2')) {
-        throw std::runtime_error("it is not glTF 2.0");
-    }
+tinygltf::Model parse(Chunks chunks, References& references, Model& model) {
+    json document = documentOf(std::exchange(chunks.text, {}));
+    requireVersion2(document);
     checkExtensions(document, model);
+    makeWholeNumbersIntegers(document);
     const json buffers = taken(document, "buffers");
     const json images = taken(document, "images");
-    dropDracoIndices(document);
+    disguiseIndices(document);
 
     const std::string text = document.dump();
     tinygltf::Model gltf;
@@ -183,14 +216,20 @@ tinygltf::Model parse(const Chunks& chunks, Model& model) {
                                                   static_cast<unsigned>(text.size()), "")) {
         throw std::runtime_error("it is damaged: " + error.substr(0, error.find('\n')));
     }
+    restoreIndices(gltf);
+    requireWithinLimits(gltf);
     for (const json& buffer : buffers) {
-        gltf.buffers.push_back(bufferOf(buffer, gltf.buffers.empty() ? chunks.binary : "", model));
+        std::vector<unsigned char> bytes = bufferOf(buffer, std::exchange(chunks.binary, {}), references);
+        gltf.buffers.emplace_back().data = std::move(bytes);
     }
     for (const json& source : images) {
         tinygltf::Image& image = gltf.images.emplace_back();
         image.name = source.value("name", "");
         image.uri = source.value("uri", "");
-        image.bufferView = source.value("bufferView", -1);
+        image.bufferView = source.contains("bufferView") ? countIn(source, "bufferView") : -1;
+        if (namesFile(image.uri)) {
+            references.find(fileNameOf(image.uri, references), references.folder());
+        }
     }
     decompressViews(document["bufferViews"], gltf);
     return gltf;
@@ -198,25 +237,34 @@ tinygltf::Model parse(const Chunks& chunks, Model& model) {
 
 } // namespace
 
-tinygltf::Model parseGltf(const std::filesystem::path& path, Model& model) {
-    const std::string bytes = readFile(path);
-    model.files = {path};
+tinygltf::Model parseGltf(const std::filesystem::path& path, References& references, Model& model) {
     try {
-        return parse(chunksOf(bytes), model);
+        return parse(chunksOf(path), references, model);
     } catch (const json::exception& error) {
         const std::string cause = error.what();
         throw std::runtime_error("it is cut short, damaged or not glTF:" + cause.substr(cause.find(']') + 1, 160));
     }
 }
 
-std::string bytesOfUri(const std::string& uri, Model& model) {
-    if (uri.starts_with("data:")) {
-        return fromBase64(uri.substr(uri.find(',') + 1));
+ImageSource imageOf(const std::shared_ptr<const tinygltf::Model>& gltf, int index, References& references) {
+    const tinygltf::Image& image = itemOf(gltf->images, index, "image");
+    if (namesFile(image.uri)) {
+        const std::string file = fileNameOf(image.uri, references);
+        return references.image(file, references.folder());
     }
-    const std::filesystem::path folder = model.files.front().parent_path();
-    std::error_code ignored;
-    const bool isLiteral = std::filesystem::exists(folder / uri, ignored); // Not every exporter escapes.
-    return readFile(model.files.emplace_back(findReferenced(folder, isLiteral ? uri : unescapedUri(uri))));
+    const std::string_view inView = image.bufferView >= 0 ? bytesOfView(*gltf, image.bufferView) : "";
+    return {fmt::format("image {} \"{}\"", index, image.name), [gltf, index, inView] {
+                const std::string& uri = gltf->images[index].uri;
+                return uri.empty() ? std::string(inView) : bytesOfDataUri(uri);
+            }};
+}
+
+int countIn(const json& object, const char* key) {
+    const json value = object.value(key, json(0));
+    if (!value.is_number_integer() || value < 0 || value > std::numeric_limits<int>::max()) {
+        throw std::runtime_error(fmt::format("it is damaged: a {} is {:.40}", key, value.dump()));
+    }
+    return value;
 }
 
 std::string_view bytesOfView(const tinygltf::Model& gltf, int bufferView) {

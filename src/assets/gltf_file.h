@@ -1,25 +1,36 @@
 // glTF's container, and the bytes that it refers to.
 #pragma once
 
-#include "assets/model.h"
+#include "assets/references.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json_fwd.hpp>
 #include <tiny_gltf.h>
 
+#include <memory>
 #include <stdexcept>
 
 namespace aglow::assets {
 
 /// With its buffers read and decompressed. Images hold only their names and references.
-tinygltf::Model parseGltf(const std::filesystem::path& path, Model& model);
+tinygltf::Model parseGltf(const std::filesystem::path& path, References& references, Model& model);
 
-/// From a data URI, or from a file beside the model's first, which it adds to them.
-std::string bytesOfUri(const std::string& uri, Model& model);
+/// One that is embedded keeps `gltf` alive.
+ImageSource imageOf(const std::shared_ptr<const tinygltf::Model>& gltf, int index, References& references);
+
 std::string_view bytesOfView(const tinygltf::Model& gltf, int bufferView);
 
 /// A member of one of an object's extensions, or a null value.
 const tinygltf::Value& extensionMember(const tinygltf::ExtensionMap& extensions, const std::string& extension,
                                        const std::string& member);
+
+/// -1 if it is not a whole number.
+inline int indexIn(const tinygltf::Value& value) {
+    return value.IsInt() ? value.GetNumberAsInt() : -1;
+}
+
+/// A member of a JSON object, or 0 if it has none. Throws unless it is a whole number from 0 to 2^31 - 1.
+int countIn(const nlohmann::json& object, const char* key);
 
 /// `list[index]`, or an error that names what is missing.
 template <typename T>

@@ -1,8 +1,7 @@
 #include "assets/gltf_materials.h"
 
-#include "assets/files.h"
-
-#include <map>
+#include "assets/textures.h"
+#include "assets/words.h"
 
 namespace aglow::assets {
 namespace {
@@ -32,6 +31,17 @@ int uvSetOf(const tinygltf::TextureInfo& info) {
     return overridden.IsInt() ? overridden.GetNumberAsInt() : info.texCoord;
 }
 
+// A use of a texture within an extension, which the parser leaves as it is written.
+tinygltf::TextureInfo infoOf(const tinygltf::Value& value) {
+    tinygltf::TextureInfo info;
+    if (value.Has("index")) {
+        info.index = indexIn(value.Get("index"));
+        info.texCoord = std::max(indexIn(value.Get("texCoord")), 0);
+        info.extensions = value.Get("extensions").Get<tinygltf::Value::Object>();
+    }
+    return info;
+}
+
 // Older files keep their colour in an extension.
 tinygltf::PbrMetallicRoughness surfaceOf(const tinygltf::Material& source) {
     tinygltf::PbrMetallicRoughness surface = source.pbrMetallicRoughness;
@@ -41,10 +51,9 @@ tinygltf::PbrMetallicRoughness surfaceOf(const tinygltf::Material& source) {
         surface.baseColorFactor = {numberOr(factor.Get(0), 1), numberOr(factor.Get(1), 1), numberOr(factor.Get(2), 1),
                                    numberOr(factor.Get(3), 1)};
     }
-    if (const tinygltf::Value& texture = extensionMember(source.extensions, older, "diffuseTexture");
-        texture.Has("index")) {
-        surface.baseColorTexture.index = texture.Get("index").GetNumberAsInt();
-        surface.baseColorTexture.texCoord = texture.Get("texCoord").GetNumberAsInt();
+    if (const tinygltf::TextureInfo texture = infoOf(extensionMember(source.extensions, older, "diffuseTexture"));
+        texture.index >= 0) {
+        surface.baseColorTexture = texture;
     }
     return surface;
 }
@@ -58,9 +67,14 @@ std::array<float, 6> textureFromUv(const tinygltf::TextureInfo& info) {
     return {c * scale.x, s * scale.y, offset.x, -s * scale.x, c * scale.y, offset.y};
 }
 
+bool mapAlike(const tinygltf::TextureInfo& a, const tinygltf::TextureInfo& b) {
+    return uvSetOf(a) == uvSetOf(b) && textureFromUv(a) == textureFromUv(b);
+}
+
 class MaterialReader {
 public:
-    MaterialReader(const tinygltf::Model& gltf, Model& model) : gltf_(gltf), model_(model) {}
+    MaterialReader(std::shared_ptr<const tinygltf::Model> gltf, References& references, Model& model)
+        : gltf_(std::move(gltf)), references_(references), model_(model) {}
 
     ModelMaterial read(const tinygltf::Material& source) {
         const tinygltf::PbrMetallicRoughness surface = surfaceOf(source);
@@ -81,70 +95,109 @@ public:
             material.alpha = color.a;
             material.alphaCutoff = source.alphaMode == "MASK" ? static_cast<float>(source.alphaCutoff) : 0.5F;
         }
-        if (numberOr(extensionMember(source.extensions, "KHR_materials_transmission", "transmissionFactor"), 0) >=
-            0.5F) {
-            material.alpha = 0;
-            material.alphaCutoff = 0.5F;
-        }
-        result.albedoTexture = read(surface.baseColorTexture, material.albedoTexture);
-        result.emissiveTexture = read(source.emissiveTexture, material.emissiveTexture);
+
+        tinygltf::TextureInfo albedoInfo = surface.baseColorTexture;
+        TextureSource albedo{.color = imageOf(albedoInfo)};
+        readGlass(source, surface, albedoInfo, albedo, material);
+        result.albedoTexture = add(albedoInfo, std::move(albedo), material.albedoTexture);
+        result.emissiveTexture =
+            add(source.emissiveTexture, {imageOf(source.emissiveTexture)}, material.emissiveTexture);
         const int emissiveSet = uvSetOf(source.emissiveTexture);
-        const int albedoSet = result.albedoTexture ? uvSetOf(surface.baseColorTexture) : emissiveSet;
+        const int albedoSet = result.albedoTexture ? uvSetOf(albedoInfo) : emissiveSet;
         uvSets.push_back({albedoSet, result.emissiveTexture ? emissiveSet : albedoSet});
         return result;
     }
 
-    std::vector<UvSets> uvSets; ///< Of those that it has read.
+    std::vector<UvSets> uvSets;         ///< Of those that it has read.
+    std::vector<std::string> lostGlass; ///< The names of those whose glass cannot be masked.
 
 private:
-    std::optional<size_t> read(const tinygltf::TextureInfo& info, TextureUse& use) {
+    // Glass is a hole. Where textures say which parts are glass, they cut holes into the albedo's texture, so all of
+    // them must be mapped alike. `albedoInfo` becomes theirs if the albedo has no texture.
+    void readGlass(const tinygltf::Material& source, const tinygltf::PbrMetallicRoughness& surface,
+                   tinygltf::TextureInfo& albedoInfo, TextureSource& albedo, Material& material) {
+        const std::string extension = "KHR_materials_transmission";
+        const float transmission = numberOr(extensionMember(source.extensions, extension, "transmissionFactor"), 0);
+        const auto metallic = static_cast<float>(surface.metallicFactor);
+        const tinygltf::TextureInfo transmissionInfo =
+            infoOf(extensionMember(source.extensions, extension, "transmissionTexture"));
+        const tinygltf::TextureInfo metallicInfo =
+            isGlass(transmission, metallic) ? tinygltf::TextureInfo() : surface.metallicRoughnessTexture;
+        if (!isGlass(transmission, metallicInfo.index >= 0 ? 0 : metallic)) {
+            return;
+        }
+        if (transmissionInfo.index < 0 && metallicInfo.index < 0) {
+            material.alpha = 0;
+            material.alphaCutoff = 0.5F;
+            return;
+        }
+        for (const tinygltf::TextureInfo* info : {&transmissionInfo, &metallicInfo}) {
+            albedoInfo = albedoInfo.index < 0 ? *info : albedoInfo;
+            if (info->index >= 0 && !mapAlike(*info, albedoInfo)) {
+                lostGlass.push_back('"' + source.name + '"');
+                return;
+            }
+        }
+        albedo.transmissionFactor = transmission;
+        albedo.metallicFactor = metallicInfo.index >= 0 ? metallic : 0;
+        albedo.transmission = imageOf(transmissionInfo);
+        albedo.metallic = imageOf(metallicInfo);
+        albedo.ignoresAlpha = material.alphaCutoff == 0;
+        if (albedo.ignoresAlpha) {
+            material.alpha = 1;
+            material.alphaCutoff = 0.5F;
+        }
+    }
+
+    // Extensions offer the image in other formats. Those that Aglow cannot decode are tried last, and named then.
+    ImageSource imageOf(const tinygltf::TextureInfo& info) {
+        if (info.index < 0) {
+            return {};
+        }
+        const tinygltf::Texture& texture = itemOf(gltf_->textures, info.index, "texture");
+        int image = texture.source;
+        for (const auto& [extension, members] : texture.extensions) {
+            const tinygltf::Value& offered = extensionMember(texture.extensions, extension, "source");
+            image =
+                offered.IsInt() && (image < 0 || extension == "EXT_texture_webp") ? offered.GetNumberAsInt() : image;
+        }
+        return image >= 0 ? assets::imageOf(gltf_, image, references_) : ImageSource();
+    }
+
+    std::optional<size_t> add(const tinygltf::TextureInfo& info, TextureSource source, TextureUse& use) {
         if (info.index < 0) {
             return std::nullopt;
         }
-        const tinygltf::Texture& texture = itemOf(gltf_.textures, info.index, "texture");
         use.textureFromUv = textureFromUv(info);
-        if (texture.sampler >= 0) {
-            use.wrapU = wrapOf(itemOf(gltf_.samplers, texture.sampler, "sampler").wrapS);
-            use.wrapV = wrapOf(itemOf(gltf_.samplers, texture.sampler, "sampler").wrapT);
+        if (const int index = itemOf(gltf_->textures, info.index, "texture").sampler; index >= 0) {
+            const tinygltf::Sampler& sampler = itemOf(gltf_->samplers, index, "sampler");
+            use.wrapU = wrapOf(sampler.wrapS);
+            use.wrapV = wrapOf(sampler.wrapT);
+            source.magFilter =
+                sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST ? TextureFilter::Nearest : TextureFilter::Linear;
         }
-        const tinygltf::Value& webp = extensionMember(texture.extensions, "EXT_texture_webp", "source");
-        const int image = webp.IsInt() ? webp.GetNumberAsInt() : texture.source;
-        if (image >= 0 && !textureOfImage_.contains(image)) {
-            textureOfImage_[image] = add(itemOf(gltf_.images, image, "image"), image);
-        }
-        return textureOfImage_[image];
+        return addTexture(model_, std::move(source));
     }
 
-    std::optional<size_t> add(const tinygltf::Image& image, int index) {
-        const bool isFile = !image.uri.empty() && !image.uri.starts_with("data:");
-        const std::string name = isFile ? unescapedUri(image.uri) : fmt::format("{} \"{}\"", index, image.name);
-        std::string bytes(image.bufferView >= 0 ? bytesOfView(gltf_, image.bufferView) : "");
-        try {
-            bytes = image.uri.empty() ? std::move(bytes) : bytesOfUri(image.uri, model_);
-            if (bytes.empty()) {
-                throw std::runtime_error("it is empty");
-            }
-        } catch (const std::runtime_error& failure) {
-            model_.warnings.push_back(fmt::format("texture {} is left out: {}", name, failure.what()));
-            return std::nullopt;
-        }
-        model_.textures.push_back({name, std::move(bytes)});
-        return model_.textures.size() - 1;
-    }
-
-    const tinygltf::Model& gltf_;
+    std::shared_ptr<const tinygltf::Model> gltf_;
+    References& references_;
     Model& model_;
-    std::map<int, std::optional<size_t>> textureOfImage_;
 };
 
 } // namespace
 
-std::vector<UvSets> readMaterials(const tinygltf::Model& gltf, Model& model) {
-    MaterialReader reader(gltf, model);
-    for (const tinygltf::Material& material : gltf.materials) {
+std::vector<UvSets> readMaterials(const std::shared_ptr<const tinygltf::Model>& gltf, References& references,
+                                  Model& model) {
+    MaterialReader reader(gltf, references, model);
+    for (const tinygltf::Material& material : gltf->materials) {
         model.materials.push_back(reader.read(material));
     }
     model.materials.push_back(reader.read(tinygltf::Material()));
+    if (!reader.lostGlass.empty()) {
+        model.warnings.push_back(
+            fmt::format("the glass of {} is opaque: its textures need the same coordinates as the base colour's",
+                        firstFew(reader.lostGlass)));
+    }
     return reader.uvSets;
 }
 

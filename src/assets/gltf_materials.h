@@ -11,6 +11,7 @@ struct UvSets {
 };
 
 /// Adds a glTF's materials in their order, then its default one, and the textures that they use.
-std::vector<UvSets> readMaterials(const tinygltf::Model& gltf, Model& model);
+std::vector<UvSets> readMaterials(const std::shared_ptr<const tinygltf::Model>& gltf, References& references,
+                                  Model& model);
 
 } // namespace aglow::assets

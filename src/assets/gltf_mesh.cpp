@@ -1,7 +1,6 @@
 #include "assets/gltf_mesh.h"
 
 #include "assets/gltf_accessors.h"
-#include "assets/size_limits.h"
 
 #include <draco/compression/decode.h>
 
@@ -12,6 +11,11 @@ namespace {
 
 const tinygltf::Value& dracoMember(const tinygltf::Primitive& primitive, const std::string& member) {
     return extensionMember(primitive.extensions, "KHR_draco_mesh_compression", member);
+}
+
+// A damaged file may give a negative or a NaN. That becomes an index past any list, which is refused later.
+uint32_t indexFrom(double number) {
+    return number >= 0 && number < UINT32_MAX ? static_cast<uint32_t>(number) : UINT32_MAX;
 }
 
 std::vector<uint32_t> triangleList(std::vector<uint32_t> indices, int mode) {
@@ -56,7 +60,7 @@ std::vector<Vector> PrimitiveReader::attribute(const std::string& name) const {
     if (!draco_ || !packed.Has(name)) {
         return readAccessor<Vector>(gltf_, accessor->second);
     }
-    const draco::PointAttribute* source = draco_->GetAttributeByUniqueId(packed.Get(name).GetNumberAsInt());
+    const draco::PointAttribute* source = draco_->GetAttributeByUniqueId(indexIn(packed.Get(name)));
     if (source == nullptr) {
         throw std::runtime_error("a Draco mesh lacks its " + name);
     }
@@ -86,9 +90,9 @@ std::vector<uint32_t> PrimitiveReader::indices(size_t vertexCount) const {
         return all;
     }
     if (primitive_.indices >= 0 && vertexCount != 0) {
-        for (const auto index : readAccessor<glm::vec<1, uint32_t>>(gltf_, primitive_.indices)) {
-            all.push_back(index.x);
-        }
+        readElements(gltf_, primitive_.indices, [&](size_t element, std::span<const double> numbers) {
+            (element < all.size() ? all[element] : all.emplace_back()) = indexFrom(numbers[0]);
+        });
     } else {
         all.resize(vertexCount);
         std::iota(all.begin(), all.end(), 0);
@@ -131,28 +135,12 @@ std::vector<Shape::Influence> PrimitiveReader::influences() const {
         for (uint32_t vertex = 0; vertex < std::min(joints.size(), weights.size()); ++vertex) {
             for (int i = 0; i < 4; ++i) {
                 if (weights[vertex][i] > 0) {
-                    all.push_back({vertex, static_cast<uint32_t>(joints[vertex][i]), weights[vertex][i]});
+                    all.push_back({vertex, indexFrom(joints[vertex][i]), weights[vertex][i]});
                 }
             }
         }
     }
     return all;
-}
-
-void requireWithinLimits(const tinygltf::Model& gltf) {
-    const auto countOf = [&](int accessor) {
-        return std::min<uint64_t>(itemOf(gltf.accessors, accessor, "accessor").count, uint64_t{1} << 40U);
-    };
-    uint64_t triangles = 0;
-    for (const tinygltf::Mesh& mesh : gltf.meshes) {
-        for (const tinygltf::Primitive& primitive : mesh.primitives) {
-            if (primitive.attributes.contains("POSITION") && primitive.mode >= TINYGLTF_MODE_TRIANGLES) {
-                const int corners = primitive.indices >= 0 ? primitive.indices : primitive.attributes.at("POSITION");
-                triangles += countOf(corners) / (primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1);
-            }
-        }
-    }
-    triangleLimit.require(triangles);
 }
 
 } // namespace aglow::assets

@@ -29,7 +29,4 @@ private:
     std::shared_ptr<draco::Mesh> draco_;
 };
 
-/// By the counts that it declares, before any mesh is read.
-void requireWithinLimits(const tinygltf::Model& gltf);
-
 } // namespace aglow::assets

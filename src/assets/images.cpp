@@ -1,16 +1,15 @@
 #include "assets/images.h"
 
+#include "assets/exr.h"
 #include "assets/files.h"
 #include "assets/size_limits.h"
 
 #include <fmt/format.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
-#include <tinyexr.h>
 #include <webp/decode.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstdlib>
 #include <limits>
@@ -30,72 +29,48 @@ const unsigned char* dataOf(std::string_view bytes) {
     return reinterpret_cast<const unsigned char*>(bytes.data());
 }
 
+bool isWebp(std::string_view bytes) {
+    return bytes.starts_with("RIFF") && bytes.substr(std::min<size_t>(bytes.size(), 8)).starts_with("WEBP");
+}
+
+[[noreturn]] void failToDecode(std::string_view bytes) {
+    if (bytes.starts_with("\xABKTX") || bytes.starts_with("DDS ")) {
+        throw std::runtime_error("Aglow does not read KTX2, Basis or DDS textures: export PNG or JPEG");
+    }
+    throw std::runtime_error(bytes.empty() ? "it is empty"
+                                           : "it is cut short, damaged, or no kind of picture that Aglow reads");
+}
+
+// stb notices a cut PNG or JPEG. For the other formats it makes up what the file lacks, and on a .hdr it may never
+// stop. So those are decoded twice, each time with other bytes after their end. In a whole file, these make no
+// difference.
 template <typename Channel, typename Decode>
-Picture<Channel> decodeWithStb(std::string_view bytes, int channels, const Decode& decode) {
-    int width = 0;
-    int height = 0;
-    stbi_info_from_memory(dataOf(bytes), static_cast<int>(bytes.size()), &width, &height, nullptr);
-    pictureLimit.require(std::max(width, height));
-    const Malloced<Channel> pixels(
-        decode(dataOf(bytes), static_cast<int>(bytes.size()), &width, &height, nullptr, channels));
-    if (!pixels) {
-        throw std::runtime_error(
-            fmt::format("the picture is damaged or of an unknown kind ({})", stbi_failure_reason()));
+Picture<Channel> decodeWithStb(std::string bytes, int channels, const Decode& decode) {
+    const uvec2 size = pictureSize(bytes);
+    pictureLimit.require(std::max(size.x, size.y));
+    const size_t count = size_t{size.x} * size.y * channels;
+    const size_t length = bytes.size();
+    const auto decodeBefore = [&](char filler) {
+        bytes.resize(length);
+        bytes.append(16 * (size_t{size.x} + 128), filler); // More than any row, and any palette, takes.
+        ivec2 found(0);
+        const int available = static_cast<int>(std::min<size_t>(bytes.size(), std::numeric_limits<int>::max()));
+        Malloced<Channel> pixels(decode(dataOf(bytes), available, &found.x, &found.y, nullptr, channels));
+        if (!pixels || uvec2(found) != size) {
+            failToDecode(bytes);
+        }
+        return pixels;
+    };
+    const auto hashOf = [&](const Malloced<Channel>& pixels) {
+        return std::hash<std::string_view>()({reinterpret_cast<const char*>(pixels.get()), count * sizeof(Channel)});
+    };
+    const bool noticesCuts = bytes.starts_with("\x89PNG") || bytes.starts_with("\xFF\xD8");
+    const size_t otherHash = noticesCuts ? 0 : hashOf(decodeBefore('\n'));
+    const Malloced<Channel> pixels = decodeBefore(1);
+    if (!noticesCuts && hashOf(pixels) != otherHash) {
+        throw std::runtime_error("it is cut short: export or copy it again");
     }
-    const size_t count = static_cast<size_t>(width) * height * channels;
-    return {static_cast<uint32_t>(width), static_cast<uint32_t>(height), {pixels.get(), pixels.get() + count}};
-}
-
-[[noreturn]] void failWithExrMessage(const char* message) {
-    const std::string cause = message != nullptr ? message : "the picture is damaged";
-    FreeEXRErrorMessage(message);
-    throw std::runtime_error(cause.substr(0, cause.find('\n')));
-}
-
-FloatPicture decodeExr(std::string_view bytes) {
-    int width = 0;
-    int height = 0;
-    float* decoded = nullptr;
-    const char* message = nullptr;
-    if (LoadEXRFromMemory(&decoded, &width, &height, dataOf(bytes), bytes.size(), &message) != TINYEXR_SUCCESS) {
-        failWithExrMessage(message);
-    }
-    const Malloced<float> rgba(decoded);
-    FloatPicture picture{static_cast<uint32_t>(width), static_cast<uint32_t>(height), {}};
-    for (size_t i = 0; i < static_cast<size_t>(width) * height; ++i) {
-        picture.pixels.insert(picture.pixels.end(), rgba.get() + 4 * i, rgba.get() + 4 * i + 3);
-    }
-    return picture;
-}
-
-std::string encodeExr(const FloatPicture& picture) {
-    // The format wants a plane for each channel, in the order of their names.
-    std::array<EXRChannelInfo, 3> channels{{{.name = "B"}, {.name = "G"}, {.name = "R"}}};
-    std::array<int, 3> types{TINYEXR_PIXELTYPE_FLOAT, TINYEXR_PIXELTYPE_FLOAT, TINYEXR_PIXELTYPE_FLOAT};
-    std::array<std::vector<float>, 3> planes;
-    for (size_t i = 0; i < picture.pixels.size(); ++i) {
-        planes[2 - i % 3].push_back(picture.pixels[i]);
-    }
-    std::array<float*, 3> planePointers{planes[0].data(), planes[1].data(), planes[2].data()};
-
-    EXRHeader header{};
-    header.num_channels = 3;
-    header.channels = channels.data();
-    header.pixel_types = header.requested_pixel_types = types.data();
-    header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
-    EXRImage image{};
-    image.num_channels = 3;
-    image.images = reinterpret_cast<unsigned char**>(planePointers.data());
-    image.width = static_cast<int>(picture.width);
-    image.height = static_cast<int>(picture.height);
-
-    unsigned char* encoded = nullptr;
-    const char* message = nullptr;
-    const size_t size = SaveEXRImageToMemory(&image, &header, &encoded, &message);
-    if (size == 0) {
-        failWithExrMessage(message);
-    }
-    return {reinterpret_cast<const char*>(Malloced<unsigned char>(encoded).get()), size};
+    return {size.x, size.y, {pixels.get(), pixels.get() + count}};
 }
 
 std::string encodePng(const BytePicture& picture) {
@@ -122,27 +97,37 @@ std::string encodePfm(const FloatPicture& picture) {
 
 } // namespace
 
-BytePicture decodePicture(std::string_view bytes) {
-    int width = 0;
-    int height = 0;
-    if (!bytes.starts_with("RIFF") || WebPGetInfo(dataOf(bytes), bytes.size(), &width, &height) == 0) {
-        return decodeWithStb<uint8_t>(bytes, 4, stbi_load_from_memory);
+uvec2 pictureSize(std::string_view bytes) {
+    ivec2 size(0);
+    const int found =
+        isWebp(bytes) ? WebPGetInfo(dataOf(bytes), bytes.size(), &size.x, &size.y)
+                      : stbi_info_from_memory(dataOf(bytes), static_cast<int>(bytes.size()), &size.x, &size.y, nullptr);
+    if (found == 0 || size.x <= 0 || size.y == 0) {
+        failToDecode(bytes);
     }
-    BytePicture picture{static_cast<uint32_t>(width), static_cast<uint32_t>(height), {}};
-    picture.pixels.resize(size_t{4} * width * height);
-    if (WebPDecodeRGBAInto(dataOf(bytes), bytes.size(), picture.pixels.data(), picture.pixels.size(), 4 * width) ==
-        nullptr) {
-        throw std::runtime_error("the picture is damaged");
+    return {size.x, std::abs(int64_t{size.y})}; // A BMP whose rows run from the top has a negative height.
+}
+
+BytePicture decodePicture(std::string bytes) {
+    if (!isWebp(bytes)) {
+        return decodeWithStb<uint8_t>(std::move(bytes), 4, stbi_load_from_memory);
+    }
+    const uvec2 size = pictureSize(bytes);
+    pictureLimit.require(std::max(size.x, size.y));
+    BytePicture picture{size.x, size.y, std::vector<uint8_t>(size_t{4} * size.x * size.y)};
+    if (WebPDecodeRGBAInto(dataOf(bytes), bytes.size(), picture.pixels.data(), picture.pixels.size(),
+                           static_cast<int>(4 * size.x)) == nullptr) {
+        failToDecode(bytes);
     }
     return picture;
 }
 
 FloatPicture readLinearPicture(const std::filesystem::path& path) {
-    const std::string bytes = readFile(path);
+    std::string bytes = readFile(path);
     try {
         FloatPicture picture = lowerCaseExtension(path) == ".exr"
                                    ? decodeExr(bytes)
-                                   : decodeWithStb<float>(bytes, 3, stbi_loadf_from_memory);
+                                   : decodeWithStb<float>(std::move(bytes), 3, stbi_loadf_from_memory);
         // Half-float files hold a sun as infinity.
         constexpr float largestHalf = 65504;
         for (float& value : picture.pixels) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "gpu/shared.h"
+
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -20,7 +22,8 @@ using BytePicture = Picture<uint8_t>; ///< RGBA, sRGB.
 using FloatPicture = Picture<float>;  ///< RGB, linear.
 
 /// PNG, JPEG, WebP, TGA or BMP. One that is too large is a std::length_error.
-BytePicture decodePicture(std::string_view bytes);
+BytePicture decodePicture(std::string bytes);
+uvec2 pictureSize(std::string_view bytes); ///< From its header alone.
 
 /// .hdr or .exr. Values that are negative or NaN become 0.
 FloatPicture readLinearPicture(const std::filesystem::path& path);

@@ -1,12 +1,14 @@
 // One loader for each kind of source. They leave each part in its node's space, and textures encoded.
 #pragma once
 
-#include "assets/model.h"
+#include "assets/references.h"
 
 namespace aglow::assets {
 
-Model loadGltf(const std::filesystem::path& path);
-Model loadWithAssimp(const std::filesystem::path& path); ///< OBJ, FBX or PLY.
+void loadGltf(const std::filesystem::path& path, References& references, Model& model);
+void loadFbx(const std::filesystem::path& path, References& references, Model& model);
+void loadObj(const std::filesystem::path& path, References& references, Model& model);
+void loadPly(const std::filesystem::path& path, References& references, Model& model);
 
 Model buildCornellBox();
 Model buildAtrium();

@@ -1,10 +1,12 @@
 // What follows any loader: checks, names, decoded textures, and the first pose.
 #include "assets/files.h"
 #include "assets/loaders.h"
-#include "assets/size_limits.h"
-#include "gpu/parallel.h"
+#include "assets/outlines.h"
+#include "assets/textures.h"
 
+#include <fmt/format.h>
 #include <glm/gtc/matrix_transform.hpp>
+#include <nlohmann/json.hpp>
 
 #include <map>
 
@@ -15,15 +17,21 @@ Model loadSource(const std::string& fileOrName) {
     if (fileOrName == "cornell" || fileOrName == "atrium") {
         return fileOrName == "cornell" ? buildCornellBox() : buildAtrium();
     }
-    const std::string extension = lowerCaseExtension(fileOrName);
-    if (extension == ".gltf" || extension == ".glb") {
-        return loadGltf(fileOrName);
+    const std::map<std::string, decltype(&loadGltf)> loaders{
+        {".gltf", loadGltf}, {".glb", loadGltf}, {".obj", loadObj}, {".fbx", loadFbx}, {".ply", loadPly}};
+    const auto loader = loaders.find(lowerCaseExtension(fileOrName));
+    if (loader == loaders.end()) {
+        throw std::runtime_error(
+            "a scene is a .gltf, .glb, .obj, .fbx or .ply file, or one of the built-in cornell and atrium");
     }
-    if (extension == ".obj" || extension == ".fbx" || extension == ".ply") {
-        return loadWithAssimp(fileOrName);
+    Model model;
+    References references(fileOrName, model);
+    if (std::filesystem::is_empty(fileOrName)) {
+        throw std::runtime_error("it is empty");
     }
-    throw std::runtime_error(
-        "a scene is a .gltf, .glb, .obj, .fbx or .ply file, or one of the built-in cornell and atrium");
+    loader->second(fileOrName, references, model);
+    references.reportOutsiders();
+    return model;
 }
 
 void reorient(Model& model, const LoadOptions& options) {
@@ -41,6 +49,12 @@ void reorient(Model& model, const LoadOptions& options) {
     }
 }
 
+// Names go into config files, which hold only UTF-8. Any other byte becomes U+FFFD.
+std::string validUtf8(const std::string& text) {
+    using nlohmann::json;
+    return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace));
+}
+
 // Edits find their parts by name. Neighbours of one name and node are pieces of one thing, and keep sharing it.
 template <typename Part>
 void nameApart(std::vector<Part>& parts, const char* noun) {
@@ -49,7 +63,7 @@ void nameApart(std::vector<Part>& parts, const char* noun) {
     std::string name;
     for (Part& part : parts) {
         if (std::pair own(part.name, part.node); std::exchange(last, own) != own) {
-            const std::string wanted = part.name.empty() ? noun : part.name;
+            const std::string wanted = part.name.empty() ? noun : validUtf8(part.name);
             for (name = wanted; uses[name]++ != 0;) {
                 name = fmt::format("{} {}", wanted, name == wanted ? uses[wanted] : ++uses[wanted]);
             }
@@ -58,9 +72,12 @@ void nameApart(std::vector<Part>& parts, const char* noun) {
     }
 }
 
-void checkGeometry(const Model& model) {
-    if (model.instances.empty()) {
+void checkGeometry(Model& model) {
+    if (model.instances.empty() && model.hiddenObjects == 0) {
         throw std::runtime_error("it holds no triangles");
+    }
+    if (model.instances.empty()) {
+        model.warnings.emplace_back("all of its objects are hidden");
     }
     for (const ModelMesh& mesh : model.meshes) {
         if (std::ranges::any_of(mesh.indices, [&](uint32_t index) { return index >= mesh.positions.size(); })) {
@@ -70,42 +87,10 @@ void checkGeometry(const Model& model) {
             throw std::runtime_error("a vertex is NaN or beyond 1e12");
         }
     }
-}
-
-// A mask is its alpha, or its grey if it has none.
-void applyMask(BytePicture& picture, const BytePicture& mask) {
-    size_t channel = 0;
-    for (size_t alpha = 3; alpha < mask.pixels.size(); alpha += 4) {
-        channel = mask.pixels[alpha] != 255 ? 3 : channel;
+    if (const WorldBox box = model.bounds(); !box.empty() && !(isPlace(box.low) && isPlace(box.high))) {
+        throw std::runtime_error(
+            "an object reaches beyond 1e12: move it nearer to the origin, or give a smaller --scale");
     }
-    if (picture.pixels.empty()) {
-        picture = {mask.width, mask.height, std::vector<uint8_t>(mask.pixels.size(), 255)};
-    }
-    for (size_t i = 0; i < picture.pixels.size() / 4; ++i) {
-        const size_t x = i % picture.width * mask.width / picture.width;
-        const size_t y = i / picture.width * mask.height / picture.height;
-        picture.pixels[4 * i + 3] = mask.pixels[4 * (y * mask.width + x) + channel];
-    }
-}
-
-void decodeTextures(Model& model) {
-    std::vector<std::string> failures(model.textures.size());
-    forEachInParallel(model.textures.size(), [&](size_t i) {
-        ModelTexture& texture = model.textures[i];
-        try {
-            if (!texture.encoded.empty()) {
-                texture.picture = decodePicture(std::exchange(texture.encoded, {}));
-            }
-            if (!texture.encodedMask.empty()) {
-                applyMask(texture.picture, decodePicture(std::exchange(texture.encodedMask, {})));
-            }
-        } catch (const std::length_error& excess) {
-            throw std::runtime_error(fmt::format("texture {}: {}", texture.name, excess.what()));
-        } catch (const std::runtime_error& failure) {
-            failures[i] = fmt::format("texture {} is left out: {}", texture.name, failure.what());
-        }
-    });
-    std::ranges::copy_if(failures, std::back_inserter(model.warnings), [](const std::string& s) { return !s.empty(); });
 }
 
 } // namespace
@@ -119,7 +104,10 @@ Model loadModel(const std::string& fileOrName, const LoadOptions& options) {
         settle(model);
         checkGeometry(model);
         decodeTextures(model);
+        removeOutlines(model);
         return model;
+    } catch (const std::bad_alloc&) {
+        throw std::runtime_error(fileOrName + ": there is not enough memory to load it");
     } catch (const std::exception& failure) {
         const std::string cause = failure.what();
         const bool namesFile = cause.starts_with("cannot read " + fileOrName + ":");

@@ -22,14 +22,20 @@ size_t Model::triangleCount() const {
     return count;
 }
 
-WorldBox Model::bounds() const {
+std::vector<WorldBox> Model::instanceBounds() const {
     std::vector<Aabb> ofMesh(meshes.size());
     std::ranges::transform(meshes, ofMesh.begin(), boundsOf);
-    WorldBox box;
-    for (const ModelInstance& instance : instances) {
-        box.grow(transformBox(instance.worldFromMesh, ofMesh[instance.mesh]));
-    }
-    return box;
+    std::vector<WorldBox> boxes(instances.size());
+    std::ranges::transform(instances, boxes.begin(), [&](const ModelInstance& instance) {
+        return transformBox(instance.worldFromMesh, ofMesh[instance.mesh]);
+    });
+    return boxes;
+}
+
+WorldBox Model::bounds() const {
+    WorldBox all;
+    std::ranges::for_each(instanceBounds(), [&](const WorldBox& box) { all.grow(box); });
+    return instances.empty() ? WorldBox{dvec3(0), dvec3(0)} : all;
 }
 
 bool Model::hasOwnLight() const {
@@ -40,23 +46,10 @@ bool Model::hasOwnLight() const {
 }
 
 SceneOptions sceneOptionsFor(const Model& model) {
-    const auto sideOf = [](const ModelTexture& texture) {
-        return std::bit_ceil(std::max({texture.picture.width, texture.picture.height, 16U}));
-    };
-    SceneOptions options{.textureSize = 2048};
-    const auto bytesNeeded = [&] {
-        uint64_t texels = 0;
-        for (const ModelTexture& texture : model.textures) {
-            const uint64_t side = std::min(sideOf(texture), options.textureSize);
-            texels += side * side;
-        }
-        return texels * 16 / 3;
-    };
-    const auto isLarge = [&](const ModelTexture& texture) { return sideOf(texture) >= options.textureSize; };
-    while (options.textureSize > 256 &&
-           (bytesNeeded() > options.textureBytes * 3 / 4 ||
-            (options.textureSize > 1024 && std::ranges::none_of(model.textures, isLarge)))) {
-        options.textureSize /= 2;
+    SceneOptions options;
+    for (const ModelTexture& texture : model.textures) {
+        options.textureSize = std::max(
+            {options.textureSize, std::bit_ceil(texture.picture.width), std::bit_ceil(texture.picture.height)});
     }
     return options;
 }
@@ -69,9 +62,8 @@ ModelHandles addToScene(const Model& model, Scene& scene, bool alphaMasks) {
     std::vector<TextureHandle> textures;
     for (const ModelTexture& texture : model.textures) {
         const BytePicture& picture = texture.picture;
-        textures.push_back(picture.pixels.empty()
-                               ? TextureHandle{}
-                               : orThrow(scene.addTexture({picture.width, picture.height, picture.pixels})));
+        textures.push_back(
+            orThrow(scene.addTexture({picture.width, picture.height, picture.pixels, texture.source.magFilter})));
     }
 
     ModelHandles handles;
@@ -79,7 +71,10 @@ ModelHandles addToScene(const Model& model, Scene& scene, bool alphaMasks) {
         Material material = source.material;
         material.albedoTexture.texture = source.albedoTexture ? textures[*source.albedoTexture] : TextureHandle{};
         material.emissiveTexture.texture = source.emissiveTexture ? textures[*source.emissiveTexture] : TextureHandle{};
-        if (!alphaMasks && material.alpha > 0) {
+        const bool hasGlass =
+            material.alpha == 0 ||
+            (source.albedoTexture && model.textures[*source.albedoTexture].source.transmissionFactor > 0);
+        if (!alphaMasks && !hasGlass) {
             material.alphaCutoff = 0;
         }
         handles.materials.push_back(orThrow(scene.addMaterial(material)));

@@ -13,12 +13,15 @@ struct Model {
     std::vector<ModelLight> lights;
     std::vector<ModelCamera> cameras;
     Rig rig;
-    std::vector<std::filesystem::path> files; ///< All that it was read from.
+    size_t hiddenObjects = 0;                 ///< That the file marks so, and that are left out.
+    std::vector<std::filesystem::path> files; ///< Its own, then all that it names, whether they were read or not.
     std::vector<std::string> warnings;
+    std::vector<std::string> notices; ///< What is worth knowing, and no fault.
 
     size_t triangleCount() const;
+    std::vector<WorldBox> instanceBounds() const;
     WorldBox bounds() const;
-    bool hasOwnLight() const;
+    bool hasOwnLight() const; ///< Any lamp or emitter, however weak.
 };
 
 Aabb boundsOf(const ModelMesh& mesh);
@@ -35,7 +38,7 @@ struct LoadOptions {
 /// A .gltf, .glb, .obj, .fbx or .ply file, or the name of a built-in scene. Its objects and lights get unique names.
 Model loadModel(const std::string& fileOrName, const LoadOptions& options = {});
 
-/// Scene options under which all of a model's textures fit.
+/// Scene options under which none of a loaded model's textures is shrunk any further.
 SceneOptions sceneOptionsFor(const Model& model);
 
 /// A model's parts in a Scene, in the model's order.

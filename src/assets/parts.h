@@ -4,8 +4,9 @@
 #include <aglow/scene.h>
 
 #include "assets/images.h"
-#include "scene/math.h"
+#include "assets/viewpoint.h"
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,17 +22,41 @@ struct ModelMesh {
     std::vector<vec2> emissiveUvs;
 };
 
+/// A picture's file, which is read only when it is decoded.
+struct ImageSource {
+    std::string name;                  ///< No other image of the model has it.
+    std::function<std::string()> read; ///< Empty for no image. Any thread may call it, and it may throw.
+};
+
+/// The images that are combined into one texture.
+struct TextureSource {
+    ImageSource color;
+    ImageSource opacity; ///< Its alpha, or else its grey, replaces the colour's alpha.
+
+    /// Where these make glass, the texture has a hole. They multiply the red and the blue of their images.
+    float transmissionFactor = 0, metallicFactor = 0;
+    ImageSource transmission, metallic;
+    bool ignoresAlpha = false; ///< Only glass makes holes.
+
+    TextureFilter magFilter = TextureFilter::Linear;
+};
+
+/// Only what is not metal lets light through, as glTF's KHR_materials_transmission says.
+inline bool isGlass(float transmission, float metallic) {
+    return transmission * (1 - metallic) >= 0.5F;
+}
+
 struct ModelTexture {
-    std::string name;
-    std::string encoded;     ///< The file's bytes, until they are decoded.
-    BytePicture picture;     ///< Empty if they could not be.
-    std::string encodedMask; ///< Another file's, which gives its alpha.
+    BytePicture picture;
+    TextureSource source; ///< Its images are gone once they are decoded.
 };
 
 struct ModelMaterial {
     Material material; ///< Without texture handles.
     std::optional<size_t> albedoTexture;
     std::optional<size_t> emissiveTexture;
+    std::optional<Rgb> untexturedAlbedo; ///< Replaces the albedo if its texture cannot be read.
+    bool textureReplacesColors = false;  ///< A scan holds the same colour in its texture and in its vertices.
 };
 
 /// Instances of one name form one object.
@@ -48,16 +73,6 @@ struct ModelLight {
     Light light;
     std::string name;
     size_t node = 0;
-};
-
-struct Viewpoint {
-    dvec3 eye{0, 0, 1};
-    dvec3 target{0};
-    dvec3 up{0, 1, 0};
-    double fovDegrees = 60; ///< Vertical.
-    double height = 0;      ///< Of an orthographic view; 0 for a perspective one.
-
-    bool operator==(const Viewpoint&) const = default;
 };
 
 struct ModelCamera {

@@ -2,8 +2,8 @@
 
 #include "assets/model.h"
 #include "assets/tracks.h"
+#include "assets/words.h"
 
-#include <fmt/format.h>
 #include <glm/gtc/matrix_transform.hpp>
 
 namespace aglow::assets {
@@ -154,17 +154,35 @@ void settle(Model& model) {
         instance.dynamic = rig.nodes[instance.node].moves || changing.contains(instance.mesh);
     }
     // Scaling a node to nothing is a common way to hide it.
+    std::vector<std::string> singular;
     std::erase_if(model.instances, [&](const ModelInstance& instance) {
         const Node& node = rig.nodes[instance.node];
         const bool flattened = !node.moves && !isInvertible(toTransform(node.worldFromNode * instance.worldFromMesh));
         if (flattened) {
-            model.warnings.push_back(fmt::format("\"{}\" is left out: its transform is singular", instance.name));
+            singular.push_back('"' + instance.name + '"');
         }
         return flattened || model.meshes[instance.mesh].indices.empty();
     });
+    if (!singular.empty()) {
+        model.warnings.push_back("left out for having a singular transform: " + firstFew(singular));
+    }
     rig.instances = mount(model.instances, rig.nodes);
     rig.lights = mount(model.lights, rig.nodes);
     rig.cameras = mount(model.cameras, rig.nodes);
+}
+
+void removeInstances(Model& model, const std::vector<bool>& flags) {
+    std::vector<size_t> newIndex;
+    for (ModelInstance& instance : std::exchange(model.instances, {})) {
+        newIndex.push_back(model.instances.size());
+        if (!flags[newIndex.size() - 1]) {
+            model.instances.push_back(std::move(instance));
+        }
+    }
+    std::erase_if(model.rig.instances, [&](const Mount<ModelInstance>& mount) { return flags[mount.index]; });
+    for (Mount<ModelInstance>& mount : model.rig.instances) {
+        mount.index = newIndex[mount.index];
+    }
 }
 
 void pose(Model& model, double seconds) {

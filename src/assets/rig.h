@@ -86,6 +86,9 @@ void addClip(Rig& rig, std::vector<Track> clip);
 /// The rig keeps only what can change.
 void settle(Model& model);
 
+/// Removes those of a settled model's instances whose flag is set.
+void removeInstances(Model& model, const std::vector<bool>& flags);
+
 /// Before the first key and after the last, things stand still.
 void pose(Model& model, double seconds);
 

@@ -23,6 +23,8 @@ struct Limit {
 constexpr Limit triangleLimit{50'000'000, "distinct triangles", "decimate it, or instance what repeats"};
 constexpr Limit vertexLimit{3 * triangleLimit.most, "vertices", "decimate it, or instance what repeats"};
 constexpr Limit instanceLimit{1U << 22U, "instances", "join small objects, or split the scene"};
+constexpr Limit cornerLimit{16384, "corners in one polygon", "triangulate it"};
+constexpr Limit textureLimit{1U << 18U, "textures", "pack them into atlases"};
 constexpr Limit pictureLimit{16384, "pixels along a side", "shrink it"};
 
 } // namespace aglow::assets

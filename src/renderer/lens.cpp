@@ -11,10 +11,9 @@ namespace {
 // Looks along -Z, with Y up.
 dmat4 poseOf(const assets::Viewpoint& viewpoint) {
     require(viewpoint.eye != viewpoint.target, "the eye and the target are the same point");
-    const dvec3 back = glm::normalize(viewpoint.eye - viewpoint.target);
-    const dvec3 across = glm::cross(glm::normalize(viewpoint.up), back);
-    const dvec3 right = glm::normalize(glm::length(across) > 1e-9 ? across : glm::cross(dvec3(0, 0, -1), back));
-    return {dvec4(right, 0), dvec4(glm::cross(back, right), 0), dvec4(back, 0), dvec4(viewpoint.eye, 1)};
+    dmat4 pose(assets::axesOf(viewpoint));
+    pose[3] = dvec4(viewpoint.eye, 1);
+    return pose;
 }
 
 } // namespace

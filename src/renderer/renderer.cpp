@@ -1,6 +1,7 @@
 #include "renderer/renderer.h"
 
 #include "probes/field.h"
+#include "renderer/capacity.h"
 #include "renderer/shaders.h"
 
 namespace aglow::renderer {
@@ -13,15 +14,6 @@ static_assert(static_cast<uint32_t>(Aov::Cascades) == AOV_CASCADES &&
 constexpr uint32_t changingFrames = 10;
 constexpr uint32_t stillFrames = 32;
 constexpr uint32_t settlingFrames = 32;
-
-constexpr uint64_t mostPixels = 36'000'000; // 8K, whose images take 5 GB.
-
-uvec2 checkedSize(uvec2 size) {
-    if (uint64_t{size.x} * size.y > mostPixels) {
-        throw Failure(ErrorCode::LimitExceeded, "a picture has at most 36 million pixels");
-    }
-    return size;
-}
 
 ImageView viewOf(const gpu::Image& image) {
     return {image.view(), VK_IMAGE_LAYOUT_GENERAL};
@@ -50,7 +42,7 @@ bool canShow(Gi gi, Aov aov) {
 }
 
 Renderer::Renderer(Lighting& lighting, uvec2 size, const RendererOptions& options)
-    : lighting_(lighting), device_(lighting.world().device()), size_(checkedSize(size)), taa_(options.taa),
+    : lighting_(lighting), device_(lighting.world().device()), size_(checkedPictureSize(size)), taa_(options.taa),
       resolve_(orThrow(
           Resolve::create(lighting.scene(), lighting.probes() != nullptr ? options.resolve : ResolveOptions()))),
       fallbacks_(orThrow(Resolve::create(lighting.scene(), {.resolution = Resolution::Half, .marksFallbacks = true}))),

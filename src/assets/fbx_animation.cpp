@@ -1,4 +1,4 @@
-#include "assets/assimp_animation.h"
+#include "assets/fbx_animation.h"
 
 namespace aglow::assets {
 namespace {

@@ -1,7 +1,8 @@
-// OBJ, FBX and PLY: their nodes, and what hangs on them.
-#include "assets/assimp_animation.h"
-#include "assets/assimp_file.h"
-#include "assets/assimp_materials.h"
+// FBX, as Assimp reads it: its nodes, and what hangs on them.
+#include "assets/fbx_animation.h"
+#include "assets/fbx_import.h"
+#include "assets/fbx_materials.h"
+#include "assets/fbx_nodes.h"
 #include "assets/files.h"
 #include "assets/loaders.h"
 #include "assets/size_limits.h"
@@ -14,7 +15,7 @@
 namespace aglow::assets {
 namespace {
 
-ModelMesh meshOf(const aiMesh& source, bool hasSrgbColors) {
+ModelMesh meshOf(const aiMesh& source) {
     ModelMesh mesh;
     for (unsigned i = 0; i < source.mNumVertices; ++i) {
         mesh.positions.push_back(vectorOf(source.mVertices[i]));
@@ -25,8 +26,7 @@ ModelMesh meshOf(const aiMesh& source, bool hasSrgbColors) {
             mesh.uvs.emplace_back(source.mTextureCoords[0][i].x, 1 - source.mTextureCoords[0][i].y);
         }
         if (source.HasVertexColors(0)) {
-            const vec4 color = glm::make_vec4(&source.mColors[0][i].r);
-            mesh.colors.push_back(hasSrgbColors ? glm::convertSRGBToLinear(color) : color);
+            mesh.colors.push_back(glm::convertSRGBToLinear(glm::make_vec4(&source.mColors[0][i].r)));
         }
     }
     for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
@@ -85,7 +85,8 @@ Viewpoint viewpointOf(const aiCamera& camera) {
 
 class NodeReader {
 public:
-    NodeReader(const aiScene& scene, Model& model, bool isObj) : scene_(scene), model_(model), isObj_(isObj) {}
+    NodeReader(const aiScene& scene, std::vector<FbxNode> own, Model& model)
+        : scene_(scene), own_(std::move(own)), model_(model) {}
 
     void readAll() {
         model_.rig.nodes[0].matrix = metresFromFile(scene_);
@@ -93,12 +94,17 @@ public:
         for (size_t place = 1; const aiNode* node : nodes) {
             instanceLimit.require(model_.instances.size() + node->mNumMeshes);
             for (const unsigned mesh : std::span(node->mMeshes, node->mNumMeshes)) {
-                readObject(*scene_.mMeshes[mesh], place);
+                if (states_[place].isVisible) {
+                    readObject(*scene_.mMeshes[mesh], place);
+                }
             }
+            model_.hiddenObjects += node->mNumMeshes != 0 && !states_[place].isVisible ? 1 : 0;
             ++place;
         }
         for (const aiLight* light : std::span(scene_.mLights, scene_.mNumLights)) {
-            model_.lights.push_back({lightOf(*light), light->mName.C_Str(), names_[light->mName.C_Str()]});
+            if (const size_t node = names_[light->mName.C_Str()]; states_[node].isVisible) {
+                model_.lights.push_back({lightOf(*light), light->mName.C_Str(), node});
+            }
         }
         for (const aiCamera* camera : std::span(scene_.mCameras, scene_.mNumCameras)) {
             model_.cameras.push_back({camera->mName.C_Str(), viewpointOf(*camera), names_[camera->mName.C_Str()]});
@@ -114,12 +120,22 @@ private:
             waiting.pop_back();
             order.push_back(node);
             names_[node->mName.C_Str()] = order.size();
-            model_.rig.nodes.push_back({node->mName.C_Str(), parent, matrixOf(node->mTransformation)});
+            // From version 5.4 on, Assimp puts the file's axes into its root. `metresFromFile` has them already.
+            const dmat4 matrix = node == scene_.mRootNode ? dmat4(1) : matrixOf(node->mTransformation);
+            model_.rig.nodes.push_back({node->mName.C_Str(), parent, matrix});
+            states_.push_back(stateOf(*node));
             for (unsigned child = node->mNumChildren; child-- > 0;) {
                 waiting.emplace_back(node->mChildren[child], order.size());
             }
         }
         return order;
+    }
+
+    // Assimp keeps the order of the file's nodes. It adds a root, and helpers for pivots, and numbers repeated names.
+    FbxNode stateOf(const aiNode& node) {
+        const std::string_view name = node.mName.C_Str();
+        const bool isOwn = &node != scene_.mRootNode && name.find("_$AssimpFbx$") == std::string_view::npos;
+        return isOwn && nextOwn_ < own_.size() ? std::move(own_[nextOwn_++]) : FbxNode();
     }
 
     // Nodes share a mesh, unless each may bend it in its own way.
@@ -129,22 +145,26 @@ private:
         Node& node = model_.rig.nodes[place];
         if (isNew) {
             triangleLimit.require(triangles_ += source.mNumFaces);
-            model_.meshes.push_back(meshOf(source, !isObj_));
+            model_.meshes.push_back(meshOf(source));
         }
         if (isNew && bends) {
             Shape& shape = model_.rig.shapes.emplace_back(shapeOf(source, names_));
             shape.mesh = entry->second;
             shape.node = place;
-            node.weights.resize(shape.targets.size());
+            node.weights.clear();
+            for (const aiAnimMesh* target : std::span(source.mAnimMeshes, source.mNumAnimMeshes)) {
+                node.weights.push_back(states_[place].shapeWeights[target->mName.C_Str()]);
+            }
         }
-        const std::string name = place == 1 ? source.mName.C_Str() : node.name; // The root's name is Assimp's own.
         model_.instances.push_back(
-            {name, entry->second, source.mMaterialIndex, dmat4(1), source.HasBones() ? 0 : place});
+            {node.name, entry->second, source.mMaterialIndex, dmat4(1), source.HasBones() ? 0 : place});
     }
 
     const aiScene& scene_;
+    std::vector<FbxNode> own_;
+    size_t nextOwn_ = 0;
     Model& model_;
-    bool isObj_;
+    std::vector<FbxNode> states_{FbxNode()}; // By a node's index in the rig.
     NodeNames names_;
     std::map<std::pair<const aiMesh*, size_t>, size_t> meshes_;
     uint64_t triangles_ = 0;
@@ -152,12 +172,12 @@ private:
 
 } // namespace
 
-Model loadWithAssimp(const std::filesystem::path& path) {
-    Model model;
-    const std::shared_ptr<const aiScene> scene = importWithAssimp(path, model);
-    readMaterials(*scene, lowerCaseExtension(path), model);
-    NodeReader(*scene, model, lowerCaseExtension(path) == ".obj").readAll();
-    return model;
+void loadFbx(const std::filesystem::path& path, References& references, Model& model) {
+    const std::string bytes = readText(path); // Binary data begins with no byte-order mark, and passes unchanged.
+    std::vector<FbxNode> nodes = nodesOf(parseFbxRecords(bytes));
+    const std::shared_ptr<const aiScene> scene = importFbx(bytes);
+    readMaterials(*scene, references, model);
+    NodeReader(*scene, std::move(nodes), model).readAll();
 }
 
 } // namespace aglow::assets

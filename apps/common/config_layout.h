@@ -1,0 +1,24 @@
+// Saving a config file again, with its comments and its order as the user left them.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace aglow::app {
+
+/// {"sun"} for an option, {"objects", "Door"} for a table of edits, and {"objects", "Door", "move"} for one of them.
+using ConfigKey = std::vector<std::string>;
+
+struct ConfigLine {
+    ConfigKey key;
+    std::string text;
+};
+
+/// Joins the lines of a new file. Each takes the place and the comments that its key had in `oldText`, where
+/// `oldLines` says on which line, from 1, each key stood. The comments of keys that have gone stay too.
+std::string layOutLike(std::vector<ConfigLine> lines, std::string_view oldText,
+                       const std::map<ConfigKey, uint32_t>& oldLines);
+
+} // namespace aglow::app

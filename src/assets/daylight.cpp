@@ -1,0 +1,234 @@
+#include "assets/daylight.h"
+
+#include <numbers>
+#include <random>
+
+namespace aglow::assets {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+
+// The view is judged in tiles, since one path says little, and the mean of all is ruled by the brightest spot.
+constexpr size_t tilesAcross = 6;
+constexpr size_t pathsPerTile = 48;
+constexpr int pathVertices = 3;
+
+// A tile is lit if it gets this share of the irradiance that daylight would give it: nine stops less.
+// That is a lamp of intensity 1 at 7 m in the open, and far less indoors, where daylight is dim too.
+constexpr double leastShareOfDaylight = 0.002;
+
+// Unless it gets an ample share, it must also be near the brightest tile. A diode makes one hot spot and a dim halo.
+constexpr double ampleShareOfDaylight = 0.05;
+constexpr double leastShareOfHottest = 0.1;
+
+// How much of the view must be lit. Lamps are put there to light it, while emitters are often only ornaments.
+constexpr double leastShareByLamps = 1.0 / 3;
+constexpr double leastShareByAll = 0.5;
+constexpr double leastGlowingShare = 0.9; // A model that glows all over has its light painted on, and needs no other.
+
+constexpr size_t emitterSamples = 1024;
+constexpr int lightCandidates = 16;
+
+// Evenly, from the unit square.
+dvec3 spherePoint(const glm::dvec2& u) {
+    const double height = 2 * u.x - 1;
+    const double radius = std::sqrt(1 - height * height);
+    return {radius * std::cos(2 * pi * u.y), height, radius * std::sin(2 * pi * u.y)};
+}
+
+struct Tile {
+    double paths = 0;
+    double lamps = 0, emitters = 0, daylight = 0; ///< The sums of their irradiance, as luminance.
+    double glowingPaths = 0;                      ///< Others, which met a surface that shows by its own glow.
+};
+
+// The light that would reach a point if nothing were in the way.
+struct Arrival {
+    dvec3 toLight{0};
+    double distance = RayCaster::unlimited;
+    double irradiance = 0; ///< On a surface that faces it.
+};
+
+Arrival arrivalOf(const Light& light, const dvec3& position) {
+    if (light.kind == LightKind::Directional) {
+        // However dim, this is the scene's own sun or moon, and counts as much as ours.
+        return {.toLight = -unitVector(light.direction),
+                .irradiance = light.intensity != Rgb{} ? luminance(daylightSun) : 0};
+    }
+    const double distance = glm::distance(toGlm(light.position), position);
+    const dvec3 toLight = (toGlm(light.position) - position) / distance;
+    const bool isInCone = light.kind != LightKind::Spot ||
+                          -glm::dot(toLight, dvec3(unitVector(light.direction))) > std::cos(light.outerConeRadians);
+    const double window = light.range > 0 ? std::max(1 - std::pow(distance / light.range, 4), 0.0) : 1;
+    return {toLight, distance, isInCone ? window * luminance(toGlm(light.intensity)) / (distance * distance) : 0};
+}
+
+// A sample of the emissive surfaces, which stands for a patch of them.
+struct Patch {
+    SurfacePoint point;
+    double area = 0;
+    double radiance = 0;
+    bool isDoubleSided = false;
+};
+
+// As a disc, so that it stays finite nearby: E = L A cos / (d^2 + A / pi).
+Arrival arrivalOf(const Patch& patch, const dvec3& position) {
+    const double distance = glm::distance(patch.point.position, position);
+    const dvec3 toLight = (patch.point.position - position) / distance;
+    const double cosine = -glm::dot(toLight, patch.point.normal);
+    const double seenArea = patch.area * (patch.isDoubleSided ? std::abs(cosine) : std::max(cosine, 0.0));
+    return {toLight, distance, patch.radiance * seenArea / (distance * distance + patch.area / pi)};
+}
+
+std::vector<Patch> patchesOf(const Model& model) {
+    const auto radianceOf = [&](size_t instance) {
+        const Material& material = model.materials[model.instances[instance].material].material;
+        return material.alpha >= material.alphaCutoff ? luminance(toGlm(material.emission)) : 0;
+    };
+    std::vector<size_t> emitters;
+    for (size_t i = 0; i < model.instances.size(); ++i) {
+        if (radianceOf(i) > 0) {
+            emitters.push_back(i);
+        }
+    }
+    const SurfaceSamples samples = sampleSurfaces(model, emitters, emitterSamples,
+                                                  [&](size_t instance, const dvec3&) { return radianceOf(instance); });
+    std::vector<Patch> patches;
+    for (const SurfacePoint& point : samples.points) {
+        if (const double radiance = luminance(emissionAt(model, point)); radiance > 0 && !isHoleAt(model, point)) {
+            patches.push_back({point, samples.total / emitterSamples / radianceOf(point.instance), radiance,
+                               materialAt(model, point).doubleSided});
+        }
+    }
+    return patches;
+}
+
+// A small path tracer with next-event estimation, in luminance alone.
+class LightMeter {
+public:
+    explicit LightMeter(const Model& model) : model_(model), caster_(model), patches_(patchesOf(model)) {
+        std::ranges::transform(model.lights, std::back_inserter(lamps_), &ModelLight::light);
+    }
+
+    std::optional<RayHit> see(const Viewpoint& view, double aspect, const glm::dvec2& inPicture) {
+        const auto [origin, direction] = rayThrough(view, aspect, inPicture);
+        return caster_.cast(origin, direction);
+    }
+
+    /// Adds one path's estimate of the irradiance at a hit.
+    void measure(RayHit hit, Tile& sum) {
+        const bool emits = !hit.isBack || materialAt(model_, hit).doubleSided;
+        if (emits && pi * luminance(emissionAt(model_, hit)) > leastShareOfDaylight * luminance(daylightSun)) {
+            sum.glowingPaths += 1;
+            return;
+        }
+        sum.paths += 1;
+        double throughput = 1;
+        for (int vertex = 0; vertex < pathVertices; ++vertex) {
+            const dvec3 normal = hit.isBack ? -hit.normal : hit.normal;
+            const dvec3 position = caster_.leaving(hit, normal);
+            const std::array sun{Light{LightKind::Directional, toRgb(daylightSun), {}, toVec3(-daylightToSun)}};
+            sum.lamps += throughput * direct(lamps_, position, normal);
+            sum.emitters += throughput * direct(patches_, position, normal);
+            sum.daylight += throughput * direct(sun, position, normal);
+
+            const std::optional<RayHit> next = caster_.cast(position, cosineDirection(normal));
+            if (!next) {
+                sum.daylight += throughput * pi * luminance(daylightSky);
+                return;
+            }
+            hit = *next;
+            throughput *= luminance(albedoAt(model_, hit));
+        }
+    }
+
+private:
+    double random() { return std::ldexp(static_cast<double>(engine_()), -32); }
+
+    // A point on the unit sphere that touches the surface, seen from where it touches.
+    dvec3 cosineDirection(const dvec3& normal) {
+        return glm::normalize(normal + 0.999 * spherePoint({random(), random()}));
+    }
+
+    // Resampled importance sampling: of a few lights, one gets a shadow ray, by its unshadowed irradiance.
+    double direct(const auto& lights, const dvec3& position, const dvec3& normal) {
+        const auto count = static_cast<double>(lights.size());
+        Arrival chosen;
+        double sum = 0;
+        const double offset = random();
+        for (int i = 0; i < lightCandidates && !lights.empty(); ++i) {
+            const Arrival arrival =
+                arrivalOf(lights[static_cast<size_t>((i + offset) / lightCandidates * count)], position);
+            if (const double weight = arrival.irradiance * glm::dot(arrival.toLight, normal); weight > 0) {
+                sum += weight;
+                chosen = random() * sum <= weight ? arrival : chosen;
+            }
+        }
+        const bool arrives = sum > 0 && !caster_.cast(position, chosen.toLight, 0.999 * chosen.distance);
+        return arrives ? sum * count / lightCandidates : 0;
+    }
+
+    const Model& model_;
+    RayCaster caster_;
+    std::vector<Light> lamps_;
+    std::vector<Patch> patches_;
+    std::mt19937 engine_;
+};
+
+} // namespace
+
+bool daylightReaches(RayCaster& caster, const dvec3& point) {
+    constexpr size_t paths = 1024;
+    for (size_t i = 0; i < paths; ++i) {
+        const std::optional<RayHit> hit = caster.cast(point, spherePoint(spreadPoint(i)));
+        const dvec3 onward = spherePoint(spreadPoint(i * i));
+        if (!hit) {
+            return true;
+        }
+        const dvec3 direction = (glm::dot(onward, hit->normal) < 0) == hit->isBack ? onward : -onward;
+        if (!caster.cast(caster.leaving(*hit, direction), direction)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ownLightsLightView(const Model& model, const Viewpoint& view, double aspect) {
+    LightMeter meter(model);
+    std::vector<Tile> tiles(tilesAcross * tilesAcross);
+    for (size_t i = 0; i < tiles.size(); ++i) {
+        const glm::dvec2 corner(i % tilesAcross, i / tilesAcross);
+        for (size_t path = 0; path < pathsPerTile; ++path) {
+            if (const std::optional<RayHit> hit =
+                    meter.see(view, aspect, (corner + spreadPoint(path)) / double{tilesAcross})) {
+                meter.measure(*hit, tiles[i]);
+            }
+        }
+    }
+
+    // Counts of paths. Those in tiles that neither kind of light reaches have no say.
+    double glowing = 0;
+    double unreached = 0;
+    double judged = 0;
+    double litByLamps = 0;
+    double litByAll = 0;
+    const auto meanOf = [](const Tile& tile) {
+        return (tile.lamps + tile.emitters) / std::max(tile.paths, pathsPerTile / 2.0);
+    };
+    const double hottest = meanOf(std::ranges::max(tiles, {}, meanOf));
+    for (const Tile& tile : tiles) {
+        const double least = std::clamp(leastShareOfHottest * hottest * tile.paths,
+                                        leastShareOfDaylight * tile.daylight, ampleShareOfDaylight * tile.daylight);
+        glowing += tile.glowingPaths;
+        (tile.daylight + tile.lamps + tile.emitters > 0 ? judged : unreached) += tile.paths;
+        litByLamps += tile.lamps > least ? tile.paths : 0;
+        litByAll += tile.lamps + tile.emitters > least ? tile.paths : 0;
+    }
+    if (glowing + unreached + judged == 0) {
+        return false; // There is only the sky to see.
+    }
+    return glowing >= leastGlowingShare * (glowing + judged) || litByLamps >= leastShareByLamps * judged ||
+           litByAll >= leastShareByAll * judged;
+}
+
+} // namespace aglow::assets

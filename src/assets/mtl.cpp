@@ -1,0 +1,199 @@
+#include "assets/mtl.h"
+
+#include "assets/textures.h"
+#include "assets/words.h"
+
+#include <fmt/format.h>
+
+namespace aglow::assets {
+namespace {
+
+namespace fs = std::filesystem;
+
+// 3ds Max writes names such as "Map #1.png", so a # begins a comment only after a whole name.
+std::string fileNameIn(std::string_view text) {
+    if (text.starts_with('"') || text.starts_with('\'')) {
+        return std::string(text.substr(1, text.find(text[0], 1) - 1));
+    }
+    for (size_t mark = 0; (mark = text.find('#', mark + 1)) != std::string_view::npos;) {
+        const std::string_view before = Words(text.substr(0, mark)).rest();
+        const bool hasExtension =
+            before.substr(before.size() - std::min<size_t>(before.size(), 5)).find('.') != std::string_view::npos;
+        if (before.size() < mark && hasExtension) {
+            return std::string(before);
+        }
+    }
+    return std::string(text);
+}
+
+std::string withoutComment(const std::string& name) {
+    return std::string(Words(std::string_view(name).substr(0, name.find('#'))).rest());
+}
+
+float finiteNumber(double value) {
+    if (!(std::abs(value) < 1e30)) {
+        throw std::runtime_error("a number is NaN or infinite");
+    }
+    return static_cast<float>(value);
+}
+
+// One number is a grey.
+vec3 colorOf(Words& words) {
+    std::array<double, 4> v{};
+    const size_t count = words.numbers(v);
+    if (count == 0 || count == 2) {
+        throw std::runtime_error(fmt::format("a colour has {} numbers, and needs one or three", count));
+    }
+    const auto channel = [&](size_t i) { return std::max(finiteNumber(v.at(count == 1 ? 0 : i)), 0.0F); };
+    return {channel(0), channel(1), channel(2)};
+}
+
+// Of up to three numbers, those for u and v.
+vec2 pairOf(Words& words, float fallback) {
+    const vec2 pair{finiteNumber(words.number()), finiteNumber(words.takeNumber().value_or(fallback))};
+    words.takeNumber();
+    return pair;
+}
+
+} // namespace
+
+MaterialLibrary::Map MaterialLibrary::mapOf(Words& words) {
+    static const std::set<std::string_view> takeOneWord{"-blendu",     "-blendv",  "-bm",     "-boost", "-cc",
+                                                        "-colorspace", "-imfchan", "-texres", "-type"};
+    vec2 scale(1);
+    vec2 offset(0);
+    Wrap wrap = Wrap::Repeat;
+    for (Words after = words;; words = after) {
+        if (const std::string_view option = after.next(); option == "-s") {
+            scale = pairOf(after, 1);
+        } else if (option == "-o") {
+            offset = pairOf(after, 0);
+        } else if (option == "-t" || option == "-mm") {
+            pairOf(after, 0);
+        } else if (option == "-clamp") {
+            wrap = after.next() == "on" ? Wrap::Clamp : Wrap::Repeat;
+        } else if (takeOneWord.contains(option)) {
+            after.next();
+        } else {
+            return {fileNameIn(words.rest()), {{}, wrap, wrap, textureFromUpwardUv(scale, offset)}};
+        }
+    }
+}
+
+void MaterialLibrary::readStatement(const std::string& keyword, Words& words, Entry& entry) {
+    static const std::set<std::string_view> otherMaps{"bump", "decal", "disp", "norm", "refl"};
+    const std::string_view first = Words(words).next();
+    if ((keyword == "kd" || keyword == "ke") && (first == "spectral" || first == "xyz")) {
+        throw std::runtime_error("a colour must be given as red, green and blue");
+    }
+    if (keyword == "kd") {
+        entry.diffuse = glm::min(colorOf(words), 1.0F);
+    } else if (keyword == "ke") {
+        entry.emission = colorOf(words);
+    } else if (keyword == "d" || keyword == "tr") {
+        if (first == "-halo") {
+            words.next();
+        }
+        (keyword == "d" ? entry.opacity : entry.transparency) = std::clamp(finiteNumber(words.number()), 0.0F, 1.0F);
+    } else if ((keyword.starts_with("map_") || otherMaps.contains(keyword)) && !words.rest().empty()) {
+        const Map& map = entry.maps[keyword == "map_emissive" ? "map_ke" : keyword] = mapOf(words);
+        references_.find(map.file, entry.folder);
+    }
+}
+
+bool MaterialLibrary::readFile(const std::string& name) {
+    const fs::path path = references_.find(name, references_.folder());
+    if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
+        return false;
+    }
+    const std::string text = references_.readMaterialLibrary(path);
+    Entry* entry = nullptr;
+    try {
+        forEachStatement(text, [&](const std::string& keyword, Words& words, bool /*isLast*/) {
+            if (keyword == "newmtl") {
+                entry = &(entries_[std::string(words.rest())] = {path.parent_path()});
+            } else if (entry != nullptr) {
+                readStatement(keyword, words, *entry);
+            }
+        });
+    } catch (const std::runtime_error& failure) {
+        throw std::runtime_error(fmt::format("{}: {}", path.string(), failure.what()));
+    }
+    return true;
+}
+
+void MaterialLibrary::read(const std::string& names) {
+    if (!sought_.insert(names).second || readFile(fileNameIn(names))) {
+        return;
+    }
+    std::vector<std::string> missing;
+    bool hasAny = false;
+    Words words(names);
+    for (std::string name(words.next()); !name.empty(); name = words.next()) {
+        if (readFile(fileNameIn(name))) {
+            hasAny = true;
+        } else {
+            missing.push_back(name);
+        }
+    }
+    // If none is there, it may have been renamed along with the OBJ file.
+    if (hasAny) {
+        missing_.insert(missing_.end(), missing.begin(), missing.end());
+    } else if (!readFile(model_.files.front().stem().string() + ".mtl")) {
+        missing_.push_back(names);
+    }
+}
+
+ModelMaterial MaterialLibrary::materialOf(Entry entry, const Material& plain) {
+    const Map& diffuseMap = entry.maps["map_kd"];
+    const Map& emissiveMap = entry.maps["map_ke"];
+    const Map& opacityMap = entry.maps["map_d"];
+    const auto imageOf = [&](const Map& map) { return references_.image(map.file, entry.folder); };
+    const bool masksItself = opacityMap.file == diffuseMap.file;
+    ModelMaterial result{
+        .material = plain,
+        .albedoTexture = addTexture(model_, {imageOf(diffuseMap), masksItself ? ImageSource() : imageOf(opacityMap)}),
+        .emissiveTexture = addTexture(model_, {imageOf(emissiveMap)})};
+    result.textureReplacesColors = true;
+    Material& material = result.material;
+    material.albedoTexture = (diffuseMap.file.empty() ? opacityMap : diffuseMap).use;
+    material.emissiveTexture = emissiveMap.use;
+
+    // A map multiplies its colour. Maya writes a black one beside a map, and means none.
+    material.albedo = entry.diffuse ? toRgb(*entry.diffuse) : plain.albedo;
+    if (!diffuseMap.file.empty() && entry.diffuse.value_or(vec3(0)) == vec3(0)) {
+        material.albedo = {1, 1, 1};
+        result.untexturedAlbedo = plain.albedo;
+    }
+    material.emission = toRgb(result.emissiveTexture && entry.emission == vec3(0) ? vec3(1) : entry.emission);
+
+    // Tr is 1 - d. But MeshLab and scanners write Tr 1 for opaque, and nobody exports what cannot be seen.
+    const float transparency = entry.transparency.value_or(0);
+    material.alpha = entry.opacity.value_or(transparency < 1 ? 1 - transparency : 1);
+    material.alphaCutoff = material.alpha < 1 || !opacityMap.file.empty() ? 0.5F : 0;
+    return result;
+}
+
+void MaterialLibrary::addMaterials(std::span<const std::string> names, const Material& plain) {
+    // A # may be part of a name, or begin a comment. The whole name comes first.
+    for (const auto& [name, entry] : std::map(entries_)) {
+        entries_.try_emplace(withoutComment(name), entry);
+    }
+    std::vector<std::string> unknown;
+    for (const std::string& name : names) {
+        const auto entry = entries_.find(entries_.contains(name) ? name : withoutComment(name));
+        const bool isKnown = entry != entries_.end() && !name.empty();
+        model_.materials.push_back(isKnown ? materialOf(entry->second, plain) : ModelMaterial{plain});
+        // Blender writes these for a face that has no material.
+        if (!isKnown && !name.empty() && name != "(null)" && name != "None") {
+            unknown.push_back(name);
+        }
+    }
+    if (!missing_.empty()) {
+        model_.warnings.push_back(fmt::format("the material library {} is missing", firstFew(missing_)));
+    } else if (!unknown.empty()) {
+        model_.warnings.push_back(fmt::format("no library has the material {}", firstFew(unknown)));
+    }
+}
+
+} // namespace aglow::assets

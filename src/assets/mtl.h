@@ -1,0 +1,46 @@
+// Wavefront MTL: the materials of an OBJ file.
+#pragma once
+
+#include "assets/references.h"
+
+namespace aglow::assets {
+
+class Words;
+
+class MaterialLibrary {
+public:
+    MaterialLibrary(References& references, Model& model) : references_(references), model_(model) {}
+
+    /// What follows `mtllib`: one file's name, or several. A missing one is a warning.
+    void read(const std::string& names);
+
+    /// Adds a material for each name, in order. An empty or unknown name gets `plain`.
+    void addMaterials(std::span<const std::string> names, const Material& plain);
+
+private:
+    struct Map {
+        std::string file;
+        TextureUse use;
+    };
+    /// A material as it is written.
+    struct Entry {
+        std::filesystem::path folder;
+        std::optional<vec3> diffuse;
+        vec3 emission{0};
+        std::optional<float> opacity, transparency;
+        std::map<std::string, Map> maps; ///< By keyword.
+    };
+
+    static Map mapOf(Words& words);
+    bool readFile(const std::string& name);
+    void readStatement(const std::string& keyword, Words& words, Entry& entry);
+    ModelMaterial materialOf(Entry entry, const Material& plain);
+
+    References& references_;
+    Model& model_;
+    std::map<std::string, Entry> entries_;
+    std::set<std::string> sought_;
+    std::vector<std::string> missing_;
+};
+
+} // namespace aglow::assets

@@ -1,0 +1,12 @@
+// A cartoon outline is an inverted hull: a black, single-sided shell that faces inward and hugs another mesh.
+// A rasteriser culls its near side. To a ray it is a sealed black box around the model.
+#pragma once
+
+#include "assets/model.h"
+
+namespace aglow::assets {
+
+/// Leaves them out of a settled model whose textures are decoded, with a notice.
+void removeOutlines(Model& model);
+
+} // namespace aglow::assets

@@ -1,0 +1,20 @@
+// From the images that a model's materials name to the textures that they use.
+#pragma once
+
+#include "assets/model.h"
+
+namespace aglow::assets {
+
+/// For loaders. Returns its index, or nothing if it has no image at all. Equal ones are merged when they are decoded.
+std::optional<size_t> addTexture(Model& model, TextureSource source);
+
+ImageSource unreadableImage(std::string name, std::string cause);
+
+/// A scale and an offset of coordinates whose v runs up the picture, for a mesh whose v has been turned to run down.
+std::array<float, 6> textureFromUpwardUv(vec2 scale, vec2 offset);
+
+/// Decodes each texture, and shrinks it at once to the size at which all of them fit a scene's atlas.
+/// Those that cannot be read are left out, with one warning.
+void decodeTextures(Model& model);
+
+} // namespace aglow::assets
