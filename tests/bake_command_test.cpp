@@ -20,8 +20,8 @@ TEST_F(BakeCommands, AFileGivesTheLightOfABakeOnTheSpot) {
     const std::string stored = output(sample + "--baked a.bake");
     EXPECT_THAT(stored, HasSubstr("4,0,3.1"));
     EXPECT_EQ(output(sample + "--gi prt" + quickly), stored);
-    expectOneLine("render cornell --baked a.bake -o a.png --size 4x4 --frames 1 --gather off --device llvmpipe", 0,
-                  "other geometry");
+    expectOneLine("render cornell --baked a.bake -o a.png --size 4x4 --frames 1 --gather off --sky 1 --device llvmpipe",
+                  0, "other geometry");
 
     expectOneLine("render ground.obj --baked a.bake -o a.png --size 4x4 --frames 1 --gather off --device llvmpipe "
                   "--probe-spacing 1",

@@ -70,7 +70,9 @@ void render(Settings settings) {
         progress.show(run);
     }
     stage.finish();
-    if (!stage.settings.exposure && stage.settings.aov == renderer::Aov::Color) {
+    // The exposure meter found no light, but it reads only some of the pixels.
+    if (!stage.settings.exposure && stage.settings.aov == renderer::Aov::Color &&
+        std::ranges::max(renderer.linearPicture(stage.host()).pixels) == 0) {
         warn("the picture is black: no light reaches the view. Add a lamp, or let light through a roof or a sky dome "
              "with its `shadow` and `bounce` edits");
     }
