@@ -22,6 +22,7 @@ CLASSIC = "--preset classic --gather off"
 FAST_CLASSIC = CLASSIC + " --shared-blend on"
 PLAIN = "--gather off"
 BAKED = "--gi prt"
+PARTS = ("ddgi", "resolve", "cache", "denoise", "shadows")
 RAY_KINDS = ("probe", "shadow", "primary")
 
 Report = dict[str, Any]
@@ -99,9 +100,10 @@ def summary(scenes: list[Scene]) -> Table:
         ["At 4K", code(large), ms(main.bench(large)["frame_ms"])],
         ["With ten times the triangles", code(fine), ms(main.bench(fine)["frame_ms"])],
         ["With 1,000 moving instances", code(moving), ms(main.bench(moving)["frame_ms"])],
-        ["Live probes", "", ms(frame["ddgi_ms"])],
+        ["Global illumination: live probes and the gather", "", ms(frame["ddgi_ms"] + frame["resolve_ms"])],
+        ["Live probes, with no gather to help them", code(PLAIN), ms(plain["ddgi_ms"])],
         ["Live probes and resolve", code(PLAIN), ms(plain["ddgi_ms"] + plain["resolve_ms"])],
-        ["Live probes, once all is still", code(still), ms(main.bench(still)["ddgi_ms"])],
+        ["Live probes, 2,000 frames after all came to rest", code(still), ms(main.bench(still)["ddgi_ms"])],
         ["Baked probes and resolve", code(f"{BAKED} {PLAIN}"), ms(baked["prt_ms"] + baked["resolve_ms"])],
         ["Moving 1,000 instances, on the GPU", code(moving), ms(share(main.bench(moving), "scene."))],
         ["The same, on the CPU", code(f"{moving} {untimed}"), ms(main.median("cpu_scene_ms", f"{moving} {untimed}"))],
@@ -138,7 +140,7 @@ def frames(scenes: list[Scene]) -> Table:
     return [
         ["", *(scene.name for scene in scenes)],
         ["The whole frame", *(ms(report["frame_ms"]) for report in live)],
-        *([code(f"{part}.*"), *(ms(share(report, part)) for report in live)] for part in ("ddgi", "resolve", "shadows")),
+        *([code(f"{part}.*"), *(ms(share(report, part)) for report in live)] for part in PARTS),
         ["`prt.*`, with `--gi prt`", *(ms(scene.bench(f"{BAKED} {PLAIN}")["prt_ms"]) for scene in scenes)],
         ["Baked probes", *(f"{scene.bake()['probes']:,}" for scene in scenes)],
         ["Seconds to bake", *(f"{scene.bake()['seconds']:.1f}" for scene in scenes)],
@@ -162,7 +164,7 @@ def memory(scenes: list[Scene]) -> Table:
 
 def choices(scenes: list[Scene]) -> Table:
     sampling = [f"--ray-sampling {kind}" for kind in ("fibonacci", "uniform", "ris", "restir")]
-    others = ["--byte-offsets off", "--shared-blend off", "--pack-rays on", "--far-hit-distance 1e9"]
+    others = ["--byte-offsets off", "--shared-blend off", "--pack-rays on", "--far-hit-distance 1e9", "--surface-cache on"]
     options = ["--quality high", "--quality low", PLAIN, *(f"{PLAIN} {option}" for option in others + sampling)]
     rows = [["Options", "Live probes", "Resolve", "Error"]]
     for option, error in zip(options, scenes[0].errors(options)):

@@ -38,8 +38,8 @@ function(aglow_add_test name filter)
 endfunction()
 
 # Longest first.
-set(groups Commands ProbeChanges Gather ProbeLight ProbeSampling ProbeLeaks Command Relight Shadows Reference Resolve
-           ApplicationShaders Baking BakeFiles Tracer Assets)
+set(groups Gather ProbeChanges Command Commands Cache ProbeLight ProbeSampling ProbeLeaks Relight Shadows Reference
+           Resolve ApplicationShaders Baking BakeFiles Tracer Assets)
 foreach(group IN LISTS groups)
     aglow_add_test(${group} *${group}.*)
 endforeach()

@@ -19,13 +19,17 @@ public:
     void add(std::span<const PassTime> passes, const DdgiStatistics& probes, const PrtStatistics& baked) {
         double frame = 0;
         double ddgi = 0;
+        // The surface cache counts toward the gather if there is one, and toward the live probes otherwise.
+        const bool gathers = std::ranges::count(passes, "resolve.gather", &PassTime::name) != 0;
         for (const PassTime& pass : passes) {
             const std::string name(pass.name);
+            const bool isCache = name.starts_with("cache.");
+            const bool isResolve = name.starts_with("resolve.") || name.starts_with("denoise.") || (isCache && gathers);
             passes_[name] = passes_.value(name, 0.0) + pass.milliseconds * frameWeight_;
             frame += pass.milliseconds;
             prtMs_ += name.starts_with("prt.") ? pass.milliseconds * frameWeight_ : 0;
-            resolveMs_ += name.starts_with("resolve.") ? pass.milliseconds * frameWeight_ : 0;
-            ddgi += name.starts_with("ddgi.") ? pass.milliseconds : 0;
+            resolveMs_ += isResolve ? pass.milliseconds * frameWeight_ : 0;
+            ddgi += name.starts_with("ddgi.") || (isCache && !gathers) ? pass.milliseconds : 0;
         }
         frameMs_ += frame * frameWeight_;
         ddgiMs_ += ddgi * frameWeight_;
@@ -35,6 +39,7 @@ public:
         relitProbes_ += baked.relitProbes * frameWeight_;
         relitSurfels_ += baked.relitSurfels * frameWeight_;
         awake_ += probes.awakeProbes * frameWeight_;
+        settled_ += probes.settled * frameWeight_;
     }
 
     void addCpuTimes(double scene, double rest) {
@@ -56,6 +61,7 @@ public:
                 {"probe_rays_per_frame", rays_},
                 {"probe_rays_per_second", traceMs > 0 ? rays_ / traceMs * 1e3 : 0},
                 {"awake_probes", awake_},
+                {"settled", settled_},
                 {"relit_probes", relitProbes_},
                 {"relit_surfels", relitSurfels_}};
     }
@@ -64,6 +70,7 @@ private:
     double frameWeight_;
     Json passes_ = Json::object();
     double frameMs_ = 0, worstFrameMs_ = 0, ddgiMs_ = 0, worstDdgiMs_ = 0, rays_ = 0, awake_ = 0;
+    double settled_ = 0;
     double prtMs_ = 0, resolveMs_ = 0, relitProbes_ = 0, relitSurfels_ = 0, cpuSceneMs_ = 0, cpuRecordMs_ = 0;
 };
 

@@ -28,6 +28,12 @@ Settings defaultsOf(const Request& request) {
     settings.renderer.resolve = level.resolve;
     // --resolution and --lookup apply only without the gather, so giving either turns it off by default.
     settings.renderer.resolve.gather &= !asked.given.contains("resolution") && !asked.given.contains("lookup");
+    // Medium quality saves on the probes because of its gather. Without one they are what is seen.
+    const bool gathers =
+        asked.given.contains("gather") ? asked.renderer.resolve.gather : settings.renderer.resolve.gather;
+    if (asked.quality == Quality::Medium && (!gathers || request.command == Sample)) {
+        settings.ddgi.rayBudget = DdgiOptions().rayBudget;
+    }
     settings.renderer.resolve.occlusion = asked.ddgi.preset != DdgiPreset::Classic;
     settings.gi = asked.baked.empty() ? settings.gi : renderer::Gi::Prt;
     if (request.command == Bench || request.command == Check) {

@@ -1,6 +1,7 @@
 #include "common/settings.h"
 
 #include "assets/files.h"
+#include "common/setting_groups.h"
 #include "common/values.h"
 
 namespace aglow::app {
@@ -10,30 +11,7 @@ using renderer::Aov;
 using renderer::Gi;
 using renderer::Tracer;
 
-constexpr uint32_t images = Render | Bench | Check | View;
-constexpr uint32_t runs = Render | Sample | Bench | Check | View;
-constexpr uint32_t bakes = runs | Baking;
 constexpr uint32_t maxFrames = 10'000'000;
-
-// The effects that settings have. Each declaration below names one.
-constexpr Effect controlsRun{.isPerRun = true};
-constexpr Effect readEachFrame{};
-constexpr Effect animatable{.canChangeMidRun = true};
-constexpr Effect movesCamera{.canChangeMidRun = true, .isViewpoint = true};
-constexpr Effect rebuildsRenderers{.invalidates = Invalidates::Renderers};
-constexpr Effect restartsLighting{.invalidates = Invalidates::Lighting};
-constexpr Effect reloadsModel{.invalidates = Invalidates::Model};
-constexpr Effect tunesLookup{.invalidates = Invalidates::Renderers, .usedBy = UsedBy::Lookup};
-constexpr Effect placesProbes{.invalidates = Invalidates::Lighting, .usedBy = UsedBy::ProbePlacement};
-constexpr Effect tunesDdgi{.invalidates = Invalidates::Lighting, .usedBy = UsedBy::Ddgi};
-constexpr Effect tunesBaker{.usedBy = UsedBy::Baker}; // It applies to the next bake, and leaves the current one alone.
-constexpr Effect namesBakeFile{.invalidates = Invalidates::Lighting, .usedBy = UsedBy::BakeLoader};
-constexpr Effect tunesRelighting{.usedBy = UsedBy::Relighting, .canChangeMidRun = true};
-
-template <typename T>
-auto ddgi(T DdgiOptions::*member) {
-    return [member](Settings& settings) -> T& { return settings.ddgi.*member; };
-}
 
 template <typename T>
 auto shadows(T ShadowOptions::*member) {
@@ -43,25 +21,6 @@ auto shadows(T ShadowOptions::*member) {
 template <typename T>
 auto resolve(T ResolveOptions::*member) {
     return [member](Settings& settings) -> T& { return settings.renderer.resolve.*member; };
-}
-
-template <typename T>
-auto baking(T BakeOptions::*member) {
-    return [member](Settings& settings) -> T& { return settings.bake.*member; };
-}
-
-template <typename T>
-auto prt(T PrtOptions::*member) {
-    return [member](Settings& settings) -> T& { return settings.prt.*member; };
-}
-
-// An option that sets a field of both DDGI and the baker. Its form and its default are those of `live`.
-Setting::Value both(Setting::Value live, const Setting::Value& baked) {
-    live.parse = [first = live.parse, second = baked.parse](Settings& settings, std::string_view text) {
-        first(settings, text);
-        second(settings, text);
-    };
-    return live;
 }
 
 dvec3 parseDirection(std::string_view text) {
@@ -77,18 +36,6 @@ decltype(Settings::sky) parseSky(std::string_view text) {
         return parseLight(text);
     }
     return std::string(text);
-}
-
-template <typename T, size_t Count>
-std::array<T, Count> parseNonDecreasing(std::string_view text, double min, double max) {
-    const std::vector<double> numbers = parseNumbers(text, {Count}, min, max);
-    std::array<T, Count> values{};
-    std::ranges::transform(numbers, values.begin(), [](double value) { return static_cast<T>(value); });
-    if (!std::ranges::is_sorted(numbers) || (std::is_integral_v<T> && !std::ranges::equal(numbers, values))) {
-        throw UsageError(std::is_integral_v<T> ? "the numbers must be whole and non-decreasing"
-                                               : "the numbers must be non-decreasing");
-    }
-    return values;
 }
 
 void parseChange(Settings& settings, std::string_view text) {
@@ -212,7 +159,7 @@ std::vector<Setting> imageSettings() {
         {"size", heading, images, rebuildsRenderers,
          parsed(&Settings::size, "WxH", "1280x720; bench 1920x1080; check 640x360", parseSize),
          "In pixels: up to 16384 a side, and 36 million in all"},
-        {"gather", heading, runs, rebuildsRenderers, onOff(resolve(&ResolveOptions::gather)),
+        {"gather", heading, runs, restartsLighting, onOff(resolve(&ResolveOptions::gather)),
          "A final gather over the probes, in pictures; off if either of the next two is given"},
         {"resolution", heading, images, tunesLookup,
          choice<Resolution>(resolve(&ResolveOptions::resolution),
@@ -296,113 +243,6 @@ std::vector<Setting> shadowSettings() {
         {"shadow-distance", heading, images, rebuildsRenderers,
          number(shadows(&ShadowOptions::distance), 1e-9, 1e12, "the whole scene"),
          "How far from the camera the sun's shadows must reach"},
-    };
-}
-
-std::vector<Setting> probeSettings() {
-    const std::string heading = "Probes";
-    const std::string defaultCount = fmt::format("{}; baked, 23000 unless a spacing is given", DdgiOptions().maxProbes);
-    return {
-        {"probe-spacing", heading, bakes, placesProbes,
-         both(number(ddgi(&DdgiOptions::spacing), 1e-9, 1e9, "fitted"),
-              number(baking(&BakeOptions::spacing), 1e-9, 1e9)),
-         "Between the finest live probes, or baked ones at the surface layer, in scene units"},
-        {"probe-volume", heading, bakes, placesProbes,
-         both(parsed(ddgi(&DdgiOptions::volume), "x,y,z,x,y,z", "", parseBox),
-              parsed(baking(&BakeOptions::volume), "", "", parseBox)),
-         "Probes only between two corners; live ones then form one fixed grid"},
-        {"max-probes", heading, bakes, placesProbes,
-         both(count(ddgi(&DdgiOptions::maxProbes), 512, 262144, defaultCount),
-              count(baking(&BakeOptions::maxProbes), 512, 262144)),
-         "Bounds memory"},
-    };
-}
-
-std::vector<Setting> bakeSettings() {
-    const std::string heading = "Baking";
-    return {
-        {"baked", heading, runs, namesBakeFile, words(&Settings::baked, "FILE", "bake on the spot"),
-         "A file from `aglow bake`; it implies --gi prt"},
-        {"layout-only", heading, Render | Baking, tunesBaker, flag(baking(&BakeOptions::layoutOnly)),
-         "Place the probes and capture nothing, to count or view them"},
-        {"finest-layer", heading, bakes, tunesBaker, count(baking(&BakeOptions::finestLayer), 0, 10),
-         "For surfaces that see no probe; each layer is twice as wide as the one below"},
-        {"gap-layer", heading, bakes, tunesBaker, count(baking(&BakeOptions::gapLayer), 0, 10),
-         "For narrow gaps and creases"},
-        {"surface-layer", heading, bakes, tunesBaker, count(baking(&BakeOptions::surfaceLayer), 0, 10),
-         "For all surfaces; a block is layer 10"},
-        {"coarsest-layer", heading, bakes, tunesBaker, count(baking(&BakeOptions::coarsestLayer), 0, 10),
-         "For open air"},
-        {"clearance", heading, bakes, tunesBaker, number(baking(&BakeOptions::clearance), 1e-9, 1e9, "fitted"),
-         "How far a probe keeps from surfaces"},
-        {"max-offset", heading, bakes, tunesBaker, number(baking(&BakeOptions::maxOffset), 0, 0.45),
-         "How far a probe may move, in its leaf's widths"},
-        {"candidates", heading, bakes, tunesBaker, count(baking(&BakeOptions::candidates), 1, 64),
-         "The places that it tries"},
-        {"back-face-share", heading, bakes, tunesBaker, number(baking(&BakeOptions::backFaceShare), 0, 1),
-         "A place that sees more is in a solid; 1 lights rooms that are built inside out"},
-        {"bake-rays", heading, bakes, tunesBaker, count(baking(&BakeOptions::raysPerProbe), 512, 16384),
-         "From each probe, in steps of 64"},
-        {"surfels-per-edge", heading, bakes, tunesBaker, count(baking(&BakeOptions::surfelsPerEdge), 1, 4),
-         "Along a leaf"},
-        {"cluster-angle", heading, bakes, tunesBaker, number(baking(&BakeOptions::clusterAngle), 0, 2),
-         "The widest that a cluster of surfels may look, in radians"},
-        {"max-entries", heading, bakes, tunesBaker, count(baking(&BakeOptions::maxEntries), 64, 16384),
-         "A probe that sees more clusters takes wider ones"},
-    };
-}
-
-std::vector<Setting> relightSettings() {
-    const std::string heading = "Relighting";
-    return {
-        {"relight-budget", heading, runs, tunesRelighting, count(prt(&PrtOptions::probeBudget), 0, 32768),
-         "The most baked probes relit in a frame; 0 pauses"},
-        {"drift-budget", heading, runs, tunesRelighting, count(prt(&PrtOptions::driftBudget), 1, 32768),
-         "A lower limit while light changes only slowly"},
-        {"relight-radius", heading, runs, tunesRelighting, number(prt(&PrtOptions::radius), 1e-9, 1e12, "unlimited"),
-         "Baked probes further from the camera keep their light"},
-        {"bounce-strength", heading, runs, tunesRelighting, number(prt(&PrtOptions::bounceStrength), 0, 1),
-         "Multiplies each bounce after the first"},
-        {"gi-intensity", heading, runs, tunesRelighting, number(prt(&PrtOptions::intensity), 0, 1e12),
-         "Multiplies the baked probes' light as shown, and none that bounces"},
-    };
-}
-
-std::vector<Setting> ddgiSettings() {
-    const std::string heading = "Live probes";
-    const auto periods = [](std::string_view text) { return parseNonDecreasing<uint32_t, 3>(text, 1, 4096); };
-    const auto distances = [](std::string_view text) { return parseNonDecreasing<float, 2>(text, 1e-9, 1e30); };
-    return {
-        {"preset", heading, runs, tunesDdgi,
-         choice<DdgiPreset>(ddgi(&DdgiOptions::preset),
-                            {{"default", DdgiPreset::Default}, {"classic", DdgiPreset::Classic}}),
-         "Classic is DDGI as first published; of this group it heeds only the last three"},
-        {"ray-budget", heading, runs, tunesDdgi, count(ddgi(&DdgiOptions::rayBudget), 4096, 4'000'000),
-         "The most probe rays in a frame"},
-        {"rays-per-probe", heading, runs, tunesDdgi,
-         choice<uint32_t>(ddgi(&DdgiOptions::raysPerProbe), {{"64", 64}, {"128", 128}, {"192", 192}, {"256", 256}}),
-         "In each update"},
-        {"ray-sampling", heading, runs, tunesDdgi,
-         choice<RaySampling>(ddgi(&DdgiOptions::raySampling), {{"fibonacci", RaySampling::Fibonacci},
-                                                               {"uniform", RaySampling::Uniform},
-                                                               {"ris", RaySampling::Ris},
-                                                               {"restir", RaySampling::Restir},
-                                                               {"guided", RaySampling::Guided}}),
-         "How probes aim their rays"},
-        {"tier-periods", heading, runs, tunesDdgi,
-         parsed(ddgi(&DdgiOptions::tierPeriods), "near,middle,far",
-                fmt::format("{}", fmt::join(DdgiOptions().tierPeriods, ",")), periods),
-         "Frames between a probe's updates while light keeps changing"},
-        {"tier-distances", heading, runs, tunesDdgi,
-         parsed(ddgi(&DdgiOptions::tierDistances), "near,middle", "fitted", distances),
-         "From the camera, where the first two tiers end"},
-        {"far-hit-distance", heading, runs, tunesDdgi, number(ddgi(&DdgiOptions::farHitDistance), 1e-9, 1e30, "fitted"),
-         "Hits beyond it are shaded more cheaply"},
-        {"byte-offsets", heading, runs, tunesDdgi, onOff(&Settings::byteOffsets, "on; classic off"),
-         "Keep a probe's offset in one byte"},
-        {"shared-blend", heading, runs, tunesDdgi, onOff(&Settings::sharedBlend, "on; classic off"),
-         "Blend rays from shared memory"},
-        {"pack-rays", heading, runs, tunesDdgi, onOff(ddgi(&DdgiOptions::packRays)), "Pack the rays that need shading"},
     };
 }
 

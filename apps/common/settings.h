@@ -63,7 +63,7 @@ struct Settings {
     float emissiveScale = 1;
     std::optional<float> lampRadius;
 
-    DdgiOptions ddgi;
+    DdgiOptions ddgi{.rayBoost = 3};
     BakeOptions bake;
     PrtOptions prt;
     std::string baked;

@@ -1,6 +1,22 @@
 #include "renderer/lighting.h"
 
+#include "base/overloaded.h"
+#include "renderer/tuning.h"
+
 namespace aglow::renderer {
+namespace {
+
+bool putsOutEmitter(const scene::Change& change) {
+    return std::visit(Overloaded{[](const scene::InstanceRemoved& removed) { return removed.instance.emission > 0; },
+                                 [](const scene::MaterialChanged& material) {
+                                     return largest(material.emissionBefore) >
+                                            TAA_STALE_RATIO * largest(material.emissionAfter);
+                                 },
+                                 [](const auto&) { return false; }},
+                      change);
+}
+
+} // namespace
 
 Lighting::Lighting(Scene& scene, Gi gi, const DdgiOptions& options)
     : scene_(scene),
@@ -27,6 +43,9 @@ void Lighting::recordTechnique(VkCommandBuffer commands, const dvec3& focus) {
     if (prt_) {
         orThrow(prt_->record(commands, toPosition(focus)));
     }
+    emitterWentOut_ = false;
+    sceneView_.changes().forEachSince(changeCursor_,
+                                      [&](const scene::Change& change) { emitterWentOut_ |= putsOutEmitter(change); });
     sceneChanged_ = std::exchange(changeCursor_, sceneView().changes().newest()) != sceneView().changes().newest();
     ++frame_;
 }

@@ -33,8 +33,9 @@ public:
     Prt* prt() { return prt_ ? &*prt_ : nullptr; }
     const Probes* probes() { return prt_ ? static_cast<Probes*>(prt()) : ddgi(); }
 
-    uint32_t frame() const { return frame_; }           ///< The number of frames recorded so far.
-    bool sceneChanged() const { return sceneChanged_; } ///< Whether it changed in the last recorded frame.
+    uint32_t frame() const { return frame_; }               ///< The number of frames recorded so far.
+    bool sceneChanged() const { return sceneChanged_; }     ///< Whether it changed in the last recorded frame.
+    bool emitterWentOut() const { return emitterWentOut_; } ///< Whether one vanished or was much dimmed in that frame.
 
     Milliseconds sceneTime{}; ///< The CPU time of the last Scene::record.
 
@@ -47,6 +48,7 @@ private:
     uint32_t frame_ = 0;
     uint64_t changeCursor_ = 0;
     bool sceneChanged_ = false;
+    bool emitterWentOut_ = false;
 };
 
 } // namespace aglow::renderer

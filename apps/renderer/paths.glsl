@@ -30,7 +30,7 @@ vec3 pathIrradiance(Surface surface, vec2 firstSample, uint random) {
     vec3 throughput = vec3(1.0); // The product of the albedos so far, divided by the survival probabilities.
     for (uint bounce = 0u; bounce < MAX_BOUNCES; ++bounce) {
         // Sample the emitters and the sky: Le cos(theta) / lightPdf * powerHeuristic(lightPdf, pdf).
-        irradiance += throughput * nextEventIrradiance(surface, random);
+        irradiance += throughput * nextEventIrradiance(surface, nextRandom(random), random);
 
         // Sample the cosine lobe: pi Le * powerHeuristic(pdf, lightPdf).
         vec3 direction = cosineDirection(surface.normal, bounce == 0u ? firstSample : nextRandom2(random));

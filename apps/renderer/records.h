@@ -32,6 +32,11 @@ const uint HISTOGRAM_BINS = 512; // Two to a stop, over all the exponents of a f
 // The bits of ViewConstants::flags.
 const uint CLAMPS_HISTORY = 1; // TAA rejects disoccluded history, and clamps the rest.
 const uint ORTHOGRAPHIC = 2;
+const uint FOLLOWS_LIGHT = 4; // TAA shortens the history where the light has changed.
+const uint BREAKS_LOCKS = 8;  // An emitter has gone out, so TAA forgets the thin features that it was keeping.
+const uint HAS_LAST_POSES = 16;
+
+const uint DISTANCE_GRID = 8; // The cut detector measures the view's distance at this many points, squared.
 
 // The ray of pixel (x, y) passes through eye + corner + x * right + y * down. That point lies at depth 1 for a
 // perspective camera, and on the far plane for an orthographic one.
@@ -48,8 +53,15 @@ struct ViewConstants {
     // frame.
     vec4 lastX, lastY, lastW;
     ivec2 size;
-    float blendWeight; // TAA's weight for this frame. 1 discards the history.
+    float blendWeight; // The least weight that TAA gives this frame. 1 discards the history.
     float exposure;    // A linear factor, or 0 for auto-exposure.
+};
+
+// The triangles of a deforming mesh: where they are in the scene, and where PoseHistory keeps their copies.
+struct PoseRange {
+    uint firstTriangle;
+    uint firstCopy;
+    uint count;
 };
 
 struct PointQuery {

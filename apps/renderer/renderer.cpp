@@ -16,6 +16,10 @@ ImageView viewOf(const gpu::Image& image) {
     return {image.view(), VK_IMAGE_LAYOUT_GENERAL};
 }
 
+gpu::Image createImage(gpu::Device& device, VkFormat format, uvec2 size) {
+    return {device, "renderer.images", {format, size.x, size.y}};
+}
+
 bool showsDirect(Aov aov) {
     return aov == Aov::Color || aov == Aov::Direct || aov >= Aov::Cascades;
 }
@@ -43,19 +47,35 @@ Renderer::Renderer(Lighting& lighting, uvec2 size, const RendererOptions& option
       resolve_(orThrow(
           Resolve::create(lighting.scene(), lighting.probes() != nullptr ? options.resolve : ResolveOptions()))),
       fallbacks_(orThrow(Resolve::create(lighting.scene(), {.resolution = Resolution::Half, .marksFallbacks = true}))),
-      shadows_(orThrow(Shadows::create(lighting.scene(), shadowOptionsOf(options)))),
-      rayOrigins_(device_, "renderer.images", isReference() ? size_t{size.x} * size.y * sizeof(uvec4) : 0),
-      histogram_(device_, "renderer.exposure", HISTOGRAM_BINS * sizeof(uint32_t)),
-      exposure_(device_, "renderer.exposure", sizeof(float)) {
-    const auto create = [&](VkFormat format, auto&... images) {
-        ((images = gpu::Image(device_, "renderer.images", {format, size.x, size.y})), ...);
-    };
-    create(VK_FORMAT_R16G16B16A16_SFLOAT, normals_, albedos_);
-    create(VK_FORMAT_R32_SFLOAT, depths_);
-    create(VK_FORMAT_R16_SFLOAT, sunMask_);
-    create(VK_FORMAT_R32G32B32A32_SFLOAT, emissions_, direct_, indirect_, motions_[0], motions_[1], colors_[0],
-           colors_[1]);
-    create(VK_FORMAT_R8G8B8A8_UNORM, display_);
+      shadows_(orThrow(Shadows::create(lighting.scene(), shadowOptionsOf(options)))), poseHistory_(device_),
+      cutDetector_(device_), histogram_(device_, "renderer.exposure", HISTOGRAM_BINS * sizeof(uint32_t)),
+      exposure_(device_, "renderer.exposure", sizeof(float)), images_(createFrameImages(size)),
+      current_(createHistoryImages(size)), last_(createHistoryImages(size)) {}
+
+Renderer::FrameImages Renderer::createFrameImages(uvec2 size) const {
+    const auto create = [&](VkFormat format) { return createImage(device_, format, size); };
+    return {.rayOrigins = {device_, "renderer.images", isReference() ? size_t{size.x} * size.y * sizeof(uvec4) : 0},
+            .normals = create(VK_FORMAT_R16G16B16A16_SFLOAT),
+            .depths = create(VK_FORMAT_R32_SFLOAT),
+            .albedos = create(VK_FORMAT_R16G16B16A16_SFLOAT),
+            .emissions = create(VK_FORMAT_R32G32B32A32_SFLOAT),
+            .sunMask = create(VK_FORMAT_R16_SFLOAT),
+            .direct = create(VK_FORMAT_R32G32B32A32_SFLOAT),
+            .indirect = create(VK_FORMAT_R32G32B32A32_SFLOAT),
+            .display = create(VK_FORMAT_R8G8B8A8_UNORM)};
+}
+
+Renderer::HistoryImages Renderer::createHistoryImages(uvec2 size) const {
+    const auto create = [&] { return createImage(device_, VK_FORMAT_R32G32B32A32_SFLOAT, size); };
+    return {create(), create(), create()};
+}
+
+void Renderer::resize(uvec2 size) {
+    if (size != size_) {
+        images_ = createFrameImages(checkedImageSize(size));
+        size_ = size;
+        hasImage_ = false;
+    }
 }
 
 std::optional<PrtView> Renderer::prtViewOf(Aov aov) const {
@@ -79,20 +99,35 @@ CameraModel Renderer::cameraModelOf(const assets::Viewpoint& viewpoint, glm::dve
     return {viewpoint, size_, jitter, bounds.empty() ? 1 : std::exp2(std::ceil(std::log2(1.01 * farthest)))};
 }
 
-// Chooses TAA's blend weight, 1 / n for a history of n frames. The path tracer averages all frames since the last
-// change. The other techniques keep their history through changes, and cap its length.
-void Renderer::chooseBlendWeight(const ViewParams& viewParams, ViewConstants& view) {
-    const bool changed =
-        !lastViewParams_ || viewParams.viewpoint != lastViewParams_->viewpoint || lighting_.sceneChanged();
+// Chooses the longest history that TAA may keep, as the blend weight 1 / n, and how it is validated. The path tracer
+// averages all frames since the last change. The other techniques keep their history through changes, and cap it.
+void Renderer::chooseHistory(const ViewParams& viewParams, ViewConstants& view) {
+    const bool moved = !hasImage_ || viewParams.viewpoint != lastViewParams_->viewpoint;
+    const bool changed = moved || lighting_.sceneChanged();
     const bool restarts =
-        !lastViewParams_ || viewParams.aov != lastViewParams_->aov || (isReference() ? changed : !taa_);
+        !lastViewParams_ || wasCut_ || viewParams.aov != lastViewParams_->aov || (isReference() ? changed : !taa_);
+    framesSinceRestart_ = restarts ? 0 : framesSinceRestart_ + 1;
     framesSinceChange_ = changed ? 0 : framesSinceChange_ + 1;
+    framesSinceSceneChange_ = wasCut_ || lighting_.sceneChanged() ? 0 : framesSinceSceneChange_ + 1;
     framesAveraged_ = restarts ? 1 : framesAveraged_ + 1;
-    if (!isReference()) {
-        framesAveraged_ = std::min(framesAveraged_, changed ? TAA_FRAMES_WHILE_CHANGING : TAA_FRAMES_WHILE_STILL);
-        view.flags |= framesSinceChange_ < TAA_CLAMPED_FRAMES ? CLAMPS_HISTORY : 0;
+    if (isReference()) {
+        view.blendWeight = 1 / static_cast<float>(framesAveraged_);
+        return;
     }
-    view.blendWeight = 1 / static_cast<float>(framesAveraged_);
+
+    const uint32_t whileCameraRests = changed ? TAA_FRAMES_WHILE_CHANGING : TAA_FRAMES_WHILE_STILL;
+    framesAveraged_ = std::min(framesAveraged_, moved ? TAA_FRAMES_WHILE_MOVING : whileCameraRests);
+    auto frames = static_cast<float>(framesAveraged_);
+    if (lighting_.probes() != nullptr && showsIndirect(viewParams.aov)) {
+        // Indirect light is still converging, so the later frames are the better ones.
+        const auto grownOver = [](uint32_t age) { return 1 + TAA_GROWTH_WHILE_CONVERGING * static_cast<float>(age); };
+        frames = std::min({frames, grownOver(framesSinceRestart_),
+                           std::max<float>(grownOver(framesSinceSceneChange_), TAA_FRAMES_WHILE_CHANGING)});
+    }
+    view.blendWeight = 1 / frames;
+    view.flags |= (framesSinceChange_ < TAA_CLAMPED_FRAMES ? CLAMPS_HISTORY : 0) |
+                  (framesSinceSceneChange_ < TAA_CLAMPED_FRAMES ? FOLLOWS_LIGHT : 0) |
+                  (lighting_.emitterWentOut() ? BREAKS_LOCKS : 0);
 }
 
 void Renderer::record(VkCommandBuffer commands, const ViewParams& viewParams) {
@@ -108,7 +143,8 @@ void Renderer::record(VkCommandBuffer commands, const ViewParams& viewParams) {
     ViewConstants view{.eye = viewParams.viewpoint.eye - lighting_.sceneView().origin(),
                        .frame = lighting_.frame(),
                        .corner = rays[2],
-                       .flags = viewParams.viewpoint.height > 0 ? ORTHOGRAPHIC : 0,
+                       .flags = (viewParams.viewpoint.height > 0 ? ORTHOGRAPHIC : 0) |
+                                (poseHistory_.isEmpty() ? 0 : HAS_LAST_POSES),
                        .right = rays[0],
                        .pixelSpread = isReference() ? 0 : static_cast<float>(cameraModel.pixelAngle() / 2),
                        .down = rays[1],
@@ -118,9 +154,12 @@ void Renderer::record(VkCommandBuffer commands, const ViewParams& viewParams) {
                        .lastW = lastRows[2],
                        .size = size_,
                        .exposure = viewParams.exposureStops ? std::exp2(*viewParams.exposureStops) : 0};
-    chooseBlendWeight(viewParams, view);
-    std::swap(motions_[0], motions_[1]);
-    std::swap(colors_[0], colors_[1]);
+    wasCut_ = cutDetector_.isCut(last, viewParams.viewpoint);
+    chooseHistory(viewParams, view);
+    if (last_.size() != size_) {
+        last_ = createHistoryImages(size_);
+    }
+    std::swap(current_, last_);
 
     recordRayPasses(commands, view);
     if (!isReference()) {
@@ -128,13 +167,19 @@ void Renderer::record(VkCommandBuffer commands, const ViewParams& viewParams) {
     }
     recordPostProcessing(commands, view);
     lastViewParams_ = viewParams;
+    hasImage_ = true;
 }
 
 void Renderer::recordRayPasses(VkCommandBuffer commands, const ViewConstants& view) {
     gpu::Recorder recorder(device_, commands, "renderer.upload");
     const gpu::SharedSet scene = lighting_.sceneView().bindings();
+    if (!hasImage_) {
+        for (const gpu::Image& image : {images_.sunMask, images_.direct, images_.indirect}) {
+            recorder.clear(image);
+        }
+    }
     if (!lastViewParams_) {
-        for (const gpu::Image& image : {sunMask_, direct_, indirect_, motions_[1], colors_[1]}) {
+        for (const gpu::Image& image : {last_.motions, last_.colors, last_.states}) {
             recorder.clear(image);
         }
         recorder.clear(histogram_);
@@ -142,33 +187,36 @@ void Renderer::recordRayPasses(VkCommandBuffer commands, const ViewConstants& vi
     }
     recorder.pass(shaders::gbuffer)
         .uses(scene)
-        .reads(transformHistory_.last(lighting_.sceneView()))
+        .reads(poseHistory_.ranges(), poseHistory_.triangles(), transformHistory_.last(lighting_.sceneView()))
         .specialise(gpu::specConstant(SPEC_STORES_RAY_ORIGINS, isReference()))
-        .writes(rayOrigins_, normals_, depths_, albedos_, emissions_, motions_[0])
+        .writes(images_.rayOrigins, images_.normals, images_.depths, images_.albedos, images_.emissions,
+                current_.motions)
         .constants(view)
         .run(size_.x, size_.y);
     transformHistory_.remember(recorder, lighting_.sceneView());
+    poseHistory_.remember(recorder, lighting_.sceneView());
+    cutDetector_.measure(recorder, images_.depths, view);
     if (isReference()) {
         recorder.pass(shaders::direct)
             .uses(scene)
-            .reads(rayOrigins_, normals_)
-            .writes(direct_, sunMask_)
+            .reads(images_.rayOrigins, images_.normals)
+            .writes(images_.direct, images_.sunMask)
             .constants(view)
             .run(size_.x, size_.y);
     }
     if (isReference() && showsIndirect(static_cast<Aov>(view.aov))) {
         recorder.pass(shaders::paths)
             .uses(scene)
-            .reads(rayOrigins_, normals_)
-            .writes(indirect_)
+            .reads(images_.rayOrigins, images_.normals)
+            .writes(images_.indirect)
             .constants(view)
             .run(size_.x, size_.y);
     }
     if (view.aov >= AOV_CASCADES) {
         recorder.pass(shaders::probe_view)
             .uses(implOf(*lighting_.probes())->bindings())
-            .reads(depths_, exposure_)
-            .writes(albedos_, emissions_)
+            .reads(images_.depths, exposure_)
+            .writes(images_.albedos, images_.emissions)
             .constants(view)
             .run(size_.x, size_.y);
     }
@@ -180,19 +228,23 @@ void Renderer::recordLibraryPasses(VkCommandBuffer commands, const Camera& camer
     const VkExtent2D size{size_.x, size_.y};
     const scene::SceneView& scene = lighting_.sceneView();
     if (aov == Aov::Shadow || (showsDirect(composedAs(aov)) && scene.sun().irradiance != Rgb{})) {
-        orThrow(shadows_.record(commands, {camera, size, viewOf(depths_), viewOf(normals_), viewOf(sunMask_)}));
+        orThrow(shadows_.record(
+            commands, {camera, size, viewOf(images_.depths), viewOf(images_.normals), viewOf(images_.sunMask)}));
     }
     // This runs once more after the last light is removed, to clear the image.
     if (showsDirect(composedAs(aov)) && (std::exchange(hadLights_, scene.hasLights()) || scene.hasLights())) {
-        orThrow(shadows_.recordLamps(commands, {camera, size, viewOf(depths_), viewOf(normals_), viewOf(direct_)}));
+        orThrow(shadows_.recordLamps(
+            commands, {camera, size, viewOf(images_.depths), viewOf(images_.normals), viewOf(images_.direct)}));
     }
     if (const std::optional<PrtView> view = prtViewOf(aov)) {
-        orThrow(lighting_.prt()->recordView(commands, *view,
-                                            {camera, size, viewOf(depths_), viewOf(normals_), viewOf(indirect_)}));
+        orThrow(lighting_.prt()->recordView(
+            commands, *view,
+            {camera, size, viewOf(images_.depths), viewOf(images_.normals), viewOf(images_.indirect)}));
     } else if (lighting_.probes() != nullptr && showsIndirect(aov)) {
-        ResolveFrame frame{camera, size, viewOf(depths_), viewOf(normals_), viewOf(indirect_)};
-        frame.motion = viewOf(motions_[0]);
+        ResolveFrame frame{camera, size, viewOf(images_.depths), viewOf(images_.normals), viewOf(images_.indirect)};
+        frame.motion = viewOf(current_.motions);
         frame.jitter = {static_cast<float>(-jitter.x), static_cast<float>(-jitter.y)};
+        frame.isCut = wasCut_;
         orThrow((aov == Aov::Fallbacks ? fallbacks_ : resolve_).record(commands, *lighting_.probes(), frame));
     }
 }
@@ -202,8 +254,9 @@ void Renderer::recordPostProcessing(VkCommandBuffer commands, const ViewConstant
     recorder.pass(shaders::taa)
         .uses(lighting_.sceneView().bindings())
         .specialise(gpu::specConstant(SPEC_ADDS_SUN, !isReference()))
-        .reads(normals_, albedos_, emissions_, sunMask_, direct_, indirect_, motions_[0], motions_[1], colors_[1])
-        .writes(colors_[0])
+        .reads(images_.normals, images_.albedos, images_.emissions, images_.sunMask, images_.direct, images_.indirect)
+        .reads(current_.motions, last_.motions, last_.colors, last_.states)
+        .writes(current_.colors, current_.states)
         .constants(view)
         .run(size_.x, size_.y);
     recordDisplay(recorder, view, true);
@@ -212,13 +265,17 @@ void Renderer::recordPostProcessing(VkCommandBuffer commands, const ViewConstant
 void Renderer::recordDisplay(gpu::Recorder& recorder, const ViewConstants& view, bool updatesExposure) {
     if (updatesExposure) {
         recorder.pass(shaders::meter)
-            .reads(colors_[0])
+            .reads(current_.colors)
             .writes(histogram_)
             .constants(view)
             .run((size_.x - 1) / METER_STEP + 1, (size_.y - 1) / METER_STEP + 1);
         recorder.pass(shaders::expose).writes(histogram_, exposure_).constants(view).runGroups(1);
     }
-    recorder.pass(shaders::tonemap).reads(colors_[0], exposure_).writes(display_).constants(view).run(size_.x, size_.y);
+    recorder.pass(shaders::tonemap)
+        .reads(current_.colors, exposure_)
+        .writes(images_.display)
+        .constants(view)
+        .run(size_.x, size_.y);
 }
 
 gpu::Buffer Renderer::read(VulkanDevice& vulkan, const gpu::Image& image, size_t pixelBytes) const {
@@ -230,7 +287,7 @@ gpu::Buffer Renderer::read(VulkanDevice& vulkan, const gpu::Image& image, size_t
 }
 
 assets::FloatImage Renderer::downloadLinearImage(VulkanDevice& vulkan) const {
-    const gpu::Buffer readback = read(vulkan, colors_[0], sizeof(vec4));
+    const gpu::Buffer readback = read(vulkan, current_.colors, sizeof(vec4));
     assets::FloatImage image{size_.x, size_.y, {}};
     for (const vec4& pixel : readback.mapped<vec4>()) {
         image.pixels.insert(image.pixels.end(), {pixel.r, pixel.g, pixel.b});
@@ -239,20 +296,21 @@ assets::FloatImage Renderer::downloadLinearImage(VulkanDevice& vulkan) const {
 }
 
 assets::ByteImage Renderer::downloadDisplayImage(VulkanDevice& vulkan) const {
-    const gpu::Buffer readback = read(vulkan, display_, 4);
+    const gpu::Buffer readback = read(vulkan, images_.display, 4);
     const std::span<uint8_t> bytes = readback.mapped<uint8_t>();
     return {size_.x, size_.y, {bytes.begin(), bytes.end()}};
 }
 
 std::optional<dvec3> Renderer::pointAt(VulkanDevice& vulkan, uvec2 pixel) const {
-    const double depth = read(vulkan, depths_, sizeof(float)).mapped<float>()[size_t{pixel.y} * size_.x + pixel.x];
+    const double depth =
+        read(vulkan, images_.depths, sizeof(float)).mapped<float>()[size_t{pixel.y} * size_.x + pixel.x];
     return depth > 0 ? std::optional(cameraModelOf(lastViewParams_->viewpoint, {}).pointAt(pixel, depth))
                      : std::nullopt;
 }
 
 std::optional<uint32_t> Renderer::instanceAt(VulkanDevice& vulkan, uvec2 pixel) const {
     const float instanceId =
-        read(vulkan, motions_[0], sizeof(vec4)).mapped<vec4>()[size_t{pixel.y} * size_.x + pixel.x].w;
+        read(vulkan, current_.motions, sizeof(vec4)).mapped<vec4>()[size_t{pixel.y} * size_.x + pixel.x].w;
     return instanceId != 0 ? std::optional(static_cast<uint32_t>(std::abs(instanceId)) - 1) : std::nullopt;
 }
 
@@ -278,7 +336,7 @@ std::vector<assets::ByteImage> Renderer::tonemapWithSharedExposure(VulkanDevice&
         }
         vulkan.frame([&](VkCommandBuffer commands) {
             gpu::Recorder recorder(device_, commands, "renderer.upload");
-            recorder.upload(colors_[0], std::as_bytes(std::span(pixels)));
+            recorder.upload(current_.colors, std::as_bytes(std::span(pixels)));
             recordDisplay(recorder, view, tonemapped.empty());
         });
         tonemapped.push_back(downloadDisplayImage(vulkan));

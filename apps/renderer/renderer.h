@@ -4,7 +4,9 @@
 #include <aglow/shadows.h>
 
 #include "renderer/camera_model.h"
+#include "renderer/cut_detector.h"
 #include "renderer/lighting.h"
+#include "renderer/pose_history.h"
 #include "renderer/records.h"
 #include "renderer/transform_history.h"
 
@@ -59,13 +61,18 @@ class Renderer {
 public:
     Renderer(Lighting& lighting, uvec2 size, const RendererOptions& options = {});
 
+    /// Changes the size from the next frame on. The histories of TAA and of the library's passes carry over, except the
+    /// path tracer's. There is no image until that frame.
+    void resize(uvec2 size);
+
     /// Call this in each frame, after Lighting::record.
     void record(VkCommandBuffer commands, const ViewParams& viewParams);
 
     ShadowStatistics shadowStatistics() const { return shadows_.statistics(); }
     uvec2 size() const { return size_; }
-    bool hasImage() const { return lastViewParams_.has_value(); }
-    VkImage displayImage() const { return display_.handle(); } ///< sRGB bytes, in the GENERAL layout.
+    bool hasImage() const { return hasImage_; }
+    bool wasCut() const { return wasCut_; } ///< Whether the last frame began a new shot, and so dropped all history.
+    VkImage displayImage() const { return images_.display.handle(); } ///< sRGB bytes, in the GENERAL layout.
 
     /// These read the last frame back, and wait for the GPU to do so.
     assets::FloatImage downloadLinearImage(VulkanDevice& vulkan) const;
@@ -81,11 +88,26 @@ public:
                                                              std::optional<float> exposureStops);
 
 private:
+    // The images that each frame fills anew.
+    struct FrameImages {
+        gpu::Buffer rayOrigins;
+        gpu::Image normals, depths, albedos, emissions, sunMask, direct, indirect, display;
+    };
+
+    // Those that the next frame's TAA reads as well. taa.comp says what they hold.
+    struct HistoryImages {
+        gpu::Image motions, colors, states;
+
+        uvec2 size() const { return {colors.shape().width, colors.shape().height}; }
+    };
+
+    FrameImages createFrameImages(uvec2 size) const;
+    HistoryImages createHistoryImages(uvec2 size) const;
     bool isReference() const { return lighting_.gi() == Gi::Reference; }
     std::optional<PrtView> prtViewOf(Aov aov) const;
     Aov composedAs(Aov aov) const;
     CameraModel cameraModelOf(const assets::Viewpoint& viewpoint, glm::dvec2 jitter) const;
-    void chooseBlendWeight(const ViewParams& viewParams, ViewConstants& view);
+    void chooseHistory(const ViewParams& viewParams, ViewConstants& view);
     void recordRayPasses(VkCommandBuffer commands, const ViewConstants& view);
     void recordLibraryPasses(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov);
     void recordPostProcessing(VkCommandBuffer commands, const ViewConstants& view);
@@ -100,13 +122,19 @@ private:
     Shadows shadows_;
     std::optional<ViewParams> lastViewParams_;
     uint32_t framesAveraged_ = 0;
-    uint32_t framesSinceChange_ = 0;
+    uint32_t framesSinceRestart_ = 0;
+    uint32_t framesSinceChange_ = 0; // Of the camera, the size or the scene.
+    uint32_t framesSinceSceneChange_ = 0;
+    bool hasImage_ = false;
+    bool wasCut_ = false;
     bool hadLights_ = false;
     TransformHistory transformHistory_;
+    PoseHistory poseHistory_;
+    CutDetector cutDetector_;
 
-    gpu::Buffer rayOrigins_, histogram_, exposure_;
-    gpu::Image normals_, depths_, albedos_, emissions_, sunMask_, direct_, indirect_, display_;
-    std::array<gpu::Image, 2> motions_, colors_; // [0] is this frame's, and [1] the last frame's.
+    gpu::Buffer histogram_, exposure_;
+    FrameImages images_;
+    HistoryImages current_, last_; // After a resize, `last_` has the old size for one frame.
 };
 
 } // namespace aglow::renderer

@@ -31,12 +31,18 @@ const double POINT_TOLERANCE_OF_POSITION = 1e-4;
 const double POINT_TOLERANCE_OF_SCENE = 1e-5;
 #endif
 
-// ---- Temporal anti-aliasing (renderer.cpp, gbuffer.comp, taa.comp)
+// ---- Temporal anti-aliasing (renderer.cpp, view.glsl, taa.comp and its includes)
 
-// The history length in frames, while the camera or the scene changes and while both are still. A longer history has
-// less noise and aliasing, but blurs motion and follows changes of light more slowly.
-const uint TAA_FRAMES_WHILE_CHANGING = 10;
+// The history length in frames: while the camera moves, while only the scene changes, and while both are still. A
+// longer history has less noise and aliasing, but blurs motion and follows small changes of light more slowly.
+const uint TAA_FRAMES_WHILE_MOVING = 10;
+const uint TAA_FRAMES_WHILE_CHANGING = 20;
 const uint TAA_FRAMES_WHILE_STILL = 32;
+
+// While indirect light converges, after a start, a cut or a change of the scene, the history grows by only this many
+// frames in each frame. With a growth g, frame k has a weight of about k^(1 / g - 1) in the average, so 1 is the plain
+// mean. Less forgets the early frames sooner, but averages less noise away.
+const float TAA_GROWTH_WHILE_CONVERGING = 0.3F;
 
 // The history is clamped to its neighbourhood for this many frames after a change, while indirect light converges.
 // Clamping removes ghosts but biases the average, so a still image does without it.
@@ -46,15 +52,60 @@ const uint TAA_CLAMPED_FRAMES = 32;
 // larger threshold would leave the history behind in very slow motion.
 const float TAA_MIN_MOTION = 0.005F;
 
-// A pixel is disoccluded if the last frame's depth value there was more than this many times its own, which in reversed
-// Z means nearer. Closer to 1 leaves fewer ghosts, but also rejects valid history when the camera moves backward.
+// A pixel is disoccluded if the last frame's depth value there was more than this many times the one that its surface
+// had then, which in reversed Z means nearer. Closer to 1 leaves fewer ghosts, but also rejects history on steep
+// slopes.
 const float TAA_DISOCCLUSION_DEPTH_RATIO = 1.1F;
+
+// History is rejected if one frame magnifies it by more than this. A larger limit keeps blurred history, and a smaller
+// one aliases what rushes toward the camera.
+const float TAA_MAX_MAGNIFICATION = 1.5F;
+
+// History that is this many times brighter than the clamp allows is rejected, since clamping it would leave a streak of
+// the neighbourhood's brightest colour. Closer to 1 also rejects the history of noisy light.
+const float TAA_STALE_RATIO = 3.0F;
 
 // A pixel is a thin feature if its depth differs from both neighbours' by this fraction, in the same direction. The
 // clamp there is widened by TAA_THIN_CLAMP_MARGIN times the feature's contrast. A smaller step or a larger margin keeps
 // wires and railings from flickering, but lets more stale colour through.
 const float TAA_THIN_DEPTH_STEP = 0.01F;
 const float TAA_THIN_CLAMP_MARGIN = 1.25F;
+
+// A thin feature that no frame shows loses its margin after this many frames, or once its history has drifted this many
+// pixels from it. Larger ones keep thinner features steady and at their full energy, but leave a longer streak.
+const float TAA_LOCK_FRAMES = 16.0F;
+const float TAA_LOCK_DRIFT = 1.0F;
+
+// A feature with more parallax than this, in pixels a frame, is not locked at all. A larger limit keeps it steadier,
+// but adds the energy of the history that it leaves behind.
+const float TAA_LOCK_PARALLAX = 0.5F;
+
+// A thin feature that cannot be locked is shown unblended if it is this many times brighter than the history
+// there. A smaller ratio keeps the energy of fainter ones, but makes them flicker.
+const float TAA_SPARKLE_RATIO = 8.0F;
+
+// A pixel's light has changed by the mean relative difference between the pixels around it and their history, less
+// TAA_CHANGE_Z_SCORE standard errors. What exceeds TAA_CHANGE_THRESHOLD, times TAA_CHANGE_GAIN, is the least
+// blend weight. A smaller allowance or a larger gain follows light sooner, but takes more noise and aliasing for
+// change.
+const float TAA_CHANGE_Z_SCORE = 4;
+const float TAA_CHANGE_THRESHOLD = 0.03F;
+const float TAA_CHANGE_GAIN = 10.0F;
+
+// Only pixels on a smooth surface count for that. Its depth may bend by this fraction and its normal by this angle, in
+// radians, across three pixels. More follows light on curves, and takes the aliasing of small facets for change.
+const float TAA_SMOOTH_DEPTH = 0.003F;
+const float TAA_SMOOTH_BEND = 0.1F;
+
+// ---- Cuts (cut_detector.cpp)
+
+// A frame is a cut if the camera turns by more than this angle, or leaves its course by more than this fraction of the
+// distance to what it sees. Smaller ones drop good history in violent motion. Larger ones leave more jumps to the
+// disocclusion tests of single pixels.
+#ifdef __cplusplus
+const double CUT_TURN_DEGREES = 30;
+const double CUT_JUMP_OF_DISTANCE = 0.5;
+#endif
 
 // ---- Auto-exposure (meter.comp, expose.comp)
 

@@ -43,6 +43,20 @@ float distanceAt(ViewRay ray, float depth) {
     return isOrthographic() ? (1.0 - depth) * ray.scale : ray.scale / depth;
 }
 
+// The homogeneous pixel at which a point was seen in the last frame. `lastPosition` is homogeneous too, and relative to
+// this frame's eye, so w = 0 is a direction to the sky. For a perspective camera, z is the point's distance along the
+// view.
+vec3 lastPixelOf(vec4 lastPosition) {
+    return lastPosition * mat3x4(view.lastX, view.lastY, view.lastW);
+}
+
+// The motion vector, in pixels, from this thread's pixel to that one. A point that was behind the camera lands far off
+// screen.
+vec2 motionTo(vec3 lastPixel) {
+    vec2 motion = lastPixel.z > 0.0 ? lastPixel.xy / lastPixel.z - vec2(PIXEL) : vec2(1e6);
+    return mix(motion, vec2(0.0), lessThan(abs(motion), vec2(TAA_MIN_MOTION)));
+}
+
 uint pixelIndex(ivec2 pixel) {
     return uint(pixel.y * view.size.x + pixel.x);
 }

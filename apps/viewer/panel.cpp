@@ -119,6 +119,9 @@ void showFooter(Session& session, const GpuTimeGraph& graph) {
     graph.showBars(em(graphEms));
     const float time = graph.frameMilliseconds();
     showText(fmt::format("{:.{}f} ms on the GPU at {} × {}", time, time < 10 ? 2 : 0, size.x, size.y), colors::faint);
+    const std::optional<DdgiStatistics> probes = session.splitView().ddgiStatistics();
+    showText(probes ? fmt::format("Live probes are {:.0f}% settled", std::floor(100 * probes->settled)) : "",
+             colors::faint);
 
     const float third = (ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3;
     if (showButton("Save", third, !session.isSaved())) {
@@ -149,7 +152,7 @@ void Panel::show(Session& session, Selection& selection, const GpuTimeGraph& gra
     ImGui::PopStyleColor();
     showHeader(session);
 
-    const float footerHeight = em(graphEms + 1) + ImGui::GetFrameHeight() + 3 * ImGui::GetStyle().ItemSpacing.y;
+    const float footerHeight = em(graphEms + 2) + ImGui::GetFrameHeight() + 4 * ImGui::GetStyle().ItemSpacing.y;
     const auto tab = [&](const char* title, const std::function<void()>& body) {
         if (ImGui::BeginTabItem(title)) {
             ImGui::BeginChild("body", {0, -footerHeight});

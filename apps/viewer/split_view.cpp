@@ -27,6 +27,15 @@ void SplitView::choose(const Settings& settings, const std::optional<Bake>& bake
     }
 }
 
+std::optional<DdgiStatistics> SplitView::ddgiStatistics() const {
+    for (Pane* pane : shown_) {
+        if (const Ddgi* ddgi = pane->lighting.ddgi(); ddgi != nullptr) {
+            return ddgi->statistics();
+        }
+    }
+    return std::nullopt;
+}
+
 void SplitView::dropRenderers() {
     for (Pane* pane : shown_) {
         pane->renderer.reset();
@@ -44,7 +53,9 @@ void SplitView::prepare(renderer::VulkanDevice& vulkan, const Settings& settings
         } else {
             options.resolve.lookup = Lookup::Fast;
         }
-        if (!pane->renderer || pane->renderer->size() != size) {
+        if (pane->renderer) {
+            pane->renderer->resize(size);
+        } else {
             pane->renderer.emplace(pane->lighting, size, options);
         }
     }

@@ -22,6 +22,9 @@ public:
     const renderer::Renderer* left() const { return shown_.front()->image(); }
     const renderer::Renderer* right() const { return shown_.size() > 1 ? shown_.back()->image() : nullptr; }
 
+    /// Of the live probes, if they are shown.
+    std::optional<DdgiStatistics> ddgiStatistics() const;
+
 private:
     struct Pane {
         template <typename... Arguments>

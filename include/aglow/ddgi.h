@@ -58,7 +58,14 @@ struct DdgiOptions {
     bool sharedBlend = true; ///< Blend rays from shared memory.
     bool packRays = false;   ///< Compact the rays that need shading into a list, so that threads diverge less.
 
-    /// The classic preset without any of the three savings above.
+    /// For 48 frames after a start, a cut or a large change of light, `record` may spend this many times `rayBudget`:
+    /// 1 to 3. It takes no memory. Steady change is never boosted, and neither is `recordRays`.
+    uint32_t rayBoost = 1;
+    /// Light the rays' hits from a cache on the surfaces, and not from the probes themselves, which are too bright in
+    /// creases. Use it if the probes are seen directly; a gather has a cache of its own. `recordRays` ignores it.
+    bool surfaceCache = false;
+
+    /// The classic preset without `byteOffsets` and `sharedBlend`.
     static DdgiOptions classic() { return {.preset = DdgiPreset::Classic, .byteOffsets = false, .sharedBlend = false}; }
 };
 
@@ -71,7 +78,11 @@ struct DdgiStatistics {
     uint32_t awakeProbes = 0;   ///< Not settled yet.
     uint32_t updatedProbes = 0; ///< Traced for light.
     uint32_t lightRays = 0;
-    uint32_t budgetedRays = 0; ///< Light rays, and a quarter of the placement rays: never more than `rayBudget`.
+    /// Light rays, and a quarter of the placement rays: never more than `rayBudget` times `rayBoost`.
+    uint32_t budgetedRays = 0;
+    /// How settled the light is, as a mean over the probes: 0 without light, 0.5 once the bounces have arrived, and 1
+    /// when the noise has gone too and all probes sleep. Light that keeps changing holds it below 1.
+    float settled = 0;
 };
 
 /// A frame's rays, for a tracer of your own. <aglow/shaders/probe_rays.glsl> declares the records. The buffers are
@@ -90,7 +101,7 @@ struct ProbeRays {
 /// Live, ray-traced probes: dynamic diffuse global illumination.
 class AGLOW_API Ddgi : public Probes {
 public:
-    /// The probes fit themselves to the scene when they first record. They start over, dark, if what is added later
+    /// The probes fit themselves to the scene when they first record. They start over if what is added later
     /// lies beyond them or calls for half or twice the spacing; a `volume` rules that out.
     static Result<Ddgi> create(Scene& scene, const DdgiOptions& options = {});
 

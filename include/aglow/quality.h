@@ -17,18 +17,20 @@ struct QualityOptions {
     ResolveOptions resolve{};
 };
 
-/// Medium is the defaults and a gather. docs/performance.md has each level's cost and error.
+/// Medium has a gather, which leaves the probes little to do, so they get fewer rays than by default.
+/// docs/performance.md has each level's cost and error.
 inline QualityOptions optionsFor(Quality quality) {
     switch (quality) {
     case Quality::Low:
-        return {.ddgi = {.maxProbes = 15000, .rayBudget = 64000}, .resolve = {.resolution = Resolution::Half}};
+        return {.ddgi = {.maxProbes = 15000, .rayBudget = 64000, .rayBoost = 3, .surfaceCache = true},
+                .resolve = {.resolution = Resolution::Half}};
     case Quality::High:
-        return {.ddgi = {.rayBudget = 400000},
+        return {.ddgi = {.rayBudget = 400000, .rayBoost = 3},
                 .bake = {.raysPerProbe = 4096},
                 .prt = {.driftBudget = 4096},
                 .resolve = {.gather = true, .gatherRays = 2400000}};
     default:
-        return {.resolve = {.gather = true}};
+        return {.ddgi = {.rayBudget = 64000, .rayBoost = 3}, .resolve = {.gather = true}};
     }
 }
 

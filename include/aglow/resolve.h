@@ -30,7 +30,8 @@ enum class Lookup {
 struct ResolveOptions {
     /// A final gather finds what probes are too coarse for. It needs the scene's triangles, and keeps a history.
     bool gather = false;
-    /// Bounds its time. Pixels share a ray in squares of 1 to 4 a side, the least that stay within this: 2 at 1080p.
+    /// Bounds its time and its memory. Pixels share a ray in squares of 1 to 4 a side, the least that stay within this:
+    /// 2 at 1080p. Where the history is long, about a quarter of the rays is spent.
     uint32_t gatherRays = 600000;
 
     // Without a gather.
@@ -56,7 +57,7 @@ struct ResolveFrame {
     ImageView motion{}; ///< Sampled, optional. In RG, the offset to where a surface was a frame ago, unjittered.
     std::array<float, 2> motionScale{1, 1}; ///< Turns that into pixels, rightward and downward.
     std::array<float, 2> jitter{};          ///< The pixels by which the projection shifts the picture, likewise.
-    bool isCut = false;                     ///< Drops the history.
+    bool isCut = false;                     ///< Drops the history. A change of `size` does not.
 };
 
 /// Turns a depth image into an image of indirect irradiance. Multiply that by albedo / pi, and add it to your colour.

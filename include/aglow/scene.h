@@ -138,6 +138,13 @@ struct Material {
     bool operator==(const Material&) const = default;
 };
 
+/// What a dynamic instance is to live probes. Both kinds block and bounce light; a static instance is always a wall.
+enum class MoverKind {
+    Automatic, ///< A wide sheet, or something as large as the scene's rooms, is a wall. Anything else is a prop.
+    Wall,      ///< It may part light from dark, as a door or a lift does. Probes are placed anew wherever it moves.
+    Prop,      ///< A person or a crate. Probes ignore it when they are placed, so moving it costs little.
+};
+
 struct Instance {
     MeshHandle mesh{};
     MaterialHandle material{}; ///< None gives the default Material.
@@ -145,6 +152,7 @@ struct Instance {
     bool dynamic = false; ///< Static instances trace faster. One that moves after the first `record` turns dynamic.
     bool castsShadow = true;
     bool inIndirectLight = true; ///< Off hides it from bounces and from the sky's light, as a sky dome needs.
+    MoverKind moverKind = MoverKind::Automatic;
     bool operator==(const Instance&) const = default;
 };
 

@@ -24,7 +24,10 @@ DdgiOptions checked(DdgiOptions options, const gpu::Device& device) {
                 (options.tierDistances[1] == 0 || options.tierDistances[0] <= options.tierDistances[1]),
             "tierDistances must be non-negative and non-decreasing");
     require(options.farHitDistance >= 0, "farHitDistance must not be negative or NaN");
+    require(options.rayBoost >= 1 && options.rayBoost <= 3, "rayBoost must be 1 to 3");
     if (options.preset == DdgiPreset::Classic) {
+        options.rayBoost = 1;
+        options.surfaceCache = false;
         options.raysPerProbe = MAX_RAYS_PER_PROBE;
         options.raySampling = RaySampling::Fibonacci;
         options.farHitDistance = std::numeric_limits<float>::infinity();
@@ -35,6 +38,11 @@ DdgiOptions checked(DdgiOptions options, const gpu::Device& device) {
 
 float orFitted(float asked, float fitted) {
     return asked > 0 ? std::min(asked, 1e30F) : fitted;
+}
+
+// A count from before a refit may exceed the whole.
+float fractionOf(uint32_t part, uint32_t whole) {
+    return static_cast<float>(std::min(part, whole)) / static_cast<float>(whole);
 }
 
 } // namespace
@@ -60,14 +68,16 @@ void DdgiImpl::refit(gpu::Recorder& recorder) {
             probeCount += cascade.probeCount();
         }
         scene_.device().log(LogLevel::Info,
-                            "fitting " + std::to_string(probeCount) + " probes to the scene: they start dark");
+                            "fitting " + std::to_string(probeCount) + " probes to the scene: they start over");
         passes_.emplace(recorder, field, options_, std::max(probeCount, 1U));
         cascades_ = std::move(fitted);
         placements_.clear();
+        staleReadbacks_ = readbacks_.size();
         changeCursor_ = scene_.changes().newest();
         statistics_ = {.cascades = static_cast<uint32_t>(cascades_.size()),
                        .probes = probeCount,
-                       .spacing = cascades_.empty() ? 0 : static_cast<float>(largest(cascades_.front().spacing))};
+                       .spacing = cascades_.empty() ? 0 : static_cast<float>(largest(cascades_.front().spacing)),
+                       .settled = cascades_.empty() ? 1.0F : 0.0F};
     }
     fittedVersion_ = scene_.extentVersion();
 }
@@ -98,10 +108,13 @@ bool DdgiImpl::scrollCascades(gpu::Recorder& recorder, const dvec3& focus, Frame
         const bool teleported = glm::any(glm::greaterThan(step * int64_t{TELEPORT_DIVISOR}, size));
         frame.scrolls[level] = {placements[level].firstCell,
                                 teleported ? MAX_PENDING_BOUNCES : BOUNCES_AFTER_SCROLLING};
+        frame.startingCascades |= teleported ? 1U << level : 0;
         onGpu.push_back(placements[level].onGpu);
         scrolled |= step != Cell(0);
     }
-    field.publish(recorder, passes_->storage().resources, passes_->storage().describe(onGpu));
+    const WorldBox& bounds = scene_.extent().bounds;
+    field.publish(recorder, passes_->storage().resources,
+                  passes_->storage().describe(onGpu, {bounds.min - scene_.origin(), bounds.max - scene_.origin()}));
     placements_ = std::move(placements);
     return scrolled;
 }
@@ -109,13 +122,16 @@ bool DdgiImpl::scrollCascades(gpu::Recorder& recorder, const dvec3& focus, Frame
 // Reads the schedule of the frame that last used this slot, which has finished, and copies this frame's into it.
 void DdgiImpl::readStatistics(gpu::Recorder& recorder) {
     const gpu::Buffer& readback = readbacks_[recorder.device().frameSlot()];
-    const Schedule& finished = readback.mapped<Schedule>()[0];
-    statistics_.awakeProbes = finished.awakeCount;
-    statistics_.updatedProbes = finished.lists[UPDATE_JOBS].count;
-    statistics_.lightRays = finished.rays.count;
-    statistics_.budgetedRays = finished.rays.count + finished.lists[RELOCATION_JOBS].count * RELOCATION_COST +
-                               finished.lists[CELL_JOBS].count * CELL_COST;
-    idleFrames_ = finished.awakeCount == 0 && statistics_.budgetedRays == 0 ? idleFrames_ + 1 : 0;
+    const Schedule finished = staleReadbacks_ == 0 ? readback.mapped<Schedule>()[0] : Schedule{};
+    staleReadbacks_ -= staleReadbacks_ != 0 ? 1 : 0;
+    statistics_.awakeProbes = std::min(finished.census.awake, statistics_.probes); // The census has pockets too.
+    statistics_.updatedProbes = finished.updatesInFrame;
+    statistics_.lightRays = finished.updatesInFrame * options_.raysPerProbe;
+    statistics_.budgetedRays = finished.budgetedRaysInFrame;
+    statistics_.settled = fractionOf(finished.census.settled, statistics_.probes * FULLY_SETTLED);
+    restartingFraction_ = fractionOf(finished.census.restarting, statistics_.probes);
+    idleFrames_ = finished.census.awake == 0 && statistics_.budgetedRays == 0 ? idleFrames_ + 1 : 0;
+    finishedFrames_ = finished.census.unfinished == 0 ? finishedFrames_ + 1 : 0;
     recorder.copy(passes_->schedule(), readback);
 }
 
@@ -138,16 +154,21 @@ bool DdgiImpl::generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene
     if (!changes.geometryBounds.empty()) {
         extendScrollBounds(cascades_, changes.geometryBounds);
     }
-    const bool geometryChanged = !changes.boxes.empty();
+    const bool wallsChanged = !changes.boxes.empty();
+    const bool geometryChanged = wallsChanged || !changes.geometryBounds.empty();
     detectionFramesLeft_ =
         geometryChanged || changes.switchesLight ? CHANGE_DETECTION_FRAMES : std::max(detectionFramesLeft_, 1U) - 1;
     frame.detectsChanges = detectionFramesLeft_;
 
-    rescanDue_ |= scrollCascades(recorder, focus, frame) || geometryChanged;
+    rescanDue_ |= scrollCascades(recorder, focus, frame) || wallsChanged;
     if (std::exchange(lastFocus_, frame.focus) != frame.focus || rescanDue_ || changes.any) {
         idleFrames_ = 0;
     }
-    // The GPU's counts arrive some frames late. Only counts from after the last change prove that all probes sleep.
+    finishedFrames_ = rescanDue_ ? 0 : finishedFrames_;
+    isBoosted_ = boost_.advance(frame.startingCascades != 0 ? 1 : frame.globalChange, restartingFraction_);
+
+    // The GPU's counts arrive some frames late. Only counts from after the last change prove that no work is left.
+    passes_->setAllFinished(finishedFrames_ > 2 * readbacks_.size());
     const bool hasWork = !cascades_.empty() && !(maySkip && idleFrames_ > 2 * readbacks_.size());
     if (hasWork) {
         passes_->generateRays(recorder, scene, frame, rescanDue_, std::move(changes.boxes));
@@ -158,9 +179,16 @@ bool DdgiImpl::generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene
     return hasWork;
 }
 
-void DdgiImpl::blend(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
+// To the probes, a further round is one more frame, in which nothing has changed. It reuses the buffers of the first,
+// and reads the light that the first has left, so it also adds a bounce.
+void DdgiImpl::recordRound(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus, uint32_t round) {
+    ++frameNumber_;
+    FrameConstants frame = frameConstants(focus);
+    frame.round = round;
+    frame.detectsChanges = detectionFramesLeft_;
+    passes_->generateRays(recorder, scene, frame, false, {});
+    passes_->traceAndShade(recorder, scene);
     passes_->blend(recorder, scene);
-    readStatistics(recorder);
 }
 
 void DdgiImpl::record(VkCommandBuffer commands, const dvec3& focus) {
@@ -168,7 +196,11 @@ void DdgiImpl::record(VkCommandBuffer commands, const dvec3& focus) {
     gpu::Recorder recorder(scene_.device(), commands, "ddgi.upload");
     if (generateRays(recorder, scene, focus, true)) {
         passes_->traceAndShade(recorder, scene);
-        blend(recorder, scene);
+        passes_->blend(recorder, scene);
+        for (uint32_t round = 1; isBoosted_ && round < options_.rayBoost; ++round) {
+            recordRound(recorder, scene, focus, round);
+        }
+        readStatistics(recorder);
     }
 }
 
@@ -176,7 +208,7 @@ ProbeRays DdgiImpl::recordRays(VkCommandBuffer commands, const dvec3& focus) {
     const gpu::SharedSet scene = scene_.bindings();
     gpu::Recorder recorder(scene_.device(), commands, "ddgi.upload");
     generateRays(recorder, scene, focus, false);
-    const ProbeRays rays = passes_->exportRays(recorder);
+    const ProbeRays rays = passes_->exportRays(recorder, scene);
     exportedInFrame_ = recordedInFrame_;
     return rays;
 }
@@ -188,7 +220,8 @@ void DdgiImpl::recordBlend(VkCommandBuffer commands) {
     exportedInFrame_.reset();
     if (!cascades_.empty()) {
         passes_->importResults(recorder);
-        blend(recorder, scene);
+        passes_->blend(recorder, scene);
+        readStatistics(recorder);
     }
 }
 
@@ -197,7 +230,10 @@ void DdgiImpl::recordBlend(VkCommandBuffer commands) {
 Ddgi::Ddgi(const std::shared_ptr<ddgi::DdgiImpl>& impl) : Probes({impl, &impl->field}, nullptr), impl_(impl) {}
 
 Result<Ddgi> Ddgi::create(Scene& scene, const DdgiOptions& options) {
-    return guarded([&] { return Ddgi(std::make_shared<ddgi::DdgiImpl>(scene::SceneView(scene), options)); });
+    return guarded([&] {
+        return Ddgi(std::make_shared<ddgi::DdgiImpl>(
+            options.surfaceCache ? scene::SceneView::withEmitterList(scene) : scene::SceneView(scene), options));
+    });
 }
 
 Status Ddgi::record(VkCommandBuffer commands, Position focus) {

@@ -2,6 +2,7 @@
 
 #include "ddgi/passes.h"
 #include "ddgi/placement/cascades.h"
+#include "ddgi/schedule/boost.h"
 #include "scene/scene_view.h"
 
 #include <optional>
@@ -25,7 +26,7 @@ public:
 
 private:
     bool generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus, bool maySkip);
-    void blend(gpu::Recorder& recorder, const gpu::SharedSet& scene);
+    void recordRound(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus, uint32_t round);
     void refit(gpu::Recorder& recorder);
     FrameConstants frameConstants(const dvec3& focus) const;
     bool scrollCascades(gpu::Recorder& recorder, const dvec3& focus, FrameConstants& frame);
@@ -41,7 +42,12 @@ private:
     bool rescanDue_ = false; // It stays set if a frame fails to record.
     uint32_t frameNumber_ = 0;
     uint32_t detectionFramesLeft_ = 0;
-    uint32_t idleFrames_ = 0; // Consecutive frames in which nothing changed and no probe had work.
+    uint32_t idleFrames_ = 0;     // Consecutive frames in which nothing changed and no probe had work.
+    uint32_t finishedFrames_ = 0; // Consecutive frames in which all probes were placed and lit.
+    size_t staleReadbacks_ = 0;   // Those that are still to come from before the last refit.
+    Boost boost_;
+    bool isBoosted_ = false;
+    float restartingFraction_ = 0; // Of the probes, in the newest finished frame.
     vec3 lastFocus_{0};
     uint64_t recordedInFrame_ = 0;
     std::optional<uint64_t> exportedInFrame_;

@@ -35,11 +35,17 @@ uvec3 listSizesFor(const DdgiOptions& options, uint32_t probeCount) {
                     std::min(probeCount, maxGroups));
 }
 
+uint32_t cachePathsFor(const DdgiOptions& options) {
+    return options.surfaceCache ? static_cast<uint32_t>(CACHE_PATHS_PER_RAY * static_cast<float>(options.rayBudget))
+                                : 0;
+}
+
 } // namespace
 
 Passes::Passes(gpu::Recorder& recorder, const probes::Field& field, const DdgiOptions& options, uint32_t probeCount)
-    : field_(field), storage_(recorder, options, probeCount), options_(options), probeCount_(probeCount),
-      listSizes_(listSizesFor(options, probeCount)), dirtyBoxes_(recorder.device(), "ddgi.schedule") {
+    : field_(field), storage_(recorder, options, probeCount), options_(options),
+      cache_(recorder, field.scene(), cachePathsFor(options)), probeCount_(storage_.probeCount()),
+      listSizes_(listSizesFor(options, probeCount_)), dirtyBoxes_(recorder.device(), "ddgi.schedule") {
     const auto buffer = [&](const char* name, size_t bytes, bool needed = true) {
         gpu::Buffer made(recorder.device(), name, needed ? bytes : 0);
         recorder.clear(made);
@@ -47,16 +53,17 @@ Passes::Passes(gpu::Recorder& recorder, const probes::Field& field, const DdgiOp
     };
     const bool guided = options.raySampling == RaySampling::Guided;
     const bool restir = options.raySampling == RaySampling::Restir;
-    const size_t probes = probeCount;
+    const size_t probes = probeCount_;
     const size_t jobs = listSizes_[UPDATE_JOBS];
     const size_t rays = jobs * options.raysPerProbe;
 
     frame_ = buffer("ddgi.schedule", sizeof(FrameConstants));
     schedule_ = buffer("ddgi.schedule", sizeof(Schedule));
-    packing_ = buffer("ddgi.schedule", sizeof(Packing));
+    packing_ = buffer("ddgi.schedule", sizeof(Packing) + (options.packRays ? rays * sizeof(uint32_t) : 0));
     requests_ = buffer("ddgi.schedule", probes * sizeof(uint32_t));
     histograms_ = buffer("ddgi.schedule", (probes / SCHEDULE_GROUP_SIZE + 1) * HISTOGRAM_BINS * sizeof(uint32_t));
     jobs_ = buffer("ddgi.schedule", (jobs + listSizes_[RELOCATION_JOBS] + listSizes_[CELL_JOBS]) * sizeof(uint32_t));
+    foundPockets_ = buffer("ddgi.schedule", listSizes_[CELL_JOBS] * sizeof(probes::AglowCell));
     states_ = buffer("ddgi.states", probes * sizeof(ProbeState));
     guides_ =
         buffer("ddgi.guides", probes * GROUP_SIZE * sizeof(uvec2), guided || options.raySampling == RaySampling::Ris);
@@ -66,10 +73,10 @@ Passes::Passes(gpu::Recorder& recorder, const probes::Field& field, const DdgiOp
     newReservoirs_ = buffer("ddgi.reservoirs", rays * sizeof(Reservoir), restir);
     bundles_ = buffer("ddgi.rays", jobs * sizeof(RayBundle));
     rays_ = buffer("ddgi.rays", rays * sizeof(Ray));
-    hits_ = buffer("ddgi.rays", rays * hitBytes);
-    packed_ = buffer("ddgi.rays", rays * sizeof(uint32_t), options.packRays);
+    hits_ = buffer("ddgi.rays", rays * hitBytes, options.packRays);
     results_ = buffer("ddgi.rays", rays * sizeof(RayResult));
     normals_ = buffer("ddgi.rays", rays * sizeof(uint32_t), guided || restir);
+    unlitAlbedos_ = buffer("ddgi.rays", rays * sizeof(uint32_t));
 }
 
 // Every pass reads the probes through the lookup, and has the frame's constants as its binding 0.
@@ -84,6 +91,7 @@ gpu::SpecConstants Passes::withOwnSpecConstants(gpu::SpecConstants all) const {
     all[SPEC_RAYS_PER_PROBE] = options_.raysPerProbe;
     all[SPEC_SHARED_BLEND] = options_.sharedBlend ? 1 : 0;
     all[SPEC_PACKED] = options_.packRays ? 1 : 0;
+    all[SPEC_READS_CACHE] = options_.surfaceCache ? 1 : 0;
     return all;
 }
 
@@ -92,18 +100,20 @@ void Passes::generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene, 
     // The large shaders are compiled together, in parallel, and not one by one as each is first used.
     if (std::exchange(compiledFor_, scene.specConstants) != scene.specConstants) {
         using namespace shaders;
-        recorder.device().compile({&relocate, &cells, &shade, &trace, &generate, &update_guiding, &prioritise,
-                                   &shaders::select, &shaders::blend},
-                                  withOwnSpecConstants(scene.specConstants));
+        recorder.device().compile(
+            {&relocate, &cells, &trace, &generate, &update_guiding, &prioritise, &shaders::select, &shaders::blend},
+            withOwnSpecConstants(scene.specConstants));
     }
     frame.groupSize = GROUP_SIZE;
-    frame.listSizes = listSizes_;
+    frame.listSizes = allFinished_ ? uvec3(0, 0, listSizes_[UPDATE_JOBS]) : listSizes_;
     frame.listStarts = {0, listSizes_.x, listSizes_.x + listSizes_.y};
     recorder.uploadValue(frame_, frame);
     dirtyBoxes_.assign(std::move(dirtyBoxes));
     dirtyBoxes_.upload(recorder);
     scheduleJobs(recorder, rescan);
-    placeProbes(recorder, scene);
+    if (!allFinished_) {
+        placeProbes(recorder, scene);
+    }
     pass(recorder, shaders::generate)
         .reads(jobs_, states_, guides_, guideSamples_)
         .writes(bundles_, rays_, mergedSamples_)
@@ -137,34 +147,51 @@ void Passes::placeProbes(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
         pass(recorder, shaders::cells)
             .uses(scene)
             .reads(jobs_)
-            .writes(states_, storage_.resources.records, storage_.resources.cells)
+            .writes(states_, storage_.resources.records, storage_.resources.cells, foundPockets_)
             .runIndirect(schedule_, cellJobs);
+        pass(recorder, shaders::pockets)
+            .reads(schedule_, foundPockets_)
+            .writes(states_, storage_.resources.records, storage_.resources.cells)
+            .runGroups(1);
     }
 }
 
 void Passes::traceAndShade(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
-    pass(recorder, shaders::trace).uses(scene).reads(bundles_, rays_).writes(hits_).runIndirect(schedule_, allRays);
+    // Its bindings begin as update/shade_hit.glsl has them.
+    const auto shadingPass = [&](const gpu::Shader& shader) {
+        gpu::Pass shading = pass(recorder, shader);
+        cache_.bindForReading(shading.uses(scene).reads(bundles_, rays_).writes(results_, normals_, unlitAlbedos_));
+        return shading;
+    };
+    if (options_.surfaceCache) {
+        cache_.begin(recorder, field_.scene(), cachePathsFor(options_), false);
+    }
+    shadingPass(shaders::trace).writes(hits_).runIndirect(schedule_, allRays);
     if (options_.packRays) {
         pass(recorder, shaders::compact)
             .uses(scene)
             .reads(bundles_, rays_, hits_)
-            .writes(results_, packed_, packing_)
+            .writes(results_, packing_)
             .runIndirect(schedule_, allRays);
+        shadingPass(shaders::shade).reads(hits_, packing_).runIndirect(packing_, 0);
     }
-    pass(recorder, shaders::shade)
-        .uses(scene)
-        .reads(bundles_, rays_, hits_, packed_, packing_)
-        .writes(results_, normals_)
-        .runIndirect(options_.packRays ? packing_ : schedule_, options_.packRays ? 0 : allRays);
+    if (options_.surfaceCache) {
+        cache_.advancePaths(recorder, scene, field_.bindings());
+        cache_.end(recorder);
+    }
 }
 
-ProbeRays Passes::exportRays(gpu::Recorder& recorder) {
+ProbeRays Passes::exportRays(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
     const uint32_t capacity = listSizes_[UPDATE_JOBS] * options_.raysPerProbe;
     if (!importedResults_) {
         exportedRays_ = gpu::Buffer(recorder.device(), "ddgi.rays", capacity * sizeof(AglowRay));
         importedResults_ = gpu::Buffer(recorder.device(), "ddgi.rays", capacity * sizeof(AglowRayResult));
     }
-    pass(recorder, shaders::export_rays).reads(bundles_, rays_).writes(exportedRays_).runIndirect(schedule_, allRays);
+    pass(recorder, shaders::export_rays)
+        .uses(scene)
+        .reads(bundles_, rays_)
+        .writes(exportedRays_)
+        .runIndirect(schedule_, allRays);
     recorder.device().hold(importedResults_.resource());
     return {exportedRays_.handle(), importedResults_.handle(), capacity, schedule_.handle(), allRays};
 }
@@ -172,11 +199,17 @@ ProbeRays Passes::exportRays(gpu::Recorder& recorder) {
 void Passes::importResults(gpu::Recorder& recorder) {
     pass(recorder, shaders::import_results)
         .reads(exportedRays_, importedResults_)
-        .writes(results_, normals_)
+        .writes(results_, normals_, unlitAlbedos_)
         .runIndirect(schedule_, allRays);
 }
 
 void Passes::blend(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
+    if (!allFinished_ && !isClassic(options_)) {
+        pass(recorder, shaders::close_bounces)
+            .reads(rays_, unlitAlbedos_)
+            .writes(results_)
+            .runIndirect(schedule_, updateJobs);
+    }
     if (options_.raySampling == RaySampling::Guided || options_.raySampling == RaySampling::Ris) {
         pass(recorder, shaders::update_guiding)
             .reads(jobs_, rays_, results_, normals_, mergedSamples_)

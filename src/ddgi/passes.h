@@ -2,7 +2,7 @@
 //
 //   schedule/    which probes get rays in this frame, and how much history each keeps
 //   placement/   where the cascades and their probes are, and which probes a point can see
-//   update/      one update of a probe: generate, trace, shade, blend
+//   update/      one update of a probe: generate, trace and shade, blend
 //
 // It is based on:
 // - Majercik, Guertin, Nowrouzezahrai and McGuire 2019, "Dynamic Diffuse Global Illumination with Ray-Traced
@@ -17,6 +17,7 @@
 
 #include <aglow/ddgi.h>
 
+#include "cache/cache.h"
 #include "ddgi/probe_storage.h"
 #include "ddgi/records.h"
 #include "gpu/mirrored_buffer.h"
@@ -33,13 +34,16 @@ public:
 
     /// A frame calls these in order. If the application traces the rays, `exportRays` and `importResults` replace
     /// `traceAndShade`. `generateRays` first schedules the jobs and places the probes; its `rescan` must be set if a
-    /// cascade has scrolled or there are dirty boxes.
+    /// cascade has scrolled or there are dirty boxes. A boosted frame repeats them all, in further rounds.
     void generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene, FrameConstants frame, bool rescan,
                       std::vector<DirtyBox> dirtyBoxes);
     void traceAndShade(gpu::Recorder& recorder, const gpu::SharedSet& scene);
-    ProbeRays exportRays(gpu::Recorder& recorder);
+    ProbeRays exportRays(gpu::Recorder& recorder, const gpu::SharedSet& scene);
     void importResults(gpu::Recorder& recorder);
     void blend(gpu::Recorder& recorder, const gpu::SharedSet& scene);
+
+    /// Once all probes are known to be placed and lit, relocate, cells, pockets and close_bounces are left out.
+    void setAllFinished(bool allFinished) { allFinished_ = allFinished; }
 
     const ProbeStorage& storage() const { return storage_; }
     const gpu::Buffer& schedule() const { return schedule_; }
@@ -53,15 +57,18 @@ private:
     const probes::Field& field_;
     ProbeStorage storage_;
     DdgiOptions options_;
+    cache::Cache cache_;
     uint32_t probeCount_;
     uvec3 listSizes_;
+    bool allFinished_ = false;
     std::optional<gpu::SpecConstants> compiledFor_; // The scene's specialisation constants.
 
     gpu::MirroredBuffer<DirtyBox> dirtyBoxes_;
     gpu::Buffer frame_, schedule_, packing_;
     gpu::Buffer states_, requests_, histograms_, guides_, guideSamples_, reservoirs_; // By probe.
-    gpu::Buffer jobs_, bundles_, mergedSamples_;                                      // By job.
-    gpu::Buffer rays_, hits_, packed_, results_, normals_, newReservoirs_;            // By ray.
+    gpu::Buffer jobs_, bundles_, mergedSamples_, foundPockets_;                       // By job.
+    gpu::Buffer rays_, hits_, results_, normals_, newReservoirs_;                     // By ray.
+    gpu::Buffer unlitAlbedos_;                   // By ray, for the hits whose probes have no light yet.
     gpu::Buffer exportedRays_, importedResults_; // The same, for the application's tracer.
 };
 

@@ -28,7 +28,7 @@ struct ProbeCoords {
 };
 
 // The inverse of aglowProbeIndex.
-ProbeCoords probeCoords(uint index) {
+ProbeCoords gridProbeCoords(uint index) {
     uint level = 0u;
     while (level + 1u < aglowGrid.cascadeCount && index >= aglowGrid.cascades[level + 1u].firstIndex) {
         ++level;
@@ -39,6 +39,31 @@ ProbeCoords probeCoords(uint index) {
     ivec3 coord = ivec3(slot % size.x, slot / size.x % size.y, slot / (size.x * size.y)) - cascade.wrap;
     coord += cascade.size * ivec3(lessThan(coord, ivec3(0)));
     return ProbeCoords(index, level, cascade, coord, cascade.firstPosition + vec3(coord) * cascade.spacing);
+}
+
+// Whether the index is that of a slot in the pockets' pool which no pocket has.
+bool isFreeSlot(uint index) {
+    return index >= aglowGrid.firstPocket && aglowCells[index].regions[AGLOW_POCKET_KEY_WORD] == 0u;
+}
+
+// The sky probe and each pocket's probe form a cascade of one, so they have neither a neighbour nor a cell. A pocket's
+// has the level and the spacing of its cell, and the sky probe those of the last cascade.
+ProbeCoords probeCoords(uint index) {
+    bool isPocket = index >= aglowGrid.firstPocket;
+    ProbeCoords probe = gridProbeCoords(isPocket ? max(aglowCells[index].regions[AGLOW_POCKET_KEY_WORD], 1u) - 1u
+                                                 : min(index, aglowGrid.skyProbe - 1u));
+    if (index < aglowGrid.skyProbe) {
+        return probe;
+    }
+    vec3 position = aglowGrid.innerMax + SKY_PROBE_DISTANCE * largest(aglowGrid.innerMax - aglowGrid.innerMin);
+    for (uint axis = 0u; isPocket && axis < 3u; ++axis) {
+        float inCell = uintBitsToFloat(aglowCells[index].regions[AGLOW_POCKET_POSITION_WORD + axis]);
+        position[axis] = probe.gridPosition[axis] + (inCell + 0.5) * probe.cascade.minSpacing;
+    }
+    probe.cascade.firstIndex = index;
+    probe.cascade.size = ivec3(1);
+    probe.cascade.wrap = ivec3(0);
+    return ProbeCoords(index, probe.level, probe.cascade, ivec3(0), position);
 }
 
 // `step` is in cells, within the probe's own cascade.

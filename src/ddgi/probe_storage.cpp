@@ -36,17 +36,24 @@ std::array<vec4, OFFSET_COUNT> candidateOffsets() {
 
 } // namespace
 
-ProbeStorage::ProbeStorage(gpu::Recorder& recorder, const DdgiOptions& options, uint32_t probeCount) {
+ProbeStorage::ProbeStorage(gpu::Recorder& recorder, const DdgiOptions& options, uint32_t cascadeProbeCount) {
     const bool isClassic = options.preset == DdgiPreset::Classic;
     const Tile irradianceTile = isClassic ? Tile{8, 6} : Tile{7, 6};
     const Tile distanceTile = isClassic ? Tile{16, 14} : Tile{9, 8};
+    const uint32_t firstPocket = cascadeProbeCount + (isClassic ? 0 : 1);
+    const uint32_t pocketCount =
+        isClassic ? 0 : std::clamp(cascadeProbeCount / PROBES_PER_POCKET, MIN_POCKETS, MAX_POCKETS);
+    const uint32_t probeCount = firstPocket + pocketCount;
     const uint32_t atlasRows = (probeCount + AGLOW_ATLAS_COLUMNS - 1) / AGLOW_ATLAS_COLUMNS;
     grid_ = {.tileUv = 1.0F / vec2(AGLOW_ATLAS_COLUMNS, atlasRows),
              .irradianceRadius = irradianceTile.radius(),
              .distanceRadius = distanceTile.radius(),
              .hasCells = isClassic ? 0U : 1U,
              .hasByteOffsets = options.byteOffsets ? 1U : 0U,
-             .probeCount = probeCount};
+             .probeCount = probeCount,
+             .skyProbe = cascadeProbeCount,
+             .firstPocket = firstPocket,
+             .pocketCount = pocketCount};
 
     const auto buffer = [&](const char* name, size_t bytes) {
         gpu::Buffer made(recorder.device(), name, bytes);
@@ -72,10 +79,27 @@ ProbeStorage::ProbeStorage(gpu::Recorder& recorder, const DdgiOptions& options, 
     }
 }
 
-probes::AglowGrid ProbeStorage::describe(std::span<const probes::AglowCascade> cascades) const {
+probes::AglowGrid ProbeStorage::describe(std::span<const probes::AglowCascade> cascades,
+                                         const WorldBox& sceneBounds) const {
     probes::AglowGrid grid = grid_;
     grid.cascadeCount = static_cast<uint32_t>(cascades.size());
     std::ranges::copy(cascades, std::begin(grid.cascades));
+
+    // Without a sky probe, no point is outside.
+    grid.innerMax = vec3(std::numeric_limits<float>::max());
+    grid.innerMin = -grid.innerMax;
+    if (grid.hasCells != 0 && !cascades.empty()) {
+        const probes::AglowCascade& last = cascades.back();
+        const double spacing = last.minSpacing;
+        WorldBox inner{last.firstPosition, last.firstPosition + vec3(last.size - 1) * last.spacing};
+        const WorldBox scene = sceneBounds.empty() ? WorldBox{inner.centre(), inner.centre()} : sceneBounds;
+        inner.grow(scene.padded(MIN_SKY_FADE_DISTANCE * spacing));
+        const WorldBox solid = scene.padded(MIN_SCENE_THICKNESS * spacing / 2);
+        grid.sceneMin = solid.min;
+        grid.sceneMax = solid.max;
+        grid.innerMin = inner.min;
+        grid.innerMax = inner.max;
+    }
     return grid;
 }
 

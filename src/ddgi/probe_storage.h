@@ -10,10 +10,13 @@ namespace aglow::ddgi {
 class ProbeStorage {
 public:
     /// All probes start empty.
-    ProbeStorage(gpu::Recorder& recorder, const DdgiOptions& options, uint32_t probeCount);
+    ProbeStorage(gpu::Recorder& recorder, const DdgiOptions& options, uint32_t cascadeProbeCount);
 
-    /// What tells a lookup where the probes are.
-    probes::AglowGrid describe(std::span<const probes::AglowCascade> cascades) const;
+    /// The cascades' probes, the sky probe and the pool for pockets.
+    uint32_t probeCount() const { return grid_.probeCount; }
+
+    /// What tells a lookup where the probes are. `sceneBounds` are relative to the scene's origin, like the cascades.
+    probes::AglowGrid describe(std::span<const probes::AglowCascade> cascades, const WorldBox& sceneBounds) const;
 
     probes::LiveResources resources;
     gpu::Buffer offsetTable; ///< The OFFSET_COUNT offsets among which relocation chooses.

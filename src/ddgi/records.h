@@ -26,6 +26,7 @@ const uint SPEC_SAMPLING = 4;
 const uint SPEC_SHARED_BLEND = 5;
 const uint SPEC_PACKED = 6;
 const uint SPEC_RAYS_PER_PROBE = 7;
+const uint SPEC_READS_CACHE = 8;
 
 // In the order of RaySampling.
 const uint FIBONACCI = 0;
@@ -40,15 +41,17 @@ const uint CELL_JOBS = 1;
 const uint UPDATE_JOBS = 2;
 
 // A probe requests a job with a priority, of which 0 is the most urgent. One histogram counts all requests: it has the
-// bins of the three lists in a row, and then a bin for the probes that are awake.
+// bins of the three lists in a row, and then those of a census of the probes.
 const uint PLACEMENT_PRIORITIES = 16; // Of each of the first two lists.
 const uint UPDATE_PRIORITIES = 32;
 const uint REQUEST_BINS = 2 * PLACEMENT_PRIORITIES + UPDATE_PRIORITIES;
-const uint AWAKE_BIN = REQUEST_BINS;
-const uint HISTOGRAM_BINS = REQUEST_BINS + 1;
+const uint CENSUS_BINS = 4; // In the order of Census.
+const uint HISTOGRAM_BINS = REQUEST_BINS + CENSUS_BINS;
+const uint FULLY_SETTLED = 1024; // What a probe that sleeps adds to Census::settled.
 const uint NO_REQUEST = 0xFF;
 
-// The most rays that a placement job traces, and what they count against the budget.
+// The most rays that a placement job traces, and what they count against the budget. A cell's search for a pocket
+// comes on top, and in nearly all cells takes fewer rays than their fallbacks leave over.
 const uint RELOCATION_RAYS = 4 * GROUP_SIZE;
 const uint CELL_RAYS = 10 * GROUP_SIZE;
 const uint RELOCATION_COST = RELOCATION_RAYS / PLACEMENT_RAYS_PER_BUDGET_RAY;
@@ -60,6 +63,8 @@ const uint NEEDS_RELOCATION = 2;
 const uint NEEDS_CELL = 4;
 const uint CELL_PROBE_MOVED = 8; // A probe that the cell depends on has moved since the cell was classified.
 const uint INVALIDATED = 16;     // The application asked it to forget its light in this frame.
+const uint STARTING = 32;        // It came with a start or a cut, and has had few updates yet.
+const uint REACTIVATED = 64;     // It has found light while it was inactive, and the scene has not changed since.
 
 // How much of its stored irradiance a probe keeps. schedule/history.glsl has the rules.
 struct History {
@@ -135,7 +140,9 @@ struct FrameConstants {
     vec2 tierDistances;
     float farHitDistance;
     uint dirtyRegionCount;
-    uvec3 unused;
+    uint round;            // Within the application's frame. It is above 0 only while rays are boosted.
+    uint startingCascades; // A bit for each that has started or teleported in this frame.
+    uint unused;
     uint groupSize; // GROUP_SIZE, for `notUnrolled`.
     DirtyRegion dirtyRegions[MAX_DIRTY_REGIONS];
 };
@@ -146,13 +153,24 @@ struct Launch {
     uint count;
 };
 
+// Sums over all probes.
+struct Census {
+    uint awake;
+    uint unfinished; // Those that request placement, or have no light yet.
+    uint restarting; // Those that are active, and keep no history.
+    uint settled;
+};
+
 struct Schedule {
     Launch lists[3]; // A group for each job.
     Launch rays;     // A thread for each ray of the update jobs.
-    uint awakeCount;
+    Census census;
+    uint updatesInFrame; // This and the next are sums over the frame's rounds so far.
+    uint budgetedRaysInFrame;
 };
 
-// The packed hits: one row of groups for those that get direct light, and one for the rest.
+// The packed hits: one row of groups for those that get direct light, and one for the rest. Their list
+// follows it in its buffer.
 struct Packing {
     Launch launch; // Its count is that of all rays. The second row is packed from there backward.
     uint counts[2];

@@ -103,6 +103,35 @@ const uint UPDATE_BUDGET_DIVISOR = 4;
 // Cells are guaranteed so many thirds of what placement gets. A probe gives no light until its cells are classified.
 const uint CELL_BUDGET_THIRDS = 2;
 
+// ---- Starts, cuts and large changes: schedule/prioritise.comp, schedule/boost.h and update/close_bounces.comp
+
+// In a probe's own spacings. Within it all starting probes are equally urgent, and beyond it urgency falls with the
+// square of the distance. Smaller lights the focus sooner, and the distance later.
+const float NEAR_FOCUS_RADIUS = 4;
+const float NEAR_FOCUS_URGENCY = 8;  // Within that radius, against a probe that restarts after a change of light.
+const float MAX_STARTING_DELAY = 4;  // The most by which distance multiplies a probe's wait.
+const float FIRST_LIGHT_URGENCY = 4; // Of a first update. Higher fills the view sooner, and delays the bounces nearby.
+// Below this blend weight a probe no longer counts as starting. Lower smooths the focus first, at the cost of the rest.
+const float STARTED_BLEND_WEIGHT = 0.4F;
+const uint PLACEMENT_SHELLS = 11; // Of the PLACEMENT_PRIORITIES. The rest rank the probes that wait to be placed again.
+// Bounds the gain of the geometric series, 1 / (1 - albedo), and so that of a first update's noise.
+const float MAX_CLOSING_ALBEDO = 0.9F;
+#ifdef __cplusplus
+// How long DdgiOptions::rayBoost lasts, as its comment states. Longer removes the noise sooner, and costs more frames.
+const uint BOOST_FRAMES = 48;
+// A change is large if it replaces this fraction of the distant light in a frame, or restarts this fraction of the
+// probes. Lower boosts for smaller changes. The next one counts once the measure has fallen to half of this.
+const float LARGE_CHANGE = 0.25F;
+#endif
+
+// ---- Props: update/props.glsl and update/export_rays.comp
+
+// Of a probe's rays. It is above the half that an open sheet beside the probe can cover.
+const float INSIDE_PROP_FRACTION = 0.55F;
+// How far an exported ray looks for the prop around it. Further frees probes deeper in large props, and takes longer.
+const float MAX_PROP_DEPTH = 8;
+const float PROP_EXIT_STEP = 0.01F; // How far beyond that prop it starts. Less risks hitting the same surface again.
+
 // ---- Relocation: placement/relocate.comp
 
 // The longest offset. It is below one half, so that a probe never passes its neighbour.
@@ -124,6 +153,9 @@ const float MAX_GAP_WIDTH = 1;
 const float GAP_FACING_COSINE = 0.5;
 const float ENCLOSED_BACK_FACES = 0.875; // With a larger fraction of back faces, the grid position is inside a solid.
 const float MANY_BACK_FACES = 0.25;      // With more, a probe that also finds no light is inactive.
+// With more of the sky as well it is outside a single-sided level, until that halves. Less takes a room that was built
+// inside out, and has large windows, for the outside.
+const float SKY_BEHIND_SHELL = 0.1F;
 // A ray weighs 2^(sharpness (cos - 1)) in a distance texel, which is close to cos^50. Sharper keeps edges, and needs
 // more rays.
 const float DISTANCE_SHARPNESS = 70;
@@ -150,6 +182,23 @@ const float NARROW_MARGIN = 0.015F;
 const uint PROJECTIONS_PER_MARGIN = 5;   // More find a point in a sharper wedge, and take more time.
 const float PROJECTION_TOLERANCE = 0.2F; // The fraction of the margin by which the point may fall short.
 const float TEST_POINT_BOUND = 0.7F; // From the centre: with the narrower margins it may lie a little outside the cell.
+
+// ---- Pockets: placement/find_pocket.glsl
+
+const float MAX_POCKET_WIDTH = 1.25; // Wider spaces hold probes of the grid. More makes the search's rays longer.
+const float POCKET_SEARCH_BOUND = 1; // From the cell's centre. More finds a sliver of a pocket, and more that miss.
+const float POCKET_RAY_LENGTH = 2;   // It must cross the whole cell from anywhere within that bound.
+const float WALL_STEP = 0.002F;      // How far behind a surface a ray starts. It must exceed rounding errors.
+// A space that sees more of the cell's corners, or from which more rays escape, is left to the grid. Higher values give
+// open crevices a probe each, which fills the pool and shows as patches.
+const uint MAX_CORNERS_SEEN_FROM_POCKET = 1;
+const float MAX_POCKET_OPENING = 0.125;
+#ifdef __cplusplus
+// The pool has a slot for so many probes of the grid, within these limits. A slot takes as much memory as any probe.
+const uint PROBES_PER_POCKET = 16;
+const uint MIN_POCKETS = 64;
+const uint MAX_POCKETS = 1000;
+#endif
 
 // ---- Ray directions: update/generate.comp, update/guiding.glsl and update/update_guiding.comp
 
@@ -182,14 +231,25 @@ const float MAX_CONFIDENCE_WEIGHT = 8;
 const float RESTIR_TARGET_FLOOR = 0.1F;  // As a fraction of the mean luminance, so that dark directions keep samples.
 const float RESTIR_HISTORY_FACTOR = 0.5; // A reservoir counts for at most this fraction of the probe's own history.
 
-// ---- Shading: update/shade.comp
+// ---- Shading: update/shade_hit.glsl
 
 // The default distance, in the finest spacings, beyond which a hit is shaded cheaply. Nearer is faster, and leaks more.
 const float FAR_HIT_DISTANCE = 32;
 const float FAR_DIRECT_LIGHT_PROBABILITY = 0.5; // Lower saves shadow rays, and adds noise.
 const float RAY_CONE_SPREAD = 0.05F;            // In radians. Wider reads coarser mips: less noise, and less detail.
 
+// ---- The surface cache: update/shade_hit.glsl and passes.cpp
+
+// Its smallest cell, in the finest spacing. Smaller resolves finer creases, and more hits then find no cell.
+const float MIN_CACHE_CELL_SIZE = 1;
+#ifdef __cplusplus
+const float CACHE_PATHS_PER_RAY = 0.125F; // Of the budget. More fill the cache sooner, and each costs three rays.
+#endif
+
 // ---- Fitting the cascades: placement/cascades.cpp
+
+// In sizes of the scene. Nearer lets the sky probe see the scene, and much further leaves a float's range.
+const float SKY_PROBE_DISTANCE = 100;
 
 #ifdef __cplusplus
 // The fitted spacing is the scene's mean free path over this. More resolve finer light, in a smaller finest cascade.
@@ -203,6 +263,9 @@ const double MAX_SPACING_RATIO = 2;       // Probes start over if the scene call
 const int TELEPORT_DIVISOR = 4;
 // The longest distance that a probe measures, in cell diagonals. It must reach a cell's far corner from any offset.
 const float MAX_DISTANCE_IN_DIAGONALS = 1.4F;
+// Light starts to fade to the sky's no nearer to the scene's bounds than this, so that no surface of the scene does.
+const double MIN_SKY_FADE_DISTANCE = 0.25;
+const double MIN_SCENE_THICKNESS = 0.02; // Gives the bounds of a flat scene a form factor from their side.
 #endif
 
 AGLOW_SHARED_END

@@ -1,6 +1,7 @@
 #include "gpu/device.h"
 
 #include "gpu/memory.h"
+#include "gpu/sets.h"
 
 #include <algorithm>
 #include <future>
@@ -28,7 +29,7 @@ Device::Device(const ContextOptions& contextOptions) : options(contextOptions), 
     need(features.shaderStorageImageWriteWithoutFormat == VK_TRUE, "shaderStorageImageWriteWithoutFormat");
     need(features.shaderStorageImageExtendedFormats == VK_TRUE, "shaderStorageImageExtendedFormats");
     need(limits.maxComputeWorkGroupInvocations >= 256, "compute groups of 256 threads");
-    need(limits.maxPerStageDescriptorStorageBuffers >= 24, "24 storage buffers per shader stage");
+    need(limits.maxPerStageDescriptorStorageBuffers >= MAX_STORAGE_BUFFERS, "24 storage buffers per shader stage");
     need(!options.timePasses || limits.timestampComputeAndGraphics == VK_TRUE, "timestamps, which timePasses needs");
 
     const VkSamplerCreateInfo sampler{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,

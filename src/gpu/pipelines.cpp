@@ -1,5 +1,9 @@
 #include "gpu/pipelines.h"
 
+#include "gpu/sets.h"
+
+#include <algorithm>
+
 namespace aglow::gpu {
 
 Owned<VkDescriptorSetLayout> createSetLayout(const Functions& vk, std::span<const ShaderBinding> bindings, uint32_t set,
@@ -19,6 +23,9 @@ Owned<VkDescriptorSetLayout> createSetLayout(const Functions& vk, std::span<cons
 Program::Program(const Functions& vk, VkPipelineCache cache, const Shader& shader)
     : vk_(vk), cache_(cache), name_(shader.name), spirv_(vk.rayQuery ? shader.rayQuerySpirv : shader.spirv),
       interface_(reflect(spirv_)) {
+    require(std::ranges::count(interface_.bindings, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, &ShaderBinding::type) <=
+                MAX_STORAGE_BUFFERS,
+            "a shader has more storage buffers than every device allows");
     std::array<VkDescriptorSetLayout, setCount> sets{};
     for (uint32_t set = 0; set < setCount; ++set) {
         setLayouts_[set] = createSetLayout(vk, interface_.bindings, set, VK_SHADER_STAGE_COMPUTE_BIT);

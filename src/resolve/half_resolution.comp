@@ -14,7 +14,7 @@ void main() {
     ScreenSample screenSample = SKY_SAMPLE;
     if (!isSky(pixel)) {
         vec3 normal = shadingNormalOf(pixel);
-        screenSample = sampleOf(pixel, normal, probeLight(pixel, normal), 0.0);
+        screenSample = sampleOf(pixel, normal, probeLight(pixel, normal));
     }
     samples[sampleIndex(THREAD_COORD)] = screenSample;
 }

@@ -24,7 +24,7 @@ uint pixelIndex(ivec2 coord) {
 }
 
 ivec2 sampleCount() {
-    return (screen.size + screen.step - 1) / screen.step;
+    return screen.reducedSize;
 }
 
 uint sampleIndex(ivec2 sampleCoord) {
@@ -37,11 +37,11 @@ ivec2 pixelOfSample(ivec2 sampleCoord, ivec2 phase) {
     return min(screen.step * sampleCoord + phase, screen.size - 1);
 }
 
-ScreenSample sampleOf(Pixel pixel, vec3 normal, vec3 light, float probes) {
-    return ScreenSample(light, packSnorm4x8(vec4(normal, 1.0)), pixel.offset, probes);
+ScreenSample sampleOf(Pixel pixel, vec3 normal, vec3 light) {
+    return ScreenSample(light, packSnorm4x8(vec4(normal, 1.0)), pixel.offset, 0u);
 }
 
-const ScreenSample SKY_SAMPLE = ScreenSample(vec3(0.0), 0u, vec3(0.0), 0.0);
+const ScreenSample SKY_SAMPLE = ScreenSample(vec3(0.0), 0u, vec3(0.0), 0u);
 
 // From 0 to 1: how surely another point lies on the same surface. It needs a similar normal, and must be within
 // `planeTolerance` of the tangent plane.

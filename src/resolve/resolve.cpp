@@ -29,8 +29,8 @@ public:
             lookUp(recorder, target);
             return;
         }
-        if (!gather_ || gather_->size() != target.size()) {
-            gather_.emplace(scene_.device(), target);
+        if (!gather_) {
+            gather_.emplace(recorder, scene_, options_.gatherRays);
         }
         gather_->record(recorder, scene_, target, frame);
     }
@@ -46,7 +46,7 @@ private:
                 .run(target.size().x, target.size().y);
             return;
         }
-        if (samples_.size() != target.sampleBytes()) {
+        if (samples_.size() < target.sampleBytes()) {
             samples_ = gpu::Buffer(scene_.device(), "resolve.texels", target.sampleBytes());
         }
         target.pass(recorder, shaders::half_resolution)

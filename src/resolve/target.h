@@ -17,6 +17,7 @@ public:
           albedo_(gpu::bindingOf(adds_ ? frame.albedo : frame.depth, "albedo")) {
         screen.constants.frame = static_cast<uint32_t>(scene.device().frameNumber());
         screen.constants.step = static_cast<int>(step);
+        screen.constants.reducedSize = (size() + step - 1U) / step;
     }
 
     /// Its bindings begin as resolve/pixels.glsl has them.
@@ -36,8 +37,7 @@ public:
     }
 
     uvec2 size() const { return screen.constants.size; }
-    uint32_t step() const { return screen.constants.step; }
-    uvec2 samples() const { return (size() + step() - 1U) / step(); }
+    uvec2 samples() const { return screen.constants.reducedSize; }
     size_t sampleBytes() const { return sizeof(ScreenSample) * samples().x * samples().y; }
 
     view::Screen screen;

@@ -29,47 +29,37 @@ const float AO_STRENGTH = 3.5;      // Higher suits deep clutter, and overshoots
 const float MIN_AO = 0.35F;         // The probes already hold a part of any deep occlusion.
 const float OCCLUDER_ALBEDO = 0.4F; // Assumed for the light that bounces within a crease. Higher is paler.
 
-// ---- The gather's rays: gather/gather.comp
+// ---- The gather: gather/gather.comp and gather/gather.cpp
 
-const float GATHER_CONE_SPREAD = 0.1F; // In radians. Wider reads coarser mips: less noise, and less detail.
-// A hit this near, in position errors, on a facet that faces the same way by this cosine, is the pixel's own surface.
-// Looser values ignore real occluders, and stricter ones darken finely faceted surfaces.
+// The part of `gatherRays` that is spent where the history is long. More has less noise while things move.
+const float SETTLED_RAY_FRACTION = 0.25F;
+const float MAX_RAYS_PER_TEXEL = 4; // For a small image, which has budget to spare. More are slow on a CPU.
+// The paths that train the cache, for each of `gatherRays` and within limits. More have less noise in the later
+// bounces.
+const float PATHS_PER_RAY = 0.06F;
+const uint MIN_PATHS = 1024;
+const uint MAX_PATHS = 1U << 18U;
+// The smallest cell that a pixel's ray reads, as it would appear at the pixel. Smaller resolves finer creases, and
+// gives each cell fewer samples.
+const float MIN_CELL_IN_IMAGE_HEIGHTS = 1.0F / 32.0F;
+const float MIN_CELL_IN_PIXELS = 2;
+// A facet too small for the depth image to show may stop a ray that the shading normal sent below it. So a hit this
+// near, in position errors, is the pixel's own surface. More ignores real occluders, and less darkens fine facets.
 const float SELF_HIT_DISTANCE = 2.5;
-const float SELF_HIT_COSINE = 0.3F;
-// The limits of the correction of the probes' light at near hits. It feeds back, so wider limits can run away.
-const float MIN_PROBE_EXCESS = -0.2F;
-const float MAX_PROBE_EXCESS = 0.9F;
+// The denoiser gets a hit's distance t as t / (t + this), in the image's heights at the pixel. It tells apart best the
+// occluders that are about so far away.
+const float HIT_DISTANCE_SCALE = 0.03F;
 
-// ---- The spatial denoiser: gather/blur.comp
+// ---- Guiding: gather/guiding.glsl and gather/learn.comp
 
-const uint BLUR_TAPS = 16;
-// The radius is the largest of three, up to a limit. A larger one has less noise, and loses the detail that the gather
-// is there to find.
-const float BLUR_RADIUS_IN_SPACINGS = 0.12F;
-const float BLUR_RADIUS_IN_IMAGE_HEIGHTS = 1.0F / 90.0F; // Noise shows more in a large image.
-const float DISOCCLUDED_BLUR_RADIUS = 5;                 // In samples, over the square root of the history's length.
-const float MAX_BLUR_RADIUS = 10;                        // In samples.
-// The plane tolerance, in samples, is this base plus this slope times the radius. More blurs across small steps.
-const float BLUR_TOLERANCE_BASE = 0.4F;
-const float BLUR_TOLERANCE_SLOPE = 0.2F;
-
-// ---- The temporal denoiser: gather/accumulate.comp and gather/gather.cpp
-
-// Limits on the history's length, in frames. Longer has less noise, and more lag.
-const float STILL_HISTORY = 192;
-const float MOVING_HISTORY = 48;    // For a pixel that moves on the screen, since each reprojection blurs.
-const float CHANGING_HISTORY = 32;  // While anything in the scene changes.
-const float UNMATCHED_HISTORY = 24; // For history that was accepted without a matching surface.
-const float NEAR_MOVER_HISTORY = 8; // Where rays hit an instance that is moving.
-const float MIN_HISTORY = 3;        // After all of the distant light has changed.
-const float CHANGE_PER_RADIAN = 2;  // Turning a distant light by a radian counts as replacing it twice.
-// The history is also at most 1 + this / c^2 frames long, where c is the relative change of the probes' light.
-const float HISTORY_PER_CHANGE = 0.6F;
-// After a disocclusion, the probes' light counts as so many frames. More is smoother, and keeps their error for longer.
-const float PROBES_AS_HISTORY = 3;
-// History without a matching surface is accepted within so many pixels' widths. More quietens foliage, and ghosts.
-const float UNMATCHED_DISTANCE_STILL = 40;
-const float UNMATCHED_DISTANCE_MOVING = 12;
+const float MAX_GUIDED_FRACTION = 0.7F; // The other rays find new light, and bound the weight of a ray.
+// Guiding begins where it promises to cut the second moment by this factor, and is in full use at so much more. Below
+// that, the cosine beats a map that is coarse and itself noisy.
+const float MIN_GUIDING_GAIN = 1.3F;
+const float GUIDING_GAIN_RANGE = 0.7F;
+const float GUIDE_HORIZON_MARGIN = 0.1F; // Added to a bin's cosine. More wastes rays below the horizon.
+const float GUIDE_DECAY =
+    0.85F; // In each frame. Higher remembers a rare bright ray for longer, and follows a turn later.
 
 AGLOW_SHARED_END
 

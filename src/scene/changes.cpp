@@ -73,6 +73,20 @@ std::array<WorldBox, 2> changedGeometry(const Change& change) {
         change);
 }
 
+std::array<WorldBox, 2> changedWalls(const Change& change) {
+    using Boxes = std::array<WorldBox, 2>;
+    const auto wall = [](const InstanceSnapshot& instance) { return instance.isProp ? WorldBox() : instance.bounds; };
+    const auto between = [&](const InstanceSnapshot& before, const InstanceSnapshot& after) {
+        return before.isProp || after.isProp ? Boxes{wall(before), wall(after)} : changedGeometry(change);
+    };
+    return std::visit(Overloaded{[&](const InstanceAdded& added) { return Boxes{wall(added.instance)}; },
+                                 [&](const InstanceRemoved& removed) { return Boxes{wall(removed.instance)}; },
+                                 [&](const InstanceMoved& moved) { return between(moved.before, moved.after); },
+                                 [&](const MeshChanged& mesh) { return between(mesh.before, mesh.after); },
+                                 [&](const auto&) { return changedGeometry(change); }},
+                      change);
+}
+
 bool switchesLight(const Change& change) {
     return std::visit(Overloaded{[](const InstanceAdded& added) { return emits(added.instance); },
                                  [](const InstanceRemoved& removed) { return emits(removed.instance); },

@@ -16,8 +16,9 @@ namespace aglow::scene {
 /// An instance at one moment.
 struct InstanceSnapshot {
     WorldBox bounds{};
-    float area = 0;     ///< Of its triangles, in the world.
-    float emission = 0; ///< Its material's emitted radiance, in the strongest channel.
+    float area = 0;      ///< Of its triangles, in the world.
+    float emission = 0;  ///< Its material's emitted radiance, in the strongest channel.
+    bool isProp = false; ///< It is dynamic, and no wall: see MoverKind.
 };
 
 struct InstanceAdded {
@@ -28,6 +29,7 @@ struct InstanceRemoved {
     InstanceSnapshot instance;
 };
 
+/// Also reports, without a displacement, that a prop has become a wall or the reverse.
 struct InstanceMoved {
     InstanceSnapshot before, after;
     double displacement = 0; ///< No point of it moved further than this.
@@ -83,6 +85,9 @@ vec3 bouncedIntensity(const Light& light);
 
 /// The boxes in which surfaces appeared, vanished or moved. A jump has two, and those that are not needed are empty.
 std::array<WorldBox, 2> changedGeometry(const Change& change);
+
+/// The same, without props.
+std::array<WorldBox, 2> changedWalls(const Change& change);
 
 /// Whether an emitter or a local light appeared, vanished, jumped, or changed the light that it bounces. One that
 /// merely moves or deforms does not count.

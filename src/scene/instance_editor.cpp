@@ -1,5 +1,7 @@
 #include "scene/instance_editor.h"
 
+#include "scene/geometry/mover_kind.h"
+
 namespace aglow::scene {
 namespace {
 
@@ -40,6 +42,8 @@ double areaScaleOf(const Transform& transform) {
 } // namespace
 
 InstanceData InstanceEditor::checked(const Instance& instance) const {
+    require(instance.moverKind >= MoverKind::Automatic && instance.moverKind <= MoverKind::Prop,
+            "there is no such MoverKind");
     return {.description = instance,
             .bounds = checkedBounds(meshes_[instance.mesh].bounds, instance.worldFromMesh),
             .material = Materials::recordIndex(instance.material),
@@ -50,7 +54,41 @@ InstanceSnapshot InstanceEditor::snapshotOf(const InstanceData& instance) const 
     const Instance& description = instance.description;
     return {.bounds = instance.bounds,
             .area = static_cast<float>(meshes_[description.mesh].area * areaScaleOf(description.worldFromMesh)),
-            .emission = largest(toGlm(materials_[description.material].description.emission))};
+            .emission = largest(toGlm(materials_[description.material].description.emission)),
+            .isProp = instance.isProp};
+}
+
+void InstanceEditor::classify(InstanceData& instance) {
+    const Instance& description = instance.description;
+    if (!description.dynamic || description.moverKind != MoverKind::Automatic) {
+        instance.isProp = description.dynamic && description.moverKind == MoverKind::Prop;
+        return;
+    }
+    MeshData& mesh = meshes_[description.mesh];
+    if (!mesh.shape) {
+        mesh.shape = measureShape(meshes_, mesh);
+    }
+    instance.isProp = !actsAsWall(*mesh.shape, description.worldFromMesh, freePath_);
+    needsFreePath_ = true;
+}
+
+// For an instance that stays where it is.
+void InstanceEditor::reclassify(uint32_t index) {
+    InstanceData& instance = *instances_.at(index);
+    const InstanceSnapshot before = snapshotOf(instance);
+    classify(instance);
+    if (instance.isProp != before.isProp) {
+        listeners_.accel.flagsChanged(index);
+        report(InstanceMoved{before, snapshotOf(instance)}, instance.bounds, false);
+    }
+}
+
+void InstanceEditor::followExtent() {
+    if (needsFreePath_ && freePathVersion_ != listeners_.extent.version()) {
+        freePath_ = listeners_.extent.measured().freePath;
+        freePathVersion_ = listeners_.extent.version();
+        instances_.forEach([&](uint32_t index, const InstanceData&) { reclassify(index); });
+    }
 }
 
 void InstanceEditor::report(const Change& change, const WorldBox& bounds, bool changesEmitters) {
@@ -67,6 +105,7 @@ void InstanceEditor::attach(uint32_t index) {
     InstanceData& instance = *instances_.at(index);
     MeshData& mesh = meshes_[instance.description.mesh];
     instance.bounds = transformBox(instance.worldFromMesh(), mesh.bounds);
+    classify(instance);
     ++mesh.users;
     ++materials_[instance.description.material].users;
     hasHadAlphaMasks_ |= (instance.flags & ALPHA_MASKED) != 0;
@@ -110,6 +149,7 @@ void InstanceEditor::set(InstanceHandle handle, const Instance& instance) {
             listeners_.accel.removed(handle.index);
             listeners_.accel.added(handle.index);
             ++staticVersion_;
+            reclassify(handle.index);
         }
         return;
     }
@@ -133,6 +173,7 @@ void InstanceEditor::setTransform(InstanceHandle handle, const Transform& worldF
     instance.description.worldFromMesh = worldFromMesh;
     instance.description.dynamic |= movesMakeDynamic_;
     instance.bounds = bounds;
+    classify(instance);
     listeners_.accel.moved(handle.index);
     report(InstanceMoved{before, snapshotOf(instance), displacement}, bounds, before.emission > 0);
 }
@@ -190,6 +231,7 @@ void InstanceEditor::meshesChanged() {
         instance.description.dynamic |= mesh.pose.has_value();
         const InstanceSnapshot before = snapshotOf(instance);
         instance.bounds = transformBox(instance.worldFromMesh(), mesh.bounds);
+        classify(instance);
         if (mesh.deformation) {
             listeners_.accel.moved(index);
         } else {

@@ -34,6 +34,8 @@ public:
     void materialChanged(MaterialHandle handle, const Material& before);
     /// Updates the instances of each mesh whose `instancesAreStale` is set.
     void meshesChanged();
+    /// Sorts the movers into walls and props again, if the scene's extent has a new version.
+    void followExtent();
     /// Before the scene's first frame a move only positions an instance. From now on it makes it dynamic.
     void firstFrameRecorded() { movesMakeDynamic_ = true; }
 
@@ -43,6 +45,8 @@ public:
 private:
     InstanceData checked(const Instance& instance) const;
     InstanceSnapshot snapshotOf(const InstanceData& instance) const;
+    void classify(InstanceData& instance);
+    void reclassify(uint32_t index);
     void report(const Change& change, const WorldBox& bounds, bool changesEmitters);
 
     Instances& instances_;
@@ -50,6 +54,10 @@ private:
     Materials& materials_;
     Listeners listeners_;
     uint64_t staticVersion_ = 0;
+    // What MoverKind::Automatic compares sizes with. It is measured only for a scene that has had such a mover.
+    double freePath_ = std::numeric_limits<double>::infinity();
+    std::optional<uint32_t> freePathVersion_;
+    bool needsFreePath_ = false;
     bool movesMakeDynamic_ = false;
     bool hasHadAlphaMasks_ = false;
 };

@@ -17,6 +17,7 @@ public:
     void deform(MeshHandle handle, Pose pose);
     void remove(MeshHandle handle);
     uint32_t queuedCount() const { return static_cast<uint32_t>(uploadQueue_.size()); }
+    uint64_t poseVersion() const { return deformer_.version(); }
 
     /// Each frame: `update` before the BLASes are built, and `recordPoses` after the buffers are uploaded.
     void update();

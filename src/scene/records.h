@@ -25,6 +25,8 @@ const uint MOVED = 16;      // The instance has moved since the last frame.
 const uint STATIC_RAY = 32; // Added to a kind, it passes through dynamic instances.
 const uint DEFORMS = 64;    // The instance's mesh deforms, so it is not in the list of emitters.
 const uint MIRRORS = 128;   // The instance's transform reverses the winding.
+// Added to INDIRECT_RAY, it passes through props: the dynamic instances that are no walls (MoverKind).
+const uint WALL_RAY = 1024;
 
 const uint NO_INSTANCE = 0xFFFFFFFFU;
 
@@ -128,6 +130,7 @@ struct SceneConstants {
 };
 
 const uint STATIC_BLAS_INDEX = 0xFFFFFF; // With ray queries, in place of an instance's.
+const uint WALL_RAY_MASK = 64;           // With ray queries, the bit of an instance's mask that WALL_RAY tests.
 
 struct DeformConstants {
     vec3 min;

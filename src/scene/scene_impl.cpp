@@ -69,6 +69,8 @@ void SceneImpl::record(VkCommandBuffer commands) {
         emitters.invalidate();
     }
     meshEditor.update();
+    extent.endFrame();
+    instanceEditor.followExtent();
     emitters.update(origin_); // Before the BVH builds, so that a scene with too many is refused quickly.
     accel.update(origin_);
     lights.update(origin_);
@@ -84,7 +86,6 @@ void SceneImpl::record(VkCommandBuffer commands) {
     bindings.endUpdate(recorder, constants(), accel.hasInstances(), instanceEditor.hasHadAlphaMasks());
 
     // Nothing can fail from here on.
-    extent.endFrame();
     instanceEditor.firstFrameRecorded();
     changes.publish();
 }

@@ -99,4 +99,18 @@ uint64_t SceneView::instanceRecordsVersion() const {
     return scene_->accel.version();
 }
 
+std::vector<Range> SceneView::deformingTriangles() const {
+    std::vector<Range> ranges;
+    scene_->meshes.pool.forEach([&](uint32_t, const MeshData& mesh) {
+        if (mesh.deformation && mesh.blas.triangles.count != 0) {
+            ranges.push_back(mesh.blas.triangles);
+        }
+    });
+    return ranges;
+}
+
+uint64_t SceneView::poseVersion() const {
+    return scene_->meshEditor.poseVersion();
+}
+
 } // namespace aglow::scene

@@ -2,6 +2,7 @@
 
 #include <aglow/scene.h>
 
+#include "base/range_allocator.h"
 #include "gpu/recorder.h"
 #include "scene/change_log.h"
 #include "scene/extent.h"
@@ -60,6 +61,10 @@ public:
     /// The InstanceRecords on the GPU, and a number that grows whenever they may have changed.
     const gpu::Buffer& instanceRecords() const;
     uint64_t instanceRecordsVersion() const;
+
+    /// Where the deforming meshes lie among the scene's triangles, and a number that grows whenever one takes a pose.
+    std::vector<Range> deformingTriangles() const;
+    uint64_t poseVersion() const;
 
 private:
     std::shared_ptr<const SceneImpl> scene_;

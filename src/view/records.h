@@ -15,7 +15,19 @@ struct ScreenConstants {
     uint hasNormals;
     float rounding; // The rounding error of a point on a triangle as large as the scene.
     uint frame;
-    int step; // Between the pixels of a pass at reduced resolution.
+    int step;          // Between the pixels of a pass at reduced resolution.
+    uint repeats;      // How many samples such a pass takes of each.
+    ivec2 reducedSize; // The size over the step, rounded up.
+};
+
+// How to get from this frame to the last one. Pixels are those of this frame's size.
+struct Reprojection {
+    mat4 lastPixelFromOffset; // From the present eye to the last frame's pixel and depth.
+    mat4 offsetFromLastPixel;
+    vec2 motionScale; // 0 without the application's motion vectors.
+    vec2 jitterStep;  // Since the last frame.
+    vec2 lastScale;   // The last frame's size over this one's.
+    ivec2 lastSize;
 };
 
 const uint MAX_MAP_CASCADES = 10;

@@ -27,15 +27,18 @@ bool isSky(Pixel pixel) {
     return pixel.depth == 1.0 - screen.nearDepth;
 }
 
-Pixel pixelAt(ivec2 coord) {
+Pixel pixelWithDepth(ivec2 coord, float depth) {
     mat4 m = screen.offsetFromPixel;
-    float depth = texelFetch(screenDepths, coord, 0).r;
     vec4 point = m * vec4(vec2(coord) + 0.5, depth, 1.0);
     float scale = 1.0 / point.w;
     vec3 offset = point.xyz * scale;
     vec3 perY = (m[1].xyz - offset * m[1].w) * scale;
     return Pixel(coord, depth, offset, (m[0].xyz - offset * m[0].w) * scale, perY, (m[2].xyz - offset * m[2].w) * scale,
                  length(perY));
+}
+
+Pixel pixelAt(ivec2 coord) {
+    return pixelWithDepth(coord, texelFetch(screenDepths, coord, 0).r);
 }
 
 vec3 toViewer(Pixel pixel) {

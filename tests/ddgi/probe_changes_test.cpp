@@ -116,7 +116,8 @@ TEST(ProbeChanges, AnEmitterCarriedAwayLeavesNoGlow) {
 }
 
 TEST(ProbeChanges, AWalkAndATeleportEndInTheSameLight) {
-    const std::vector<Point> points = wallPoints({4, 2, 2}, 0.3F, glm::translate(dmat4(1), {29, 0, 0}));
+    // The upper points lie on the panel, which hides the ceiling.
+    const std::vector<Point> points = wallPoints({4, 1.99F, 2}, 0.3F, glm::translate(dmat4(1), {29, 0, 0}));
     const auto lightAfter = [&](int steps) {
         TestScene setup(corridor(), Gi::Ddgi, cascaded);
         setup.measureAt(points);
@@ -235,7 +236,10 @@ TEST(ProbeChanges, ManyMoversCostNoPlacementInTheSpaceBetweenThem) {
         TestScene setup(model, Gi::Ddgi, coarseDdgi(1.9F));
         setup.run(12);
         for (size_t i = firstMover; i < model.instances.size(); ++i) {
-            orThrow(setup.scene.setTransform(setup.handles.instances[i], {.origin = {0, 0.01, 0}}));
+            orThrow(setup.scene.setInstance(setup.handles.instances[i], {.mesh = setup.handles.meshes[i],
+                                                                         .worldFromMesh = {.origin = {0, 0.01, 0}},
+                                                                         .dynamic = true,
+                                                                         .moverKind = MoverKind::Wall}));
         }
         const DdgiStatistics statistics = firstFrameOf(setup);
         return statistics.budgetedRays - statistics.lightRays;

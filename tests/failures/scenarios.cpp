@@ -43,7 +43,9 @@ void Failures::lightARoom() {
     });
     retry([&] { return scene.setSun({.irradiance = {1, 1, 1}, .bounce = 0}); });
     retry([&] { return scene.setSkyImage({4, 2, sky}); });
-    Ddgi ddgi = retry([&] { return Ddgi::create(scene, {.spacing = 4, .maxProbes = 512, .rayBudget = 16384}); });
+    Ddgi ddgi = retry([&] {
+        return Ddgi::create(scene, {.spacing = 4, .maxProbes = 512, .rayBudget = 16384, .surfaceCache = true});
+    });
     const BakeFile file = retry([&] { return BakeFile::open(path); });
     const Bake bake = retry([&] { return file.all(); });
     Prt prt = retry([&] { return Prt::create(scene, bake, {.bounceStrength = 0}); });
@@ -80,10 +82,7 @@ void Failures::lightARoom() {
     retry([&] { return scene.removeLight(lamp); });
     retry([&] { return scene.removeMaterial(spare); });
     EXPECT_THAT(meanOf(images[1]), rgbWithin(pi * warm, 0.1F * warm));
-    // The stored bake is of a room that emits white. After so few frames, half of the gather's light is still its
-    // probes'.
-    const vec3 withBake = (warm + 1.0F) / 2.0F;
-    EXPECT_THAT(meanOf(images[2]), rgbWithin(pi * withBake, 0.3F * withBake));
+    EXPECT_THAT(meanOf(images[2]), rgbWithin(pi * warm, 0.3F * warm));
     EXPECT_THAT(meanOf(images[3]), rgbNear(1, 0.01F));                       // The lamp is visible.
     EXPECT_EQ(meanOf(images[4]), vec3(0));                                   // The ceiling hides the sun.
     EXPECT_THAT(meanOf(images[5]), rgbWithin(0.154F * cool, 0.003F * cool)); // The pixels' mean of I cos(theta) / d^2.

@@ -11,7 +11,9 @@ using renderer::Aov;
 using renderer::ViewParams;
 
 constexpr uvec2 size(64, 64);
-constexpr renderer::RendererOptions gathering{.taa = false, .resolve = {.gather = true}};
+// A quarter of the budget goes to a settled image, so this is one ray for each pixel.
+constexpr renderer::RendererOptions gathering{.taa = false,
+                                              .resolve = {.gather = true, .gatherRays = 4 * size.x * size.y}};
 
 // Looks down on a square of the floor that is `width` wide.
 ViewParams fromAbove(double height, double width) {
@@ -54,9 +56,10 @@ INSTANTIATE_TEST_SUITE_P(Kinds, Gather, testing::Values(Gi::Ddgi, Gi::Prt));
 TEST_P(Gather, AFurnaceIsRightFromTheFirstFrame) {
     TestScene setup = coarseScene(coloredFurnace(), GetParam(), 1.5F);
     setup.run(20);
-    TestCamera camera(setup, uvec2(24), gathering);
-    EXPECT_THAT(meanOf(camera.run(inFurnace, 1)), rgbNear(furnaceIrradiance(), 0.015F / pi));
-    EXPECT_THAT(camera.run(inFurnace, 192), allNear(furnaceIrradiance(), 0.05F));
+    // The first frame's rays are noisy, and it takes many pixels to average that away.
+    EXPECT_THAT(meanOf(TestCamera(setup, uvec2(128), gathering).run(inFurnace, 1)),
+                rgbNear(furnaceIrradiance(), 0.015F / pi));
+    EXPECT_THAT(TestCamera(setup, uvec2(24), gathering).run(inFurnace, 96), allNear(furnaceIrradiance(), 0.05F));
 }
 
 TEST_P(Gather, ComesCloserToThePathTracerThanTheProbesAndDoesNotFlicker) {

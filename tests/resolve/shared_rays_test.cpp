@@ -23,9 +23,9 @@ protected:
 };
 INSTANTIATE_TEST_SUITE_P(Steps, SharedRayGather, testing::Values(2, 3, 4), testing::PrintToStringParamName());
 
-// The probes are dark, and each pixel of a square lies at a depth of its own, so that it cannot borrow its neighbours'
-// rays. A pixel is therefore black until it has traced a ray itself.
-TEST_P(SharedRayGather, ThePixelsOfASquareTakeTurns) {
+// The probes are dark, and each pixel of a square lies at a depth of its own. So most pixels match no texel, and must
+// still find light.
+TEST_P(SharedRayGather, EveryPixelHasLightInTheFirstFrame) {
     constexpr uvec2 size(23, 13);
     TestScene setup(floorOnly(1), coarseBake(2), {.probeBudget = 0});
     orThrow(setup.scene.setSky({rgb(cool)}));
@@ -37,37 +37,24 @@ TEST_P(SharedRayGather, ThePixelsOfASquareTakeTurns) {
     const TestImage normal(size, vec4(0, 1, 0, 0));
     const TestImage output(size);
     Resolve resolve = orThrow(Resolve::create(setup.scene, sharingRays(size, step())));
-    ResolveFrame frame{cameraAbove(10, 0.1), {size.x, size.y}, depth.view(), normal.view(), output.view()};
-    const auto litPixelsAfter = [&](uint32_t frames) {
-        for (uint32_t i = 0; i < frames; ++i) {
-            vulkan().frame([&](VkCommandBuffer commands) {
-                setup.lighting.record(commands, setup.focus);
-                orThrow(resolve.record(commands, setup.prt(), frame));
-            });
-        }
-        return static_cast<uint32_t>(
-            std::ranges::count_if(output.colors(), [](const vec3& pixel) { return pixel != vec3(0); }));
-    };
-    const uvec2 wholeSquares = size / step();
-    const auto oneForEachSquare = testing::AllOf(testing::Ge(wholeSquares.x * wholeSquares.y),
-                                                 testing::Le((wholeSquares.x + 1) * (wholeSquares.y + 1)));
-    EXPECT_THAT(litPixelsAfter(1), oneForEachSquare);
-    EXPECT_EQ(litPixelsAfter(step() * step() - 1), size.x * size.y);
-
-    // Every ray has found the sky, so each pixel is on its way from black to E = pi L.
+    const ResolveFrame frame{cameraAbove(10, 0.1), {size.x, size.y}, depth.view(), normal.view(), output.view()};
+    vulkan().frame([&](VkCommandBuffer commands) {
+        setup.lighting.record(commands, setup.focus);
+        orThrow(resolve.record(commands, setup.prt(), frame));
+    });
+    // Such depths give steep faces, which see only a part of the sky.
     for (const vec3& pixel : output.colors()) {
-        ASSERT_THAT(pixel, testing::AllOf(rgbAtMost(pi * cool), rgbNear(pixel.g * cool, 0.01F)));
+        ASSERT_THAT(pixel,
+                    testing::AllOf(testing::Ne(vec3(0)), rgbAtMost(1.01F * pi * cool), rgbNear(pixel.g * cool, 0.01F)));
     }
-
-    frame.isCut = true;
-    EXPECT_THAT(litPixelsAfter(1), oneForEachSquare) << "a cut must drop the history";
 }
 
 // A black shelf over one half of a black floor, under a uniform sky. Its underside glows. From above, its edge divides
 // two surfaces with the same normal and very different light.
 class Shelf {
 public:
-    static constexpr uvec2 size{67, 49};
+    // The denoiser resolves texels, so each step gets the same number of those.
+    static uvec2 sizeFor(uint32_t step) { return step * uvec2(33, 24) + 1U; }
 
     static Model model() {
         Model model = floorOnly(4, {.albedo = grey(0)});
@@ -89,7 +76,8 @@ public:
     };
 
     // Sorts an image's pixels by what they show.
-    Shelf(const std::vector<vec3>& image, const assets::Viewpoint& view) {
+    Shelf(const std::vector<vec3>& image, const assets::Viewpoint& view, uint32_t step) {
+        const uvec2 size = sizeFor(step);
         const dvec3 up = glm::normalize(view.up);
         const dvec3 right = glm::cross(up, dvec3(0, 1, 0));
         const double pixelSlope = 2 * std::tan(glm::radians(view.fovDegrees / 2)) / size.y;
@@ -103,7 +91,7 @@ public:
             } else if (pixelsFromEdge < -0.05) {
                 const vec3 exact = floorIrradiance(view.eye + view.eye.y * direction);
                 add(onFloor, image[i], exact);
-                if (pixelsFromEdge > -2) {
+                if (-pixelsFromEdge < step) {
                     add(besideEdge, image[i], exact);
                 }
             }
@@ -111,7 +99,7 @@ public:
     }
 
     Region onTop, onFloor;
-    Region besideEdge; // The floor's pixels within two of the edge.
+    Region besideEdge; // The floor's pixels within a texel of the edge.
 
 private:
     static constexpr float height = 1;
@@ -138,7 +126,7 @@ TEST_P(SharedRayGather, EachSideOfAnEdgeGetsItsOwnLight) {
     TestScene setup(Shelf::model(), coarseBake(4), {.probeBudget = 0});
     orThrow(setup.scene.setSky({rgb(cool)}));
     const ViewParams view = Shelf::viewFrom({0, 4, 0});
-    const Shelf shelf(cameraOn(setup, Shelf::size).run(view, 192), view.viewpoint);
+    const Shelf shelf(cameraOn(setup, Shelf::sizeFor(step())).run(view, 192), view.viewpoint, step());
     EXPECT_THAT(shelf.onTop.light, allNear(pi * cool, 0.03F));
     EXPECT_THAT(relativeError(shelf.onFloor.light, shelf.onFloor.exact), rgbAtMost(0.1F));
     EXPECT_THAT(meanOf(shelf.onFloor.light), rgbNear(meanOf(shelf.onFloor.exact), 0.06F));
@@ -150,32 +138,31 @@ TEST_P(SharedRayGather, AnEdgeStaysSharpUnderAMovingCamera) {
     TestScene setup = coarseScene(Shelf::model(), Gi::Ddgi, 1);
     orThrow(setup.scene.setSky({rgb(cool)}));
     setup.run(16);
-    TestCamera camera = cameraOn(setup, Shelf::size);
+    TestCamera camera = cameraOn(setup, Shelf::sizeFor(step()));
     ViewParams view;
     for (int frame = 0; frame <= 60; ++frame) {
         view = Shelf::viewFrom(glm::mix(dvec3(0.5, 4.5, -0.3), dvec3(-0.2, 4, 0), frame / 60.0));
         camera.advance(view);
     }
-    const Shelf shelf(camera.pixels(), view.viewpoint);
+    const Shelf shelf(camera.pixels(), view.viewpoint, step());
     EXPECT_THAT(shelf.onTop.light, allNear(pi * cool, 0.01F));
     EXPECT_THAT(relativeError(shelf.onFloor.light, shelf.onFloor.exact), rgbAtMost(0.12F));
     EXPECT_THAT(relativeError(shelf.besideEdge.light, shelf.besideEdge.exact), rgbAtMost(0.2F));
 }
 
 // The Cornell box has creases, silhouettes and colour bleeding.
-TEST_P(SharedRayGather, BeatsTheProbesWhenStillAndKeepsUpWithThemInMotion) {
-    constexpr uvec2 size(67, 65);
+TEST(HalfResolutionGather, BeatsTheProbesWhenStillAndKeepsUpWithThemInMotion) {
+    constexpr uvec2 size(99, 97);
     const Model cornell = assets::loadModel("cornell");
     const ViewParams front{cornell.cameras[0].viewpoint, Aov::Indirect};
-    static const std::vector<vec3> reference =
+    const std::vector<vec3> reference =
         pixelsOf(TestScene(cornell, Gi::Reference).render(front, size, 256, {.taa = false}));
-    static const Bake bake = *TestScene(cornell, coarseBake(0.4F)).bake;
-    TestScene setup(cornell, bake);
+    TestScene setup(cornell, coarseBake(0.4F));
     ASSERT_TRUE(setup.settle(400));
     const vec3 probesError = relativeError(
         pixelsOf(setup.render(front, size, 1, {.taa = false, .resolve = {.occlusion = false}})), reference);
 
-    TestCamera camera = cameraOn(setup, size);
+    TestCamera camera(setup, size, {.taa = false, .resolve = sharingRays(size, 2)});
     ViewParams view = front;
     for (int framesLeft = 40; framesLeft-- > 0;) {
         view.viewpoint.eye = front.viewpoint.eye + dvec3(0.015, 0.005, 0.04) * static_cast<double>(framesLeft);

@@ -53,6 +53,8 @@ public:
     TestCamera(TestScene& setup, uvec2 size, const renderer::RendererOptions& options = {})
         : setup_(setup), renderer_(setup.lighting, size, options) {}
 
+    void resize(uvec2 size) { renderer_.resize(size); }
+
     /// Runs frames without waiting for them.
     void advance(const renderer::ViewParams& viewParams, uint32_t frames = 1);
 

@@ -1,4 +1,4 @@
-// The first half of cells.comp: fits up to four planes to the geometry in a cell. As in RANSAC, each hit proposes its
+// The first part of cells.comp: fits up to four planes to the geometry in a cell. As in RANSAC, each hit proposes its
 // own plane, and the plane on which most other hits lie wins. Points are in cells, from the cell's centre.
 #ifndef AGLOW_DDGI_PLACEMENT_CELL_PLANES_GLSL
 #define AGLOW_DDGI_PLACEMENT_CELL_PLANES_GLSL
@@ -17,7 +17,8 @@ const vec3 R3_STEP = vec3(0.8191725, 0.6710436, 0.5497005); // Roberts' low-disc
 shared vec3 rayEnds[PLANE_RAYS];
 shared vec4 hitPoints[PLANE_RAYS]; // And the hit's vote, which is 0 for a miss or for a plane that misses the cell.
 shared vec3 hitNormals[PLANE_RAYS];
-shared uint bestHits[AGLOW_CELL_PLANES]; // A score, above the byte of its ray's index. The caller zeroes them.
+shared uint bestHits[AGLOW_CELL_PLANES];   // A score, above the byte of its ray's index. The caller zeroes them.
+shared uint looseFlags[AGLOW_CELL_PLANES]; // AGLOW_LOOSE_BITS. The caller zeroes these too.
 
 ProbeCoords lowestProbe; // The cell's. The caller sets it.
 vec4 planes[AGLOW_CELL_PLANES];
@@ -32,14 +33,18 @@ vec3 probeInCell(ivec3 step) {
     return vec3(step) - 0.5 + aglowProbeOffset(index, records[index]);
 }
 
+vec3 originOfPlaneRay(uint ray) {
+    ivec3 corner = aglowCorner(ray % 8u);
+    return ray < RAYS_FROM_PROBES ? probeInCell(corner) : (vec3(corner) - 0.5) * CORNER_INSET;
+}
+
 // The eight corners take turns. Each ray aims at a point of a cube that is twice as wide as the cell.
 void tracePlaneRay(uint ray) {
-    ivec3 corner = aglowCorner(ray % 8u);
-    vec3 origin = ray < RAYS_FROM_PROBES ? probeInCell(corner) : (vec3(corner) - 0.5) * CORNER_INSET;
+    vec3 origin = originOfPlaneRay(ray);
     vec3 target = 2.0 * fract(0.5 + float(ray) * R3_STEP) - 1.0;
     vec3 direction = safeNormalize(target - origin, vec3(1.0, 0.0, 0.0));
     float cellSize = lowestProbe.cascade.minSpacing;
-    Hit hit = traceClosest(worldFromCell(origin), direction, CELL_RAY_LENGTH * cellSize, INDIRECT_RAY);
+    Hit hit = traceClosest(worldFromCell(origin), direction, CELL_RAY_LENGTH * cellSize, INDIRECT_RAY | WALL_RAY);
     rayEnds[ray] = origin + direction * hit.t / cellSize;
     hitPoints[ray] = vec4(0.0);
     hitNormals[ray] = vec3(0.0);
@@ -102,6 +107,30 @@ void choosePlanes(uint thread) {
                                                           : 1.0;
         }
     }
+}
+
+uint looseFlagFacing(vec4 plane, vec3 normal) {
+    return dot(plane.xyz, normal) > 0.0 ? AGLOW_LOOSE_FACING_POSITIVE : AGLOW_LOOSE_FACING_NEGATIVE;
+}
+
+// Whether the lookup could take a surface to lie in a plane.
+bool liesIn(vec4 plane, vec3 point, vec3 normal) {
+    return abs(dot(plane.xyz, normal)) > AGLOW_OWN_PLANE_COSINE && abs(dot(plane, vec4(point, 1.0))) < AGLOW_ON_PLANE;
+}
+
+// The flags that a plane needs for a surface that lies in it only roughly: at a slant, or a little behind it.
+uint looseFlagsFor(vec4 plane, vec3 point, vec3 normal) {
+    if (!liesIn(plane, point, normal)) {
+        return 0u;
+    }
+    float cosine = dot(plane.xyz, normal);
+    float rounding = aglowRoundingDepth(lowestProbe.gridPosition, lowestProbe.cascade.minSpacing);
+    bool isBehind = cosine * dot(plane, vec4(point, 1.0)) < -0.5 * rounding;
+    return abs(cosine) < FLAT_COSINE ? AGLOW_LOOSE_BITS : isBehind ? looseFlagFacing(plane, normal) : 0u;
+}
+
+uvec2 packPlane(vec4 plane, uint flags) {
+    return uvec2((packSnorm2x16(plane.xy) & ~AGLOW_LOOSE_BITS) | flags, packSnorm2x16(plane.zw));
 }
 
 #endif

@@ -5,6 +5,7 @@
 //      region's number says on which side of plane i it lies.
 //   2. Rays decide which of the corner probes each region sees.
 //   3. A region that sees no corner looks for a fallback among the 4 x 4 x 4 probes around the cell.
+//   4. A small enclosed space that no corner sees into is a pocket (find_pocket.glsl), and gets a probe of its own.
 //
 // Flat walls and their corners part a cell exactly, however thin they are. A cell whose geometry the planes do not
 // describe is called rough. Its regions also list the corners that they might see, to which the lookup gives a
@@ -18,8 +19,9 @@ READS(1, uint jobs[]);
 WRITES(2, ProbeState states[]);
 WRITES(3, uint records[]);
 WRITES(4, AglowCell cells[]);
+WRITES(5, AglowCell foundPockets[]); // By job, for pockets.comp. The key is 0 if the cell has none.
 
-#include "ddgi/placement/cell_planes.glsl"
+#include "ddgi/placement/find_pocket.glsl"
 
 // The regions that may look for a fallback, with the rays that are left.
 const uint MAX_FALLBACKS = (CELL_RAYS - PLANE_RAYS - 8u * AGLOW_CELL_REGIONS) / GROUP_SIZE;
@@ -59,7 +61,7 @@ void recordHit(uint ray) {
     bool isExplained = false;
     bool isOnCurve = false; // Just behind the plane that stands for its surface, and so perhaps in the wrong region.
     for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
-        aglowAddSide(sides, i, planes[i], point, normal);
+        aglowAddSide(sides, i, planes[i], point, normal, AGLOW_ON_PLANE);
         float cosine = dot(planes[i].xyz, normal);
         float inFront = cosine * dot(planes[i], vec4(point, 1.0));
         isExplained = isExplained || (abs(cosine) > FLAT_COSINE && inFront > -IN_PLANE);
@@ -68,6 +70,12 @@ void recordHit(uint ray) {
     atomicAdd(roughHitCount, uint(!isExplained));
     if (dot(normalize(probeInCell(aglowCorner(ray % 8u)) - point), normal) > GRAZING_COSINE) {
         atomicOr(cornersFromHits[aglowRegion(sides)], (isOnCurve ? 0x100u : 1u) << ray % 8u);
+    }
+}
+
+void recordLoosePlanes(uint ray) {
+    for (uint i = 0u; i < AGLOW_CELL_PLANES && hitPoints[ray].w > 0.0; ++i) {
+        atomicOr(looseFlags[i], looseFlagsFor(planes[i], hitPoints[ray].xyz, hitNormals[ray]));
     }
 }
 
@@ -105,8 +113,8 @@ bool regionSeesProbe(uint region, vec3 probe, out float probeDistance) {
         return true;
     }
     vec3 direction = (probe - point) / probeDistance;
-    Hit hit =
-        traceClosest(worldFromCell(point), direction, probeDistance * lowestProbe.cascade.minSpacing, INDIRECT_RAY);
+    Hit hit = traceClosest(worldFromCell(point), direction, probeDistance * lowestProbe.cascade.minSpacing,
+                           INDIRECT_RAY | WALL_RAY);
     if (isHit(hit)) {
         atomicAdd(frontFaceBalance[region], interactionAt(worldFromCell(point), direction, hit).backFace ? -1 : 1);
     }
@@ -166,11 +174,12 @@ uint regionEntry(uint region) {
 void clearSharedMemory(uint thread) {
     uint plane = thread % AGLOW_CELL_PLANES;
     uint region = thread % AGLOW_CELL_REGIONS;
-    bestHits[plane] = crossingCorners[plane] = 0u;
+    bestHits[plane] = looseFlags[plane] = crossingCorners[plane] = 0u;
     visibleCorners[region] = cornersFromHits[region] = 0u;
     frontFaceBalance[region] = 0;
     nearestFallback[region] = ~0u;
     nonEmptyRegions = roughHitCount = 0u;
+    clearPocketSearch(thread);
 }
 
 void storeCell(uint thread, bool hasFallback) {
@@ -180,11 +189,11 @@ void storeCell(uint thread, bool hasFallback) {
     }
     if (thread == 0u) {
         for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
-            cells[index].planes[i] = uvec2(packSnorm2x16(planes[i].xy), packSnorm2x16(planes[i].zw));
+            cells[index].planes[i] = packPlane(planes[i], looseFlags[i]);
         }
         bool isCut = planeCount != 0u || visibleCorners[0] != 0xFFu;
-        records[index] = (records[index] & ~(AGLOW_CELL_CUT | CELL_HAS_FALLBACK)) | AGLOW_CELL_READY |
-                         (isCut ? AGLOW_CELL_CUT : 0u) | (hasFallback ? CELL_HAS_FALLBACK : 0u);
+        records[index] = (records[index] & ~(AGLOW_CELL_CUT | AGLOW_CELL_HAS_POCKET | CELL_HAS_FALLBACK)) |
+                         AGLOW_CELL_READY | (isCut ? AGLOW_CELL_CUT : 0u) | (hasFallback ? CELL_HAS_FALLBACK : 0u);
         states[index].flags &= ~(NEEDS_CELL | CELL_PROBE_MOVED);
     }
 }
@@ -202,6 +211,9 @@ void main() {
     [[dont_unroll]] for (uint ray = thread; ray < RAYS_FROM_PROBES; ray += GROUP_SIZE) {
         recordHit(ray);
         recordCrossings(ray);
+    }
+    [[dont_unroll]] for (uint ray = thread; ray < PLANE_RAYS; ray += GROUP_SIZE) {
+        recordLoosePlanes(ray);
     }
     // A thread for each pair of a region and a corner.
     float probeDistance;
@@ -223,7 +235,15 @@ void main() {
             atomicMin(nearestFallback[region], uint(probeDistance * 1e3) << 6 | thread);
         }
     }
-    barrier();
+    vec3 pocketPosition;
+    bool hasPocket = findPocket(thread, pocketPosition);
 
     storeCell(thread, hasFallback);
+    if (thread == 0u) {
+        if (hasPocket) {
+            foundPockets[gl_WorkGroupID.x] = packPocket(pocketPosition);
+        } else {
+            foundPockets[gl_WorkGroupID.x].regions[AGLOW_POCKET_KEY_WORD] = 0u;
+        }
+    }
 }

@@ -5,7 +5,8 @@
 //   2. Every offset of a table is scored against those discs, and the cheapest wins.
 //   3. Rays from the new position measure the distance map, and count back faces.
 //
-// The rays are fixed, so the same geometry always gives the same answer. Lengths are in probe spacings.
+// The rays are fixed, so the same geometry always gives the same answer. They pass through props, so that
+// people and crates move no probe. Lengths are in probe spacings.
 #include "gpu/pass.glsl"
 
 #include "ddgi/probe_grid.glsl"
@@ -74,7 +75,7 @@ float offsetCost(uint offsetIndex, bool isPulled) {
 // Traces from an offset, and returns the distance to the hit. After a miss the interaction's normal is 0.
 float traceNearby(ProbeCoords probe, vec3 offset, vec3 direction, out SurfaceInteraction interaction) {
     vec3 origin = probe.gridPosition + offset * probe.cascade.minSpacing;
-    Hit hit = traceClosest(origin, direction, probe.cascade.maxDistance, INDIRECT_RAY);
+    Hit hit = traceClosest(origin, direction, probe.cascade.maxDistance, INDIRECT_RAY | WALL_RAY);
     interaction.backFace = false;
     interaction.normal = vec3(0.0);
     if (isHit(hit)) {

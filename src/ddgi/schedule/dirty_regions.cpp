@@ -73,6 +73,10 @@ ChangeSummary describeChanges(const scene::ChangeLog& changes, uint64_t cursor, 
             for (const WorldBox& box : scene::changedGeometry(change)) {
                 if (!box.empty()) {
                     summary.geometryBounds.grow(box);
+                }
+            }
+            for (const WorldBox& box : scene::changedWalls(change)) {
+                if (!box.empty()) {
                     summary.boxes.push_back({.min = box.min - origin, .max = box.max - origin});
                 }
             }

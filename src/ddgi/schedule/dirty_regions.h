@@ -11,7 +11,7 @@ struct ChangeSummary {
     bool any = false;
     bool switchesLight = false;
     WorldBox geometryBounds;     ///< Around all surfaces that appeared, vanished or moved.
-    std::vector<DirtyBox> boxes; ///< One for each such change, relative to the origin.
+    std::vector<DirtyBox> boxes; ///< One for each such change of a wall, relative to the origin. Props have none.
 };
 
 /// Puts the estimated impact of the scene's changes into a frame's constants. Where the regions are too many,

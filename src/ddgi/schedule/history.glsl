@@ -33,6 +33,13 @@ float effectiveSampleCount(History history) {
     return 1.0 / history.blendWeight;
 }
 
+// From 0 to 1, for DdgiStatistics::settled. The first half counts the bounces down, and the second is the hysteresis.
+float progressOf(History history) {
+    float ofBounces = 1.0 - history.bouncesPending / MAX_PENDING_BOUNCES;
+    float ofHysteresis = (1.0 - history.blendWeight) / (1.0 - MIN_BLEND_WEIGHT);
+    return isAwake(history) ? 0.5 * (ofBounces + ofHysteresis) : 1.0;
+}
+
 void restart(inout History history, float bouncesPending) {
     history = History(1.0, bouncesPending);
 }

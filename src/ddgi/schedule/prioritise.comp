@@ -14,8 +14,17 @@ WRITES(4, uint histograms[]); // One for each group.
 
 shared uint histogram[HISTOGRAM_BINS];
 
+// The neighbours of a pocket's probe are the corners of its cell.
 bool neighbourDetectedChange(ProbeCoords probe) {
     bool detected = false;
+    if (probe.index >= aglowGrid.firstPocket) {
+        ProbeCoords lowest = gridProbeCoords(aglowCells[probe.index].regions[AGLOW_POCKET_KEY_WORD] - 1u);
+        for (uint i = 0u; i < 8u; ++i) {
+            detected =
+                detected || states[neighbourIndex(lowest, aglowCorner(i))].detector.detectedFrame == frame.number - 1u;
+        }
+        return detected;
+    }
     for (uint i = 0u; i < 12u; ++i) {
         ivec3 step = faceStep(i % 6u) * (i < 6u ? 1 : LONG_WAKE_STEP);
         detected = detected || (hasNeighbour(probe, step) &&
@@ -49,6 +58,9 @@ void applyChanges(ProbeCoords probe, uint record) {
     if (changedFraction > MIN_IMPACT) {
         states[probe.index].dirtyFrame = frame.number;
     }
+    if (changedFraction > MIN_IMPACT || frame.detectsChanges != 0u) {
+        states[probe.index].flags &= ~REACTIVATED;
+    }
     applyChange(history, min(changedFraction, 1.0));
     states[probe.index].history = history;
 }
@@ -62,13 +74,21 @@ uint tierOf(ProbeCoords probe, uint record) {
     return (record & (AGLOW_NO_NEARBY_GEOMETRY | AGLOW_INACTIVE)) != 0u ? 2u : beyond.x + beyond.y;
 }
 
-// New probes and cells come first, from the coarsest cascade to the finest. The others follow by the logarithm of the
-// time that they have waited.
+// How far a probe is from the focus, or from the nearest point of its cascade, in units of NEAR_FOCUS_RADIUS. That
+// is measured in its own spacings, so this ranks probes by how large their cells look, and coarse cascades reach
+// further.
+float distanceFromFocus(ProbeCoords probe) {
+    vec3 focus = (frame.focus - probe.cascade.firstPosition) / probe.cascade.spacing;
+    return distance(vec3(probe.localCoord), clamp(focus, vec3(0.0), vec3(probe.cascade.size - 1))) / NEAR_FOCUS_RADIUS;
+}
+
+// New probes and cells come first, in shells around the focus that each double the volume. The others follow by the
+// logarithm of the time that they have waited.
 uint placementPriority(ProbeCoords probe, bool isNew) {
     uint waited = frame.number - states[probe.index].waitingSince;
     const uint last = PLACEMENT_PRIORITIES - 1u;
-    return isNew ? aglowGrid.cascadeCount - 1u - probe.level
-                 : last - min(uint(findMSB(waited + 1u)), last - AGLOW_MAX_CASCADES);
+    return isNew ? min(uint(3.0 * log2(max(distanceFromFocus(probe), 1.0))), PLACEMENT_SHELLS - 1u)
+                 : last - min(uint(findMSB(waited + 1u)) / 2u, last - PLACEMENT_SHELLS);
 }
 
 uint requestCellJob(ProbeCoords probe, inout uint record) {
@@ -131,6 +151,13 @@ uint requestUpdate(ProbeCoords probe, uint record, uint tier) {
     // urgency = (frames waited / expected wait) sqrt(blend weight) (relative noise). Its logarithm is dithered into a
     // bin. The expected wait is the period. For a boosted probe it is the fastest period, doubled for each tier.
     float expectedWait = isBoosted ? float(frame.tierPeriods[0] << tier) : float(period);
+    // After a start or a cut, the probes around the focus get their bounces before those far away get theirs.
+    bool isStarting = (state.flags & STARTING) != 0u && !isInactive;
+    if (isStarting) {
+        float distance = max(distanceFromFocus(probe), 1.0);
+        expectedWait *= min(distance * distance / NEAR_FOCUS_URGENCY, MAX_STARTING_DELAY) /
+                        (state.updateCount == 0u ? FIRST_LIGHT_URGENCY : 1.0);
+    }
     float urgency = float(frame.number - state.updatedFrame) * sqrt(state.history.blendWeight) / expectedWait;
     urgency *= isRestarting(state.history)
                    ? 1.0
@@ -138,18 +165,18 @@ uint requestUpdate(ProbeCoords probe, uint record, uint tier) {
     float priority = 0.5 * float(UPDATE_PRIORITIES) - PRIORITIES_PER_OCTAVE * log2(urgency) +
                      unitFloat(hash(random, state.updateCount));
     return UPDATE_JOBS * PLACEMENT_PRIORITIES +
-           (state.updateCount == 0u ? 0u : uint(clamp(priority, 1.0, float(UPDATE_PRIORITIES - 1u))));
+           (state.updateCount == 0u && !isStarting ? 0u : uint(clamp(priority, 1.0, float(UPDATE_PRIORITIES - 1u))));
 }
 
-// Returns the probe's bin for each list of jobs, and then AWAKE_BIN if it is awake.
-uvec4 requestJobs(uint index) {
+// Returns the probe's bin for each list of jobs.
+uvec3 requestJobs(uint index) {
     ProbeCoords probe = probeCoords(index);
     uint record = records[index];
     uint flags = states[index].flags;
     bool isRelocated = (record & PROBE_RELOCATED) != 0u;
     applyChanges(probe, record);
 
-    uvec4 bins = uvec4(NO_REQUEST);
+    uvec3 bins = uvec3(NO_REQUEST);
     bins[RELOCATION_JOBS] = (flags & NEEDS_RELOCATION) != 0u ? placementPriority(probe, !isRelocated) : NO_REQUEST;
     uint tier = tierOf(probe, record);
     bool awake = frame.isClassic != 0u || isAwake(states[index].history);
@@ -159,10 +186,21 @@ uvec4 requestJobs(uint index) {
         bins[CELL_JOBS] = (flags & NEEDS_CELL) != 0u ? requestCellJob(probe, record) : NO_REQUEST;
         bins[UPDATE_JOBS] = awake ? requestUpdate(probe, record, tier) : NO_REQUEST;
     }
-    bins.w = awake ? AWAKE_BIN : NO_REQUEST;
     records[index] =
         (record & ~(PROBE_TIER_BITS | PROBE_AWAKE)) | tier << PROBE_TIER_SHIFT | (awake ? PROBE_AWAKE : 0u);
     return bins;
+}
+
+void addToCensus(uint index, uvec3 bins) {
+    History history = states[index].history;
+    bool hasLight = states[index].updateCount != 0u;
+    atomicAdd(histogram[REQUEST_BINS], uint((records[index] & PROBE_AWAKE) != 0u));
+    atomicAdd(histogram[REQUEST_BINS + 1u],
+              uint(!hasLight || bins[RELOCATION_JOBS] != NO_REQUEST || bins[CELL_JOBS] != NO_REQUEST));
+    atomicAdd(histogram[REQUEST_BINS + 2u], uint(isRestarting(history) && (records[index] & AGLOW_INACTIVE) == 0u));
+    // Only the cascades' probes count toward `settled`, since the CPU knows how many those are.
+    atomicAdd(histogram[REQUEST_BINS + 3u],
+              hasLight && index < aglowGrid.skyProbe ? uint(progressOf(history) * float(FULLY_SETTLED)) : 0u);
 }
 
 void main() {
@@ -174,9 +212,13 @@ void main() {
 
     uint index = gl_GlobalInvocationID.x;
     if (index < aglowGrid.probeCount) {
-        uvec4 bins = requestJobs(index);
+        uvec3 bins = uvec3(NO_REQUEST);
+        if (!isFreeSlot(index)) {
+            bins = requestJobs(index);
+            addToCensus(index, bins);
+        }
         requests[index] = bins.x | bins.y << 8 | bins.z << 16;
-        for (uint i = 0u; i < 4u; ++i) {
+        for (uint i = 0u; i < 3u; ++i) {
             if (bins[i] != NO_REQUEST) {
                 atomicAdd(histogram[bins[i]], 1u);
             }

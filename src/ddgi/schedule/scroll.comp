@@ -16,7 +16,7 @@ ProbeState newProbe(ivec3 gridCoord, float bouncesPending) {
 
 void main() {
     uint index = gl_GlobalInvocationID.x;
-    if (index >= aglowGrid.probeCount) {
+    if (index >= aglowGrid.firstPocket) {
         return;
     }
     ProbeCoords probe = probeCoords(index);
@@ -25,6 +25,7 @@ void main() {
     uint flags = states[index].flags;
     if (flags == 0u || states[index].gridCoord != gridCoord) {
         states[index] = newProbe(gridCoord, scroll.bouncesPending);
+        states[index].flags |= (frame.startingCascades >> probe.level & 1u) != 0u ? STARTING : 0u;
         records[index] = 0u;
     } else if ((flags & (NEEDS_RELOCATION | NEEDS_CELL)) == 0u) {
         states[index].waitingSince = frame.number; // In case this frame's changes give it a placement job.

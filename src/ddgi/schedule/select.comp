@@ -47,8 +47,9 @@ void sumHistograms(uint thread) {
     }
     atomicAdd(totals[bin], sums.x);
     atomicAdd(binStarts[bin], sums.y);
-    for (uint group = thread; gl_WorkGroupID.x == 0u && group < gl_NumWorkGroups.x; group += SCHEDULE_GROUP_SIZE) {
-        atomicAdd(totals[AWAKE_BIN], histograms[group * HISTOGRAM_BINS + AWAKE_BIN]);
+    for (uint i = thread; gl_WorkGroupID.x == 0u && i < gl_NumWorkGroups.x * CENSUS_BINS; i += SCHEDULE_GROUP_SIZE) {
+        uint censusBin = REQUEST_BINS + i % CENSUS_BINS;
+        atomicAdd(totals[censusBin], histograms[i / CENSUS_BINS * HISTOGRAM_BINS + censusBin]);
     }
 }
 
@@ -74,13 +75,31 @@ uint positionInList(uint bin, uint thread) {
     return position;
 }
 
+void writeSchedule(uvec3 jobCounts) {
+    for (uint list = 0u; list < 3u; ++list) {
+        schedule.lists[list] = Launch(uvec3(jobCounts[list], 1u, 1u), jobCounts[list]);
+    }
+    uint rayCount = jobCounts[UPDATE_JOBS] * raysPerProbe;
+    schedule.rays = Launch(uvec3(rayCount / GROUP_SIZE, 1u, 1u), rayCount);
+    packing = Packing(Launch(uvec3(0u, 2u, 1u), rayCount), uint[](0u, 0u));
+
+    schedule.census =
+        Census(totals[REQUEST_BINS], totals[REQUEST_BINS + 1u], totals[REQUEST_BINS + 2u], totals[REQUEST_BINS + 3u]);
+    if (frame.round == 0u) {
+        schedule.updatesInFrame = schedule.budgetedRaysInFrame = 0u;
+    }
+    schedule.updatesInFrame += jobCounts[UPDATE_JOBS];
+    schedule.budgetedRaysInFrame +=
+        rayCount + jobCounts[RELOCATION_JOBS] * RELOCATION_COST + jobCounts[CELL_JOBS] * CELL_COST;
+}
+
 void main() {
     uint thread = gl_LocalInvocationIndex;
     uint probe = gl_GlobalInvocationID.x;
     uvec3 bins =
         probe < aglowGrid.probeCount ? uvec3(requests[probe]) >> uvec3(0u, 8u, 16u) & 0xFFu : uvec3(NO_REQUEST);
     threadMasks[thread] = threadMasks[thread + SCHEDULE_GROUP_SIZE] = 0u;
-    totals[min(thread, AWAKE_BIN)] = binStarts[thread % REQUEST_BINS] = 0u;
+    totals[min(thread, HISTOGRAM_BINS - 1u)] = binStarts[thread % REQUEST_BINS] = 0u;
     requestCounts = uvec3(0u);
     barrier();
 
@@ -105,12 +124,6 @@ void main() {
         }
     }
     if (probe == 0u) {
-        for (uint list = 0u; list < 3u; ++list) {
-            schedule.lists[list] = Launch(uvec3(jobCounts[list], 1u, 1u), jobCounts[list]);
-        }
-        uint rayCount = jobCounts[UPDATE_JOBS] * raysPerProbe;
-        schedule.rays = Launch(uvec3(rayCount / GROUP_SIZE, 1u, 1u), rayCount);
-        packing = Packing(Launch(uvec3(0u, 2u, 1u), rayCount), uint[](0u, 0u));
-        schedule.awakeCount = totals[AWAKE_BIN];
+        writeSchedule(jobCounts);
     }
 }

@@ -16,6 +16,7 @@ shared uint brightestTexel; // The bits of a float.
 struct Estimate {
     vec3 irradiance;     // For one normal.
     float meanLuminance; // Over the sphere.
+    float skyFraction;   // Of the sphere.
     bool lacksBounces;   // Many rays hit places whose probes have no light yet.
 };
 
@@ -36,19 +37,22 @@ Estimate integrateRays(vec3 normal) {
     vec3 darkest = vec3(1e30);
     float maxSolidAngle = 0.0;
     float unlitSolidAngle = 0.0;
+    float skySolidAngle = 0.0;
     for (uint i = 0u; i < notUnrolled(raysPerProbe); ++i) {
         BlendRay ray = blendRay(i);
         cosineSum += max(dot(normal, ray.direction), 0.0) * ray.solidAngle * vec4(ray.radiance, 1.0);
         sphereSum += ray.solidAngle * vec4(ray.radiance, 1.0);
         darkest = min(darkest, ray.radiance);
         maxSolidAngle = max(maxSolidAngle, ray.solidAngle);
+        skySolidAngle += ray.distance >= SKY_DISTANCE ? ray.solidAngle : 0.0;
         unlitSolidAngle += ray.distance < 0.0 ? ray.solidAngle : 0.0;
     }
     bool isUniform = abs(maxSolidAngle * float(raysPerProbe) - sphereSum.a) < 1e-3;
     vec3 baseRadiance = isUniform ? cosineSum.rgb / max(cosineSum.a, 1e-10) : darkest;
     vec3 irradiance = finiteOrBlack(max(cosineSum.rgb + (PI - cosineSum.a) * baseRadiance, 0.0));
     vec3 meanRadiance = finiteOrBlack(max((sphereSum.rgb - sphereSum.a * darkest) / (4.0 * PI) + darkest, 0.0));
-    return Estimate(irradiance, luminance(meanRadiance), unlitSolidAngle > MAX_UNLIT_FRACTION * sphereSum.a);
+    return Estimate(irradiance, luminance(meanRadiance), skySolidAngle / (4.0 * PI),
+                    unlitSolidAngle > MAX_UNLIT_FRACTION * sphereSum.a);
 }
 
 // A probe's texels share an exponent. The brightest is stored near 2^13, which leaves 27 stops for the others.
@@ -56,23 +60,34 @@ uint sharedExponent(uint floatBits) {
     return max(floatBits >> 23, 14u) - 13u;
 }
 
-uint withMoreConfidence(uint record) {
+// A probe that scrolls in fades in. After a cut there is no earlier picture to fade from.
+uint withMoreConfidence(uint record, bool isStarting) {
     uint confidence = (record & AGLOW_CONFIDENCE_BITS) >> AGLOW_CONFIDENCE_SHIFT;
-    confidence = min(confidence + CONFIDENCE_PER_UPDATE, AGLOW_FULL_CONFIDENCE);
+    confidence = min(confidence + (isStarting ? AGLOW_FULL_CONFIDENCE : CONFIDENCE_PER_UPDATE), AGLOW_FULL_CONFIDENCE);
     return (record & ~AGLOW_CONFIDENCE_BITS) | confidence << AGLOW_CONFIDENCE_SHIFT;
 }
 
 // A probe among back faces that finds no light is inside geometry, and becomes inactive. One that does find light is in
-// a room that was built inside out.
+// a room that was built inside out. If it falls dark again, that was a stray ray, and it ignores the next ones: they
+// would keep it awake for ever.
 uint classifyProbe(inout ProbeState state, uint record, History historyBefore) {
-    bool isInactive = (record & PROBE_SEES_BACK_FACES) != 0u && state.detector.mean == 0.0;
+    bool ignoresLight = (record & AGLOW_INACTIVE) != 0u && (state.flags & REACTIVATED) != 0u;
+    bool isInactive = (record & PROBE_SEES_BACK_FACES) != 0u && (state.detector.mean == 0.0 || ignoresLight);
     if (isInactive) {
         state.history = advancedQuickly(historyBefore);
     } else if ((record & AGLOW_INACTIVE) != 0u) {
         restart(state.history, MAX_PENDING_BOUNCES);
         state.detector.detectedFrame = frame.number;
+        state.flags |= REACTIVATED;
     }
     return isInactive ? record | AGLOW_INACTIVE | AGLOW_CONFIDENCE_BITS : record & ~AGLOW_INACTIVE;
+}
+
+// The sky tells a probe outside a single-sided level from one in a room that was built inside out.
+uint withShellFlag(uint record, float skyFraction) {
+    float threshold = (record & AGLOW_BEHIND_SHELL) != 0u ? 0.5 * SKY_BEHIND_SHELL : SKY_BEHIND_SHELL;
+    bool isBehind = frame.isClassic == 0u && (record & PROBE_SEES_BACK_FACES) != 0u && skyFraction > threshold;
+    return isBehind ? record | AGLOW_BEHIND_SHELL : record & ~AGLOW_BEHIND_SHELL;
 }
 
 void main() {
@@ -108,7 +123,10 @@ void main() {
         imageStore(irradianceAtlas, inAtlas, roundStochastically(scaled, hash(probe, frame.number)));
     }
     if (thread == 0u) {
-        records[probe] = classifyProbe(state, withMoreConfidence(record), historyBefore);
+        record = withShellFlag(record, estimate.skyFraction);
+        records[probe] =
+            classifyProbe(state, withMoreConfidence(record, (state.flags & STARTING) != 0u), historyBefore);
+        state.flags &= state.history.blendWeight < STARTED_BLEND_WEIGHT ? ~STARTING : ~0u;
         state.updateCount += 1u;
         state.updatedFrame = frame.number;
         states[probe] = state;

@@ -11,8 +11,7 @@ READS(1, RayBundle bundles[]);
 READS(2, Ray rays[]);
 READS(3, Hit hits[]);
 WRITES(4, RayResult results[]);
-WRITES(5, uint packedRays[]);
-WRITES(6, Packing packing);
+WRITES(5, Packing packing; uint packedRays[]);
 
 // Returns an index in `row` for each thread that wants one, with one atomic addition for each subgroup.
 uint reserve(uint row, bool wanted) {

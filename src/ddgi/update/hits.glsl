@@ -1,4 +1,4 @@
-// How a ray's hit or miss is shaded, as far as compact.comp and shade.comp must agree on it.
+// How a ray's hit or miss is shaded, as far as compact.comp and shade_hit.glsl must agree on it.
 #ifndef AGLOW_DDGI_UPDATE_HITS_GLSL
 #define AGLOW_DDGI_UPDATE_HITS_GLSL
 

@@ -11,6 +11,7 @@ READS(1, AglowRay exportedRays[]);
 READS(2, AglowRayResult importedResults[]);
 WRITES(3, RayResult results[]);
 WRITES(4, uint normals[]);
+WRITES(5, uint unlitAlbedos[]); // For close_bounces.comp.
 
 void main() {
     uint ray = gl_GlobalInvocationID.x;
@@ -30,5 +31,6 @@ void main() {
     vec4 indirect = aglowLookUp(
         aglowQuery(exportedRays[ray].origin + toHit, normal, -toHit, imported.distance > frame.farHitDistance));
     vec3 radiance = finiteOrBlack(imported.radiance + clamp(imported.albedo, 0.0, 1.0) / PI * indirect.rgb);
+    unlitAlbedos[ray] = packUnorm4x8(vec4(imported.albedo, 0.0));
     results[ray] = RayResult(radiance, indirect.a > 0.0 ? imported.distance : -imported.distance);
 }

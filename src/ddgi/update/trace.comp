@@ -1,17 +1,27 @@
 #version 460
-// The second step of an update: finds each ray's closest hit. Shading is a pass of its own, which keeps this one small.
+// The second step of an update: traces each ray, and shades what it finds. A launch of so few rays lasts as long as its
+// slowest, so one launch for both is faster than two. With packed rays, compact.comp and shade.comp do the shading.
 #include "gpu/pass.glsl"
 
-#include "ddgi/probe_grid.glsl"
-#include "scene/accel/trace.glsl"
+#include "ddgi/update/props.glsl"
+#include "ddgi/update/shade_hit.glsl"
 
 THREADS(GROUP_SIZE, 1);
-READS(1, RayBundle bundles[]);
-READS(2, Ray rays[]);
-WRITES(3, Hit hits[]);
+WRITES(9, Hit hits[]);
+
+layout(constant_id = SPEC_PACKED) const bool isPacked = false;
 
 void main() {
     uint ray = gl_GlobalInvocationID.x;
-    hits[ray] = traceClosest(bundles[ray / raysPerProbe].origin, unpackDirection(rays[ray].direction), SKY_DISTANCE,
-                             INDIRECT_RAY);
+    vec3 origin = bundles[ray / raysPerProbe].origin;
+    vec3 direction = unpackDirection(rays[ray].direction);
+    Hit hit = traceClosest(origin, direction, SKY_DISTANCE, INDIRECT_RAY);
+    if (sceneHasInstances && isInsideProp(origin, direction, hit)) {
+        hit = traceClosest(origin, direction, SKY_DISTANCE, INDIRECT_RAY | WALL_RAY);
+    }
+    if (isPacked) {
+        hits[ray] = hit;
+    } else {
+        results[ray] = isHit(hit) ? shadeHit(ray, gl_NumWorkGroups.x * GROUP_SIZE, hit) : shadeMiss(rays[ray]);
+    }
 }

@@ -2,13 +2,40 @@
 
 #include "resolve/shaders.h"
 
-#include <glm/gtc/matrix_transform.hpp>
-
 namespace aglow::resolve {
 namespace {
 
+using denoise::Denoiser;
+
 vec2 toVec2(const std::array<float, 2>& pair) {
     return {pair[0], pair[1]};
+}
+
+uint32_t dividedUp(uint32_t count, uint32_t divisor) {
+    return (count + divisor - 1) / divisor;
+}
+
+uint32_t maxPathsFor(uint32_t maxRays) {
+    return std::clamp(static_cast<uint32_t>(PATHS_PER_RAY * static_cast<float>(maxRays)), MIN_PATHS, MAX_PATHS);
+}
+
+// How a frame spends its rays.
+struct Budget {
+    uint32_t minRate = 0; // Of each quad's four texels, so many are sampled even where the history is long.
+    uint32_t raysPerTexel = 0;
+    uint32_t paths = 0;
+};
+
+Budget budgetFor(uvec2 texels, uint32_t maxRays) {
+    const uint32_t quads = dividedUp(texels.x, 2) * dividedUp(texels.y, 2);
+    const float raysPerQuad = SETTLED_RAY_FRACTION * static_cast<float>(maxRays) / static_cast<float>(quads);
+    const auto minRate = static_cast<uint32_t>(std::clamp<float>(raysPerQuad, 1, denoise::MAX_RATE));
+    // Every path needs a sample whose hit can start it, so their numbers are in a whole ratio.
+    const uint32_t maxPaths = maxPathsFor(maxRays);
+    return {.minRate = minRate,
+            .raysPerTexel = static_cast<uint32_t>(std::clamp<float>(raysPerQuad / 4, 1, MAX_RAYS_PER_TEXEL)),
+            .paths =
+                quads > maxPaths ? quads / dividedUp(quads, maxPaths) : quads * std::min(maxPaths / quads, minRate)};
 }
 
 } // namespace
@@ -18,72 +45,46 @@ uint32_t gatherStep(VkExtent2D size, uint32_t maxRays) {
     return static_cast<uint32_t>(std::clamp(std::ceil(std::sqrt(pixels / maxRays)), 1.0, 4.0));
 }
 
-Gather::Gather(gpu::Device& device, const Target& target)
-    : size_(target.size()), constants_(device, "resolve.gather", sizeof(GatherConstants)),
-      rays_(device, "resolve.gather", target.sampleBytes()), blurred_(device, "resolve.gather", target.sampleBytes()) {
-    for (History& history : histories_) {
-        history = {gpu::Image(device, "resolve.history", {VK_FORMAT_R32G32B32A32_SFLOAT, size_.x, size_.y}),
-                   gpu::Buffer(device, "resolve.history", sizeof(uvec2) * size_.x * size_.y)};
+Gather::Gather(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxRays)
+    : maxRays_(maxRays), cache_(recorder, scene, maxPathsFor(maxRays)), denoiser_(recorder, scene) {}
+
+void Gather::makeRoomForGuides(gpu::Recorder& recorder, uvec2 tiles) {
+    if (const size_t bins = size_t{tiles.x} * tiles.y * GUIDE_BINS; guideSums_.size() < bins * sizeof(vec2)) {
+        guideReports_ = gpu::Buffer(recorder.device(), "resolve.guides", bins * denoise::MAX_RATE * sizeof(uint32_t));
+        const gpu::Buffer sums(recorder.device(), "resolve.guides", bins * sizeof(vec2));
+        recorder.clear(sums);
+        guideSums_ = sums;
     }
 }
 
-// The change log shortens the history at once. The probes reveal most changes too, but only once they have followed
-// them.
-float Gather::maxHistory(const scene::SceneView& scene) {
-    maxHistory_ = std::min(maxHistory_ + 1, STILL_HISTORY);
-    scene.changes().forEachSince(changeCursor_, [&](const scene::Change& change) {
-        if (scene::affectsIndirectLight(change)) {
-            const float fraction = scene::distantLightDelta(change).fraction(CHANGE_PER_RADIAN);
-            maxHistory_ = std::min({maxHistory_, CHANGING_HISTORY, MIN_HISTORY / std::min(fraction + 1e-3F, 1.0F)});
-        }
-    });
-    changeCursor_ = scene.changes().newest();
-    return maxHistory_;
-}
+void Gather::record(gpu::Recorder& recorder, const scene::SceneView& scene, Target target, const ResolveFrame& frame) {
+    const Budget budget = budgetFor(Denoiser::texelCount(target.screen), maxRays_);
+    target.screen.constants.frame = ++frameCount_;
+    target.screen.constants.repeats = budget.raysPerTexel;
 
-void Gather::record(gpu::Recorder& recorder, const scene::SceneView& scene, const Target& target,
-                    const ResolveFrame& frame) {
     const bool hasMotion = frame.motion.view != VK_NULL_HANDLE;
-    const gpu::Binding motion = gpu::bindingOf(hasMotion ? frame.motion : frame.depth, "motion");
-    require(isWithin(vec3(toVec2(frame.motionScale), 0), -1e9, 1e9) && isWithin(vec3(toVec2(frame.jitter), 0), -8, 8),
-            "the motion's scale must be finite, and the jitter within 8 pixels");
-    if (!last_) {
-        changeCursor_ = scene.changes().newest();
-        maxHistory_ = STILL_HISTORY;
-        std::ranges::for_each(histories_, [&](const History& history) {
-            recorder.clear(history.lights);
-            recorder.clear(history.surfaces);
-        });
-    }
-    const ResolveFrame& last = last_ ? *last_ : frame;
-    const dvec3 back = toGlm(last.camera.worldFromView.origin) - toGlm(frame.camera.worldFromView.origin);
-    const dmat4 offsetFromLast = glm::translate(dmat4(1), back) * view::offsetFromPixel(last.camera, frame.size);
-    const float maxFrames = maxHistory(scene);
-    const uint32_t step = target.step();
-    const uint32_t turn = ++count_ * (2 * step - 1) % (step * step); // Visits each pixel of a square in turn.
-    recorder.uploadValue(constants_, GatherConstants{.lastPixelFromOffset = glm::inverse(offsetFromLast),
-                                                     .offsetFromLastPixel = offsetFromLast,
-                                                     .motionScale = hasMotion ? toVec2(frame.motionScale) : vec2(0),
-                                                     .jitterStep = toVec2(frame.jitter) - toVec2(last.jitter),
-                                                     .phase = {turn % step, turn / step},
-                                                     .maxHistory = last_ && !frame.isCut ? maxFrames : 0});
+    denoiser_.begin(
+        recorder, scene, target.screen,
+        {.view = {frame.camera, frame.size, toVec2(frame.jitter), hasMotion ? toVec2(frame.motionScale) : vec2(0)},
+         .motion = gpu::bindingOf(hasMotion ? frame.motion : frame.depth, "motion"),
+         .minRate = budget.minRate,
+         .isCut = frame.isCut});
+    cache_.begin(recorder, scene, budget.paths, frame.isCut);
+    const uvec2 tiles = Denoiser::tileCount(target.screen);
+    makeRoomForGuides(recorder, tiles);
 
-    std::swap(histories_[0], histories_[1]);
-    const uvec2 samples = target.samples();
-    target.pass(recorder, shaders::gather)
-        .specialise(gpu::specConstant(SPEC_NEXT_EVENT, scene.needsNextEventEstimation()))
-        .reads(constants_, histories_[1].lights)
-        .writes(rays_)
-        .run(samples.x, samples.y);
-    target.pass(recorder, shaders::blur)
-        .reads(constants_, rays_, histories_[1].surfaces)
-        .writes(blurred_)
-        .run(samples.x, samples.y);
-    target.outputPass(recorder, shaders::accumulate)
-        .reads(constants_, blurred_, motion, histories_[1].lights, histories_[1].surfaces)
-        .writes(histories_[0].lights, histories_[0].surfaces)
-        .run(size_.x, size_.y);
-    last_ = frame;
+    const uvec2 groups = tiles * uvec2(denoise::MAX_RATE, 1);
+    const uint32_t pathRows = dividedUp(budget.paths, groups.x * cache::PATH_GROUP_SIZE);
+    gpu::Pass rays = target.pass(recorder, shaders::gather);
+    denoiser_.bind(cache_.bindForTraining(rays))
+        .reads(guideSums_)
+        .writes(guideReports_)
+        .runGroups(groups.x, pathRows + groups.y);
+
+    recorder.pass(shaders::learn).reads(guideReports_).writes(guideSums_).runGroups(tiles.x, tiles.y);
+    cache_.end(recorder);
+    denoiser_.end(recorder, target.screen);
+    target.outputPass(recorder, shaders::compose).reads(denoiser_.result()).run(target.size().x, target.size().y);
 }
 
 } // namespace aglow::resolve

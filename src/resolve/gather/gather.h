@@ -1,13 +1,13 @@
-// The final gather: a ray from the pixels, whose hits take their indirect light from the probes, and its denoiser.
+// The final gather: rays from the pixels, whose hits are lit by a surface cache, and a denoiser after them.
 //
-//   gather.comp       traces one cosine ray for each square of pixels
-//   blur.comp         the spatial denoiser, a bilateral blur
-//   accumulate.comp   upsamples, reprojects the history and blends into it
-//
-// The denoiser's reprojection and disocclusion tests follow Schied et al. 2017, "Spatiotemporal Variance-Guided
-// Filtering", without its variance estimate. resolve/tuning.h has the numbers.
+//   gather.comp    traces the rays that the denoiser asks for, and the paths that train the cache
+//   guiding.glsl   aims them where light has lately come from,
+//   learn.comp     and this learns that
+//   compose.comp   upsamples the denoised light into the application's image
 #pragma once
 
+#include "cache/cache.h"
+#include "denoise/denoiser.h"
 #include "resolve/target.h"
 
 namespace aglow::resolve {
@@ -15,30 +15,21 @@ namespace aglow::resolve {
 /// The side of the squares of pixels that share a ray.
 uint32_t gatherStep(VkExtent2D size, uint32_t maxRays);
 
-/// One camera's final gather, and its history at one size.
+/// One camera's final gather.
 class Gather {
 public:
-    Gather(gpu::Device& device, const Target& target);
+    Gather(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxRays);
 
-    uvec2 size() const { return size_; }
-    void record(gpu::Recorder& recorder, const scene::SceneView& scene, const Target& target,
-                const ResolveFrame& frame);
+    void record(gpu::Recorder& recorder, const scene::SceneView& scene, Target target, const ResolveFrame& frame);
 
 private:
-    struct History {
-        gpu::Image lights;
-        gpu::Buffer surfaces;
-    };
+    void makeRoomForGuides(gpu::Recorder& recorder, uvec2 tiles);
 
-    float maxHistory(const scene::SceneView& scene);
-
-    uvec2 size_;
-    gpu::Buffer constants_, rays_, blurred_;
-    std::array<History, 2> histories_; // This frame's, and the last one's.
-    std::optional<ResolveFrame> last_;
-    uint64_t changeCursor_ = 0;
-    float maxHistory_ = 0;
-    uint32_t count_ = 0;
+    uint32_t maxRays_;
+    uint32_t frameCount_ = 0;
+    cache::Cache cache_;
+    denoise::Denoiser denoiser_;
+    gpu::Buffer guideSums_, guideReports_;
 };
 
 } // namespace aglow::resolve

@@ -270,7 +270,8 @@ void Accel::writeRecord(uint32_t index, const InstanceData& instance) {
         return vec4(normal * scale, -glm::dot(normal, origin) * scale);
     };
     const uint32_t flags = (moved ? MOVED : 0) | (instance.description.dynamic ? STATIC_RAY : 0) |
-                           (mesh.deformation ? DEFORMS : 0) | (volume < 0 ? MIRRORS : 0);
+                           (mesh.deformation ? DEFORMS : 0) | (volume < 0 ? MIRRORS : 0) |
+                           (instance.isProp ? WALL_RAY : 0);
     instanceRecords.set(index, {.worldFromMesh = rowsOf(toGlm(now.x), toGlm(now.y), toGlm(now.z), origin),
                                 .meshFromWorld = {inverseRow(glm::cross(y, z)), inverseRow(glm::cross(z, x)),
                                                   inverseRow(glm::cross(x, y))},

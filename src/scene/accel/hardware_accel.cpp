@@ -26,12 +26,13 @@ void bringUpToDate(gpu::Recorder& recorder, const gpu::Buffer& triangles, Blas& 
 
 VkAccelerationStructureInstanceKHR driverInstanceOf(const Blas& blas, uint32_t index, const Affine& pose,
                                                     uint32_t flags) {
-    // A bit for each kind of ray that sees it, and three more for those kinds with STATIC_RAY.
+    // A bit for each kind of ray that sees it, three more for those kinds with STATIC_RAY, and one for WALL_RAY.
     const uint32_t seenBy = ~flags & ANY_RAY;
     VkAccelerationStructureInstanceKHR instance{.transform = std::bit_cast<VkTransformMatrixKHR>(pose),
                                                 .accelerationStructureReference = blas.structure.address};
     instance.instanceCustomIndex = index;
-    instance.mask = seenBy | ((flags & STATIC_RAY) != 0 ? 0 : seenBy << 3U);
+    instance.mask = seenBy | ((flags & STATIC_RAY) != 0 ? 0 : seenBy << 3U) |
+                    ((flags & (INDIRECT_RAY | WALL_RAY)) != 0 ? 0 : WALL_RAY_MASK);
     instance.flags = (flags & ALPHA_MASKED) != 0 ? VK_GEOMETRY_INSTANCE_FORCE_NO_OPAQUE_BIT_KHR : 0;
     return instance;
 }

@@ -26,7 +26,7 @@ bool acceptsCandidate(Hit candidate, vec2 barycentrics, uint kind) {
 }
 
 Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool anyHit) {
-    uint mask = (kind & ANY_RAY) << ((kind & STATIC_RAY) != 0u ? 3u : 0u);
+    uint mask = (kind & WALL_RAY) != 0u ? WALL_RAY_MASK : (kind & ANY_RAY) << ((kind & STATIC_RAY) != 0u ? 3u : 0u);
     rayQueryEXT query;
     rayQueryInitializeEXT(query, sceneStructure, anyHit ? gl_RayFlagsTerminateOnFirstHitEXT : gl_RayFlagsNoneEXT, mask,
                           origin, 0.0, direction, max(limit, 0.0));

@@ -95,6 +95,7 @@ void Deformer::moveVertices(gpu::Recorder& recorder, MeshData& mesh) {
         .constants(constants)
         .run(std::max(count, constants.triangleCount));
     mesh.blas.needsRefit = true;
+    ++version_;
 }
 
 void Deformer::record(gpu::Recorder& recorder) {

@@ -19,6 +19,7 @@ public:
 
     /// Puts each mesh that has a pose into it. After the buffers have been uploaded.
     void record(gpu::Recorder& recorder);
+    uint64_t version() const { return version_; } ///< Grows with each pose that is recorded.
 
 private:
     void moveVertices(gpu::Recorder& recorder, MeshData& mesh);
@@ -26,6 +27,7 @@ private:
     Meshes& meshes_;
     Accel& accel_;
     gpu::MirroredBuffer<uint32_t> dueNodes_;
+    uint64_t version_ = 0;
 };
 
 } // namespace aglow::scene

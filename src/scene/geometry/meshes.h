@@ -41,6 +41,12 @@ struct UnsentRanges {
     Range vertices, indices, triangles, nodes;
 };
 
+/// A tight box around a mesh as it was added, which need not follow the axes.
+struct MeshShape {
+    glm::mat3 edges{0};
+    vec3 coverage{0}; ///< The triangles' area as projected along each edge, over that of the box. A full sheet has 1.
+};
+
 struct MeshData {
     std::vector<vec3> positions;
     Range vertices{};
@@ -49,7 +55,8 @@ struct MeshData {
     float area = 0;
     uint64_t fingerprint = 0; ///< Of its triangles' corners.
     uint32_t users = 0;
-    Blas blas{}; ///< Built when it is first needed.
+    Blas blas{};                      ///< Built when it is first needed.
+    std::optional<MeshShape> shape{}; ///< Measured when it is first needed.
 
     bool keepsOwnBlas = false;
     UnsentRanges unsent{};

@@ -12,11 +12,12 @@
 // One sample of the emitters and one of the sky's image. Each adds
 //
 //     E = L V cos / pdf * powerHeuristic(pdf, cos / pi), where V is 1 if the light is visible
-vec3 nextEventIrradiance(Surface surface, inout uint random) {
+//
+// `u` picks the triangle or the sky's cell, and is the one to stratify.
+vec3 nextEventIrradiance(Surface surface, float u, inout uint random) {
     vec3 irradiance = vec3(0.0);
     [[dont_unroll]] for (uint samplesSky = scene.emitterCount != 0u ? 0u : 1u; samplesSky < (skyHasImage() ? 2u : 1u);
                          ++samplesSky) {
-        float u = nextRandom(random);
         vec2 uv = nextRandom2(random);
         vec3 direction;
         vec3 radiance;

@@ -155,7 +155,8 @@ TEST_F(Command, BenchReportsEachPass) {
     EXPECT_GE(report["worst_frame_ms"], report["frame_ms"]);
     EXPECT_GT(report["probe_rays_per_frame"], 0);
     EXPECT_GT(report["memory_mb"]["probes.irradiance"], 0);
-    for (const char* pass : {"ddgi.trace", "ddgi.shade", "ddgi.blend", "resolve.gather", "renderer.gbuffer"}) {
+    for (const char* pass :
+         {"ddgi.trace", "ddgi.blend", "resolve.gather", "cache.blend", "denoise.filter", "renderer.gbuffer"}) {
         EXPECT_TRUE(report["passes"].contains(pass)) << pass;
     }
     EXPECT_THAT(output("bench ground.obj --size 16x16 --warmup 0 --frames 1 --still --gi none"),

@@ -1,38 +1,13 @@
 // Temporal anti-aliasing: coverage, energy, and reprojection.
-#include "support/support.h"
+#include "apps/renderer/glowing_wall.h"
 
 namespace aglow::tests {
 namespace {
 
-constexpr uvec2 size(48, 24);
-
-// A glowing object in front of a glowing wall at z = 0, where a pixel is 1/12 wide.
-class Taa : public testing::Test {
-protected:
-    // The object's radiance is the wall's plus `contrast` times `warm`.
-    void build(const ModelMesh& object, float contrast) {
-        Model model;
-        assets::addObject(model, "wall", quad({-9, -9, 0}, {18, 0, 0}, {0, 18, 0}), {.emission = rgb(wall)});
-        assets::addObject(model, "object", object, {.emission = rgb(wall + contrast * warm)});
-        setup.emplace(model, Gi::None);
-        camera.emplace(*setup, size);
-    }
-
-    // Returns (pixel - wall) / warm, which in each channel should be the object's coverage times its contrast.
-    std::vector<vec3> frames(uint32_t count) {
-        std::vector<vec3> pixels = camera->run({{.eye = eye, .target = eye - dvec3(0, 0, 1), .fovDegrees = 90}}, count);
-        std::ranges::for_each(pixels, [&](vec3& pixel) { pixel = (pixel - wall) / warm; });
-        return pixels;
-    }
-
-    const vec3 wall = 0.25F * cool;
-    dvec3 eye{0, 0, 1};
-    std::optional<TestScene> setup;
-    std::optional<TestCamera> camera;
-};
+using Taa = GlowingWall;
 
 TEST_F(Taa, EdgesGetTheirCoverage) {
-    build(quad({-9, -9, 1e-4F}, {9 + 0.3F / 12, 0, 0}, {0, 18, 0}), 1);
+    build(edge(), 1);
     const std::vector<vec3> row = frames(32);
     EXPECT_THAT(row[23], rgbWithin(1, 1e-4F));
     EXPECT_THAT(row[24], rgbWithin(0.3F, 0.04F)); // The edge lies 0.3 pixels into this column.
@@ -69,7 +44,7 @@ TEST_F(Taa, AMovingObjectLeavesNoTrailAndKeepsItsEnergy) {
 }
 
 TEST_F(Taa, HistoryFollowsTheCamera) {
-    build(quad({-9, -9, 1e-4F}, {9 + 0.3F / 12, 0, 0}, {0, 18, 0}), 1);
+    build(edge(), 1);
     frames(32);
     for (size_t step = 1; step <= 4; ++step) {
         eye.x += 3.0 / 12;
@@ -78,13 +53,30 @@ TEST_F(Taa, HistoryFollowsTheCamera) {
 }
 
 TEST_F(Taa, HistoryFollowsAMovingObject) {
-    build(quad({-9, -9, 1e-4F}, {9 + 0.3F / 12, 0, 0}, {0, 18, 0}), 1);
+    build(edge(), 1);
     frames(32);
     for (size_t step = 1; step <= 4; ++step) {
         orThrow(setup->scene.setTransform(setup->handles.instances[1],
                                           {.origin = {3.0 / 12 * static_cast<double>(step), 0, 0}}));
         EXPECT_THAT(frames(1)[24 + 3 * step], rgbWithin(0.3F, 0.12F)) << step;
     }
+}
+
+TEST_F(Taa, HistoryOutlastsAChangeOfSize) {
+    build(edge(), 1);
+    frames(32);
+    camera->resize({60, 24}); // A wider window shows more to either side.
+    EXPECT_THAT(frames(1)[30], rgbWithin(0.3F, 0.12F));
+    frames(16);
+    camera->resize({24, 12}); // The edge now lies 0.15 pixels into its column.
+    const std::vector<vec3> coarse = frames(32);
+    ASSERT_EQ(coarse.size(), 24U * 12);
+    EXPECT_THAT(coarse[12], rgbWithin(0.15F, 0.04F));
+    camera->resize(size);
+    const std::vector<vec3> fine = frames(1);
+    EXPECT_THAT(fine[22], rgbWithin(1, 1e-4F));
+    EXPECT_THAT(fine[26], rgbWithin(0, 1e-4F));
+    EXPECT_THAT(fine[24], rgbWithin(0.4F, 0.2F)); // It is magnified, but still anti-aliased.
 }
 
 } // namespace

@@ -11,8 +11,9 @@
 #ifndef AGLOW_LIVE_LOOKUP_GLSL
 #define AGLOW_LIVE_LOOKUP_GLSL
 
+#include "cell_lookup.glsl"
 #include "leaf_weights.glsl"
-#include "probe_access.glsl"
+#include "outside_lookup.glsl"
 
 // The lookup's tuned numbers. Lengths are in probe spacings.
 // How far a point steps toward its viewer. Further leaves more of the detail that is finer than the probes, and shifts
@@ -26,19 +27,10 @@ const float AGLOW_TANGENT_FADE = 0.1; // A probe fades out within this of the po
 // seen.
 const float AGLOW_POSSIBLE_CORNER_WEIGHT = 0.02;
 const float AGLOW_INACTIVE_WEIGHT = 0.01;
+const float AGLOW_MIN_WEIGHT_BEHIND_SHELL = 1e-3;
 // Coarser cascades are read until this much of the light is covered. Less saves a cascade, and shows its border.
 const float AGLOW_MIN_COVERAGE = 0.995;
 const float AGLOW_MIN_COARSE_COVERAGE = 0.25;
-
-// The entry of the region in which a point of a cut cell lies. `point` is in cells from the cell's centre.
-uint aglowRegionEntry(uint cellIndex, vec3 point, vec3 normal) {
-    AglowSides sides = aglowNoSides();
-    for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
-        aglowAddSide(sides, i, aglowUnpackPlane(aglowCells[cellIndex].planes[i]), point, normal);
-    }
-    uint region = aglowRegion(sides);
-    return (aglowCells[cellIndex].regions[region >> 1u] >> (16u * (region & 1u))) & 0xFFFFu;
-}
 
 // A probe's weight, apart from the trilinear one.
 float aglowProbeWeight(AglowCascade cascade, uint probe, uint record, vec3 toProbe, AglowQuery query) {
@@ -56,6 +48,19 @@ float aglowProbeWeight(AglowCascade cascade, uint probe, uint record, vec3 toPro
     return (record & AGLOW_INACTIVE) != 0u ? AGLOW_INACTIVE_WEIGHT * weight : weight;
 }
 
+// A level is often a shell of single-sided faces with daylight around it. In a crease, a region may hold probes from
+// both sides of that shell. Those that see its back faces and the sky then lose their weight as far as they are the
+// brighter ones, by the fourth power of the ratio. Both arguments are weighted sums of square roots, with their weights
+// in alpha.
+float aglowWeightBehindShell(vec4 inFront, vec4 behind) {
+    if (inFront.a == 0.0 || behind.a == 0.0) {
+        return 1.0;
+    }
+    float rootInFront = (inFront.r + inFront.g + inFront.b) / inFront.a;
+    float rootBehind = (behind.r + behind.g + behind.b) / behind.a;
+    return rootInFront < rootBehind ? max(pow(rootInFront / rootBehind, 8.0), AGLOW_MIN_WEIGHT_BEHIND_SHELL) : 1.0;
+}
+
 // One cascade's irradiance, and in alpha its probes' confidence, which rises from 0 to 1 over their first updates.
 vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
     // The viewer sees the point, so a step toward it cannot cross a wall.
@@ -67,6 +72,7 @@ vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
     ivec3 cell = min(ivec3(inCells), cascade.size - 2);
     vec3 inCell = inCells - vec3(cell);
 
+    vec2 octahedralNormal = aglowOctahedralPoint(query.facing);
     uint entry = 0xFFu; // As in AglowCell::regions. An uncut cell sees all of its corners.
     if (aglowGrid.hasCells != 0u) {
         uint index = aglowProbeIndex(cascade, cell);
@@ -75,7 +81,15 @@ vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
             return AGLOW_ZERO4;
         }
         if ((record & AGLOW_CELL_CUT) != 0u) {
-            entry = aglowRegionEntry(index, inCell - 0.5, query.normal);
+            float rounding = aglowRoundingDepth(query.position, cascade.minSpacing);
+            if ((record & AGLOW_CELL_HAS_POCKET) != 0u) {
+                // A coarser cascade knows nothing of the pocket, so its probe has full confidence from the start.
+                uint pocket = aglowPocketAt(index, inCell - 0.5, query, rounding);
+                if (pocket != AGLOW_NO_POCKET) {
+                    return vec4(aglowProbeLight(pocket, aglowRecords[pocket], query, octahedralNormal), 1.0);
+                }
+            }
+            entry = aglowRegionEntry(index, inCell - 0.5, query, rounding);
         }
     }
     if (entry == 0u) {
@@ -86,8 +100,8 @@ vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
         entry = 1u;
     }
 
-    vec2 octahedralNormal = aglowOctahedralPoint(query.facing);
     vec4 sum = AGLOW_ZERO4;
+    vec4 behind = AGLOW_ZERO4; // The probes behind a shell are summed apart.
     float weightSum = 0.0;
     float sureWeight = 0.0;
     // The set bits, from the lowest: first the corners that are surely visible, and then the possible ones. The mask
@@ -106,13 +120,16 @@ vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
         weight *= (which < 8u ? 1.0 : AGLOW_POSSIBLE_CORNER_WEIGHT * sureWeight) *
                   aglowProbeWeight(cascade, probe, record, toProbe, query);
         weightSum += weight;
-        weight *= float((record & AGLOW_CONFIDENCE_BITS) >> AGLOW_CONFIDENCE_SHIFT) / float(AGLOW_FULL_CONFIDENCE);
-        vec3 irradiance =
-            query.wantsMean ? aglowProbeMean(probe, record) : aglowProbeIrradiance(probe, record, octahedralNormal);
-        sum += weight * vec4(sqrt(irradiance), 1.0);
+        vec4 light = weight * aglowProbeConfidence(record) *
+                     vec4(sqrt(aglowProbeLight(probe, record, query, octahedralNormal)), 1.0);
+        bool isBehind = (record & AGLOW_BEHIND_SHELL) != 0u;
+        behind += isBehind ? light : AGLOW_ZERO4;
+        sum += isBehind ? AGLOW_ZERO4 : light;
     }
+    float confidence = (sum.a + behind.a) / weightSum;
+    sum += aglowWeightBehindShell(sum, behind) * behind;
     vec3 root = sum.rgb / max(sum.a, 1e-37);
-    return vec4(root * root, sum.a / weightSum);
+    return vec4(root * root, confidence);
 }
 
 // 1 inside a cascade, falling to 0 at its border. The last one has no border.
@@ -125,7 +142,7 @@ float aglowCascadeWeight(uint index, vec3 position) {
 }
 
 // Composites the cascades from the finest to the coarsest, like layers from front to back.
-vec4 aglowLookUpLive(AglowQuery query) {
+vec4 aglowCompositeCascades(AglowQuery query) {
     vec4 sum = AGLOW_ZERO4;
     float minCoverage = query.isCoarse ? AGLOW_MIN_COARSE_COVERAGE : AGLOW_MIN_COVERAGE;
     for (uint index = 0u; index < aglowGrid.cascadeCount && sum.a < minCoverage; ++index) {
@@ -138,6 +155,18 @@ vec4 aglowLookUpLive(AglowQuery query) {
         sum += (1.0 - sum.a) * weight * irradiance.a * vec4(irradiance.rgb, 1.0);
     }
     return sum.a > 0.0 ? vec4(sum.rgb / sum.a, sum.a) : AGLOW_ZERO4;
+}
+
+vec4 aglowLookUpLive(AglowQuery query) {
+    float sceneShare = 1.0;
+    if (aglowIsOutside(query.position)) {
+        sceneShare = aglowMoveToBorder(query);
+    }
+    vec4 light = aglowCompositeCascades(query);
+    if (sceneShare < 1.0) {
+        light.rgb = aglowFadeToSky(light.rgb, sceneShare, query);
+    }
+    return light;
 }
 
 #endif

@@ -36,8 +36,6 @@ layout(set = AGLOW_SET, binding = 8, std430) readonly buffer AglowBakedProbes { 
 
 // The floor under the variance of a probe's distances. Higher softens the Chebyshev test, which then leaks more.
 const float AGLOW_MIN_VARIANCE = 1e-4;
-// A surface lies in a plane only if their normals agree this well. Lower mistakes a floor's edge for the wall on it.
-const float AGLOW_OWN_PLANE_COSINE = 0.5;
 
 struct AglowQuery {
     vec3 position;
@@ -83,6 +81,11 @@ float aglowProbeScale(uint record) {
     return uintBitsToFloat((record & AGLOW_EXPONENT_BITS) << (23u - AGLOW_EXPONENT_SHIFT));
 }
 
+// From 0 for a probe that has no light yet, to 1 after its first few updates.
+float aglowProbeConfidence(uint record) {
+    return float((record & AGLOW_CONFIDENCE_BITS) >> AGLOW_CONFIDENCE_SHIFT) / float(AGLOW_FULL_CONFIDENCE);
+}
+
 vec3 aglowProbeIrradiance(uint probe, uint record, vec2 octahedralNormal) {
     vec2 uv = aglowAtlasUv(probe, octahedralNormal * aglowGrid.irradianceRadius);
     return AGLOW_SAMPLE(aglowIrradianceAtlas, uv).rgb * aglowProbeScale(record);
@@ -99,6 +102,11 @@ vec3 aglowProbeMean(uint probe, uint record) {
     return sum / 6.0;
 }
 
+// What a query asks of one probe. `octahedralNormal` is that of `query.facing`.
+vec3 aglowProbeLight(uint probe, uint record, AglowQuery query, vec2 octahedralNormal) {
+    return query.wantsMean ? aglowProbeMean(probe, record) : aglowProbeIrradiance(probe, record, octahedralNormal);
+}
+
 // Chebyshev's upper bound on the probability that a probe sees a point at the distance d, as in variance shadow maps
 // (Donnelly and Lauritzen 2006). `toPoint` is in units of the cascade's maxDistance.
 //
@@ -109,37 +117,6 @@ float aglowChebyshevVisibility(uint probe, vec3 toPoint) {
     float variance = max(moments.y - moments.x * moments.x, AGLOW_MIN_VARIANCE);
     float beyond = max(length(toPoint) - moments.x, 0.0);
     return variance / (variance + beyond * beyond);
-}
-
-// On which side of each of a cell's planes a point lies. Start with aglowNoSides, call aglowAddSide for each plane, and
-// get the region's number from aglowRegion.
-struct AglowSides {
-    uint region;
-    uint ownPlane; // A bit for the plane that the point's surface lies in, if any.
-    uint ownSide;  // That bit again, if the surface faces the plane's positive side.
-    float nearest; // The distance to that plane.
-};
-
-AglowSides aglowNoSides() {
-    AglowSides sides = {0u, 0u, 0u, AGLOW_ON_PLANE};
-    return sides;
-}
-
-// A point's height above its own surface is rounding noise, so there the normal picks the side. This replaces the
-// normal bias of published DDGI, which can push a point through a thin wall.
-void aglowAddSide(inout AglowSides sides, uint index, vec4 plane, vec3 point, vec3 normal) {
-    float height = dot(plane, vec4(point, 1.0));
-    float cosine = dot(plane.xyz, normal);
-    sides.region |= height > 0.0 ? 1u << index : 0u;
-    if (abs(cosine) > AGLOW_OWN_PLANE_COSINE && abs(height) < sides.nearest) {
-        sides.ownPlane = 1u << index;
-        sides.ownSide = cosine > 0.0 ? 1u << index : 0u;
-        sides.nearest = abs(height);
-    }
-}
-
-uint aglowRegion(AglowSides sides) {
-    return (sides.region & ~sides.ownPlane) | sides.ownSide;
 }
 
 vec4 aglowUnpackPlane(uvec2 bits) {

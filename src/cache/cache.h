@@ -1,0 +1,55 @@
+// The surface cache: irradiance on surfaces, in a spatial hash of fixed size. docs/cache.md explains the whole, and
+// tuning.h has its numbers.
+//
+//   cells.glsl     which cell a point belongs to
+//   shading.glsl   one ray, whose hit is lit by the cache
+//   train.glsl     paths that sample the cells, and find the walls that cut them
+//   paths.comp     runs them, unless the reader does
+//   deposit.comp   sums each cell's samples
+//   blend.comp     blends them into the cell
+//
+// It is based on:
+// - Binder, Fricke and Keller 2019, "Massively Parallel Path Space Filtering": the hash, and its cells' levels.
+// - Boisse et al. 2022, "GI-1.0: A Fast Scalable Two-Level Radiance Caching Scheme for Real-Time Global Illumination":
+//   cells of their own for short rays.
+// - Muller, Rousselle, Novak and Keller 2021, "Real-time Neural Radiance Caching for Path Tracing": a few paths train
+//   the cache, and end in the cache themselves, which gives every further bounce.
+#pragma once
+
+#include "cache/records.h"
+#include "scene/scene_view.h"
+
+namespace aglow::cache {
+
+/// A frame calls `begin`, runs the reader's own pass, advances the paths, and calls `end`.
+///
+/// The reader's pass looks its hits up, and leaves some of them as seeds for the paths. It may advance the paths too,
+/// which saves time: a launch of so few rays takes as long as its slowest. Otherwise `advancePaths` does.
+class Cache {
+public:
+    /// The memory follows from `maxPaths`, and never changes. With 0 it takes none, and can only be bound.
+    Cache(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxPaths);
+
+    /// After a cut the paths start again and all cells expire, since they may have been lit from beyond a wall that no
+    /// path has found yet.
+    void begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t pathCount, bool isCut);
+    gpu::Pass& bindForReading(gpu::Pass& pass);  ///< Names the next bindings of the pass, as cells.glsl has them.
+    gpu::Pass& bindForTraining(gpu::Pass& pass); ///< The same for train.glsl, which includes those.
+    void advancePaths(gpu::Recorder& recorder, const gpu::SharedSet& scene, const gpu::SharedSet& probes);
+    void end(gpu::Recorder& recorder);
+
+private:
+    void followChanges(const scene::SceneView& scene);
+    void limitHistory(float changedFraction);
+
+    CacheConstants constants_{};
+    float lifetime_ = 0;
+    uint64_t changeCursor_;
+    dvec3 origin_;
+    bool usesNextEvent_ = false;
+    bool isMidFrame_ = false;
+    gpu::Buffer keys_, cells_, training_; // By slot. The constants precede the keys, which saves a binding.
+    gpu::Buffer paths_;
+};
+
+} // namespace aglow::cache

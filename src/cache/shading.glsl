@@ -1,0 +1,87 @@
+// Estimates indirect irradiance from one cosine ray, whose hit is lit by the cache. The ray's pdf is cos / pi, so
+//
+//     E = E_next_event + pi w_MIS emission + albedo E_cache
+#ifndef AGLOW_CACHE_SHADING_GLSL
+#define AGLOW_CACHE_SHADING_GLSL
+
+#include "cache/cells.glsl"
+#include "probes/lookup.glsl"
+#include "scene/lights/next_event.glsl"
+
+layout(constant_id = SPEC_NEXT_EVENT) const bool usesNextEvent = false; // For emitters, or the sky's image.
+
+// The application's multiplier for each further bounce.
+float bounceStrength() {
+    return probesAreBaked ? aglowGrid.bake.bounceStrength : 1.0;
+}
+
+// The probes' irradiance, where they are fine enough for the space that the ray has crossed. Elsewhere it is 0, which
+// errs by no more than the room's own light and is made up within a few bounces. Daylight from beyond the walls could
+// be a thousand times as much.
+vec3 trustedProbeIrradiance(Surface surface, vec3 toViewer) {
+    AglowQuery query = aglowQuery(surface.position, surface.normal, toViewer, false);
+    if (probesAreBaked) {
+        return aglowLookUp(query).rgb;
+    }
+    if (aglowGrid.cascadeCount == 0u) {
+        return vec3(0.0);
+    }
+    uint finest = 0u;
+    while (aglowCascadeWeight(finest, surface.position) == 0.0) {
+        ++finest;
+    }
+    bool isTrusted = finest == 0u || length(toViewer) > MIN_SPACINGS_PER_RAY * aglowGrid.cascades[finest].minSpacing;
+    return isTrusted ? aglowCascadeIrradiance(aglowGrid.cascades[finest], query).rgb : vec3(0.0);
+}
+
+bool isMover(Hit hit) {
+    return sceneHasInstances && hit.instance != NO_INSTANCE && (sceneInstances[hit.instance].flags & MOVED) != 0u;
+}
+
+struct Bounce {
+    vec3 nextEvent;
+    vec3 irradiance; // What the ray itself adds, if its pdf is the cosine's.
+    float distance;  // FAR_AWAY for the sky.
+    CachePoint hit;  // NO_POINT if the ray met nothing that reflects.
+    bool wasCached;  // Whether the hit had a cell.
+    bool hitMover;
+};
+
+// `u` picks the light for next-event estimation. A hit within `selfHitHeight` of the surface, on a facet that faces the
+// same way, counts as the surface itself.
+Bounce sampleBounce(Surface surface, vec3 direction, float u, float minCellSize, float selfHitHeight,
+                    inout uint random) {
+    Bounce bounce = Bounce(usesNextEvent ? nextEventIrradiance(surface, u, random) : vec3(0.0), vec3(0.0), 0.0,
+                           NO_POINT, true, false);
+    float pdf = clampedCosine(surface, direction) / PI;
+    if (pdf == 0.0) {
+        return bounce;
+    }
+    Hit hit = traceClosest(surface.position, direction, FAR_AWAY, INDIRECT_RAY);
+    bounce.distance = hit.t;
+    if (!isHit(hit)) {
+        bounce.irradiance += PI * (usesNextEvent ? misWeightedSky(direction, pdf) : scene.skyRadiance);
+        return bounce;
+    }
+    bounce.hitMover = isMover(hit);
+    Surface other = surfaceAt(surface.position, direction, hit, BOUNCE_CONE_SPREAD);
+    if (hit.t * abs(dot(direction, other.faceNormal)) < selfHitHeight &&
+        dot(other.faceNormal, surface.normal) > SELF_HIT_COSINE) {
+        return bounce;
+    }
+    bounce.irradiance += PI * (usesNextEvent ? misWeightedEmission(other, direction, hit.t, pdf) : other.emission);
+    if (other.albedo == vec3(0.0)) {
+        return bounce;
+    }
+    bounce.hit = cachePointAt(other, direction, hit.t, minCellSize);
+    WeightedLight cached = cachedIrradiance(bounce.hit);
+    bounce.wasCached = cached.weight > 0.0;
+    if (!bounce.wasCached) {
+        cached.light = bounceStrength() * trustedProbeIrradiance(other, -direction * hit.t) +
+                       sampleBouncedDirectLight(other, random);
+    }
+    bounce.irradiance += other.albedo * cached.light;
+    return bounce;
+}
+
+#endif

@@ -1,0 +1,144 @@
+#version 460
+// Carries each texel's history over from the last frame, and decides how many samples each tile gets: more where the
+// history is short or noisy.
+#include "gpu/pass.glsl"
+
+#include "denoise/history.glsl"
+#include "view/reprojection.glsl"
+
+THREADS(TILE_SIDE, TILE_SIDE);
+READS(2, DenoiseConstants denoise); // As a uniform buffer it would make lavapipe 22 compile anew in each frame.
+READS_IMAGE(3, motions);
+READS(4, uvec4 lastTexels[]);
+READS(5, uvec4 lastHistories[]);
+WRITES(6, uvec4 texels[]);
+WRITES(7, uvec4 histories[]);
+WRITES(8, uint rates[]);
+
+shared uint surfaceCount, movingCount;
+shared uint totalNeed; // In 256ths.
+
+// The surface whose history is wanted.
+struct Query {
+    Pixel pixel;
+    vec3 normal;
+    float planeTolerance;
+    bool isOnMovingObject;
+};
+
+struct HistorySum {
+    History sum;
+    float weight;
+};
+
+ivec2 lastTexelCount() {
+    return (denoise.reprojection.lastSize + denoise.lastStep - 1) / denoise.lastStep;
+}
+
+vec3 lastOffsetOf(ivec2 lastTexel, float depth) {
+    return lastOffsetAt(pixelOfTexel(lastTexel, denoise.lastStep, denoise.reprojection.lastSize), depth,
+                        denoise.reprojection);
+}
+
+// The disocclusion test: from 0 to 1, how surely a texel of the last frame showed the query's surface. An object that
+// moves may be fixed to the camera, so it also matches where it has kept its depth.
+float matchWeight(Query query, ivec2 lastTexel) {
+    Texel last = unpackTexel(lastTexels[gridIndex(lastTexel, lastTexelCount())]);
+    float height = abs(dot(lastOffsetOf(lastTexel, last.depth) - query.pixel.offset, query.normal));
+    if (query.isOnMovingObject) {
+        height = min(height, abs(last.depth - query.pixel.depth) * length(query.pixel.perDepth));
+    }
+    return last.normal != vec3(0.0) ? bilateralWeight(dot(query.normal, last.normal), height / query.planeTolerance)
+                                    : 0.0;
+}
+
+// Each texel's light counts by its number of samples.
+void addMatchingHistory(inout HistorySum total, Query query, ivec2 lastTexel, float weight) {
+    weight *= weight > 0.0 && isInGrid(lastTexel, lastTexelCount()) ? matchWeight(query, lastTexel) : 0.0;
+    if (weight > 0.0) {
+        History last = unpackHistory(lastHistories[gridIndex(lastTexel, lastTexelCount())]);
+        float samples = weight * last.samples;
+        total.sum.samples += samples;
+        total.sum.slow += samples * last.slow;
+        total.sum.fast += samples * last.fast;
+        total.sum.meanSquare += samples * last.meanSquare;
+        total.sum.hitDistance += samples * last.hitDistance;
+        total.sum.sawMover = weight > 0.5 * total.weight ? last.sawMover : total.sum.sawMover;
+        total.weight += weight;
+    }
+}
+
+History reprojectHistory(ivec2 texel, Pixel pixel, vec3 normal) {
+    Motion motion = motionOf(pixel, texelFetch(motions, pixel.coord, 0).xy, denoise.reprojection);
+    vec2 lastPixel = (float(screen.step) * (vec2(texel) + 0.5) + motion.toLast) * denoise.reprojection.lastScale;
+    vec2 lastTexel = round(256.0 * (lastPixel / float(denoise.lastStep) - 0.5)) / 256.0;
+
+    atomicAdd(movingCount, uint(motion.toLast != vec2(0.0)));
+
+    // An object that moves across the view may be coming nearer as fast.
+    float texelWidth = float(screen.step) * pixel.footprint;
+    bool isOnMovingObject = motion.ofObject > MIN_OBJECT_MOTION;
+    float slack = isOnMovingObject ? (MOVING_OBJECT_SLACK + 2.0 * motion.ofObject) * pixel.footprint : 0.0;
+    Query query = Query(pixel, normal, texelWidth + slack, isOnMovingObject);
+
+    HistorySum total = HistorySum(NO_HISTORY, 0.0);
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        vec2 bilinear = mix(1.0 - fract(lastTexel), fract(lastTexel), vec2(i & 1, i >> 1));
+        addMatchingHistory(total, query, ivec2(floor(lastTexel)) + ivec2(i & 1, i >> 1), bilinear.x * bilinear.y);
+    }
+    // With jitter, a texel on an edge shows each surface in turn. A neighbour has the history of either.
+    ivec2 nearest = ivec2(round(lastTexel));
+    if (total.weight < MIN_BILINEAR_MATCH) {
+        [[dont_unroll]] for (int i = 0; i < 9; ++i) {
+            addMatchingHistory(total, query, nearest + ivec2(i % 3, i / 3) - 1, 0.25);
+        }
+    }
+    float maxSamples = isOnMovingObject ? MOVING_OBJECT_SAMPLES : STILL_HISTORY;
+    // Each bilinear lookup blurs the history, by a variance of 1/6 of a square texel on average.
+    float allowedBlur = MAX_REPROJECTION_BLUR * float(texelCount().y);
+    float panningFrames = max(6.0 * allowedBlur * allowedBlur, 1.0);
+    float kept = min(denoise.historyKept, motion.toLast != vec2(0.0) ? 1.0 - 1.0 / panningFrames : 1.0);
+    if (total.weight < MIN_HISTORY_MATCH || total.sum.samples == 0.0) {
+        return NO_HISTORY;
+    }
+    float scale = 1.0 / total.sum.samples;
+    return History(scale * total.sum.slow, min(kept * total.sum.samples / total.weight, maxSamples),
+                   scale * total.sum.fast, scale * total.sum.meanSquare, scale * total.sum.hitDistance,
+                   total.sum.sawMover);
+}
+
+// From 0 to 1: how strongly a texel asks for more samples.
+float needOf(History history) {
+    float variance = history.meanSquare / max(squaredSize(history.slow), 1e-37) / max(history.samples, 1.0);
+    return max(1.0 - history.samples / WANTED_SAMPLES, NOISY_NEED * clamp(variance / NOISY_VARIANCE - 1.0, 0.0, 1.0));
+}
+
+void main() {
+    surfaceCount = movingCount = totalNeed = 0u;
+    barrier();
+
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    if (isInGrid(texel, texelCount())) {
+        Pixel pixel = pixelAt(pixelOfTexel(texel));
+        Texel surface = Texel(vec3(0.0), NO_LIGHT, 0.0, pixel.depth, vec3(0.0));
+        History history = NO_HISTORY;
+        if (!isSky(pixel)) {
+            vec3 normal = shadingNormalOf(pixel);
+            surface.normal = normal;
+            history = denoise.historyKept > 0.0 ? reprojectHistory(texel, pixel, normal) : NO_HISTORY;
+            atomicAdd(surfaceCount, 1u);
+            atomicAdd(totalNeed, uint(256.0 * needOf(history)));
+        }
+        uint index = gridIndex(texel, texelCount());
+        texels[index] = packTexel(surface);
+        histories[index] = packHistory(history, hash(index, screen.frame));
+    }
+    barrier();
+
+    if (gl_LocalInvocationIndex == 0u) {
+        float need = float(totalNeed) / (256.0 * FULL_RATE_FRACTION * float(max(surfaceCount, 1u)));
+        uint rate = uint(mix(float(denoise.minRate), float(MAX_RATE), min(need, 1.0)) + 0.5);
+        rates[gridIndex(ivec2(gl_WorkGroupID.xy), squareCount(TILE_SIDE))] =
+            surfaceCount != 0u ? rate | (2u * movingCount < surfaceCount ? TILE_IS_STILL : 0u) : 0u;
+    }
+}

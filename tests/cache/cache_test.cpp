@@ -1,0 +1,96 @@
+// The surface cache, as the gather and the live probes read it.
+#include "support/support.h"
+
+namespace aglow::tests {
+namespace {
+
+using renderer::Aov;
+using renderer::ViewParams;
+
+constexpr uvec2 size(32, 24);
+constexpr renderer::RendererOptions gathering{.taa = false, .resolve = {.gather = true, .gatherRays = 16384}};
+
+ViewParams lookingInto(const dmat4& worldFromRoom) {
+    return {{.eye = transformPoint(worldFromRoom, {3, 1.5, 1}), .target = transformPoint(worldFromRoom, {0, 0.5, 4.5})},
+            Aov::Irradiance};
+}
+
+const dmat4 askew = glm::rotate(glm::translate(dmat4(1), {0.3, -1.1, 2.7}), 0.6, dvec3(0.48, 0.64, 0.6));
+
+// Two rooms with a sheet between them, which cuts every cell along it. Only the far room has a lamp.
+Model roomBesideABrightOne() {
+    Model model;
+    assets::addObject(model, "rooms", room({-4, 0, 0}, roomSize), {.albedo = grey(0.7F)}, askew);
+    assets::addObject(model, "sheet", quad(vec3(0), {0, 3, 0}, {0, 0, 5}), {.albedo = grey(0.7F)}, askew);
+    model.lights.push_back(
+        {{.intensity = rgb(warm, 100), .position = toPosition(transformPoint(askew, {-1, 1.5, 2}))}});
+    return model;
+}
+
+class GatherCache : public testing::TestWithParam<Gi> {};
+INSTANTIATE_TEST_SUITE_P(Kinds, GatherCache, testing::Values(Gi::Ddgi, Gi::Prt));
+
+// The walls are sheets. Outside, the irradiance is about 100 `warm`.
+TEST_P(GatherCache, ASealedRoomStaysDarkInDaylight) {
+    Model model;
+    assets::addObject(model, "room", room(vec3(0), roomSize), {.albedo = grey(0.7F)}, askew);
+    assets::addObject(model, "ground", quad({-20, -6, -20}, {0, 0, 40}, {40, 0, 0}), {.albedo = grey(0.7F)});
+    TestScene setup = coarseScene(model, GetParam(), 2);
+    orThrow(setup.scene.setSun({.toSun = {0.3F, 0.8F, 0.5F}, .irradiance = rgb(warm, 100)}));
+    orThrow(setup.scene.setSky({rgb(warm, 10)}));
+    // The camera first stands outside, and so fills the cells on the walls' other side.
+    TestCamera camera(setup, size, gathering);
+    const ViewParams inside = lookingInto(askew);
+    const ViewParams outside{{.eye = transformPoint(askew, {-3, 1, 7}), .target = inside.viewpoint.eye},
+                             Aov::Irradiance};
+    EXPECT_THAT(meanOf(camera.run(outside, 24)), rgbAtLeast(10.0F * warm));
+    EXPECT_THAT(camera.run(inside, 1), allBelow(0.05F * warm)) << "in the frame of the cut";
+    EXPECT_THAT(camera.run(inside, 24), allBelow(0.05F * warm));
+}
+
+TEST_P(GatherCache, ARoomBesideABrightOneDoesNotShareItsLight) {
+    TestScene setup = coarseScene(roomBesideABrightOne(), GetParam(), 2);
+    TestCamera camera(setup, size, gathering);
+    const vec3 bright = meanOf(camera.run(lookingInto(glm::translate(askew, {-4, 0, 0})), 24));
+    EXPECT_THAT(bright, rgbAtLeast(10.0F * warm));
+    EXPECT_THAT(camera.run(lookingInto(askew), 24), allBelow(0.003F * bright));
+}
+
+TEST_P(GatherCache, APaleFurnaceKeepsItsEnergy) {
+    TestScene setup = coarseScene(coloredFurnace(askew, brightAlbedo), GetParam(), 2);
+    setup.run(40);
+    const std::vector<vec3> light = TestCamera(setup, size, gathering).run(lookingInto(askew), 96);
+    EXPECT_THAT(meanOf(light), rgbNear(furnaceIrradiance(brightAlbedo), 0.01F));
+    EXPECT_THAT(light, allNear(furnaceIrradiance(brightAlbedo), 0.03F));
+}
+
+// The probes are dark, so every bounce must come from the cache's own paths.
+TEST(UnaidedCache, FindsAllBouncesOfAFurnace) {
+    TestScene setup(coloredFurnace(askew), coarseBake(2), {.probeBudget = 0});
+    EXPECT_THAT(meanOf(TestCamera(setup, size, gathering).run(lookingInto(askew), 256)),
+                rgbNear(furnaceIrradiance(), 0.02F));
+}
+
+// This size and budget give each path three samples to start from, and no row has a multiple of three.
+TEST(UnaidedCache, TheSameFramesGiveTheSameBits) {
+    const auto render = [] {
+        TestScene setup(coloredFurnace(askew), coarseBake(2), {.probeBudget = 0});
+        return TestCamera(setup, {124, 90}, gathering).run(lookingInto(askew), 8);
+    };
+    EXPECT_EQ(render(), render());
+}
+
+TEST(ProbeCache, KeepsAFurnacesEnergyAndLosesItWithTheLight) {
+    DdgiOptions options = coarseDdgi(1.5F);
+    options.surfaceCache = true;
+    TestScene setup(coloredFurnace(), Gi::Ddgi, options);
+    setup.measureAt(wallPoints(roomSize, 0.05F));
+    setup.run(8);
+    EXPECT_THAT(passesOfLastFrame("cache."), testing::Contains("cache.paths"));
+    EXPECT_THAT(setup.run(40), allNear(furnaceIrradiance(), 0.03F));
+    orThrow(setup.scene.setMaterial(setup.handles.materials[0], {.albedo = rgb(wallAlbedo)}));
+    EXPECT_THAT(setup.run(48), allBelow(0.002F * furnaceIrradiance()));
+}
+
+} // namespace
+} // namespace aglow::tests

@@ -1,0 +1,72 @@
+// How soon DDGI has light after a start or a cut, and what it spends on that.
+#include "support/support.h"
+
+namespace aglow::tests {
+namespace {
+
+// The budget for a quarter of the room's probes.
+constexpr DdgiOptions boosted{.spacing = 1, .rayBudget = 4096, .rayBoost = 3};
+
+TEST(ProbeStart, ABrightRoomHasAllOfItsBouncesInTheFirstFrame) {
+    DdgiOptions options = coarseDdgi(1.5F);
+    options.rayBoost = 3;
+    TestScene setup(coloredFurnace(dmat4(1), brightAlbedo), Gi::Ddgi, options);
+    setup.measureAt(wallPoints(roomSize, 0.05F));
+    EXPECT_THAT(setup.run(1), allNear(furnaceIrradiance(brightAlbedo), 0.02F));
+}
+
+// Placing all of the hall's probes takes this budget over 40 frames.
+TEST(ProbeStart, TheFocusIsLitBeforeTheRestIsPlaced) {
+    Model model;
+    assets::addObject(model, "hall", room(vec3(0), {3, 3, 120}), {.albedo = rgb(wallAlbedo), .emission = rgb(warm)});
+    TestScene setup(model, Gi::Ddgi, {.spacing = 1, .rayBudget = 16384});
+    setup.measureAt({{{1.5, 0, 100}}});
+    EXPECT_THAT(setup.run(8), allNear(furnaceIrradiance(), 0.02F));
+}
+
+TEST(ProbeStart, OnlyAStartOrALargeChangeIsBoosted) {
+    TestScene setup(coloredFurnace(), Gi::Ddgi, boosted);
+    // The most rays in a frame, as a multiple of the budget, while the sky brightens by `rate` in each.
+    float sky = 1;
+    const auto peakOver = [&](int frames, float rate) {
+        uint32_t peak = 0;
+        for (int frame = 0; frame < frames; ++frame) {
+            orThrow(setup.scene.setSky({rgb(cool, sky *= rate)}));
+            setup.run(1);
+            peak = std::max(peak, setup.statistics().budgetedRays);
+        }
+        return static_cast<float>(peak) / static_cast<float>(boosted.rayBudget);
+    };
+    const auto tripled = testing::AllOf(testing::Gt(2.9F), testing::Le(3));
+    EXPECT_THAT(peakOver(56, 1), tripled);
+    EXPECT_LE(peakOver(16, 1.003F), 1);
+    EXPECT_THAT(peakOver(56, 1.5F), tripled);
+    EXPECT_LE(peakOver(8, 1.5F), 1) << "a large change that goes on is steady too";
+}
+
+TEST(ProbeStart, SettledRisesToOneAndFallsWithAChange) {
+    TestScene setup(coloredFurnace(), Gi::Ddgi, coarseDdgi(3));
+    setup.run(1);
+    EXPECT_EQ(setup.statistics().settled, 0);
+    setup.run(20);
+    EXPECT_THAT(setup.statistics().settled, testing::AllOf(testing::Gt(0.5F), testing::Lt(1)));
+    ASSERT_TRUE(setup.settle(400));
+    EXPECT_EQ(setup.statistics().settled, 1);
+    orThrow(setup.scene.setSky({rgb(cool)}));
+    setup.run(1 + renderer::VulkanDevice::framesInFlight);
+    EXPECT_LT(setup.statistics().settled, 0.1F);
+}
+
+TEST(ProbeStart, ProbesThatStartOverAreNotSettled) {
+    TestScene setup(coloredFurnace(), Gi::Ddgi, coarseDdgi(3));
+    setup.run(40);
+    ASSERT_GT(setup.statistics().settled, 0.5F);
+    orThrow(setup.scene.addInstance({.mesh = setup.handles.meshes[0], .worldFromMesh = {.origin = {20, 0, 0}}}));
+    for (int frame = 0; frame < 4; ++frame) {
+        setup.run(1);
+        EXPECT_LT(setup.statistics().settled, 0.5F) << frame;
+    }
+}
+
+} // namespace
+} // namespace aglow::tests
