@@ -58,8 +58,8 @@ const float MAX_GUIDED_FRACTION = 0.7F; // The other rays find new light, and bo
 const float MIN_GUIDING_GAIN = 1.3F;
 const float GUIDING_GAIN_RANGE = 0.7F;
 const float GUIDE_HORIZON_MARGIN = 0.1F; // Added to a bin's cosine. More wastes rays below the horizon.
-const float GUIDE_DECAY =
-    0.85F; // In each frame. Higher remembers a rare bright ray for longer, and follows a turn later.
+// The factor on the map in each frame. Higher remembers a rare bright ray for longer, and follows a turn later.
+const float GUIDE_DECAY = 0.85F;
 
 AGLOW_SHARED_END
 
