@@ -64,7 +64,10 @@ struct ContextOptions {
     std::vector<uint32_t> queueFamilies{};
 
     Allocator allocator{}; ///< Without one, each buffer and image has a vkAllocateMemory of its own.
-    const VkAllocationCallbacks* allocationCallbacks = nullptr; ///< Passed to Vulkan. They must outlive the Context.
+
+    /// Passed to Vulkan. They must outlive the Context, and be thread-safe: pipelines are compiled on several threads.
+    const VkAllocationCallbacks* allocationCallbacks = nullptr;
+
     std::function<void(LogLevel, std::string_view)> log{}; ///< Called on your thread. Errors are returned, not logged.
 };
 

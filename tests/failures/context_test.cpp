@@ -2,6 +2,8 @@
 // flat.
 #include "fixture.h"
 
+#include <atomic>
+
 namespace aglow::tests {
 namespace {
 
@@ -39,9 +41,9 @@ TEST_F(Failures, ThatOnlyCostQualityReachTheLog) {
 }
 
 TEST_F(Failures, OfTheApplicationsAllocationCallbacksLeakNothing) {
-    struct AllocationCounts {
-        int64_t live = 0;
-        int64_t granted = 0;
+    struct AllocationCounts { // Pipelines are compiled on several threads at once.
+        std::atomic<int64_t> live = 0;
+        std::atomic<int64_t> granted = 0;
         bool refuses = false;
     } counts;
     const VkAllocationCallbacks callbacks{
@@ -72,8 +74,8 @@ TEST_F(Failures, OfTheApplicationsAllocationCallbacksLeakNothing) {
     EXPECT_EQ(refused.error().code, ErrorCode::OutOfMemory);
     lightARoom();
     context.reset();
-    EXPECT_GT(counts.granted, 0) << "the callbacks must be used";
-    EXPECT_EQ(counts.live, 0);
+    EXPECT_GT(counts.granted.load(), 0) << "the callbacks must be used";
+    EXPECT_EQ(counts.live.load(), 0);
 }
 
 TEST_F(Failures, OfQueueOwnershipAreAvoidedBySharingEveryResource) {
