@@ -223,6 +223,10 @@ std::vector<Setting> lightSettings() {
 std::vector<Setting> shadowSettings() {
     const std::string heading = "Shadows";
     return {
+        {"sun-shadows", heading, images, rebuildsRenderers,
+         choice<SunShadows>(shadows(&ShadowOptions::sun),
+                            {{"traced", SunShadows::Traced}, {"filtered", SunShadows::Filtered}}),
+         "By rays, which never leak, or from a shadow map, which costs less while the sun stands still"},
         {"shadow-sampler", heading, images, rebuildsRenderers,
          choice<ShadowSampler>(shadows(&ShadowOptions::sampler), {{"white", ShadowSampler::White},
                                                                   {"poisson", ShadowSampler::Poisson},
@@ -233,16 +237,16 @@ std::vector<Setting> shadowSettings() {
          "In each pixel and frame"},
         {"shadow-radius", heading, images, rebuildsRenderers,
          number(shadows(&ShadowOptions::radius), 0, 1e9, "by the blocker"),
-         "One radius for all of the sun's penumbrae, in scene units; it is cheaper"},
+         "One radius for all of the sun's penumbrae, in scene units; it selects the filtered map"},
         {"shadow-bias", heading, images, rebuildsRenderers, number(shadows(&ShadowOptions::bias), 0, 100),
          "Multiplies the height above a surface below which nothing shades it"},
         {"shadow-map-size", heading, images, rebuildsRenderers,
          choice<uint32_t>(shadows(&ShadowOptions::mapSize),
                           {{"fitted", 0}, {"256", 256}, {"512", 512}, {"1024", 1024}, {"2048", 2048}, {"4096", 4096}}),
-         "Texels along each of the sun's cascades"},
+         "Texels along each cascade of the filtered map"},
         {"shadow-distance", heading, images, rebuildsRenderers,
          number(shadows(&ShadowOptions::distance), 1e-9, 1e12, "the whole scene"),
-         "How far from the camera the sun's shadows must reach"},
+         "How far from the camera the filtered map must reach"},
     };
 }
 

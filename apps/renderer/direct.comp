@@ -8,7 +8,7 @@
 #include "gpu/pass.glsl"
 
 #include "renderer/gbuffer.glsl"
-#include "scene/lights/lights.glsl"
+#include "scene/lights/light_sampler.glsl"
 
 WRITES_IMAGE(2, direct);
 WRITES_IMAGE(3, sunMask);
@@ -23,13 +23,13 @@ void main() {
     if (loadSurface(PIXEL, surface)) {
         uint key = hash(pixelIndex(PIXEL));
         vec2 u = r2Point(view.frame, key);
-        LocalLightRays rays = planLocalLightRays(1u);
+        uint random = hash(key, view.frame);
         sum.a = 0.0;
-        for (uint i = 0u; i < scene.distantLightCount + rays.count; ++i) {
+        for (uint i = 0u; i < scene.distantLightCount + localLightRayCount(); ++i) {
             LightSample light = !sceneHasLocalLights || i < scene.distantLightCount
-                                    ? sampleDistantLight(i, FOR_DIRECT_LIGHT, surface, u)
-                                    : sampleLocalLightForRay(rays, i - scene.distantLightCount, FOR_DIRECT_LIGHT,
-                                                             surface, goldenPoint(view.frame, hash(key)), discPoint(u));
+                                    ? sampleDistantLight(sceneDistantLights[i], FOR_DIRECT_LIGHT, surface, discPoint(u))
+                                    : sampleLocalLightForRay(i - scene.distantLightCount, FOR_DIRECT_LIGHT, surface,
+                                                             goldenPoint(view.frame, hash(key)), u, random);
             if (view.aov == AOV_SHADOW) { // The shadow view shows the sun's visibility even if the sun is off.
                 light.irradiance = vec3(i == 0u && dot(surface.faceNormal, light.toLight) > 0.0);
             }

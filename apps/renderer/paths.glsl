@@ -11,7 +11,7 @@
 #include "scene/lights/next_event.glsl"
 
 // Estimates the indirect irradiance E on a surface from one path. Indirect light is all light except what comes
-// straight from the sun and the punctual lights, which direct.comp adds:
+// straight from the sun and the lamps, which direct.comp adds:
 //
 //     E(x) = integral of L(x, w) cos(theta) dw                          over the hemisphere
 //     L(x, w) = Le(y) + albedo(y) / pi * (Edirect(y) + E(y))            where the ray from x along w hits y
@@ -43,10 +43,11 @@ vec3 pathIrradiance(Surface surface, vec2 firstSample, uint random) {
             irradiance += throughput * PI * misWeightedSky(direction, pdf);
             break;
         }
-        surface = surfaceAt(surface.position, direction, hit, 0.0);
-        irradiance += throughput * PI * misWeightedEmission(surface, direction, hit.t, pdf);
+        Surface next = surfaceAt(surface.position, direction, hit, 0.0);
+        irradiance += throughput * PI * misWeightedEmission(surface, direction, hit, next.emission, pdf);
+        surface = next;
 
-        // albedo(y) Edirect(y). Only shadow rays can find the sun and the punctual lights, so they need no MIS.
+        // albedo(y) Edirect(y). Only shadow rays can find the sun and the lamps, so they need no MIS.
         throughput *= surface.albedo;
         irradiance += throughput * sampleBouncedDirectLight(surface, random);
 

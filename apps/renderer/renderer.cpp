@@ -227,24 +227,29 @@ void Renderer::recordRayPasses(VkCommandBuffer commands, const ViewConstants& vi
 void Renderer::recordLibraryPasses(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov) {
     const VkExtent2D size{size_.x, size_.y};
     const scene::SceneView& scene = lighting_.sceneView();
+    const auto withMotion = [&](auto frame) {
+        frame.motion = viewOf(current_.motions);
+        frame.jitter = {static_cast<float>(-jitter.x), static_cast<float>(-jitter.y)};
+        frame.isCut = wasCut_;
+        return frame;
+    };
     if (aov == Aov::Shadow || (showsDirect(composedAs(aov)) && scene.sun().irradiance != Rgb{})) {
         orThrow(shadows_.record(
             commands, {camera, size, viewOf(images_.depths), viewOf(images_.normals), viewOf(images_.sunMask)}));
     }
     // This runs once more after the last light is removed, to clear the image.
     if (showsDirect(composedAs(aov)) && (std::exchange(hadLights_, scene.hasLights()) || scene.hasLights())) {
-        orThrow(shadows_.recordLamps(
-            commands, {camera, size, viewOf(images_.depths), viewOf(images_.normals), viewOf(images_.direct)}));
+        orThrow(
+            shadows_.recordLamps(commands, withMotion(ShadowFrame{camera, size, viewOf(images_.depths),
+                                                                  viewOf(images_.normals), viewOf(images_.direct)})));
     }
     if (const std::optional<PrtView> view = prtViewOf(aov)) {
         orThrow(lighting_.prt()->recordView(
             commands, *view,
             {camera, size, viewOf(images_.depths), viewOf(images_.normals), viewOf(images_.indirect)}));
     } else if (lighting_.probes() != nullptr && showsIndirect(aov)) {
-        ResolveFrame frame{camera, size, viewOf(images_.depths), viewOf(images_.normals), viewOf(images_.indirect)};
-        frame.motion = viewOf(current_.motions);
-        frame.jitter = {static_cast<float>(-jitter.x), static_cast<float>(-jitter.y)};
-        frame.isCut = wasCut_;
+        const ResolveFrame frame = withMotion(
+            ResolveFrame{camera, size, viewOf(images_.depths), viewOf(images_.normals), viewOf(images_.indirect)});
         orThrow((aov == Aov::Fallbacks ? fallbacks_ : resolve_).record(commands, *lighting_.probes(), frame));
     }
 }

@@ -156,20 +156,34 @@ struct Instance {
     bool operator==(const Instance&) const = default;
 };
 
-enum class LightKind { Point, Spot, Directional };
+enum class LightKind {
+    Point,
+    Spot,
+    Directional,
+    Rectangle, ///< `width` by `length`. It shines toward `direction`.
+    Disc,      ///< Of `radius`. It shines toward `direction`.
+    Tube,      ///< Of `radius`, and `length` along `direction`. Its side shines, and its ends do not.
+};
 
 /// A light other than the sun. The API, the command and the manual also call any of these a lamp.
-/// Range and cone fall off as in glTF's KHR_lights_punctual.
+/// Range and cone fall off as in glTF's KHR_lights_punctual. No camera sees a lamp, and it blocks no light.
+///
+/// Rectangles, discs and tubes are area lights, centred on `position`. They emit evenly, as a Lambert surface does.
+/// From far in front one is as bright as a point light of the same `intensity`, whatever its size.
 struct Light {
     LightKind kind = LightKind::Point;
     Rgb intensity{1, 1, 1}; ///< Irradiance at distance 1, or everywhere if directional.
     Position position{};
     Vec3 direction{0, -1, 0}; ///< The direction in which the light travels; any length.
-    float range = 0;          ///< 0 is unlimited.
-    float radius = 0;         ///< Of a point or spot light. It softens shadows, and leaves the fall-off as it is.
+    float range = 0;          ///< From `position`. 0 is unlimited.
+    float radius = 0;         ///< A point or spot light's softens its shadows, and leaves the fall-off as it is.
     float innerConeRadians = 0;
     float outerConeRadians = 0.785398F;
     float bounce = 1; ///< Multiplies the indirect light that it gives.
+    float width = 1, length = 1;
+    Vec3 widthAxis{1, 0, 0}; ///< Turns a rectangle about `direction`. Any length, and at any angle to that.
+    bool castsShadow = true; ///< Off lets it shine through everything, and spares its rays.
+    float fixtureRadius = 0; ///< Nothing this near to it blocks its light, so it can sit inside the mesh of a bulb.
     bool operator==(const Light&) const = default;
 };
 

@@ -34,10 +34,6 @@ vec3 trustedProbeIrradiance(Surface surface, vec3 toViewer) {
     return isTrusted ? aglowCascadeIrradiance(aglowGrid.cascades[finest], query).rgb : vec3(0.0);
 }
 
-bool isMover(Hit hit) {
-    return sceneHasInstances && hit.instance != NO_INSTANCE && (sceneInstances[hit.instance].flags & MOVED) != 0u;
-}
-
 struct Bounce {
     vec3 nextEvent;
     vec3 irradiance; // What the ray itself adds, if its pdf is the cosine's.
@@ -69,7 +65,8 @@ Bounce sampleBounce(Surface surface, vec3 direction, float u, float minCellSize,
         dot(other.faceNormal, surface.normal) > SELF_HIT_COSINE) {
         return bounce;
     }
-    bounce.irradiance += PI * (usesNextEvent ? misWeightedEmission(other, direction, hit.t, pdf) : other.emission);
+    bounce.irradiance +=
+        PI * (usesNextEvent ? misWeightedEmission(surface, direction, hit, other.emission, pdf) : other.emission);
     if (other.albedo == vec3(0.0)) {
         return bounce;
     }

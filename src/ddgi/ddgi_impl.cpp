@@ -135,8 +135,8 @@ void DdgiImpl::readStatistics(gpu::Recorder& recorder) {
     recorder.copy(passes_->schedule(), readback);
 }
 
-// Returns whether it recorded any passes. With `maySkip` it records none once all probes are known to sleep.
-bool DdgiImpl::generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus, bool maySkip) {
+// Returns whether it recorded any passes. With `ownTracer` it records none once all probes are known to sleep.
+bool DdgiImpl::generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus, bool ownTracer) {
     require(isPosition(focus), "the focus is NaN or beyond 1e12");
     require(recordedInFrame_ != scene_.device().frameNumber(), "probes record once for each Context::beginFrame");
     if (!passes_ || fittedVersion_ != scene_.extentVersion()) {
@@ -169,7 +169,8 @@ bool DdgiImpl::generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene
 
     // The GPU's counts arrive some frames late. Only counts from after the last change prove that no work is left.
     passes_->setAllFinished(finishedFrames_ > 2 * readbacks_.size());
-    const bool hasWork = !cascades_.empty() && !(maySkip && idleFrames_ > 2 * readbacks_.size());
+    passes_->setSamplesLights(ownTracer && scene_.needsNextEventEstimation());
+    const bool hasWork = !cascades_.empty() && !(ownTracer && idleFrames_ > 2 * readbacks_.size());
     if (hasWork) {
         passes_->generateRays(recorder, scene, frame, rescanDue_, std::move(changes.boxes));
     }
@@ -231,8 +232,9 @@ Ddgi::Ddgi(const std::shared_ptr<ddgi::DdgiImpl>& impl) : Probes({impl, &impl->f
 
 Result<Ddgi> Ddgi::create(Scene& scene, const DdgiOptions& options) {
     return guarded([&] {
+        const bool samplesEmitters = options.surfaceCache || options.raySampling == RaySampling::Guided;
         return Ddgi(std::make_shared<ddgi::DdgiImpl>(
-            options.surfaceCache ? scene::SceneView::withEmitterList(scene) : scene::SceneView(scene), options));
+            samplesEmitters ? scene::SceneView::withEmitterList(scene) : scene::SceneView(scene), options));
     });
 }
 

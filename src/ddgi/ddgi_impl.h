@@ -25,7 +25,7 @@ public:
     probes::Field field;
 
 private:
-    bool generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus, bool maySkip);
+    bool generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus, bool ownTracer);
     void recordRound(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus, uint32_t round);
     void refit(gpu::Recorder& recorder);
     FrameConstants frameConstants(const dvec3& focus) const;

@@ -92,17 +92,19 @@ gpu::SpecConstants Passes::withOwnSpecConstants(gpu::SpecConstants all) const {
     all[SPEC_SHARED_BLEND] = options_.sharedBlend ? 1 : 0;
     all[SPEC_PACKED] = options_.packRays ? 1 : 0;
     all[SPEC_READS_CACHE] = options_.surfaceCache ? 1 : 0;
+    all[SPEC_SAMPLES_LIGHTS] = samplesLights_ ? 1 : 0;
     return all;
 }
 
 void Passes::generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene, FrameConstants frame, bool rescan,
                           std::vector<DirtyBox> dirtyBoxes) {
     // The large shaders are compiled together, in parallel, and not one by one as each is first used.
-    if (std::exchange(compiledFor_, scene.specConstants) != scene.specConstants) {
+    const gpu::SpecConstants specConstants = withOwnSpecConstants(scene.specConstants);
+    if (std::exchange(compiledFor_, specConstants) != specConstants) {
         using namespace shaders;
         recorder.device().compile(
             {&relocate, &cells, &trace, &generate, &update_guiding, &prioritise, &shaders::select, &shaders::blend},
-            withOwnSpecConstants(scene.specConstants));
+            specConstants);
     }
     frame.groupSize = GROUP_SIZE;
     frame.listSizes = allFinished_ ? uvec3(0, 0, listSizes_[UPDATE_JOBS]) : listSizes_;
@@ -115,8 +117,9 @@ void Passes::generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene, 
         placeProbes(recorder, scene);
     }
     pass(recorder, shaders::generate)
+        .uses(scene)
         .reads(jobs_, states_, guides_, guideSamples_)
-        .writes(bundles_, rays_, mergedSamples_)
+        .writes(bundles_, rays_, mergedSamples_, results_)
         .runIndirect(schedule_, updateJobs);
 }
 
@@ -160,7 +163,7 @@ void Passes::traceAndShade(gpu::Recorder& recorder, const gpu::SharedSet& scene)
     // Its bindings begin as update/shade_hit.glsl has them.
     const auto shadingPass = [&](const gpu::Shader& shader) {
         gpu::Pass shading = pass(recorder, shader);
-        cache_.bindForReading(shading.uses(scene).reads(bundles_, rays_).writes(results_, normals_, unlitAlbedos_));
+        cache_.bindForReading(shading.uses(scene).reads(bundles_).writes(rays_, results_, normals_, unlitAlbedos_));
         return shading;
     };
     if (options_.surfaceCache) {

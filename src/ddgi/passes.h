@@ -45,6 +45,9 @@ public:
     /// Once all probes are known to be placed and lit, relocate, cells, pockets and close_bounces are left out.
     void setAllFinished(bool allFinished) { allFinished_ = allFinished; }
 
+    /// Whether rays may come from the light sampler, which needs Aglow's own tracer.
+    void setSamplesLights(bool samples) { samplesLights_ = samples && options_.raySampling == RaySampling::Guided; }
+
     const ProbeStorage& storage() const { return storage_; }
     const gpu::Buffer& schedule() const { return schedule_; }
 
@@ -61,7 +64,8 @@ private:
     uint32_t probeCount_;
     uvec3 listSizes_;
     bool allFinished_ = false;
-    std::optional<gpu::SpecConstants> compiledFor_; // The scene's specialisation constants.
+    bool samplesLights_ = false;
+    std::optional<gpu::SpecConstants> compiledFor_;
 
     gpu::MirroredBuffer<DirtyBox> dirtyBoxes_;
     gpu::Buffer frame_, schedule_, packing_;

@@ -27,6 +27,7 @@ const uint SPEC_SHARED_BLEND = 5;
 const uint SPEC_PACKED = 6;
 const uint SPEC_RAYS_PER_PROBE = 7;
 const uint SPEC_READS_CACHE = 8;
+const uint SPEC_SAMPLES_LIGHTS = 9;
 
 // In the order of RaySampling.
 const uint FIBONACCI = 0;
@@ -180,6 +181,8 @@ struct Packing {
 struct RayBundle {
     vec3 origin;
     uint seed;
+    uvec3 unused;
+    uint emitterRays; // Its last rays sample the emitters.
 };
 
 struct Ray {

@@ -204,6 +204,11 @@ const uint MAX_POCKETS = 1000;
 
 // 1 / this of the rays stay uniform. Those find new light, and are lost to what is known to be bright.
 const uint UNIFORM_RAY_DIVISOR = 4;
+// 1 / this of a guided probe's rays sample the sky's image, and as many the emitters. They find a small source at once,
+// and are lost where it is hidden.
+const uint LIGHT_RAY_DIVISOR = 8;
+// The emitters get none unless they could give this fraction of the probe's light.
+const float MIN_EMITTER_FRACTION = 0.25F;
 const uint RIS_CANDIDATES = 4; // More follow the guide more closely, and take more time.
 // Guiding must promise to cut the second moment by this factor. Below it, uniform rays beat a guide that is itself
 // noisy.

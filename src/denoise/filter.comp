@@ -6,13 +6,19 @@
 // more than that explains. So light is blurred as far as its noise demands, and detail returns as the history grows.
 #include "gpu/pass.glsl"
 
-#include "denoise/texels.glsl"
+#include "denoise/known_light.glsl"
 
 THREADS(16, 8);
 READS(2, uvec4 texels[]);
 WRITES(3, uvec4 filtered[]);
+READS(4, uvec2 knownLights[]);
 
 layout(constant_id = SPEC_FILTER_PASS) const uint pass = 0u;
+layout(constant_id = SPEC_KNOWN_LIGHT) const bool hasKnownLight = false;
+
+KnownLight knownLightAt(uint index) {
+    return hasKnownLight ? unpackKnownLight(knownLights[index]) : NO_KNOWN_LIGHT;
+}
 
 // From 0 to 1, and the same both ways. It has a flat top, 2^(-x^4), so that differences which noise explains cost
 // nothing.
@@ -38,6 +44,7 @@ Texel filterTexel(ivec2 coord, Texel own) {
     vec3 gradient = heightGradient(pixelWithDepth(pixelOfTexel(coord), own.depth), own.normal) * strictness /
                     (PLANE_TOLERANCE + PLANE_TOLERANCE_SLOPE * float(stride));
 
+    KnownLight known = knownLightAt(gridIndex(coord, texelCount()));
     vec4 change = vec4(0.0); // Of the light and the hit distance.
     float total = float(hasLight(own));
     float taken = 0.0;
@@ -50,7 +57,9 @@ Texel filterTexel(ivec2 coord, Texel own) {
         ivec2 otherCoord = coord + stride * step;
         // The read has no branch around it, so that all eight can be in flight at once.
         bool isInside = isInGrid(otherCoord, texelCount());
-        Texel other = unpackTexel(texels[isInside ? gridIndex(otherCoord, texelCount()) : 0u]);
+        uint otherIndex = isInside ? gridIndex(otherCoord, texelCount()) : 0u;
+        Texel other = unpackTexel(texels[otherIndex]);
+        other.light += restOffset(known, knownLightAt(otherIndex));
         ivec2 inPixels = pass == 0u ? pixelOfTexel(otherCoord) - pixelOfTexel(coord) : screen.step * stride * step;
         float height = dot(gradient, vec3(inPixels, other.depth - own.depth));
         float weight = (step.x * step.y != 0 ? 0.25 : 0.5) *

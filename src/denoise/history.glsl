@@ -51,6 +51,14 @@ struct Samples {
 
 const Samples NO_SAMPLES = Samples(vec3(0.0), 0.0, 0.0, 0.0, false);
 
+// Moves the light, and keeps its variance.
+void shift(inout History history, vec3 change) {
+    float variance = max(history.meanSquare - squaredSize(history.slow), 0.0);
+    history.slow = clamp(history.slow + change, 0.0, 1e30);
+    history.fast = clamp(history.fast + change, 0.0, 1e30);
+    history.meanSquare = variance + squaredSize(history.slow);
+}
+
 void addSamples(inout History history, Samples added) {
     history.samples += added.count;
     float weight = added.count / history.samples;

@@ -4,6 +4,7 @@
 #include "gpu/pass.glsl"
 
 #include "denoise/history.glsl"
+#include "denoise/known_light.glsl"
 #include "view/reprojection.glsl"
 
 THREADS(TILE_SIDE, TILE_SIDE);
@@ -14,6 +15,10 @@ READS(5, uvec4 lastHistories[]);
 WRITES(6, uvec4 texels[]);
 WRITES(7, uvec4 histories[]);
 WRITES(8, uint rates[]);
+READS(9, uvec2 knownLights[]);
+READS(10, uvec2 lastKnownLights[]);
+
+layout(constant_id = SPEC_KNOWN_LIGHT) const bool hasKnownLight = false;
 
 shared uint surfaceCount, movingCount;
 shared uint totalNeed; // In 256ths.
@@ -24,6 +29,7 @@ struct Query {
     vec3 normal;
     float planeTolerance;
     bool isOnMovingObject;
+    KnownLight known;
 };
 
 struct HistorySum {
@@ -52,11 +58,25 @@ float matchWeight(Query query, ivec2 lastTexel) {
                                     : 0.0;
 }
 
+// Taking a newly known part out of a history leaves all of that part's error behind. So the larger it was, the less the
+// history is worth.
+void relabel(inout History history, KnownLight known, KnownLight lastKnown) {
+    vec3 offset = restOffset(known, lastKnown);
+    if (largest(-offset) > 0.0) {
+        float left = max(1.0 - largest(-offset) / max(largest(history.slow), 1e-37), 0.0);
+        history.samples = min(history.samples, RELABELLED_SAMPLES * left * left * left * left + 0.01);
+    }
+    shift(history, offset);
+}
+
 // Each texel's light counts by its number of samples.
 void addMatchingHistory(inout HistorySum total, Query query, ivec2 lastTexel, float weight) {
     weight *= weight > 0.0 && isInGrid(lastTexel, lastTexelCount()) ? matchWeight(query, lastTexel) : 0.0;
     if (weight > 0.0) {
         History last = unpackHistory(lastHistories[gridIndex(lastTexel, lastTexelCount())]);
+        if (hasKnownLight) {
+            relabel(last, query.known, unpackKnownLight(lastKnownLights[gridIndex(lastTexel, lastTexelCount())]));
+        }
         float samples = weight * last.samples;
         total.sum.samples += samples;
         total.sum.slow += samples * last.slow;
@@ -79,7 +99,8 @@ History reprojectHistory(ivec2 texel, Pixel pixel, vec3 normal) {
     float texelWidth = float(screen.step) * pixel.footprint;
     bool isOnMovingObject = motion.ofObject > MIN_OBJECT_MOTION;
     float slack = isOnMovingObject ? (MOVING_OBJECT_SLACK + 2.0 * motion.ofObject) * pixel.footprint : 0.0;
-    Query query = Query(pixel, normal, texelWidth + slack, isOnMovingObject);
+    KnownLight known = hasKnownLight ? unpackKnownLight(knownLights[gridIndex(texel, texelCount())]) : NO_KNOWN_LIGHT;
+    Query query = Query(pixel, normal, texelWidth + slack, isOnMovingObject, known);
 
     HistorySum total = HistorySum(NO_HISTORY, 0.0);
     [[unroll]] for (int i = 0; i < 4; ++i) {

@@ -60,11 +60,31 @@ void addSample(inout Samples samples, vec3 light, float hitDistance, bool sawMov
                       samples.hitDistance + hitDistance, samples.sawMover || sawMover);
 }
 
-void submitSamples(SampleRequest request, Samples samples) {
-    uint index = gridIndex(request.texel, texelCount());
-    History history = unpackHistory(denoiseHistories[index]);
+// What the caller can tell of how a texel's light has changed since the last frame, apart from its samples.
+struct Forecast {
+    vec3 change;
+    float doubt;     // How far off that may be.
+    vec3 otherLight; // That the texel gets besides, and beside which a lag would show less.
+};
+
+const Forecast NO_FORECAST = Forecast(vec3(0.0), 0.0, vec3(0.0));
+
+uvec4 updatedHistory(uvec4 packed, uint index, Samples samples, Forecast forecast) {
+    History history = unpackHistory(packed);
+    if (forecast.doubt > 0.0) { // A history of n samples lags by n frames, and so may be off by n times the doubt.
+        shift(history, forecast.change);
+        history.samples =
+            min(history.samples, TOLERATED_LAG * largest(history.slow + forecast.otherLight) / forecast.doubt);
+        // The fast history is too old as well, if the slow one is now shorter.
+        history.fast = history.samples < FAST_SAMPLES ? history.slow : history.fast;
+    }
     addSamples(history, samples);
-    denoiseHistories[index] = packHistory(history, hash(index, screen.frame, 1u));
+    return packHistory(history, hash(index, screen.frame, 1u));
+}
+
+void submitSamples(SampleRequest request, Samples samples, Forecast forecast) {
+    uint index = gridIndex(request.texel, texelCount());
+    denoiseHistories[index] = updatedHistory(denoiseHistories[index], index, samples, forecast);
 }
 
 #endif

@@ -27,9 +27,11 @@ const float HISTORY_PER_FRAME = 0.4F;
 // Each texel's own history may be this many times longer, since detect.comp corrects its smooth part. Longer keeps
 // more detail, and more of the detail that is out of date.
 const float DETAIL_HISTORY_FACTOR = 10;
-#ifdef __cplusplus
-const float CHANGE_PER_RADIAN = 2; // Turning a distant light by a radian counts as replacing it twice.
-#endif
+// The error, relative to the light, that a change which the caller forecasts may leave. Less is noisier near a lamp
+// that moves.
+const float TOLERATED_LAG = 0.15F;
+// The most that a history keeps when a part of its light becomes known. More leaves ghosts of that part's edges.
+const float RELABELLED_SAMPLES = 64;
 
 const float FAST_SAMPLES = 3;          // In the fast history. Fewer reveal a large change sooner, and miss small ones.
 const float MOVING_OBJECT_SAMPLES = 5; // On an object that moves, and so carries its history into other light.

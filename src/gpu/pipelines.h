@@ -11,7 +11,7 @@ constexpr uint32_t setCount = 3;
 constexpr uint32_t pushConstantBytes = 128;
 
 /// Specialisation constants, by their `constant_id`.
-using SpecConstants = std::array<uint32_t, 9>;
+using SpecConstants = std::array<uint32_t, 10>;
 
 inline SpecConstants specConstant(uint32_t id, bool on) {
     SpecConstants constants{};

@@ -47,6 +47,12 @@ public:
         return *this;
     }
 
+    /// Times and labels it under another name than its shader's. `name` is a literal.
+    Pass& named(const char* name) {
+        name_ = name;
+        return *this;
+    }
+
     /// Adds to the specialisation constants that it has.
     Pass& specialise(const SpecConstants& more);
 

@@ -46,6 +46,13 @@ public:
     /// `name` is a literal such as "scene.nodes". An empty buffer gets a few bytes, so that it can be bound.
     Buffer(Device& device, const char* name, VkDeviceSize bytes, Memory kind = Memory::Gpu);
 
+    /// Makes it anew if it is missing or smaller, and then its contents are lost.
+    void growTo(Device& device, const char* name, VkDeviceSize bytes) {
+        if (!resource_ || size_ < bytes) {
+            *this = Buffer(device, name, bytes);
+        }
+    }
+
     explicit operator bool() const { return resource_ != nullptr; }
     VkBuffer handle() const { return *resource_->buffer; }
     VkDeviceSize size() const { return size_; }

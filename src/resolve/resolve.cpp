@@ -18,7 +18,8 @@ public:
     void record(VkCommandBuffer commands, const probes::Field& field, probes::UsageFeedback* feedback,
                 const ResolveFrame& frame) {
         require(field.scene().isSameScene(scene_), "these probes belong to another Scene");
-        const Target target(scene_, field, frame, options_.gather ? gatherStep(frame.size, options_.gatherRays) : 2);
+        const Target target(scene_, field, frame,
+                            options_.gather ? denoise::Denoiser::stepFor(frame.size, options_.gatherRays) : 2);
         require(options_.lookup == Lookup::Fast || field.isBaked(), "the exact lookup needs baked probes");
         gpu::Recorder recorder(scene_.device(), commands, "resolve.upload");
         if (feedback != nullptr) {
@@ -46,9 +47,7 @@ private:
                 .run(target.size().x, target.size().y);
             return;
         }
-        if (samples_.size() < target.sampleBytes()) {
-            samples_ = gpu::Buffer(scene_.device(), "resolve.texels", target.sampleBytes());
-        }
+        samples_.growTo(scene_.device(), "resolve.texels", target.sampleBytes());
         target.pass(recorder, shaders::half_resolution)
             .specialise(exact)
             .writes(samples_)

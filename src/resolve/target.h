@@ -16,8 +16,7 @@ public:
           output_(view::Screen::target(frame.output, "output")), adds_(frame.albedo.view != VK_NULL_HANDLE),
           albedo_(gpu::bindingOf(adds_ ? frame.albedo : frame.depth, "albedo")) {
         screen.constants.frame = static_cast<uint32_t>(scene.device().frameNumber());
-        screen.constants.step = static_cast<int>(step);
-        screen.constants.reducedSize = (size() + step - 1U) / step;
+        screen.reduceBy(step);
     }
 
     /// Its bindings begin as resolve/pixels.glsl has them.

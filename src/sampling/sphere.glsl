@@ -2,6 +2,7 @@
 #ifndef AGLOW_SAMPLING_SPHERE_GLSL
 #define AGLOW_SAMPLING_SPHERE_GLSL
 
+#include "aglow/shaders/detail/concentric.glsl"
 #include "aglow/shaders/detail/octahedral.glsl"
 #include "sampling/random.glsl"
 
@@ -35,10 +36,23 @@ vec3 cosineDirection(vec3 normal, vec2 u) {
     return basisAround(normal) * aroundZ(sqrt(u.x), sqrt(1.0 - u.x), u.y);
 }
 
-// Uniform in a cone: pdf = 1 / (2 pi versine). `versine` is 1 - cos of its half angle, which stays precise for a sun.
-vec3 coneDirection(vec3 axis, float versine, vec2 u) {
-    float drop = u.x * versine;
-    return basisAround(axis) * aroundZ(sqrt(drop * (2.0 - drop)), 1.0 - drop, u.y);
+// From the square between -1 and 1 to the unit disc, with areas kept.
+vec2 concentricDiscPoint(vec2 inSquare) {
+    return aglowConcentric(0.5 + 0.5 * inSquare);
+}
+
+// Its inverse.
+vec2 concentricSquarePoint(vec2 onDisc) {
+    vec2 size = abs(onDisc);
+    float along = atan(min(size.x, size.y), max(max(size.x, size.y), 1e-20)) * (4.0 / PI);
+    return sign(onDisc) * length(onDisc) * (size.x > size.y ? vec2(1.0, along) : vec2(along, 1.0));
+}
+
+// A uniform point of the unit disc gives a uniform direction in a cone: pdf = 1 / (2 pi versine). `versine` is 1 - cos
+// of its half angle, which stays precise for a sun.
+vec3 coneDirection(vec3 axis, float versine, vec2 onDisc) {
+    float drop = dot(onDisc, onDisc) * versine;
+    return basisAround(axis) * vec3(onDisc * sqrt(versine * (2.0 - drop)), 1.0 - drop);
 }
 
 // Point `i` of the spherical Fibonacci set of `count` points.

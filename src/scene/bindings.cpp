@@ -8,22 +8,24 @@ SceneBindings::SceneBindings(gpu::Device& device, const std::vector<gpu::Binding
     : constantBuffer_(device, "scene.constants", sizeof(SceneConstants)), bindings_{constantBuffer_},
       needsNextEventEstimation_(!specialise) {
     bindings_.insert(bindings_.end(), resources.begin(), resources.end());
-    for (const uint32_t id : {SPEC_HAS_INSTANCES, SPEC_HAS_MASKS, SPEC_HAS_LOCAL_LIGHTS}) {
-        specConstants_.at(id) = specialise ? 0 : 1;
+    if (!specialise) {
+        specConstants_[SPEC_HAS_INSTANCES] = specConstants_[SPEC_HAS_MASKS] = 1;
+        specConstants_[SPEC_LOCAL_LIGHTS] = PUNCTUAL_AND_AREA_LIGHTS;
     }
 }
 
-void SceneBindings::endUpdate(gpu::Recorder& recorder, const SceneConstants& constants, bool hasInstances,
-                              bool hasAlphaMasks) {
+void SceneBindings::endUpdate(gpu::Recorder& recorder, const SceneConstants& constants, const Contents& contents) {
     if (!std::ranges::equal(std::as_bytes(std::span(&constants, 1)), std::as_bytes(std::span(&uploaded_, 1)))) {
         recorder.uploadValue(constantBuffer_, constants);
         uploaded_ = constants;
     }
     // These only ever switch on, so that a scene compiles each pass a bounded number of times.
-    specConstants_[SPEC_HAS_INSTANCES] |= hasInstances ? 1 : 0;
-    specConstants_[SPEC_HAS_MASKS] |= hasAlphaMasks ? 1 : 0;
-    specConstants_[SPEC_HAS_LOCAL_LIGHTS] |= constants.localLightCount != 0 ? 1 : 0;
-    needsNextEventEstimation_ |= constants.emitterCount != 0 || constants.skyColumns != 0;
+    specConstants_[SPEC_HAS_INSTANCES] |= contents.instances ? 1 : 0;
+    specConstants_[SPEC_HAS_MASKS] |= contents.alphaMasks ? 1 : 0;
+    const uint32_t punctual = constants.localLightCount != 0 ? PUNCTUAL_LIGHTS : 0;
+    specConstants_[SPEC_LOCAL_LIGHTS] =
+        std::max(specConstants_[SPEC_LOCAL_LIGHTS], contents.areaLights ? PUNCTUAL_AND_AREA_LIGHTS : punctual);
+    needsNextEventEstimation_ |= constants.emitterRoot != NO_LIGHT_INDEX || constants.skyColumns != 0;
     isComplete_ = true;
 }
 

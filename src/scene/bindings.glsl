@@ -6,7 +6,9 @@
 
 layout(constant_id = SPEC_HAS_INSTANCES) const bool sceneHasInstances = true;
 layout(constant_id = SPEC_HAS_MASKS) const bool sceneHasMasks = true;
-layout(constant_id = SPEC_HAS_LOCAL_LIGHTS) const bool sceneHasLocalLights = true;
+layout(constant_id = SPEC_LOCAL_LIGHTS) const uint sceneLocalLightKinds = PUNCTUAL_AND_AREA_LIGHTS;
+const bool sceneHasLocalLights = sceneLocalLightKinds >= PUNCTUAL_LIGHTS;
+const bool sceneHasAreaLights = sceneLocalLightKinds >= PUNCTUAL_AND_AREA_LIGHTS;
 
 // clang-format off
 #define SCENE_BUFFER(n, member) layout(set = SCENE_SET, binding = n, std430) readonly buffer SceneBuffer##n { member; }

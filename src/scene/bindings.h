@@ -8,6 +8,11 @@ namespace aglow::scene {
 /// The scene's descriptor set, as scene/bindings.glsl declares it, and the specialisation constants that go with it.
 class SceneBindings {
 public:
+    /// What the scene has, apart from what its constants say.
+    struct Contents {
+        bool instances = false, alphaMasks = false, areaLights = false;
+    };
+
     /// `resources` are the bindings that follow the SceneConstants. Without `specialise`, shaders hold the code for
     /// everything that a scene can have.
     SceneBindings(gpu::Device& device, const std::vector<gpu::Binding>& resources, bool specialise);
@@ -17,7 +22,7 @@ public:
 
     /// Between these two the GPU's copy of the scene is incomplete, and `set` refuses to bind it.
     void beginUpdate() { isComplete_ = false; }
-    void endUpdate(gpu::Recorder& recorder, const SceneConstants& constants, bool hasInstances, bool hasAlphaMasks);
+    void endUpdate(gpu::Recorder& recorder, const SceneConstants& constants, const Contents& contents);
 
     gpu::SharedSet set() const;
     bool needsNextEventEstimation() const { return needsNextEventEstimation_; }

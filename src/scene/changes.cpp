@@ -1,6 +1,7 @@
 #include "scene/changes.h"
 
 #include "base/overloaded.h"
+#include "scene/lights/local_light.h"
 
 #include <numbers>
 
@@ -19,16 +20,30 @@ bool bouncesLight(const LightChanged& light) {
     return largest(glm::max(bouncedIntensity(light.before), bouncedIntensity(light.after))) > 0;
 }
 
-bool changesCone(const Light& before, const Light& after) {
-    return after.kind == LightKind::Spot &&
-           (unitVector(before.direction) != unitVector(after.direction) ||
-            before.innerConeRadians != after.innerConeRadians || before.outerConeRadians != after.outerConeRadians);
+// Whether its light goes elsewhere, apart from its having moved.
+bool changesBeam(const Light& before, const Light& after) {
+    const bool changesCone =
+        after.kind == LightKind::Spot &&
+        (unitVector(before.direction) != unitVector(after.direction) ||
+         before.innerConeRadians != after.innerConeRadians || before.outerConeRadians != after.outerConeRadians);
+    const bool turnsArea = isAreaLight(after) && unitVector(before.direction) != unitVector(after.direction);
+    return changesCone || turnsArea || changesShadows(before, after);
 }
 
 // The chord stands for the angle. A light that is dark afterwards has no direction to compare.
 DistantLightDelta deltaOf(const vec3& before, const Vec3& beforeAxis, const vec3& after, const Vec3& afterAxis) {
     return {relativeChange(before, after),
             largest(after) > 0 ? glm::distance(unitVector(beforeAxis), unitVector(afterAxis)) : 0};
+}
+
+DistantLightDelta deltaOf(const LightChanged& light) {
+    const auto& [before, after] = light;
+    if (after.kind != LightKind::Directional) {
+        return {};
+    }
+    const bool isReplaced = before.castsShadow != after.castsShadow;
+    return deltaOf(isReplaced ? vec3(0) : bouncedIntensity(before), before.direction, bouncedIntensity(after),
+                   after.direction);
 }
 
 DistantLightDelta deltaOf(const SunChanged& sun) {
@@ -50,6 +65,10 @@ DistantLightDelta deltaOf(const SkyChanged& sky) {
 float relativeChange(const vec3& before, const vec3& after) {
     const float stronger = largest(glm::max(before, after));
     return stronger > 0 ? largest(glm::abs(after - before)) / stronger : 0;
+}
+
+bool changesShadows(const Light& before, const Light& after) {
+    return before.castsShadow != after.castsShadow || before.fixtureRadius != after.fixtureRadius;
 }
 
 vec3 bouncedIntensity(const Light& light) {
@@ -100,7 +119,7 @@ bool switchesLight(const Change& change) {
                                      return light.after.kind != LightKind::Directional && bouncesLight(light) &&
                                             (bouncedIntensity(light.before) != bouncedIntensity(light.after) ||
                                              light.before.range != light.after.range ||
-                                             changesCone(light.before, light.after));
+                                             changesBeam(light.before, light.after));
                                  },
                                  [](const auto&) { return false; }},
                       change);
@@ -113,12 +132,7 @@ bool affectsIndirectLight(const Change& change) {
 
 DistantLightDelta distantLightDelta(const Change& change) {
     return std::visit(Overloaded{[](const ChangesLost&) { return DistantLightDelta{1}; },
-                                 [](const LightChanged& light) {
-                                     return light.after.kind != LightKind::Directional
-                                                ? DistantLightDelta()
-                                                : deltaOf(bouncedIntensity(light.before), light.before.direction,
-                                                          bouncedIntensity(light.after), light.after.direction);
-                                 },
+                                 [](const LightChanged& light) { return deltaOf(light); },
                                  [](const SunChanged& sun) { return deltaOf(sun); },
                                  [](const SkyChanged& sky) { return deltaOf(sky); },
                                  [](const SkyImageChanged& image) { return DistantLightDelta{image.fraction}; },

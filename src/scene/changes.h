@@ -80,6 +80,9 @@ using Change = std::variant<ChangesLost, InstanceAdded, InstanceRemoved, Instanc
 /// |after - before| over the stronger of the two, in the strongest channel: 0 to 1.
 float relativeChange(const vec3& before, const vec3& after);
 
+/// Whether it now shines through other things than it did.
+bool changesShadows(const Light& before, const Light& after);
+
 /// The intensity that takes part in indirect light. It is capped, so that sums of it stay finite.
 vec3 bouncedIntensity(const Light& light);
 

@@ -79,7 +79,7 @@ void InstanceEditor::reclassify(uint32_t index) {
     classify(instance);
     if (instance.isProp != before.isProp) {
         listeners_.accel.flagsChanged(index);
-        report(InstanceMoved{before, snapshotOf(instance)}, instance.bounds, false);
+        report(InstanceMoved{before, snapshotOf(instance)}, instance.bounds);
     }
 }
 
@@ -91,10 +91,7 @@ void InstanceEditor::followExtent() {
     }
 }
 
-void InstanceEditor::report(const Change& change, const WorldBox& bounds, bool changesEmitters) {
-    if (changesEmitters) {
-        listeners_.emitters.invalidate();
-    }
+void InstanceEditor::report(const Change& change, const WorldBox& bounds) {
     listeners_.extent.observe(change);
     if (!bounds.empty()) { // An instance without triangles changes no light.
         listeners_.changes.add(change);
@@ -111,8 +108,8 @@ void InstanceEditor::attach(uint32_t index) {
     hasHadAlphaMasks_ |= (instance.flags & ALPHA_MASKED) != 0;
     staticVersion_ += instance.isBakeable() ? 1 : 0;
     listeners_.accel.added(index);
-    const InstanceSnapshot snapshot = snapshotOf(instance);
-    report(InstanceAdded{snapshot}, instance.bounds, snapshot.emission > 0);
+    listeners_.emitters.changed(index);
+    report(InstanceAdded{snapshotOf(instance)}, instance.bounds);
 }
 
 void InstanceEditor::detach(uint32_t index) {
@@ -121,8 +118,8 @@ void InstanceEditor::detach(uint32_t index) {
     --materials_[instance.description.material].users;
     staticVersion_ += instance.isBakeable() ? 1 : 0;
     listeners_.accel.removed(index);
-    const InstanceSnapshot snapshot = snapshotOf(instance);
-    report(InstanceRemoved{snapshot}, instance.bounds, snapshot.emission > 0);
+    listeners_.emitters.changed(index);
+    report(InstanceRemoved{snapshotOf(instance)}, instance.bounds);
 }
 
 InstanceHandle InstanceEditor::add(const Instance& instance) {
@@ -175,7 +172,8 @@ void InstanceEditor::setTransform(InstanceHandle handle, const Transform& worldF
     instance.bounds = bounds;
     classify(instance);
     listeners_.accel.moved(handle.index);
-    report(InstanceMoved{before, snapshotOf(instance), displacement}, bounds, before.emission > 0);
+    listeners_.emitters.movedOrDimmed(handle.index);
+    report(InstanceMoved{before, snapshotOf(instance), displacement}, bounds);
 }
 
 void InstanceEditor::remove(InstanceHandle handle) {
@@ -211,7 +209,12 @@ void InstanceEditor::materialChanged(MaterialHandle handle, const Material& befo
                                               .emissionBefore = toGlm(before.emission),
                                               .emissionAfter = toGlm(after.emission),
                                               .onlyColours = onlyColours};
-        report(change, instance.bounds, switchesLight(change));
+        report(change, instance.bounds);
+        if (!onlyColours) {
+            listeners_.emitters.changed(index);
+        } else if (before.emission != after.emission) {
+            listeners_.emitters.movedOrDimmed(index);
+        }
         if (const uint32_t flags = flagsOf(instance.description, after); flags != instance.flags) {
             staticVersion_ += ((flags ^ instance.flags) & INDIRECT_RAY) != 0 ? 1 : 0;
             hasHadAlphaMasks_ |= (flags & ALPHA_MASKED) != 0;
@@ -238,8 +241,8 @@ void InstanceEditor::meshesChanged() {
             listeners_.accel.removed(index);
             listeners_.accel.added(index);
         }
-        report(MeshChanged{before, snapshotOf(instance), mesh.deformation.has_value()}, instance.bounds,
-               before.emission > 0);
+        listeners_.emitters.changed(index);
+        report(MeshChanged{before, snapshotOf(instance), mesh.deformation.has_value()}, instance.bounds);
     });
 }
 

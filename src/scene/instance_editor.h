@@ -47,7 +47,7 @@ private:
     InstanceSnapshot snapshotOf(const InstanceData& instance) const;
     void classify(InstanceData& instance);
     void reclassify(uint32_t index);
-    void report(const Change& change, const WorldBox& bounds, bool changesEmitters);
+    void report(const Change& change, const WorldBox& bounds);
 
     Instances& instances_;
     Meshes& meshes_;

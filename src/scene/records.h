@@ -13,7 +13,9 @@ using bvh::Triangle;
 // Specialisation constants, which spare a simple scene the code for what it lacks.
 const uint SPEC_HAS_INSTANCES = 0;
 const uint SPEC_HAS_MASKS = 1;
-const uint SPEC_HAS_LOCAL_LIGHTS = 2;
+const uint SPEC_LOCAL_LIGHTS = 2; // 0 for none, or one of these:
+const uint PUNCTUAL_LIGHTS = 1;
+const uint PUNCTUAL_AND_AREA_LIGHTS = 2;
 
 // Kinds of ray. On a triangle or an instance they are flags that hide it from that kind.
 const uint CAMERA_RAY = 1;
@@ -23,12 +25,13 @@ const uint ANY_RAY = 7;
 const uint ALPHA_MASKED = 8;
 const uint MOVED = 16;      // The instance has moved since the last frame.
 const uint STATIC_RAY = 32; // Added to a kind, it passes through dynamic instances.
-const uint DEFORMS = 64;    // The instance's mesh deforms, so it is not in the list of emitters.
+const uint DEFORMS = 64;    // The instance's mesh deforms.
 const uint MIRRORS = 128;   // The instance's transform reverses the winding.
 // Added to INDIRECT_RAY, it passes through props: the dynamic instances that are no walls (MoverKind).
 const uint WALL_RAY = 1024;
 
 const uint NO_INSTANCE = 0xFFFFFFFFU;
+const uint NO_LIGHT_INDEX = 0xFFFFFFFFU; // In place of the index of a light, an emitter or a node of a light BVH.
 
 const uint WRAP_REPEAT = 0;
 const uint WRAP_CLAMP = 1;
@@ -53,6 +56,8 @@ struct InstanceRecord {
     uint material;
     uint flags;
     uint emissiveUvStep; // From a vertex to the one that holds its emissive texture's coordinates.
+    uvec3 unused;
+    uint firstEmitter; // NO_LIGHT_INDEX unless its triangles are listed as emitters.
 };
 
 struct TextureRecord {
@@ -79,40 +84,66 @@ struct DistantLight {
     float versine; // 1 - cos of its angular radius.
     vec3 irradiance;
     float bounce;
+    uvec3 unused;
+    uint castsShadow;
 };
 
-// A point or spot light.
+// The shapes of local lights. A spot light is a point with a cone.
+const uint POINT_SHAPE = 0;
+const uint RECTANGLE_SHAPE = 1;
+const uint DISC_SHAPE = 2;
+const uint TUBE_SHAPE = 3;
+
+const float CASTS_NO_SHADOW = 1e30F; // As a fixture's radius.
+
+// A light that has a position. Its index is that of its handle, so it never changes. A free index holds a black light.
 struct LocalLight {
     vec3 position;
     float inverseRange;
     vec3 intensity;
     float bounce;
-    vec3 coneAxis; // Scaled so that the cone's factor is dot(coneAxis, direction) + coneOffset.
+    // A point's is scaled so that its cone's factor is dot(axis, direction) + coneOffset. For an area light it is the
+    // unit normal, or a tube's axis.
+    vec3 axis;
     float coneOffset;
-    vec3 unused;
-    float radius;
+    vec3 widthAxis; // Of unit length, and perpendicular to `axis`.
+    uint shape;
+    float radius; // For a rectangle, half of its width.
+    float halfLength;
+    float fixtureRadius;
+    uint revision; // Differs from one frame to the next if anything above does.
 };
 
-// A node of the light BVH: a sphere around some local lights.
+// A node of a light BVH bounds the positions of some lights by a sphere, and their normals by a cone. Siblings lie side
+// by side, from an even index on. A tree is named by its topmost pair.
 struct LightBvhNode {
     vec3 centre;
     float radius;
-    float luminance;        // The sum of their intensities.
-    float bouncedLuminance; // The same, with each multiplied by its `bounce`.
+    float intensity;        // The sum of their luminous intensities.
+    float bouncedIntensity; // The same, with each multiplied by its `bounce`.
     float range;            // From the centre.
-    uint index;             // Of the first child, which the second follows. With LIGHT_BVH_LEAF, of the leaf's light.
+    uint index;             // Of the first child. With LIGHT_BVH_LEAF, of the leaf's light or emitter.
+    // Four signed 16-bit fractions: the cone's axis, and the cosine of the angle from a normal within which light
+    // leaves.
+    uvec2 axisAndCosEmission;
+    float cosCone; // Of the cone's half angle.
+    uint parent;   // NO_LIGHT_INDEX at the top.
 };
 
 const uint LIGHT_BVH_LEAF = 0x80000000U;
 
+// An emissive triangle. Those of one instance lie in the order of its mesh.
 struct Emitter {
     vec3 a;
     uint firstIndex;
     vec3 b;
     uint instance;
     vec3 c;
-    float cdf;
+    uint leaf; // Its node in the light BVH.
 };
+
+// Up to so many local lights that shine are listed, so that each can get shadow rays of its own.
+const uint FEW_LIGHTS = 8;
 
 struct SceneConstants {
     vec3 skyRadiance;
@@ -120,13 +151,15 @@ struct SceneConstants {
     uint staticRoot; // bvh::NO_CHILD if there is no such BLAS.
     uint tlasRoot;
     uint distantLightCount; // The first is the sun, even if it is dark.
-    uint localLightCount;
-    uint emitterCount;
-    float emitterPower; // The sum of area times luminance.
-    uint skyColumns;    // Of the cells that the sky is sampled by; 0 if it is uniform.
+    uint localLightCount;   // Of those that shine.
+    uint localLightRoot;    // In the light BVH. NO_LIGHT_INDEX if there is no such light.
+    uint emitterRoot;
+    uint skyColumns; // Of the cells that the sky is sampled by; 0 if it is uniform.
     uint skyRows;
     float atlasTexels;
     uint staticOpaqueCount; // With ray queries: the triangles of the static BLAS's first geometry.
+    uvec2 unused;
+    uvec4 fewLights[FEW_LIGHTS / 4]; // The indices of the local lights that shine, if they are few.
 };
 
 const uint STATIC_BLAS_INDEX = 0xFFFFFF; // With ray queries, in place of an instance's.
@@ -154,9 +187,12 @@ struct TileConstants {
     uint first; // Of this level's texels.
 };
 
+// A cell of the sky that is no brighter than the mean is sampled as if it had this fraction of its luminance.
+const float MIN_SKY_WEIGHT = 0.01F;
+
 // What is kept of an application's cube map.
-const uint CUBE_COLUMNS = 64; // Of cells. There are half as many rows.
-const uint CUBE_CELL_TEXELS = 4;
+const uint CUBE_COLUMNS = 128; // Of cells. There are half as many rows.
+const uint CUBE_CELL_TEXELS = 2;
 
 AGLOW_SHARED_END
 

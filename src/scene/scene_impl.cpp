@@ -3,9 +3,10 @@
 namespace aglow::scene {
 
 SceneImpl::SceneImpl(std::shared_ptr<gpu::Device> sharedDevice, const SceneOptions& options)
-    : device(std::move(sharedDevice)), materials(*device, options), lights(*device, changes), sky(*device, changes),
-      meshes(*device), accel(*device, meshes, instances), hardwareAccel(*device),
-      emitters(*device, meshes, materials, instances), extent(meshes, instances),
+    : device(std::move(sharedDevice)), materials(*device, options), lightBvhNodes(*device, "scene.lights"),
+      lights(*device, lightBvhNodes, changes), sky(*device, changes), meshes(*device),
+      accel(*device, meshes, instances), hardwareAccel(*device),
+      emitters(*device, lightBvhNodes, meshes, materials, instances, accel), extent(meshes, instances),
       bindings(*device, boundResources(), options.specialise),
       instanceEditor(instances, meshes, materials, {accel, emitters, extent, changes}),
       meshEditor(*device, meshes, accel, instanceEditor, options.uploadBytes) {}
@@ -20,7 +21,7 @@ std::vector<gpu::Binding> SceneImpl::boundResources() const {
                                         materials.records.buffer(),
                                         lights.distant.buffer(),
                                         lights.local.buffer(),
-                                        lights.bvh.buffer(),
+                                        lightBvhNodes.buffer(),
                                         emitters.triangles.buffer(),
                                         sky.cdf.buffer(),
                                         materials.atlas.image(),
@@ -35,12 +36,10 @@ std::vector<gpu::Binding> SceneImpl::boundResources() const {
 SceneConstants SceneImpl::constants() const {
     SceneConstants values{.staticRoot = accel.staticBlas().root(),
                           .tlasRoot = accel.tlasRoot(),
-                          .distantLightCount = static_cast<uint32_t>(lights.distant.items().size()),
-                          .localLightCount = static_cast<uint32_t>(lights.local.items().size()),
-                          .emitterCount = static_cast<uint32_t>(emitters.triangles.items().size()),
-                          .emitterPower = emitters.power(),
+                          .emitterRoot = emitters.root(),
                           .atlasTexels = static_cast<float>(materials.atlas.layerSize()),
                           .staticOpaqueCount = accel.staticBlas().opaqueCount};
+    lights.describe(values);
     sky.describe(values);
     return values;
 }
@@ -66,24 +65,25 @@ void SceneImpl::record(VkCommandBuffer commands) {
     if (std::exchange(origin_, nextOrigin_) != nextOrigin_) {
         accel.originMoved();
         lights.originMoved();
-        emitters.invalidate();
+        emitters.invalidateAll();
     }
     meshEditor.update();
     extent.endFrame();
     instanceEditor.followExtent();
-    emitters.update(origin_); // Before the BVH builds, so that a scene with too many is refused quickly.
+    emitters.update(origin_); // Before the instances' records, which point into its list.
     accel.update(origin_);
     lights.update(origin_);
 
     // Send them to the GPU, and run the passes that work on them there.
     const auto upload = [&](auto&... parts) { (parts.upload(recorder), ...); };
     upload(accel.nodes, accel.triangles, accel.instanceRecords, meshes.indices, meshes.vertices, materials.records,
-           materials.atlas, lights.distant, lights.local, lights.bvh, emitters.triangles, sky);
+           materials.atlas, lights.distant, lights.local, lightBvhNodes, emitters.triangles, sky);
     meshEditor.recordPoses(recorder);
     if (device->vk.rayQuery) {
         hardwareAccel.record(recorder, accel, meshes, instances);
     }
-    bindings.endUpdate(recorder, constants(), accel.hasInstances(), instanceEditor.hasHadAlphaMasks());
+    bindings.endUpdate(recorder, constants(),
+                       {accel.hasInstances(), instanceEditor.hasHadAlphaMasks(), lights.hasHadAreaLights()});
 
     // Nothing can fail from here on.
     instanceEditor.firstFrameRecorded();

@@ -29,6 +29,7 @@ public:
 
     // What the application gave.
     Materials materials;
+    LightBvhNodes lightBvhNodes; ///< Of the lights, and of the emitters below.
     Lights lights;
     SkyLight sky;
     Meshes meshes;

@@ -53,6 +53,14 @@ bool SceneView::hasLights() const {
     return scene_->lights.any();
 }
 
+uint32_t SceneView::shiningLocalLights() const {
+    return scene_->lights.shiningLocalLights();
+}
+
+const gpu::Buffer& SceneView::localLights() const {
+    return scene_->lights.local.buffer();
+}
+
 uint64_t SceneView::skyVersion() const {
     return scene_->sky.version();
 }

@@ -2,8 +2,8 @@
 #ifndef AGLOW_SHADOWS_SURFACE_GLSL
 #define AGLOW_SHADOWS_SURFACE_GLSL
 
-#include "scene/lights/lights.glsl"
-#include "shadows/taps.glsl"
+#include "scene/lights/light_sampler.glsl"
+#include "view/screen.glsl"
 
 Surface surfaceOf(Pixel pixel) {
     vec3 face = faceNormalOf(pixel);

@@ -1,4 +1,4 @@
-// What the passes over the screen share.
+// Where a pixel's taps go: the chosen sampler, for any pass over the screen.
 #ifndef AGLOW_SHADOWS_TAPS_GLSL
 #define AGLOW_SHADOWS_TAPS_GLSL
 
@@ -7,7 +7,6 @@
 
 THREADS(8, 8);
 READS(2, uint samplerTable[]);
-WRITES_IMAGE(3, target);
 
 #define AGLOW_SAMPLER_TABLE(index) samplerTable[index]
 #include "aglow/shaders/shadow_sampler.glsl"
@@ -26,8 +25,12 @@ vec2 discSample(uint stream, uint tap, uint count) {
     return aglowDiscSample(samplerKind, pixelInStream(stream), screen.frame, tap, count);
 }
 
+// The Poisson points are the same in every pixel, so they are shifted at random.
 vec2 squareSample(uint stream, uint tap, uint count) {
-    return aglowSquareSample(samplerKind, pixelInStream(stream), screen.frame, tap, count);
+    vec2 point = aglowSquareSample(samplerKind, pixelInStream(stream), screen.frame, tap, count);
+    return samplerKind == AGLOW_POISSON
+               ? fract(point + aglowSquareSample(AGLOW_WHITE, pixelInStream(stream), screen.frame, 0u, 1u))
+               : point;
 }
 
 #endif

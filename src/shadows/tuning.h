@@ -8,7 +8,33 @@
 
 AGLOW_SHARED_BEGIN(shadows)
 
-// ---- The filter: filter.comp
+// ---- Many lamps: lamps/
+
+#ifdef __cplusplus
+const uint MAX_LAMP_TEXELS = 600000; // More are sharper where a lamp is no key lamp, and take more rays.
+const uint TAPS_PER_RAY = 2;         // A texel that stands for several pixels traces a ray for so many `taps`.
+#endif
+
+const uint TILE_LAMPS = 32;    // A longer list has less noise, and each texel weighs all of it.
+const uint BVH_CANDIDATES = 2; // For the lamps that are not listed. Each takes a descent of the light BVH.
+const float PICKS_KEPT = 0.8F; // From frame to frame. More knows visibility better, and follows a change later.
+const float PRIOR_PICKS = 1;   // More tries a hidden lamp again sooner, and wastes more rays on it.
+// Lamps are picked as if they were at least this visible. Lower spares rays, and sparkles where a hidden lamp appears.
+const float MIN_VISIBILITY = 0.02F;
+// The part of a visible lamp's change that is in doubt. It covers the noise that the history holds of that lamp.
+const float MIN_CHANGE_DOUBT = 0.1F;
+
+// A key lamp costs a ray in each texel of its tile, and more along its shadows' edges. It must have had this fraction
+// of the picks, counted as no fewer than so many. One that is a key already counts more, so that keys seldom change.
+const uint MAX_KEY_LAMPS = 3;
+const float MIN_KEY_FRACTION = 0.2F;
+const float MIN_KEY_PICKS = 32;
+const float KEY_HYSTERESIS = 1.6F;
+// A lamp whose radius is more than this fraction of its distance is left to the denoiser, which has less noise in a
+// wide penumbra.
+const float MAX_KEY_ANGLE = 0.05F;
+
+// ---- The filtered shadow map: sun/filter.comp
 
 const uint SEARCH_TAPS = 7; // More miss fewer thin blockers, and each costs a texture read.
 // The least radius of the filter. Smaller is sharper, and shows the texels' steps.
@@ -30,7 +56,7 @@ const float MIN_CONE_HEIGHT_UNSEARCHED = 0.5; // When the search has found no bl
 // Noise blends each cascade into the next over this fraction of its range. Wider hides the seam, and is blurrier.
 const float CASCADE_BLEND = 0.2F;
 
-// ---- The traced cascades: cascades.cpp and shadows_impl.cpp
+// ---- The traced cascades: sun/cascades.cpp and sun/sun_shadows.cpp
 
 #ifdef __cplusplus
 // The limits of a fitted map's size. Larger is sharper, and a turn of the sun traces all of it again.

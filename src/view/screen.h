@@ -21,6 +21,12 @@ public:
         constants.hasNormals = frame.normal.view != VK_NULL_HANDLE ? 1 : 0;
     }
 
+    /// For passes that have a thread for each square of `step` pixels.
+    void reduceBy(uint32_t step) {
+        constants.step = static_cast<int>(step);
+        constants.reducedSize = (uvec2(constants.size) + step - 1U) / step;
+    }
+
     /// Begins a pass whose first two bindings and constants are the screen's.
     gpu::Pass pass(gpu::Recorder& recorder, const gpu::Shader& shader) const;
 

@@ -1,7 +1,7 @@
 // Shadows of the sun and of lamps, against the closed form of a penumbra.
 #include "support/images.h"
 
-#include "shadows/tile_window.h"
+#include "shadows/sun/tile_window.h"
 
 #include <random>
 #include <set>

@@ -10,6 +10,7 @@
 #ifndef AGLOW_SHADOW_SAMPLER_GLSL
 #define AGLOW_SHADOW_SAMPLER_GLSL
 
+#include "detail/concentric.glsl"
 #include "detail/hash.glsl"
 #include "detail/sampler_layout.glsl"
 
@@ -21,15 +22,6 @@ uvec2 aglowTablePoint(uint index) {
 
 uvec2 aglowKeyPair(uint word) {
     return uvec2(word, word << AGLOW_KEY_BITS) & ~(0xFFFFFFFFu >> AGLOW_KEY_BITS);
-}
-
-// Shirley and Chiu 1997. It keeps areas and neighbours.
-vec2 aglowConcentric(vec2 inSquare) {
-    vec2 p = 2.0 * inSquare - 1.0;
-    bool wide = abs(p.x) > abs(p.y);
-    float radius = wide ? p.x : p.y;
-    float angle = radius != 0.0 ? 0.78539816 * (wide ? p.y : p.x) / radius : 0.0;
-    return radius * (wide ? vec2(cos(angle), sin(angle)) : vec2(sin(angle), cos(angle)));
 }
 
 /// Tap `tap` of `taps` (1 to 16), in the unit square. Count `frame` up by one if you average frames, or else keep it 0.

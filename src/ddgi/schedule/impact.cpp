@@ -1,5 +1,7 @@
 #include "ddgi/schedule/impact.h"
 
+#include "scene/lights/local_light.h"
+
 namespace aglow::ddgi {
 namespace {
 
@@ -19,6 +21,15 @@ struct Impact {
 // An instance that appears or vanishes changes all of its area, and all of the light that it emits.
 Impact wholeInstance(const scene::InstanceSnapshot& instance) {
     return {instance.bounds, true, instance.area, instance.area * instance.emission};
+}
+
+// About the furthest that any point of a local light has moved.
+float displacementOf(const Light& before, const Light& after) {
+    const bool isRectangle = after.kind == LightKind::Rectangle;
+    const float spin = isRectangle ? glm::distance(unitVector(before.widthAxis), unitVector(after.widthAxis)) : 0;
+    const vec3 growth(after.radius - before.radius, after.width - before.width, after.length - before.length);
+    return static_cast<float>(glm::distance(toGlm(before.position), toGlm(after.position))) + glm::length(growth) +
+           spin * scene::boundingRadiusOf(after);
 }
 
 float rangeOf(const Light& light) {
@@ -78,6 +89,9 @@ public:
         Impact impact{.range = std::max(rangeOf(before), rangeOf(after))};
         impact.box.grow(toGlm(before.position));
         impact.box.grow(toGlm(after.position));
+        if (scene::isAreaLight(after)) {
+            impact.box = impact.box.padded(std::max(scene::boundingRadiusOf(before), scene::boundingRadiusOf(after)));
+        }
 
         const vec3 intensityBefore = scene::bouncedIntensity(before);
         const vec3 intensityAfter = scene::bouncedIntensity(after);
@@ -89,15 +103,17 @@ public:
                                std::abs(after.innerConeRadians - before.innerConeRadians) +
                                std::abs(after.outerConeRadians - before.outerConeRadians);
             fraction += turn / std::max(after.outerConeRadians, 0.01F);
+        } else if (scene::isAreaLight(after)) {
+            fraction += glm::distance(unitVector(before.direction), unitVector(after.direction));
         }
+        fraction += scene::changesShadows(before, after) ? 1 : 0;
         if (fraction > 0) {
             impact.intensity = stronger * std::min(fraction, 1.0F);
             add(impact);
         }
-        if (before.position != after.position || before.radius != after.radius) {
+        if (const float displacement = displacementOf(before, after); displacement > 0) {
             impact.intensity = stronger;
-            impact.displacement =
-                static_cast<float>(glm::length(impact.box.size())) + std::abs(after.radius - before.radius);
+            impact.displacement = displacement;
             add(impact);
         }
     }

@@ -4,6 +4,7 @@
 #include "gpu/pass.glsl"
 
 #include "ddgi/update/guide_pyramid.glsl"
+#include "ddgi/update/light_rays.glsl"
 
 THREADS(GROUP_SIZE, 1);
 READS(1, uint jobs[]);
@@ -13,6 +14,7 @@ READS(4, GuideSample guideSamples[]);
 WRITES(5, RayBundle bundles[]);
 WRITES(6, Ray rays[]);
 WRITES(7, GuideSample mergedSamples[]); // By job, since neighbours may still be reading the probe's own.
+WRITES(8, RayResult results[]);         // Until an emitter ray is traced, how far away its target is.
 
 shared uint sampleTexels[GUIDE_SAMPLE_COUNT];
 shared float sampleFluences[GUIDE_SAMPLE_COUNT];
@@ -113,9 +115,7 @@ Ray rayAt(vec2 uv, float solidAngle) {
 // which is the pdf if the other M - 1 candidates have the mean weight, 1:
 //
 //     solidAngle = 4 pi W q / (n_u + n_g q), and 4 pi / (n_u + n_g q) for a uniform ray
-Ray guidedRay(uint ray, uint seed) {
-    uint uniformCount = raysPerProbe / UNIFORM_RAY_DIVISOR;
-    uint guidedCount = raysPerProbe - uniformCount;
+Ray guidedRay(uint ray, uint uniformCount, uint guidedCount, uint seed) {
     vec4 shifts = vec4(nextRandom2(seed), nextRandom2(seed));
     float numerator = 1.0;
     vec2 uv;
@@ -149,8 +149,9 @@ void main() {
     ProbeCoords probe = probeCoords(jobs[frame.listStarts[UPDATE_JOBS] + job]);
     uint updateCount = states[probe.index].updateCount;
     uint seed = hash(probe.index, frame.number);
+    LightRays lightRays = planLightRays(probePosition(probe), updateCount != 0u ? states[probe.index].guideMean : 0.0);
     if (thread == 0u) {
-        bundles[job] = RayBundle(probePosition(probe), seed);
+        bundles[job] = RayBundle(probePosition(probe), seed, uvec3(0u), lightRays.emitters);
     }
 
     bool isGuided = sampling == RIS || sampling == GUIDED;
@@ -158,12 +159,20 @@ void main() {
         loadGuide(probe, thread, hash(seed));
         isGuided = guidingGain(thread) >= MIN_GUIDING_GAIN;
     }
-    float uniformSolidAngle = 4.0 * PI / float(raysPerProbe);
+    uint ownCount = raysPerProbe - lightRays.sky - lightRays.emitters;
+    uint uniformCount = isGuided ? raysPerProbe / UNIFORM_RAY_DIVISOR : ownCount;
+    uint guidedCount = ownCount - uniformCount;
+    float uniformSolidAngle = 4.0 * PI / float(ownCount);
     mat3 rotation = randomRotation(frame.isClassic != 0u ? hash(frame.number) : seed);
     for (uint i = thread; i < raysPerProbe; i += GROUP_SIZE) {
         Ray ray;
-        if (isGuided) {
-            ray = guidedRay(i, seed);
+        if (samplesLights && i >= ownCount) {
+            LightSample light = sampleLightRay(lightRays, i - ownCount, probePosition(probe), seed);
+            float guide = isGuided ? guidePdf(guideTexel(equalAreaUv(light.toLight))) : 0.0;
+            ray = Ray(packDirection(light.toLight), 4.0 * PI / (float(uniformCount) + float(guidedCount) * guide));
+            results[job * raysPerProbe + i].distance = light.distance;
+        } else if (isGuided) {
+            ray = guidedRay(i, uniformCount, guidedCount, seed);
         } else if (sampling == FIBONACCI) {
             ray = Ray(packDirection(rotation * fibonacciDirection(i, raysPerProbe)), uniformSolidAngle);
         } else if (sampling == RESTIR) {
@@ -172,7 +181,10 @@ void main() {
             ray = rayAt(latticePoint(i, raysPerProbe, nextRandom2(random)), uniformSolidAngle);
         } else {
             // The sequence goes on from update to update, so the history is stratified too.
-            ray = rayAt(r2Point(updateCount * raysPerProbe + i, hash(probe.index)), uniformSolidAngle);
+            ray = rayAt(r2Point(updateCount * ownCount + i, hash(probe.index)), uniformSolidAngle);
+        }
+        if (lightRays.sky != 0u) {
+            ray.solidAngle = withMoreRays(ray.solidAngle, lightRays.sky, skyImagePdf(unpackDirection(ray.direction)));
         }
         rays[job * raysPerProbe + i] = ray;
     }

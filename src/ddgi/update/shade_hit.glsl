@@ -11,10 +11,10 @@
 
 #include "cache/cells.glsl"
 #include "ddgi/update/hits.glsl"
-#include "scene/lights/lights.glsl"
+#include "scene/lights/next_event.glsl"
 
 READS(1, RayBundle bundles[]);
-READS(2, Ray rays[]);
+WRITES(2, Ray rays[]);
 WRITES(3, RayResult results[]);
 WRITES(4, uint normals[]);
 WRITES(5, uint unlitAlbedos[]); // For close_bounces.comp.

@@ -3,6 +3,7 @@
 // slowest, so one launch for both is faster than two. With packed rays, compact.comp and shade.comp do the shading.
 #include "gpu/pass.glsl"
 
+#include "ddgi/update/light_rays.glsl"
 #include "ddgi/update/props.glsl"
 #include "ddgi/update/shade_hit.glsl"
 
@@ -18,6 +19,10 @@ void main() {
     Hit hit = traceClosest(origin, direction, SKY_DISTANCE, INDIRECT_RAY);
     if (sceneHasInstances && isInsideProp(origin, direction, hit)) {
         hit = traceClosest(origin, direction, SKY_DISTANCE, INDIRECT_RAY | WALL_RAY);
+    }
+    if (samplesLights && bundles[ray / raysPerProbe].emitterRays != 0u) {
+        rays[ray].solidAngle =
+            solidAngleAfterHit(bundles[ray / raysPerProbe], ray, rays[ray], results[ray].distance, hit);
     }
     if (isPacked) {
         hits[ray] = hit;

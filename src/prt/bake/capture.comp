@@ -10,7 +10,7 @@
 #include "probes/lookup.glsl"
 #include "prt/bake/baking.glsl"
 #include "prt/data/patches.glsl"
-#include "scene/lights/emitters.glsl"
+#include "scene/lights/light_sampler.glsl"
 
 READS(0, vec4 probes[]);
 WRITES(1, CaptureHit captureHits[]);
@@ -64,11 +64,12 @@ void main() {
     bool isEmitterRay = ray >= bake.uniformRays;
     vec3 direction = randomRotation(seed) * fibonacciDirection(ray % bake.uniformRays, bake.uniformRays);
     float emitterDistance = 0.0;
-    if (isEmitterRay && scene.emitterCount != 0u) {
-        float u = (float(ray - bake.uniformRays) + unitFloat(seed)) / float(bake.emitterRays);
-        vec3 toEmitter = sampleEmitter(origin, u, r2Point(ray, seed)).position - origin;
-        direction = safeNormalize(toEmitter, direction);
-        emitterDistance = length(toEmitter);
+    if (isEmitterRay && hasEmitters()) {
+        float u = min((float(ray - bake.uniformRays) + unitFloat(seed)) / float(bake.emitterRays), 0.9999999);
+        uint random = hash(seed, ray);
+        LightSample light = sampleEmitters(pointInFreeSpace(origin), u, r2Point(ray, seed), random);
+        direction = light.toLight;
+        emitterDistance = light.distance;
     }
 
     Hit hit = traceClosest(origin, direction, isEmitterRay ? 1.001 * emitterDistance : FAR_AWAY, BAKE_RAY);
@@ -81,8 +82,8 @@ void main() {
         Surface surface = surfaceOf(interaction, direction, 0.0);
         // An emitter's black texels count too. A surfel averages its hits, and would otherwise get only the lit ones.
         vec3 emissiveFactor = sceneMaterials[sceneInstances[surface.instance].material].emission;
-        if (emissiveFactor != vec3(0.0) && !interaction.backFace && scene.emitterCount != 0u) {
-            combinedPdf += float(bake.emitterRays) * emitterPdf(surface, direction, hit.t);
+        if (emissiveFactor != vec3(0.0) && !interaction.backFace && hasEmitters()) {
+            combinedPdf += float(bake.emitterRays) * emitterPdf(pointInFreeSpace(origin), direction, hit);
             contributes = contributes || hit.t > 0.999 * emitterDistance;
         }
         if (contributes) {

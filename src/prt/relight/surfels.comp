@@ -4,7 +4,7 @@
 #include "gpu/pass.glsl"
 
 #include "prt/relight/relight.glsl"
-#include "scene/lights/lights.glsl"
+#include "scene/lights/light_sampler.glsl"
 #include "view/records.h"
 
 WRITES(2, SurfelChunk chunks[]);
@@ -35,20 +35,20 @@ float sunVisibilityFromMap(Surface surface) {
 // Next-event estimation, with one shadow ray for each sample that the shadow map does not cover. A surfel uses the same
 // random numbers every time, so that the light can converge. Clusters and probes average the noise away.
 vec3 directIrradiance(Surface surface, uint seed) {
-    LocalLightRays localRays = planLocalLightRays(1u);
+    uint random = seed;
     vec2 u = r2Point(seed, 0u);
     vec3 irradiance = vec3(0.0);
-    [[dont_unroll]] for (uint i = 0u; i < scene.distantLightCount + localRays.count; ++i) {
+    [[dont_unroll]] for (uint i = 0u; i < scene.distantLightCount + localLightRayCount(); ++i) {
         LightSample light;
         if (sceneHasLocalLights && i >= scene.distantLightCount) {
-            light = sampleLocalLightForRay(localRays, i - scene.distantLightCount, FOR_BOUNCE, surface,
-                                           unitFloat(hash(seed)), discPoint(u));
+            light = sampleLocalLightForRay(i - scene.distantLightCount, FOR_BOUNCE, surface, unitFloat(hash(seed)), u,
+                                           random);
             // A light that is nearer than the surfel is wide lights only part of it, so the falloff 1 / d^2 is softened
             // to 1 / sqrt(d^4 + softening * width^4).
-            float ratio = relight.surfelWidth / light.distance;
+            float ratio = min(relight.surfelWidth / light.distance, 1e6);
             light.irradiance *= inversesqrt(1.0 + NEAR_LIGHT_SOFTENING * ratio * ratio * ratio * ratio);
         } else {
-            light = sampleDistantLight(i, FOR_BOUNCE, surface, u);
+            light = sampleDistantLight(sceneDistantLights[i], FOR_BOUNCE, surface, discPoint(u));
         }
         float visibility =
             i == 0u && map.count != 0u && light.irradiance != vec3(0.0) ? sunVisibilityFromMap(surface) : -1.0;

@@ -17,9 +17,9 @@ void main() {
         return;
     }
     vec3 normal = shadingNormalOf(pixel);
-    vec3 light;
-    if (!upsample(pixel, normal, light)) {
-        light = aglowLookUp(queryOf(pixel, normal)).rgb;
+    Upsampled upsampled = upsample(pixel, normal, FIRST_DENOISER);
+    if (!upsampled.isFound) {
+        upsampled.light = aglowLookUp(queryOf(pixel, normal)).rgb;
     }
-    writeIrradiance(light);
+    writeIrradiance(upsampled.light);
 }

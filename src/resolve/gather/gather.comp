@@ -86,7 +86,7 @@ void main() {
         advancePath(thread, point, bounce, random);
         return;
     }
-    submitSamples(request, samples);
+    submitSamples(request, samples, NO_FORECAST);
     guideReports[report] = ray.weight > 0.0 ? guideReport(ray, finiteOrBlack(bounce.irradiance)) : 0u;
     uint seeded = pathSeededBy(request);
     if (seeded < cache.pathCount) {

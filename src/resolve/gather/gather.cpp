@@ -7,10 +7,6 @@ namespace {
 
 using denoise::Denoiser;
 
-vec2 toVec2(const std::array<float, 2>& pair) {
-    return {pair[0], pair[1]};
-}
-
 uint32_t dividedUp(uint32_t count, uint32_t divisor) {
     return (count + divisor - 1) / divisor;
 }
@@ -40,13 +36,21 @@ Budget budgetFor(uvec2 texels, uint32_t maxRays) {
 
 } // namespace
 
-uint32_t gatherStep(VkExtent2D size, uint32_t maxRays) {
-    const double pixels = static_cast<double>(size.width) * size.height;
-    return static_cast<uint32_t>(std::clamp(std::ceil(std::sqrt(pixels / maxRays)), 1.0, 4.0));
-}
-
 Gather::Gather(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxRays)
-    : maxRays_(maxRays), cache_(recorder, scene, maxPathsFor(maxRays)), denoiser_(recorder, scene) {}
+    : maxRays_(maxRays), changeCursor_(scene.changes().newest()), cache_(recorder, scene, maxPathsFor(maxRays)),
+      denoiser_(recorder.device(), {}) {}
+
+// The largest change of the indirect light since the last frame, as Denoiser::Frame has it.
+std::optional<float> Gather::changeOf(const scene::SceneView& scene) {
+    std::optional<float> largest;
+    scene.changes().forEachSince(changeCursor_, [&](const scene::Change& change) {
+        if (scene::affectsIndirectLight(change)) {
+            largest = std::max(largest.value_or(0), scene::distantLightDelta(change).fraction(CHANGE_PER_RADIAN));
+        }
+    });
+    changeCursor_ = scene.changes().newest();
+    return largest;
+}
 
 void Gather::makeRoomForGuides(gpu::Recorder& recorder, uvec2 tiles) {
     if (const size_t bins = size_t{tiles.x} * tiles.y * GUIDE_BINS; guideSums_.size() < bins * sizeof(vec2)) {
@@ -62,13 +66,10 @@ void Gather::record(gpu::Recorder& recorder, const scene::SceneView& scene, Targ
     target.screen.constants.frame = ++frameCount_;
     target.screen.constants.repeats = budget.raysPerTexel;
 
-    const bool hasMotion = frame.motion.view != VK_NULL_HANDLE;
-    denoiser_.begin(
-        recorder, scene, target.screen,
-        {.view = {frame.camera, frame.size, toVec2(frame.jitter), hasMotion ? toVec2(frame.motionScale) : vec2(0)},
-         .motion = gpu::bindingOf(hasMotion ? frame.motion : frame.depth, "motion"),
-         .minRate = budget.minRate,
-         .isCut = frame.isCut});
+    Denoiser::Frame denoising = Denoiser::frameOf(frame);
+    denoising.minRate = budget.minRate;
+    denoising.change = changeOf(scene);
+    denoiser_.begin(recorder, target.screen, denoising);
     cache_.begin(recorder, scene, budget.paths, frame.isCut);
     const uvec2 tiles = Denoiser::tileCount(target.screen);
     makeRoomForGuides(recorder, tiles);

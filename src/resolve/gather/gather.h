@@ -12,9 +12,6 @@
 
 namespace aglow::resolve {
 
-/// The side of the squares of pixels that share a ray.
-uint32_t gatherStep(VkExtent2D size, uint32_t maxRays);
-
 /// One camera's final gather.
 class Gather {
 public:
@@ -23,10 +20,12 @@ public:
     void record(gpu::Recorder& recorder, const scene::SceneView& scene, Target target, const ResolveFrame& frame);
 
 private:
+    std::optional<float> changeOf(const scene::SceneView& scene);
     void makeRoomForGuides(gpu::Recorder& recorder, uvec2 tiles);
 
     uint32_t maxRays_;
     uint32_t frameCount_ = 0;
+    uint64_t changeCursor_;
     cache::Cache cache_;
     denoise::Denoiser denoiser_;
     gpu::Buffer guideSums_, guideReports_;

@@ -278,7 +278,8 @@ void Accel::writeRecord(uint32_t index, const InstanceData& instance) {
                                 .root = mesh.blas.root(),
                                 .material = instance.material,
                                 .flags = instance.flags | flags,
-                                .emissiveUvStep = mesh.vertices.count - static_cast<uint32_t>(mesh.positions.size())});
+                                .emissiveUvStep = mesh.emissiveUvStep(),
+                                .firstEmitter = instance.firstEmitter});
     states_[index].hasRecord = true;
     states_[index].hasMoved = false;
 }

@@ -1,4 +1,4 @@
-// The tracer. Shaders use only traceClosest and traceAny, which traverse either our own BVH or the driver's.
+// The tracer. Shaders use only the functions here, which traverse either our own BVH or the driver's.
 #ifndef AGLOW_SCENE_ACCEL_TRACE_GLSL
 #define AGLOW_SCENE_ACCEL_TRACE_GLSL
 
@@ -33,8 +33,18 @@ Hit traceClosest(vec3 origin, vec3 direction, float limit, uint kind) {
     return traverse(origin, direction, limit, kind, false);
 }
 
+// Whichever hit is found first.
+Hit traceFirstFound(vec3 origin, vec3 direction, float limit, uint kind) {
+    return traverse(origin, direction, limit, kind, true);
+}
+
 bool traceAny(vec3 origin, vec3 direction, float limit, uint kind) {
-    return isHit(traverse(origin, direction, limit, kind, true));
+    return isHit(traceFirstFound(origin, direction, limit, kind));
+}
+
+// Whether the hit's instance has moved since the last frame.
+bool isMover(Hit hit) {
+    return sceneHasInstances && hit.instance != NO_INSTANCE && (sceneInstances[hit.instance].flags & MOVED) != 0u;
 }
 
 #endif

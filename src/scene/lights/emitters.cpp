@@ -1,64 +1,158 @@
 #include "scene/lights/emitters.h"
 
 namespace aglow::scene {
+namespace {
 
-// 0 for an instance that is not listed. The CPU does not know where a deforming mesh's triangles are.
-double EmitterList::listedLuminance(const InstanceData& instance) const {
+// The part of the nodes' buffer that emitters may fill. The rest is for the local lights and the top of the tree.
+constexpr double maxFractionOfNodes = 0.75;
+
+} // namespace
+
+EmitterList::EmitterList(gpu::Device& device, LightBvhNodes& nodes, const Meshes& meshes, const Materials& materials,
+                         Instances& instances, Accel& accel)
+    : triangles(device, "scene.emitters"), device_(device), nodes_(nodes), meshes_(meshes), materials_(materials),
+      instances_(instances), accel_(accel), top_(nodes) {}
+
+// The CPU does not know where a deforming mesh's triangles are.
+bool EmitterList::glows(const InstanceData& instance) const {
     const MeshData& mesh = meshes_[instance.description.mesh];
-    const bool isListed = (instance.flags & INDIRECT_RAY) == 0 && !mesh.deformation && mesh.isResident();
-    return isListed ? luminance(toGlm(materials_[instance.description.material].description.emission)) : 0;
+    return materials_[instance.description.material].description.emission != Rgb{} &&
+           (instance.flags & INDIRECT_RAY) == 0 && !mesh.deformation && mesh.isResident() && mesh.triangleCount() != 0;
 }
 
-void EmitterList::requireRoom() const {
-    uint64_t count = 0;
-    instances_.forEach([&](uint32_t, const InstanceData& instance) {
-        count += listedLuminance(instance) > 0 ? meshes_[instance.description.mesh].triangleCount() : 0;
-    });
-    if (count > triangles.capacity()) {
-        throw Failure(ErrorCode::LimitExceeded,
-                      "the scene has " + std::to_string(count) +
-                          " emissive triangles, counting every copy, and the limit on this device is " +
-                          std::to_string(triangles.capacity()) + ": let fewer or simpler meshes glow");
+void EmitterList::note(uint32_t instance, bool isNew) noexcept {
+    try {
+        const Material& material = materials_[instances_.at(instance)->description.material].description;
+        if (!allStale_ && (material.emission != Rgb{} || listed_.contains(instance))) {
+            stale_[instance] |= isNew;
+        }
+    } catch (const std::exception&) {
+        allStale_ = true;
     }
 }
 
-void EmitterList::rebuild(const dvec3& origin) {
-    std::vector<Emitter> list;
-    std::vector<double> runningSums;
-    double sum = 0;
-    instances_.forEach([&](uint32_t index, const InstanceData& instance) {
-        const double radiance = listedLuminance(instance);
-        if (radiance == 0) {
-            return;
-        }
-        const MeshData& mesh = meshes_[instance.description.mesh];
-        const dmat4 transform = relativeTo(instance.worldFromMesh(), origin);
-        for (uint32_t i = 0; i < mesh.triangleCount(); ++i) {
-            const Triangle t = meshes_.triangle(mesh, i, transform, index);
-            sum += radiance * glm::length(glm::cross(dvec3(t.b - t.a), dvec3(t.c - t.a))) / 2;
-            runningSums.push_back(sum);
-            list.push_back({t.a, t.firstIndex, t.b, index, t.c, 0});
-        }
-    });
-    list.resize(sum != 0 ? list.size() : 0);
-    for (size_t i = 0; i < list.size(); ++i) {
-        list[i].cdf = static_cast<float>(runningSums[i] / sum);
+void EmitterList::setFirstEmitter(uint32_t instance, uint32_t first) {
+    if (InstanceData* data = instances_.at(instance)) {
+        data->firstEmitter = first;
+        accel_.recordChanged(instance);
     }
-    triangles.assign(std::move(list));
-    power_ = static_cast<float>(sum);
+}
+
+std::vector<float> EmitterList::textureMeansOf(const InstanceData& instance) const {
+    const TextureUse& use = materials_[instance.description.material].description.emissiveTexture;
+    const MeshData& mesh = meshes_[instance.description.mesh];
+    std::vector<float> means(use.texture ? mesh.triangleCount() : 0);
+    for (size_t i = 0; i < means.size(); ++i) {
+        const auto uv = [&](size_t corner) {
+            const uint32_t vertex = meshes_.indices.items()[mesh.indices.first + 3 * i + corner];
+            return meshes_.vertices.items()[vertex + mesh.emissiveUvStep()].uv;
+        };
+        means[i] = materials_.luminanceOf(use.texture).meanOver({uv(0), uv(1), uv(2)}, use);
+    }
+    return means;
+}
+
+// Writes an instance's triangles where they now are, and returns their bounds. A triangle's intensity is its area times
+// its mean luminance.
+std::vector<LightBvh::Leaf> EmitterList::place(uint32_t instance, const Listed& listed, const dvec3& origin) {
+    const InstanceData& data = *instances_.at(instance);
+    const MeshData& mesh = meshes_[data.description.mesh];
+    const Material& material = materials_[data.description.material].description;
+    const dmat4 transform = relativeTo(data.worldFromMesh(), origin);
+    const double handedness = glm::determinant(dmat3(transform)) < 0 ? -1 : 1;
+    const std::span<Emitter> emitters = triangles.edit(listed.triangles);
+    std::vector<LightBvh::Leaf> leaves(emitters.size());
+    for (uint32_t i = 0; i < emitters.size(); ++i) {
+        const Triangle t = meshes_.triangle(mesh, i, transform, instance);
+        emitters[i] = {t.a, t.firstIndex, t.b, instance, t.c, emitters[i].leaf};
+        const dvec3 front = handedness * glm::cross(dvec3(t.b - t.a), dvec3(t.c - t.a));
+        const double area = glm::length(front) / 2;
+        const double power =
+            area * luminance(toGlm(material.emission)) * (listed.textureMeans.empty() ? 1 : listed.textureMeans[i]);
+        const auto intensity = static_cast<float>(std::min<double>(power, LightBounds::maxIntensity));
+        leaves[i] = {{.box = {glm::min(t.a, glm::min(t.b, t.c)), glm::max(t.a, glm::max(t.b, t.c))},
+                      .axis = area > 0 ? vec3(front / (2 * area)) : vec3(0, 1, 0),
+                      .coneRadians = material.doubleSided ? LightBounds::allDirections : 0,
+                      .intensity = intensity,
+                      .bouncedIntensity = intensity},
+                     LIGHT_BVH_LEAF | (listed.triangles.first + i)};
+    }
+    updatedTriangles_ += leaves.size();
+    return leaves;
+}
+
+// Returns whether the instance is listed now.
+bool EmitterList::list(uint32_t instance, const dvec3& origin) {
+    const InstanceData* data = instances_.at(instance);
+    if (data == nullptr || !glows(*data)) {
+        return false;
+    }
+    const uint32_t count = meshes_[data->description.mesh].triangleCount();
+    if (2.0 * (listedTriangles_ + count) > maxFractionOfNodes * static_cast<double>(nodes_.capacity())) {
+        if (!std::exchange(hasWarned_, true)) {
+            device_.log(LogLevel::Warning, "more triangles glow than this device can list, so some are found by chance "
+                                           "alone, with more noise: let fewer or simpler meshes glow");
+        }
+        return false;
+    }
+    Listed& listed = listed_.try_emplace(instance, nodes_).first->second;
+    listed.triangles = triangles.add(count);
+    listedTriangles_ += count;
+    listed.textureMeans = textureMeansOf(*data);
+    listed.bvh.build(place(instance, listed, origin));
+    for (uint32_t i = 0; Emitter & emitter : triangles.fill(listed.triangles)) {
+        emitter.leaf = listed.bvh.nodeOf(i++);
+    }
+    setFirstEmitter(instance, listed.triangles.first);
+    return true;
+}
+
+void EmitterList::unlist(uint32_t instance) {
+    listedTriangles_ -= listed_.at(instance).triangles.count;
+    triangles.release(listed_.at(instance).triangles);
+    listed_.erase(instance);
+    setFirstEmitter(instance, NO_LIGHT_INDEX);
+}
+
+void EmitterList::buildTop() {
+    std::vector<LightBvh::Leaf> leaves;
+    for (auto& [instance, listed] : listed_) {
+        listed.lightInTop = static_cast<uint32_t>(leaves.size());
+        leaves.push_back({listed.bvh.bounds(), listed.bvh.root()});
+    }
+    top_.build(leaves);
 }
 
 void EmitterList::update(const dvec3& origin) {
     const bool isLeased = lease_.use_count() > 1;
-    if (isLeased && isStale_) {
-        requireRoom();
-        rebuild(origin);
-        isStale_ = false;
-    } else if (!isLeased && !triangles.items().empty()) {
-        triangles.assign({});
-        power_ = 0;
-        isStale_ = true;
+    // If this throws, the next update begins again from nothing.
+    bool needsNewTop = std::exchange(allStale_, true) || !isLeased;
+    if (needsNewTop) {
+        stale_.clear();
+        while (!listed_.empty()) {
+            unlist(listed_.begin()->first);
+        }
+        if (isLeased) {
+            instances_.forEach([&](uint32_t instance, const InstanceData&) { list(instance, origin); });
+        }
     }
+    for (const auto& [instance, isNew] : std::exchange(stale_, {})) {
+        const auto found = listed_.find(instance);
+        if (found != listed_.end() && !isNew) {
+            found->second.bvh.refitAll(place(instance, found->second, origin));
+            top_.refit(found->second.lightInTop, found->second.bvh.bounds());
+            continue;
+        }
+        if (found != listed_.end()) {
+            unlist(instance);
+            needsNewTop = true;
+        }
+        needsNewTop |= list(instance, origin);
+    }
+    if (needsNewTop || top_.hasDegraded()) {
+        buildTop();
+    }
+    allStale_ = !isLeased;
 }
 
 } // namespace aglow::scene

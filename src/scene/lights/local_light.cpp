@@ -3,67 +3,104 @@
 namespace aglow::scene {
 namespace {
 
-constexpr float unlimitedRange = 1e15F;
-constexpr float maxLuminance = 1e30F; // Leaves room for sums.
+// A thinner tube or rectangle is widened to this fraction of its length. That keeps its intensity, and lets floats
+// resolve its outline.
+constexpr float minAspect = 0.002F;
 
 float rangeOf(const Light& light) {
-    return light.range > 0 ? std::min(light.range, unlimitedRange) : unlimitedRange;
+    return light.range > 0 ? std::min(light.range, LightBounds::unlimitedRange) : LightBounds::unlimitedRange;
 }
 
-// Fills `nodes[index]` with `count` lights from `first` on, sorting them as it goes.
-// NOLINTNEXTLINE(misc-no-recursion): the count halves
-void buildNode(std::vector<LightBvhNode>& nodes, size_t index, std::span<LocalLight> all, uint32_t first,
-               uint32_t count) {
-    const std::span<LocalLight> lights = all.subspan(first, count);
-    Aabb box;
-    float total = 0;
-    float bounced = 0;
-    float range = 0;
-    for (const LocalLight& local : lights) {
-        box.grow(local.position);
-        total += luminance(local.intensity);
-        bounced += std::min(luminance(local.intensity) * local.bounce, maxLuminance);
-        range = std::max(range, 1 / local.inverseRange);
-    }
-    const float radius = glm::length(box.size()) / 2;
-    const auto firstChild = static_cast<uint32_t>(nodes.size());
-    nodes[index] = {box.centre(), radius,         total,
-                    bounced,      radius + range, count > 1 ? firstChild : LIGHT_BVH_LEAF | first};
-    if (count > 1) {
-        const int axis = longestAxis(box.size());
-        std::ranges::nth_element(lights, lights.begin() + count / 2, {},
-                                 [axis](const LocalLight& local) { return local.position[axis]; });
-        nodes.resize(nodes.size() + 2);
-        buildNode(nodes, firstChild, all, first, count / 2);
-        buildNode(nodes, firstChild + 1, all, first + count / 2, count - count / 2);
-    }
+// The unit vector that is perpendicular to `axis` and nearest to `wanted`. If those are parallel, it is any.
+vec3 perpendicular(const vec3& axis, const vec3& wanted) {
+    const vec3 across = glm::cross(axis, wanted);
+    const vec3 fallback = glm::cross(axis, std::abs(axis.x) < 0.5F ? vec3(1, 0, 0) : vec3(0, 1, 0));
+    return glm::normalize(glm::cross(glm::length(across) > 1e-4F ? across : fallback, axis));
+}
+
+// Half of an area light's width and of its length.
+vec2 halfSizeOf(const Light& light) {
+    const vec2 size(light.kind == LightKind::Rectangle ? light.width / 2 : light.radius,
+                    light.kind == LightKind::Disc ? light.radius : light.length / 2);
+    return glm::max(size, std::max(minAspect * std::max(size.x, size.y), 1e-9F));
 }
 
 } // namespace
+
+bool isAreaLight(const Light& light) {
+    return light.kind == LightKind::Rectangle || light.kind == LightKind::Disc || light.kind == LightKind::Tube;
+}
+
+float boundingRadiusOf(const Light& light) {
+    return isAreaLight(light) && light.kind != LightKind::Disc ? glm::length(halfSizeOf(light)) : light.radius;
+}
 
 LocalLight localLightOf(const Light& light, const dvec3& origin) {
     LocalLight local{.position = toGlm(light.position) - origin,
                      .inverseRange = 1 / rangeOf(light),
                      .intensity = toGlm(light.intensity),
                      .bounce = light.bounce,
-                     .coneAxis = vec3(0),
+                     .axis = vec3(0),
                      .coneOffset = 1,
-                     .radius = light.radius};
+                     .shape = POINT_SHAPE,
+                     .radius = light.radius,
+                     .fixtureRadius = light.castsShadow ? light.fixtureRadius : CASTS_NO_SHADOW};
     if (light.kind == LightKind::Spot) {
         const float outer = std::cos(light.outerConeRadians);
         const float scale = 1 / std::max(0.001F, std::cos(light.innerConeRadians) - outer);
-        local.coneAxis = unitVector(light.direction) * scale;
+        local.axis = unitVector(light.direction) * scale;
         local.coneOffset = -outer * scale;
+    } else if (isAreaLight(light)) {
+        const bool isRectangle = light.kind == LightKind::Rectangle;
+        local.axis = unitVector(light.direction);
+        local.widthAxis = perpendicular(local.axis, isRectangle ? unitVector(light.widthAxis) : local.axis);
+        local.shape = isRectangle ? RECTANGLE_SHAPE : light.kind == LightKind::Disc ? DISC_SHAPE : TUBE_SHAPE;
+        local.radius = halfSizeOf(light).x;
+        local.halfLength = halfSizeOf(light).y;
     }
     return local;
 }
 
-std::vector<LightBvhNode> buildLightBvh(std::span<LocalLight> lights) {
-    std::vector<LightBvhNode> nodes(lights.empty() ? 0 : 1);
-    if (!lights.empty()) {
-        buildNode(nodes, 0, lights, 0, static_cast<uint32_t>(lights.size()));
+DistantLight distantLightOf(const Light& light) {
+    return {.toLight = -unitVector(light.direction),
+            .irradiance = toGlm(light.intensity),
+            .bounce = light.bounce,
+            .castsShadow = light.castsShadow ? 1U : 0U};
+}
+
+DistantLight distantLightOf(const Sun& sun) {
+    const float halfSine = std::sin(sun.diameterRadians / 4);
+    return {.toLight = unitVector(sun.toSun),
+            .versine = 2 * halfSine * halfSine,
+            .irradiance = toGlm(sun.irradiance),
+            .bounce = sun.bounce,
+            .castsShadow = 1};
+}
+
+LightBounds boundsOf(const Light& light, const dvec3& origin) {
+    const LocalLight local = localLightOf(light, origin);
+    const float intensity = std::min(luminance(local.intensity), LightBounds::maxIntensity);
+    LightBounds bounds{.box = {local.position, local.position},
+                       .intensity = intensity,
+                       .bouncedIntensity = std::min(intensity * light.bounce, LightBounds::maxIntensity),
+                       .range = rangeOf(light)};
+    if (light.kind == LightKind::Spot) {
+        bounds.axis = unitVector(light.direction);
+        bounds.coneRadians = std::max(light.innerConeRadians, light.outerConeRadians - LightBounds::hemisphere);
+        bounds.emissionRadians = light.outerConeRadians - bounds.coneRadians;
+    } else if (isAreaLight(light)) {
+        const vec3 across = glm::abs(glm::cross(local.axis, local.widthAxis));
+        vec3 half = local.radius * glm::abs(local.widthAxis);
+        if (light.kind == LightKind::Tube) {
+            half += local.radius * across + local.halfLength * glm::abs(local.axis);
+        } else {
+            half += local.halfLength * across;
+            bounds.axis = local.axis;
+            bounds.coneRadians = 0;
+        }
+        bounds.box = {local.position - half, local.position + half};
     }
-    return nodes;
+    return bounds;
 }
 
 } // namespace aglow::scene

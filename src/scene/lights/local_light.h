@@ -2,17 +2,20 @@
 
 #include <aglow/scene.h>
 
-#include "base/math.h"
-#include "scene/records.h"
-
-#include <vector>
+#include "scene/lights/light_bounds.h"
 
 namespace aglow::scene {
 
-/// A point or spot light as the GPU holds it.
-LocalLight localLightOf(const Light& light, const dvec3& origin);
+bool isAreaLight(const Light& light);
 
-/// The nodes of a binary BVH over `lights`, root first, by median splits. It reorders the lights.
-std::vector<LightBvhNode> buildLightBvh(std::span<LocalLight> lights);
+/// The radius of the sphere around its position that holds a local light.
+float boundingRadiusOf(const Light& light);
+
+/// A light as the GPU holds it.
+LocalLight localLightOf(const Light& light, const dvec3& origin);
+DistantLight distantLightOf(const Light& light);
+DistantLight distantLightOf(const Sun& sun);
+
+LightBounds boundsOf(const Light& light, const dvec3& origin);
 
 } // namespace aglow::scene

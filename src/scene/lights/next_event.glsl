@@ -1,13 +1,29 @@
-// Next-event estimation (NEE) for emitters and for the sky's image. A cosine ray can find the same light, so MIS shares
-// it between the two: a caller adds nextEventIrradiance, and takes misWeightedSky or misWeightedEmission for its own
-// ray.
+// Next-event estimation (NEE): light samples with their shadow rays.
+//
+// A cosine ray can find emitters and the sky too, so MIS shares their light between the two. A caller adds
+// nextEventIrradiance, and takes misWeightedSky or misWeightedEmission for its own ray.
 #ifndef AGLOW_SCENE_LIGHTS_NEXT_EVENT_GLSL
 #define AGLOW_SCENE_LIGHTS_NEXT_EVENT_GLSL
 
 #include "sampling/mis.glsl"
-#include "scene/lights/emitters.glsl"
-#include "scene/lights/lights.glsl"
-#include "scene/lights/sky.glsl"
+#include "scene/lights/light_sampler.glsl"
+
+// The direct light at a bounce, from one distant light and one local light: E = bounce V irradiance / P(light).
+vec3 sampleBouncedDirectLight(Surface surface, inout uint random) {
+    vec3 irradiance = vec3(0.0);
+    float u = nextRandom(random);
+    vec2 onLight = nextRandom2(random);
+    uint groups = hasLocalLights() ? 2u : 1u;
+    [[dont_unroll]] for (uint group = 0u; group < groups; ++group) { // A loop, so that the tracer is inlined once.
+        LightSample light = sceneHasLocalLights && group == 1u
+                                ? sampleLocalLights(FOR_BOUNCE, surface, u, onLight, random)
+                                : sampleDistantLights(FOR_BOUNCE, surface, u, onLight);
+        if (isUnoccluded(light, surface)) {
+            irradiance += light.irradiance;
+        }
+    }
+    return irradiance;
+}
 
 // One sample of the emitters and one of the sky's image. Each adds
 //
@@ -16,28 +32,13 @@
 // `u` picks the triangle or the sky's cell, and is the one to stratify.
 vec3 nextEventIrradiance(Surface surface, float u, inout uint random) {
     vec3 irradiance = vec3(0.0);
-    [[dont_unroll]] for (uint samplesSky = scene.emitterCount != 0u ? 0u : 1u; samplesSky < (skyHasImage() ? 2u : 1u);
+    [[dont_unroll]] for (uint samplesSky = hasEmitters() ? 0u : 1u; samplesSky < (skyHasImage() ? 2u : 1u);
                          ++samplesSky) {
-        vec2 uv = nextRandom2(random);
-        vec3 direction;
-        vec3 radiance;
-        float lightDistance = FAR_AWAY;
-        float pdf;
-        if (samplesSky != 0u) {
-            direction = sampleSkyImage(u, uv);
-            radiance = skyRadiance(direction);
-            pdf = skyImagePdf(direction);
-        } else {
-            Surface emitter = sampleEmitter(surface.position, u, uv);
-            lightDistance = distance(emitter.position, surface.position);
-            direction = safeNormalize(emitter.position - surface.position, -surface.normal);
-            radiance = emitter.emission;
-            pdf = emitterPdf(emitter, direction, lightDistance);
-        }
-        float cosine = clampedCosine(surface, direction);
-        if (cosine * pdf > 0.0 && radiance != vec3(0.0) &&
-            !traceAny(surface.position, direction, 0.9999 * lightDistance, INDIRECT_RAY)) {
-            irradiance += radiance * (cosine / pdf * powerHeuristic(pdf, cosine / PI));
+        vec2 onLight = nextRandom2(random);
+        LightSample light =
+            samplesSky != 0u ? sampleSky(surface, u, onLight) : sampleEmitters(surface, u, onLight, random);
+        if (!isHit(traceShadowRay(light, surface, INDIRECT_RAY)) && light.irradiance != vec3(0.0)) {
+            irradiance += light.irradiance * powerHeuristic(light.pdf, clampedCosine(surface, light.toLight) / PI);
         }
     }
     return irradiance;
@@ -48,9 +49,9 @@ vec3 misWeightedSky(vec3 direction, float pdf) {
     return skyRadiance(direction) * (skyHasImage() ? powerHeuristic(pdf, skyImagePdf(direction)) : 1.0);
 }
 
-vec3 misWeightedEmission(Surface surface, vec3 direction, float distance, float pdf) {
-    bool isSampled = surface.emission != vec3(0.0) && scene.emitterCount != 0u;
-    return surface.emission * (isSampled ? powerHeuristic(pdf, emitterPdf(surface, direction, distance)) : 1.0);
+// The ray left `surface`, and its hit emits `emission`.
+vec3 misWeightedEmission(Surface surface, vec3 direction, Hit hit, vec3 emission, float pdf) {
+    return emission * (emission != vec3(0.0) ? powerHeuristic(pdf, emitterPdf(surface, direction, hit)) : 1.0);
 }
 
 #endif

@@ -12,23 +12,38 @@ namespace {
 
 constexpr float pi = std::numbers::pi_v<float>;
 constexpr float brightestTexel = 32768;
-constexpr uvec2 maxCells(512, 256);
+constexpr uvec2 maxCells(2048, 1024);
 
 vec3 pixelAt(const SkyImage& image, size_t i) {
     return {image.pixels[3 * i], image.pixels[3 * i + 1], image.pixels[3 * i + 2]};
 }
 
+// A cell's weight is its solid angle times the luminance by which it exceeds the sky's mean. Other rays sample the even
+// part of the sky well enough (Karlik et al. 2019, "MIS Compensation"). sky_cdf.comp does the same for a cube map.
 std::vector<float> buildCdf(const SkyImage& image, uvec2 cells) {
+    const auto forEachPixel = [&](const auto& visit) {
+        for (size_t y = 0; y < image.height; ++y) {
+            const double solidAngle = std::sin(pi * (static_cast<float>(y) + 0.5F) / static_cast<float>(image.height));
+            for (size_t x = 0; x < image.width; ++x) {
+                visit((2 * y + 1) * cells.y / (size_t{2} * image.height) * cells.x +
+                          (2 * x + 1) * cells.x / (size_t{2} * image.width),
+                      luminance(pixelAt(image, y * image.width + x)), solidAngle);
+            }
+        }
+    };
+    double power = 0;
+    double sphere = 0;
+    forEachPixel([&](size_t, double radiance, double solidAngle) {
+        power += radiance * solidAngle;
+        sphere += solidAngle;
+    });
     std::vector<double> weights(size_t{cells.x} * cells.y);
     double total = 0;
-    for (size_t y = 0; y < image.height; ++y) {
-        const float solidAngle = std::sin(pi * (static_cast<float>(y) + 0.5F) / static_cast<float>(image.height));
-        for (size_t x = 0; x < image.width; ++x) {
-            const double weight = luminance(pixelAt(image, y * image.width + x)) * solidAngle;
-            weights[y * cells.y / image.height * cells.x + x * cells.x / image.width] += weight;
-            total += weight;
-        }
-    }
+    forEachPixel([&](size_t cell, double radiance, double solidAngle) {
+        const double weight = std::max(radiance - power / sphere, MIN_SKY_WEIGHT * radiance) * solidAngle;
+        weights[cell] += weight;
+        total += weight;
+    });
     std::vector<float> cdf;
     double sum = 0;
     for (const double weight : weights) {

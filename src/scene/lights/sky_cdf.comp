@@ -1,5 +1,5 @@
 #version 460
-// Builds the cdf over the cells of an unwrapped cube map, each weighted by luminance times solid angle. It is a prefix
+// Builds the cdf over the cells of an unwrapped cube map, weighted as sky.cpp weights those of an image. It is a prefix
 // sum in one group.
 #include "gpu/pass.glsl"
 
@@ -17,31 +17,46 @@ WRITES(1, float cdf[]);
 
 shared float sums[GROUP];
 
-float weightOf(uint cell) {
+float solidAngleOf(uint cell) { // The cells of the whole sphere add up to 1.
+    return sin(PI * (float(cell / CUBE_COLUMNS) + 0.5) / float(ROWS)) * (0.5 * PI / float(CUBE_COLUMNS * ROWS));
+}
+
+float luminanceOf(uint cell) {
     uvec2 at = uvec2(cell % CUBE_COLUMNS, cell / CUBE_COLUMNS);
     float sum = 0.0;
     for (uint i = 0u; i < CUBE_CELL_TEXELS * CUBE_CELL_TEXELS; ++i) {
         uvec2 texel = at * CUBE_CELL_TEXELS + uvec2(i % CUBE_CELL_TEXELS, i / CUBE_CELL_TEXELS);
         sum += luminance(texelFetch(sky, ivec2(texel), 0).rgb);
     }
-    return sum * sin(PI * (float(at.y) + 0.5) / float(ROWS));
+    return sum / float(CUBE_CELL_TEXELS * CUBE_CELL_TEXELS);
+}
+
+// All threads call it. Returns the sum over the threads before this one, and over all.
+vec2 prefixSum(float own) {
+    barrier();
+    sums[gl_LocalInvocationIndex] = own;
+    barrier();
+    vec2 sum = vec2(0.0);
+    for (uint i = 0u; i < GROUP; ++i) {
+        sum = vec2(i == gl_LocalInvocationIndex ? sum.y : sum.x, sum.y + sums[i]);
+    }
+    return sum;
 }
 
 void main() {
-    uint thread = gl_LocalInvocationIndex;
+    uint firstCell = gl_LocalInvocationIndex * CELLS_EACH;
     float own = 0.0;
-    for (uint cell = thread * CELLS_EACH; cell < (thread + 1u) * CELLS_EACH; ++cell) {
-        cdf[cell] = own += weightOf(cell);
+    for (uint cell = firstCell; cell < firstCell + CELLS_EACH; ++cell) {
+        cdf[cell] = luminanceOf(cell);
+        own += cdf[cell] * solidAngleOf(cell);
     }
-    sums[thread] = own;
-    barrier();
-    float before = 0.0;
-    float total = 0.0;
-    for (uint i = 0u; i < GROUP; ++i) {
-        before = i == thread ? total : before;
-        total += sums[i];
+    float mean = prefixSum(own).y;
+    own = 0.0;
+    for (uint cell = firstCell; cell < firstCell + CELLS_EACH; ++cell) {
+        cdf[cell] = own += max(cdf[cell] - mean, MIN_SKY_WEIGHT * cdf[cell]) * solidAngleOf(cell);
     }
-    for (uint cell = thread * CELLS_EACH; cell < (thread + 1u) * CELLS_EACH; ++cell) {
-        cdf[cell] = total > 0.0 ? (before + cdf[cell]) / total : 1.0;
+    vec2 sum = prefixSum(own);
+    for (uint cell = firstCell; cell < firstCell + CELLS_EACH; ++cell) {
+        cdf[cell] = sum.y > 0.0 ? (sum.x + cdf[cell]) / sum.y : 1.0;
     }
 }

@@ -20,6 +20,9 @@ public:
     Range add(const GpuTexture& texture);
     void release(Range tile);
 
+    /// A texture's mip levels, from the finest, between `add` and `upload`. It is empty for a GpuTexture.
+    std::span<const uint8_t> unsentMips(Range tile) const { return pending_.at(tile.first).mips; }
+
     uvec3 cornerOf(Range tile) const; ///< Texel and layer.
     static uint32_t sizeOf(Range tile);
     uint32_t layerSize() const { return layerSize_; }

@@ -18,9 +18,12 @@ Materials::Materials(gpu::Device& device, const SceneOptions& options)
 
 TextureHandle Materials::addTexture(const Texture& texture) {
     textures_.reserve();
+    LuminanceMap luminance = LuminanceMap::allocate(); // Before the tile, so that nothing fails once that is taken.
     const Range tile = atlas.add(texture);
+    luminance.fill(atlas.unsentMips(tile), Atlas::sizeOf(tile));
     const uvec2 blocks = glm::min(uvec2(texture.width, texture.height), Atlas::sizeOf(tile));
-    return textures_.add({tile, isEnlargedInBlocks(texture) ? blocks : uvec2(0), texture.magFilter});
+    return textures_.add(
+        {tile, isEnlargedInBlocks(texture) ? blocks : uvec2(0), texture.magFilter, std::move(luminance)});
 }
 
 TextureHandle Materials::addTexture(const GpuTexture& texture) {

@@ -3,6 +3,7 @@
 #include "base/handle_pool.h"
 #include "gpu/mirrored_buffer.h"
 #include "scene/materials/atlas.h"
+#include "scene/materials/luminance_map.h"
 
 namespace aglow::scene {
 
@@ -29,6 +30,8 @@ public:
     const MaterialData& operator[](MaterialHandle handle) const { return handle ? materials_[handle] : default_; }
     static uint32_t recordIndex(MaterialHandle handle) { return handle ? handle.index + 1 : 0; }
 
+    const LuminanceMap& luminanceOf(TextureHandle handle) const { return textures_[handle].luminance; }
+
     Atlas atlas;
     gpu::MirroredBuffer<MaterialRecord> records;
 
@@ -37,6 +40,7 @@ private:
         Range tile;
         uvec2 blocks{0}; ///< If the tile holds each texel as a block, how many.
         TextureFilter magFilter = TextureFilter::Linear;
+        LuminanceMap luminance{};
         uint32_t users = 0;
     };
 

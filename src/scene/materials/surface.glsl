@@ -105,6 +105,15 @@ vec3 emissiveTexel(SurfaceInteraction interaction, float footprint) {
     return sampleTexture(tile, at.uv, uvFootprintOf(interaction, at, footprint)).rgb;
 }
 
+vec3 emissionAt(SurfaceInteraction interaction, float footprint) {
+    uint material = sceneInstances[interaction.triangle.instance].material;
+    vec3 emission = interaction.backFace ? vec3(0.0) : sceneMaterials[material].emission;
+    if (emission != vec3(0.0) && sceneMaterials[material].emissiveTexture.texels != 0.0) {
+        emission *= emissiveTexel(interaction, footprint);
+    }
+    return emission;
+}
+
 // `footprint` is the width of the ray where it lands; textures are filtered over it.
 Surface surfaceOf(SurfaceInteraction interaction, vec3 direction, float footprint) {
     uint instance = interaction.triangle.instance;
@@ -115,12 +124,9 @@ Surface surfaceOf(SurfaceInteraction interaction, vec3 direction, float footprin
     vec3 normal = safeNormalize(transformNormal(sceneInstances[instance].meshFromWorld, at.normal), interaction.normal);
     vec3 albedo = sceneMaterials[material].albedo * at.color.rgb *
                   sampleTexture(sceneMaterials[material].albedoTexture, at.uv, uvFootprint).rgb;
-    vec3 emission = interaction.backFace ? vec3(0.0) : sceneMaterials[material].emission;
-    if (emission != vec3(0.0) && sceneMaterials[material].emissiveTexture.texels != 0.0) {
-        emission *= emissiveTexel(interaction, footprint);
-    }
     return Surface(offsetRayOrigin(interaction, direction), interaction.normal,
-                   dot(normal, interaction.normal) < 0.0 ? -normal : normal, albedo, emission, instance);
+                   dot(normal, interaction.normal) < 0.0 ? -normal : normal, albedo, emissionAt(interaction, footprint),
+                   instance);
 }
 
 // `spread` is the ray's width per unit of distance. `direction` must be of unit length.

@@ -7,6 +7,7 @@
 
 #include "shadows/taps.glsl"
 
+WRITES_IMAGE(3, target);
 UNIFORMS(4, ShadowMapConstants map);
 UNIFORMS(5, FilterConstants sun);
 PASS_BINDING(6) uniform texture2DArray mapTexels;

@@ -3,7 +3,7 @@
 #include <aglow/shadows.h>
 
 #include "scene/scene_view.h"
-#include "shadows/tile_window.h"
+#include "shadows/sun/tile_window.h"
 #include "view/records.h"
 
 namespace aglow::shadows {

@@ -1,4 +1,4 @@
-#include "shadows/cascades.h"
+#include "shadows/sun/cascades.h"
 
 #include "shadows/shaders.h"
 #include "view/screen.h"

@@ -1,0 +1,59 @@
+// Some of a guided probe's rays come from the light sampler, since a guide may take long to find a sun in the sky's
+// image or a small emitter. MIS with the balance heuristic weighs all rays alike, by the density of all strategies:
+//
+//     1 / solidAngle = the density of the probe's own rays + n_sky skyPdf + n_emitters emitterPdf
+//
+// generate.comp adds the sky's term. The emitters' depends on what a ray hits, so trace.comp adds that.
+#ifndef AGLOW_DDGI_UPDATE_LIGHT_RAYS_GLSL
+#define AGLOW_DDGI_UPDATE_LIGHT_RAYS_GLSL
+
+#include "ddgi/probe_grid.glsl"
+#include "scene/lights/light_sampler.glsl"
+
+layout(constant_id = SPEC_SAMPLES_LIGHTS) const bool samplesLights = false;
+
+// How many of each kind. They are a probe's last rays, in this order.
+struct LightRays {
+    uint sky;
+    uint emitters;
+};
+
+// `meanLuminance` is that of the probe's light so far.
+LightRays planLightRays(vec3 origin, float meanLuminance) {
+    LightRays rays = LightRays(0u, 0u);
+    if (samplesLights && skyHasImage()) {
+        rays.sky = raysPerProbe / LIGHT_RAY_DIVISOR;
+    }
+    if (samplesLights && hasEmitters()) {
+        float fluence = totalImportance(scene.emitterRoot, FOR_BOUNCE, pointInFreeSpace(origin));
+        rays.emitters =
+            fluence > MIN_EMITTER_FRACTION * 4.0 * PI * meanLuminance ? raysPerProbe / LIGHT_RAY_DIVISOR : 0u;
+    }
+    return rays;
+}
+
+LightSample sampleLightRay(LightRays rays, uint ray, vec3 origin, uint seed) {
+    uint random = hash(seed, ray);
+    bool isForSky = ray < rays.sky;
+    float u = (float(isForSky ? ray : ray - rays.sky) + unitFloat(hash(seed, 2u))) /
+              float(isForSky ? rays.sky : rays.emitters);
+    u = min(u, 0.9999999);
+    vec2 onLight = r2Point(ray, seed);
+    return isForSky ? sampleSky(pointInFreeSpace(origin), u, onLight)
+                    : sampleEmitters(pointInFreeSpace(origin), u, onLight, random);
+}
+
+// A ray's solid angle, if `count` more rays have `pdf` in its direction.
+float withMoreRays(float solidAngle, uint count, float pdf) {
+    return solidAngle / (1.0 + solidAngle * float(count) * pdf);
+}
+
+// An emitter ray counts only if it reaches the point that it sampled. If that is hidden, its pdf does not apply.
+float solidAngleAfterHit(RayBundle bundle, uint ray, Ray traced, float targetDistance, Hit hit) {
+    bool isEmitterRay = ray % raysPerProbe >= raysPerProbe - bundle.emitterRays;
+    float pdf = isHit(hit) ? emitterPdf(pointInFreeSpace(bundle.origin), unpackDirection(traced.direction), hit) : 0.0;
+    bool hasReached = pdf > 0.0 && abs(hit.t - targetDistance) < 0.01 * targetDistance;
+    return isEmitterRay && !hasReached ? 0.0 : withMoreRays(traced.solidAngle, bundle.emitterRays, pdf);
+}
+
+#endif

@@ -1,0 +1,54 @@
+// What every kind of light has in common when it is sampled.
+#ifndef AGLOW_SCENE_LIGHTS_LIGHT_SAMPLE_GLSL
+#define AGLOW_SCENE_LIGHTS_LIGHT_SAMPLE_GLSL
+
+#include "sampling/sphere.glsl"
+#include "scene/materials/surface.glsl"
+
+// A point on a light, and what it would give a surface if nothing stood in between.
+struct LightSample {
+    vec3 toLight;
+    float distance;
+    float shadowDistance; // How far its shadow ray goes. 0 if it needs none.
+    vec3 irradiance;      // L cos / pdf, which includes the probability of having picked this light.
+    float pdf;            // Per solid angle, for MIS. 0 for the sun and for lamps, which no ray can hit.
+};
+
+const LightSample NO_LIGHT_SAMPLE = LightSample(vec3(0.0, 1.0, 0.0), 0.0, 0.0, vec3(0.0), 0.0);
+
+// What a sample is for. At a bounce each light is multiplied by its `bounce`. That happens before a light is picked, so
+// that a bright one that does not bounce takes no samples from the others.
+const uint FOR_DIRECT_LIGHT = 0u;
+const uint FOR_BOUNCE = 1u;
+
+// A shadow ray stops this short of its light, which may lie on a triangle.
+const float SHADOW_RAY_REACH = 0.9999;
+
+// A point that takes light from all around, as a probe does. It can sample emitters and the sky.
+Surface pointInFreeSpace(vec3 position) {
+    return Surface(position, vec3(0.0), vec3(0.0), vec3(1.0), vec3(0.0), 0u);
+}
+
+bool isInFreeSpace(Surface surface) {
+    return surface.normal == vec3(0.0);
+}
+
+float clampedCosine(Surface surface, vec3 toLight) {
+    return dot(surface.faceNormal, toLight) > 0.0 ? max(dot(surface.normal, toLight), 0.0) : 0.0;
+}
+
+// What stands between a surface and a sample, if anything does. `kind` is SHADOW_RAY or INDIRECT_RAY.
+Hit traceShadowRay(LightSample light, Surface surface, uint kind) {
+    Hit hit = Hit(0.0, NO_TRIANGLE, NO_INSTANCE);
+    if (light.irradiance != vec3(0.0) && light.shadowDistance > 0.0) {
+        hit = traceFirstFound(surface.position, light.toLight, light.shadowDistance, kind);
+    }
+    return hit;
+}
+
+// For the sun and for lamps. It is false for a sample that gives no light.
+bool isUnoccluded(LightSample light, Surface surface) {
+    return !isHit(traceShadowRay(light, surface, SHADOW_RAY)) && light.irradiance != vec3(0.0);
+}
+
+#endif

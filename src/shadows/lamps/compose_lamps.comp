@@ -1,0 +1,69 @@
+#version 460
+// Writes the light of many lamps for each pixel: that of its tile's key lamps and of the directional lights, computed
+// here, plus the denoised light of all others.
+//
+// A pixel takes a key lamp's visibility from the texels around it, if they lie on its surface and agree. Otherwise it
+// traces a ray of its own. So a hard shadow's edge is exact, and costs rays only along that edge.
+#include "gpu/pass.glsl"
+
+#define DENOISE_BINDING 6
+#define DENOISE_KNOWN_BINDING 7
+#define DENOISE_SECOND_BINDING 8
+
+#include "denoise/upsample.glsl"
+#include "shadows/lamps/lamp_light.glsl"
+#include "shadows/lamps/tiles.glsl"
+#include "shadows/lamps/visibility.glsl"
+
+WRITES_IMAGE(3, target);
+READS(4, LampTile tiles[]);
+READS(5, uint keyRecords[]);
+
+// A bit for each key lamp about which some of `side` x `side` texels, from `first` on, differ from `own`.
+uint disputedKeys(uint own, ivec2 first, int side) {
+    uint differences = 0u;
+    for (int i = 0; i < side * side; ++i) {
+        ivec2 texel = clamp(first + ivec2(i % side, i / side), ivec2(0), texelCount() - 1);
+        differences |= own ^ keyRecords[gridIndex(texel, texelCount())];
+    }
+    return differences >> MAX_KEY_LAMPS != 0u ? ~0u : differences;
+}
+
+LampLight lampLightAt(Pixel pixel) {
+    Surface surface = surfaceOf(pixel);
+    ivec2 texel = pixel.coord / screen.step;
+    uint tile = tileIndexOf(texel);
+    LampLight sum = NO_LAMP_LIGHT;
+    Upsampled rest = upsample(pixel, surface.normal, FIRST_DENOISER);
+    sum.visible = rest.light;
+    sum.blocked = wantsRatio ? upsample(pixel, surface.normal, SECOND_DENOISER).light : vec3(0.0);
+
+    uint keys = keyRecords[gridIndex(texel, texelCount())];
+    uint keyCount = rest.isFound ? tiles[tile].keyCount : 1u;
+    uint disputed = rest.isInterior ? disputedKeys(keys, firstTexelAround(pixel), 2) : ~0u;
+    [[dont_unroll]] for (uint i = 0u; i < keyCount + scene.distantLightCount - 1u; ++i) {
+        PickedLight picked = PickedLight(tiles[tile].lamps[min(i, MAX_KEY_LAMPS)].light, 1.0);
+        if (!rest.isFound) { // A sliver that no texel comes near picks one of all lamps.
+            uint random = hash(uint(pixel.coord.x), uint(pixel.coord.y), screen.frame);
+            picked = pickLight(scene.localLightRoot, FOR_DIRECT_LIGHT, surface, squareSample(1u, 0u, 1u).x, random);
+        }
+        LocalLight lamp = loadLamp(i < keyCount, i < keyCount ? picked.index : i - keyCount);
+        vec3 unshadowed = unshadowedIrradiance(lamp, surface);
+        unshadowed *= i >= keyCount ? 1.0 : picked.probability > 0.0 ? 1.0 / picked.probability : 0.0;
+        if (unshadowed != vec3(0.0)) {
+            // In a penumbra four texels often agree by chance.
+            bool isDisputed =
+                i >= keyCount || (disputed >> i & 1u) != 0u ||
+                (castsSoftShadow(lamp) && (disputedKeys(keys, firstTexelAround(pixel) - 1, 4) >> i & 1u) != 0u);
+            addLamp(sum, unshadowed, isDisputed ? visibilityOf(lamp, surface, 8u + i, 1u) : float(keys >> i & 1u));
+        }
+    }
+    return sum;
+}
+
+void main() {
+    if (isOnScreen(THREAD_COORD)) {
+        Pixel pixel = pixelAt(THREAD_COORD);
+        imageStore(target, THREAD_COORD, outputOf(isSky(pixel) ? NO_LAMP_LIGHT : lampLightAt(pixel)));
+    }
+}

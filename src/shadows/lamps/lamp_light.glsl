@@ -1,0 +1,30 @@
+// The sum over some lamps, and what the application gets of it.
+#ifndef AGLOW_SHADOWS_LAMPS_LAMP_LIGHT_GLSL
+#define AGLOW_SHADOWS_LAMPS_LAMP_LIGHT_GLSL
+
+#include "sampling/color.glsl"
+#include "shadows/records.h"
+#include "view/screen.glsl"
+
+layout(constant_id = SPEC_RATIO) const bool wantsRatio = false;
+
+// The unshadowed irradiance, in its two parts. Only the ratio needs the second.
+struct LampLight {
+    vec3 visible;
+    vec3 blocked;
+};
+
+const LampLight NO_LAMP_LIGHT = LampLight(vec3(0.0), vec3(0.0));
+
+void addLamp(inout LampLight sum, vec3 unshadowed, float visibility) {
+    sum = LampLight(sum.visible + unshadowed * visibility, sum.blocked + unshadowed * (1.0 - visibility));
+}
+
+// The ratio is 1 where no lamp shines.
+vec4 outputOf(LampLight light) {
+    vec3 visible = finiteOrBlack(light.visible);
+    vec3 blocked = finiteOrBlack(light.blocked);
+    return vec4(wantsRatio ? 1.0 - blocked / max(visible + blocked, 1e-37) : visible * screen.exposure, 1.0);
+}
+
+#endif

@@ -1,0 +1,22 @@
+#version 460
+// One lamp's visibility.
+#include "gpu/pass.glsl"
+
+#include "shadows/lamps/visibility.glsl"
+
+WRITES_IMAGE(3, target);
+READS(4, LocalLight lamp);
+
+void main() {
+    if (!isOnScreen(THREAD_COORD)) {
+        return;
+    }
+    Pixel pixel = pixelAt(THREAD_COORD);
+    float visibility = 1.0;
+    if (!isSky(pixel)) {
+        Surface surface = surfaceOf(pixel);
+        surface.normal = surface.faceNormal; // The shading normal is left to the application's own shading.
+        visibility = unshadowedIrradiance(lamp, surface) != vec3(0.0) ? visibilityOf(lamp, surface, 0u, taps) : 0.0;
+    }
+    imageStore(target, THREAD_COORD, vec4(visibility));
+}

@@ -1,0 +1,108 @@
+#include "shadows/lamps/many_lamps.h"
+
+#include "shadows/shaders.h"
+
+namespace aglow::shadows {
+namespace {
+
+using denoise::Denoiser;
+
+constexpr Denoiser::Options denoiserOptions{.name = "shadows.denoise", .hasKnownLight = true};
+constexpr const char* memoryName = "shadows.lamps";
+
+} // namespace
+
+ManyLamps::ManyLamps(gpu::Recorder& recorder, const scene::SceneView& scene)
+    : scene_(scene),
+      visible_(recorder.device(), denoiserOptions), tiles_{gpu::Buffer(recorder.device(), memoryName, 0)},
+      constants_(recorder.device(), memoryName, sizeof(LampConstants)), reports_(recorder.device(), memoryName, 0),
+      unused_(recorder.device(), memoryName, 0), changeCursor_(scene.changes().newest()) {}
+
+// In any way that could move a lamp's shadows.
+bool ManyLamps::sceneHasChanged() {
+    bool hasChanged = false;
+    scene_.changes().forEachSince(changeCursor_, [&](const scene::Change& change) {
+        hasChanged |= std::holds_alternative<scene::LightChanged>(change) || !scene::changedGeometry(change)[0].empty();
+    });
+    changeCursor_ = scene_.changes().newest();
+    return hasChanged;
+}
+
+void ManyLamps::rememberLights(gpu::Recorder& recorder) {
+    lastLights_.growTo(recorder.device(), memoryName, scene_.localLights().size());
+    recorder.copy(scene_.localLights(), lastLights_);
+    lastOrigin_ = scene_.origin();
+}
+
+void ManyLamps::recordTiles(const ScreenPasses& passes, const Denoiser::Frame& frame) {
+    gpu::Recorder& recorder = passes.recorder;
+    const uvec2 tiles = Denoiser::tileCount(passes.screen);
+    const size_t tileCount = size_t{tiles.x} * tiles.y;
+    const Reprojection reprojection = reprojector_.advance(frame.view);
+    const int lastStep = std::exchange(lastStep_, 0);
+    recorder.uploadValue(constants_,
+                         LampConstants{.reprojection = reprojection, .lastStep = frame.isCut ? 0 : lastStep});
+    tiles_[1].growTo(recorder.device(), memoryName, tileCount * sizeof(LampTile));
+    passes.screen.pass(recorder, shaders::lamp_tiles)
+        .reads(constants_, frame.motion, tiles_[0], reports_)
+        .writes(tiles_[1])
+        .runGroups(tiles.x, tiles.y);
+    std::swap(tiles_[0], tiles_[1]);
+    reports_.growTo(recorder.device(), memoryName,
+                    tileCount * denoise::TILE_SIDE * denoise::TILE_SIDE * sizeof(uint32_t));
+}
+
+void ManyLamps::record(ScreenPasses passes, const ShadowFrame& frame, uint32_t taps) {
+    gpu::Recorder& recorder = passes.recorder;
+    const gpu::SharedSet scene = scene_.bindings();
+    passes.screen.reduceBy(Denoiser::stepFor(frame.size, MAX_LAMP_TEXELS));
+    passes.screen.constants.frame = ++frameCount_;
+    passes.screen.constants.repeats = passes.screen.constants.step > 1 ? std::max(taps / TAPS_PER_RAY, 1U) : taps;
+    const view::Screen& screen = passes.screen;
+    const uvec2 texels = Denoiser::texelCount(screen);
+    const uvec2 tiles = Denoiser::tileCount(screen);
+
+    Denoiser::Frame denoising = Denoiser::frameOf(frame);
+    denoising.isCut |= lastStep_ == 0;
+    denoising.change = sceneHasChanged() ? std::optional(0.0F) : std::nullopt;
+    if (frame.lampOutput != LampOutput::Ratio) {
+        blocked_.reset();
+    } else if (!blocked_) {
+        blocked_.emplace(recorder.device(), denoiserOptions);
+    }
+    if (!lastLights_ || lastOrigin_ != scene_.origin()) {
+        rememberLights(recorder);
+    }
+    recordTiles(passes, denoising);
+
+    keyRecords_.growTo(recorder.device(), memoryName, size_t{texels.x} * texels.y * sizeof(uint32_t));
+    passes.withTaps(shaders::key_lamps)
+        .uses(scene)
+        .reads(tiles_[0])
+        .writes(keyRecords_, visible_.nextKnownLight(screen), blocked_ ? blocked_->nextKnownLight(screen) : unused_)
+        .run(texels.x, texels.y);
+
+    visible_.begin(recorder, screen, denoising);
+    if (blocked_) {
+        blocked_->begin(recorder, screen, denoising);
+    }
+    gpu::Pass rays = screen.pass(recorder, shaders::sample_lamps);
+    rays.uses(scene).specialise(passes.options).reads(tiles_[0], keyRecords_, visible_.knownLight(), lastLights_);
+    visible_.bind(rays.writes(reports_))
+        .writes(blocked_ ? blocked_->histories() : unused_)
+        .runGroups(tiles.x * denoise::MAX_RATE, tiles.y);
+    visible_.end(recorder, screen);
+    if (blocked_) {
+        blocked_->end(recorder, screen);
+    }
+
+    const Denoiser& second = blocked_ ? *blocked_ : visible_;
+    passes.withOutput(shaders::compose_lamps)
+        .uses(scene)
+        .reads(tiles_[0], keyRecords_, visible_.result(), visible_.knownLight(), second.result(), second.knownLight())
+        .run(frame.size.width, frame.size.height);
+    rememberLights(recorder);
+    lastStep_ = screen.constants.step;
+}
+
+} // namespace aglow::shadows
