@@ -9,6 +9,7 @@
 
 #include "renderer/gbuffer.glsl"
 #include "scene/lights/light_sampler.glsl"
+#include "scene/lights/terminator.glsl"
 
 WRITES_IMAGE(2, direct);
 WRITES_IMAGE(3, sunMask);
@@ -21,6 +22,7 @@ void main() {
     // rgb is the irradiance, and alpha the visibility of the sun, which is light 0.
     vec4 sum = vec4(0.0, 0.0, 0.0, 1.0);
     if (loadSurface(PIXEL, surface)) {
+        surface = asSmooth(surface);
         uint key = hash(pixelIndex(PIXEL));
         vec2 u = r2Point(view.frame, key);
         uint random = hash(key, view.frame);
@@ -33,7 +35,7 @@ void main() {
             if (view.aov == AOV_SHADOW) { // The shadow view shows the sun's visibility even if the sun is off.
                 light.irradiance = vec3(i == 0u && dot(surface.faceNormal, light.toLight) > 0.0);
             }
-            sum += isUnoccluded(light, surface) ? vec4(light.irradiance, i == 0u) : vec4(0.0);
+            sum += isDirectlyLit(light, surface) ? vec4(light.irradiance, i == 0u) : vec4(0.0);
         }
     }
     imageStore(direct, PIXEL, vec4(finiteOrBlack(sum.rgb), 0.0));

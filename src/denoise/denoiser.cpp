@@ -10,10 +10,10 @@ uvec2 squaresOver(uvec2 size, int side) {
 }
 
 // The filter's radius, 2^passes texels, is about the same part of any image.
-uint32_t filterPassesFor(uvec2 texels) {
+uint32_t filterPassesFor(uvec2 texels, uint32_t maxPasses) {
     const float radius = FILTER_RADIUS * std::sqrt(static_cast<float>(texels.x) * static_cast<float>(texels.y));
-    return static_cast<uint32_t>(
-        std::clamp<float>(std::round(std::log2(radius)), MIN_FILTER_PASSES, MAX_FILTER_PASSES));
+    return std::min(static_cast<uint32_t>(std::max<float>(std::round(std::log2(radius)), MIN_FILTER_PASSES)),
+                    maxPasses);
 }
 
 } // namespace
@@ -101,7 +101,7 @@ void Denoiser::end(gpu::Recorder& recorder, const view::Screen& screen) {
         .reads(corrections_)
         .writes(histories_[0], texels_[0])
         .run(texels.x, texels.y);
-    for (uint32_t level = 0; level < filterPassesFor(texels); ++level) {
+    for (uint32_t level = 0; level < filterPassesFor(texels, options_.maxFilterPasses); ++level) {
         gpu::SpecConstants which{};
         which[SPEC_FILTER_PASS] = level;
         pass(recorder, screen, shaders::filter)

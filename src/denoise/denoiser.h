@@ -30,6 +30,7 @@ public:
     struct Options {
         const char* name = nullptr; ///< For the times of all its passes and for its memory, in place of "denoise.*".
         bool hasKnownLight = false;
+        uint32_t maxFilterPasses = MAX_FILTER_PASSES;
     };
 
     struct Frame {

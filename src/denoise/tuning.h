@@ -80,7 +80,7 @@ const float DOUBT_PER_GAIN = 2;
 // Its radius, in square roots of the image's area, and limits on the passes, of which each doubles it.
 const float FILTER_RADIUS = 0.045F;
 const float MIN_FILTER_PASSES = 2;
-const float MAX_FILTER_PASSES = 5;
+const uint MAX_FILTER_PASSES = 5;
 
 // A texel's standard deviation is widened while it has about so few samples, and narrowed once it has more than so
 // many. Higher values blur more.

@@ -21,6 +21,7 @@ const uint SPEC_RATIO = 7;
 struct SunConstants {
     vec3 toSun;
     float versine; // 1 - cos of its angular radius.
+    float sinRadius;
     float bias;
 };
 

@@ -3,12 +3,13 @@
 #define AGLOW_SHADOWS_SURFACE_GLSL
 
 #include "scene/lights/light_sampler.glsl"
+#include "scene/lights/terminator.glsl"
 #include "view/screen.glsl"
 
 Surface surfaceOf(Pixel pixel) {
     vec3 face = faceNormalOf(pixel);
     vec3 normal = screen.hasNormals != 0u ? gBufferNormal(pixel) : face;
-    return Surface(offsetRayOrigin(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u);
+    return asSmooth(Surface(offsetRayOrigin(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u));
 }
 
 #endif

@@ -8,14 +8,27 @@
 
 AGLOW_SHARED_BEGIN(shadows)
 
+// A ray does the work of so many `taps`, once neighbours have shared it. Less is smoother in one frame, and slower.
+const uint TAPS_PER_RAY = 4;
+
+// ---- The traced sun: sun/share_rays.comp
+
+// Pixels begin to share their rays where the penumbra's radius is the first, and do so fully at the second. Lower has
+// less noise, and blurs sharp shadows.
+const float MIN_SHARING_PIXELS = 0.75F;
+const float FULL_SHARING_PIXELS = 2;
+// In pixels: how far a pair of neighbours may bend out of line. More shares rays on curves, and across shallow creases.
+const float SHARING_PLANE_TOLERANCE = 0.4F;
+
 // ---- Many lamps: lamps/
 
 #ifdef __cplusplus
 const uint MAX_LAMP_TEXELS = 600000; // More are sharper where a lamp is no key lamp, and take more rays.
-const uint TAPS_PER_RAY = 2;         // A texel that stands for several pixels traces a ray for so many `taps`.
+// One fewer than the gather has at most. Direct light has less noise, and more detail to keep.
+const uint MAX_LAMP_FILTER_PASSES = 4;
 #endif
 
-const uint TILE_LAMPS = 32;    // A longer list has less noise, and each texel weighs all of it.
+const uint TILE_LAMPS = 16;    // A longer list has less noise, and each texel weighs all of it.
 const uint BVH_CANDIDATES = 2; // For the lamps that are not listed. Each takes a descent of the light BVH.
 const float PICKS_KEPT = 0.8F; // From frame to frame. More knows visibility better, and follows a change later.
 const float PRIOR_PICKS = 1;   // More tries a hidden lamp again sooner, and wastes more rays on it.

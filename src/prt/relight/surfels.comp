@@ -52,7 +52,8 @@ vec3 directIrradiance(Surface surface, uint seed) {
         }
         float visibility =
             i == 0u && map.count != 0u && light.irradiance != vec3(0.0) ? sunVisibilityFromMap(surface) : -1.0;
-        irradiance += light.irradiance * (visibility >= 0.0 ? visibility : float(isUnoccluded(light, surface)));
+        irradiance +=
+            light.irradiance * (visibility >= 0.0 ? visibility : float(isUnoccluded(light, surface, SHADOW_RAY)));
     }
     return irradiance;
 }

@@ -37,18 +37,20 @@ float clampedCosine(Surface surface, vec3 toLight) {
     return dot(surface.faceNormal, toLight) > 0.0 ? max(dot(surface.normal, toLight), 0.0) : 0.0;
 }
 
-// What stands between a surface and a sample, if anything does. `kind` is SHADOW_RAY or INDIRECT_RAY.
-Hit traceShadowRay(LightSample light, Surface surface, uint kind) {
-    Hit hit = Hit(0.0, NO_TRIANGLE, NO_INSTANCE);
-    if (light.irradiance != vec3(0.0) && light.shadowDistance > 0.0) {
-        hit = traceFirstFound(surface.position, light.toLight, light.shadowDistance, kind);
-    }
-    return hit;
+bool needsShadowRay(LightSample light) {
+    return light.irradiance != vec3(0.0) && light.shadowDistance > 0.0;
 }
 
-// For the sun and for lamps. It is false for a sample that gives no light.
-bool isUnoccluded(LightSample light, Surface surface) {
-    return !isHit(traceShadowRay(light, surface, SHADOW_RAY)) && light.irradiance != vec3(0.0);
+// What stands between a surface and a sample, if anything does. `kind` is SHADOW_RAY for the sun and for lamps, and
+// INDIRECT_RAY for the rest.
+Hit traceShadowRay(LightSample light, Surface surface, uint kind) {
+    return needsShadowRay(light) ? traceFirstFound(surface.position, light.toLight, light.shadowDistance, kind)
+                                 : Hit(0.0, NO_TRIANGLE, NO_INSTANCE);
+}
+
+// It is false for a sample that gives no light.
+bool isUnoccluded(LightSample light, Surface surface, uint kind) {
+    return !isHit(traceShadowRay(light, surface, kind)) && light.irradiance != vec3(0.0);
 }
 
 #endif

@@ -18,7 +18,7 @@ vec3 sampleBouncedDirectLight(Surface surface, inout uint random) {
         LightSample light = sceneHasLocalLights && group == 1u
                                 ? sampleLocalLights(FOR_BOUNCE, surface, u, onLight, random)
                                 : sampleDistantLights(FOR_BOUNCE, surface, u, onLight);
-        if (isUnoccluded(light, surface)) {
+        if (isUnoccluded(light, surface, SHADOW_RAY)) {
             irradiance += light.irradiance;
         }
     }
@@ -37,7 +37,7 @@ vec3 nextEventIrradiance(Surface surface, float u, inout uint random) {
         vec2 onLight = nextRandom2(random);
         LightSample light =
             samplesSky != 0u ? sampleSky(surface, u, onLight) : sampleEmitters(surface, u, onLight, random);
-        if (!isHit(traceShadowRay(light, surface, INDIRECT_RAY)) && light.irradiance != vec3(0.0)) {
+        if (isUnoccluded(light, surface, INDIRECT_RAY)) {
             irradiance += light.irradiance * powerHeuristic(light.pdf, clampedCosine(surface, light.toLight) / PI);
         }
     }

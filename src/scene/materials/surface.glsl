@@ -105,6 +105,13 @@ vec3 emissiveTexel(SurfaceInteraction interaction, float footprint) {
     return sampleTexture(tile, at.uv, uvFootprintOf(interaction, at, footprint)).rgb;
 }
 
+// Interpolated, and on the ray's side of the triangle.
+vec3 shadingNormalAt(SurfaceInteraction interaction, Attributes at) {
+    Affine meshFromWorld = sceneInstances[interaction.triangle.instance].meshFromWorld;
+    vec3 normal = safeNormalize(transformNormal(meshFromWorld, at.normal), interaction.normal);
+    return dot(normal, interaction.normal) < 0.0 ? -normal : normal;
+}
+
 vec3 emissionAt(SurfaceInteraction interaction, float footprint) {
     uint material = sceneInstances[interaction.triangle.instance].material;
     vec3 emission = interaction.backFace ? vec3(0.0) : sceneMaterials[material].emission;
@@ -121,12 +128,10 @@ Surface surfaceOf(SurfaceInteraction interaction, vec3 direction, float footprin
     Attributes at = attributesOf(interaction, 0u);
     float uvFootprint = uvFootprintOf(interaction, at, footprint);
 
-    vec3 normal = safeNormalize(transformNormal(sceneInstances[instance].meshFromWorld, at.normal), interaction.normal);
     vec3 albedo = sceneMaterials[material].albedo * at.color.rgb *
                   sampleTexture(sceneMaterials[material].albedoTexture, at.uv, uvFootprint).rgb;
-    return Surface(offsetRayOrigin(interaction, direction), interaction.normal,
-                   dot(normal, interaction.normal) < 0.0 ? -normal : normal, albedo, emissionAt(interaction, footprint),
-                   instance);
+    return Surface(offsetRayOrigin(interaction, direction), interaction.normal, shadingNormalAt(interaction, at),
+                   albedo, emissionAt(interaction, footprint), instance);
 }
 
 // `spread` is the ray's width per unit of distance. `direction` must be of unit length.

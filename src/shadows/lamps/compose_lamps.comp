@@ -30,17 +30,19 @@ uint disputedKeys(uint own, ivec2 first, int side) {
 }
 
 LampLight lampLightAt(Pixel pixel) {
-    Surface surface = surfaceOf(pixel);
+    // The geometric normal takes several reads of the depth, so it is left until a ray needs it.
+    vec3 normal = shadingNormalOf(pixel);
+    Surface surface = Surface(screen.eye + pixel.offset, normal, normal, vec3(1.0), vec3(0.0), 0u);
     ivec2 texel = pixel.coord / screen.step;
     uint tile = tileIndexOf(texel);
     LampLight sum = NO_LAMP_LIGHT;
-    Upsampled rest = upsample(pixel, surface.normal, FIRST_DENOISER);
+    Upsampled rest = upsample(pixel, normal, FIRST_DENOISER);
     sum.visible = rest.light;
-    sum.blocked = wantsRatio ? upsample(pixel, surface.normal, SECOND_DENOISER).light : vec3(0.0);
+    sum.blocked = wantsRatio ? upsample(pixel, normal, SECOND_DENOISER).light : vec3(0.0);
 
     uint keys = keyRecords[gridIndex(texel, texelCount())];
     uint keyCount = rest.isFound ? tiles[tile].keyCount : 1u;
-    uint disputed = rest.isInterior ? disputedKeys(keys, firstTexelAround(pixel), 2) : ~0u;
+    uint disputed = rest.isInterior && keyCount != 0u ? disputedKeys(keys, firstTexelAround(pixel), 2) : ~0u;
     [[dont_unroll]] for (uint i = 0u; i < keyCount + scene.distantLightCount - 1u; ++i) {
         PickedLight picked = PickedLight(tiles[tile].lamps[min(i, MAX_KEY_LAMPS)].light, 1.0);
         if (!rest.isFound) { // A sliver that no texel comes near picks one of all lamps.
@@ -55,7 +57,8 @@ LampLight lampLightAt(Pixel pixel) {
             bool isDisputed =
                 i >= keyCount || (disputed >> i & 1u) != 0u ||
                 (castsSoftShadow(lamp) && (disputedKeys(keys, firstTexelAround(pixel) - 1, 4) >> i & 1u) != 0u);
-            addLamp(sum, unshadowed, isDisputed ? visibilityOf(lamp, surface, 8u + i, 1u) : float(keys >> i & 1u));
+            addLamp(sum, unshadowed,
+                    isDisputed ? visibilityOf(lamp, surfaceOf(pixel), 8u + i, 1u) : float(keys >> i & 1u));
         }
     }
     return sum;

@@ -19,8 +19,8 @@ READS(4, LampTile lastTiles[]);
 READS(5, uint lastReports[]);
 WRITES(6, LampTile tiles[]);
 
-shared uint reports[REPORTS];
-shared TileLamp candidates[CANDIDATES];
+shared uvec2 reports[REPORTS]; // The light, and the counts that it adds.
+shared uvec2 candidates[CANDIDATES];
 shared vec2 scores[CANDIDATES]; // For the list, and for being a key lamp.
 shared uint keyCount, label;
 
@@ -40,13 +40,14 @@ TileLamp aged(TileLamp lamp) {
     return TileLamp(lamp.light, PICKS_KEPT * lamp.picks, PICKS_KEPT * lamp.visiblePicks, PICKS_KEPT * lamp.hardPicks);
 }
 
-// The picks, the visible ones and the hard ones that a report adds.
-vec3 countsOf(uint report) {
-    return vec3(1.0, (report & REPORT_VISIBLE) != 0u, (report & REPORT_HARD) != 0u);
+// Counts of picks, of visible ones and of hard ones, in ten bits each, so that one addition serves all three.
+uint countsOf(uint report) {
+    return 1u | uint((report & REPORT_VISIBLE) != 0u) << 10 | uint((report & REPORT_HARD) != 0u) << 20;
 }
 
-TileLamp withCounts(TileLamp lamp, vec3 counts) {
-    return TileLamp(lamp.light, lamp.picks + counts.x, lamp.visiblePicks + counts.y, lamp.hardPicks + counts.z);
+TileLamp withCounts(TileLamp lamp, uint counts) {
+    return TileLamp(lamp.light, lamp.picks + float(counts & 1023u), lamp.visiblePicks + float(counts >> 10 & 1023u),
+                    lamp.hardPicks + float(counts >> 20));
 }
 
 void main() {
@@ -55,37 +56,35 @@ void main() {
     bool hasLast = lamps.lastStep != 0;
     uint last = hasLast ? lastTileIndex() : 0u;
     for (uint i = thread; i < REPORTS; i += CANDIDATES) {
-        reports[i] = hasLast ? lastReports[last * REPORTS + i] : NO_REPORT;
+        uint report = hasLast ? lastReports[last * REPORTS + i] : NO_REPORT;
+        reports[i] = report != NO_REPORT ? uvec2(report & REPORT_LIGHT, countsOf(report)) : uvec2(NO_LIGHT_INDEX, 0u);
     }
     keyCount = label = 0u;
     barrier();
 
     TileLamp own = NO_LAMP;
     if (thread >= TILE_LAMPS) {
-        uint report = reports[(thread * (REPORTS / TILE_LAMPS + 1u) + screen.frame) % REPORTS];
-        own.light = report != NO_REPORT ? report & REPORT_LIGHT : NO_LIGHT_INDEX;
+        own.light = reports[(thread * (REPORTS / TILE_LAMPS + 1u) + screen.frame) % REPORTS].x;
     } else if (hasLast) {
         own = aged(lastTiles[last].lamps[thread]);
     }
-    vec3 ownCounts = vec3(0.0);
-    vec3 allCounts = vec3(0.0);
+    uint ownCounts = 0u;
+    uint allCounts = 0u;
     for (uint i = 0u; i < REPORTS; ++i) {
-        vec3 counts = reports[i] != NO_REPORT ? countsOf(reports[i]) : vec3(0.0);
-        ownCounts += (reports[i] & REPORT_LIGHT) == own.light ? counts : vec3(0.0);
-        allCounts += counts;
+        ownCounts += reports[i].x == own.light ? reports[i].y : 0u;
+        allCounts += reports[i].y;
     }
-    candidates[thread] = TileLamp(own.light, ownCounts.x, ownCounts.y, ownCounts.z);
+    candidates[thread] = uvec2(own.light, ownCounts);
     barrier();
 
-    // The lamps that were not listed share one record.
     bool isRepeat = false;
-    vec3 listedCounts = vec3(0.0);
+    uint listedCounts = 0u;
     for (uint i = 0u; i < CANDIDATES; ++i) {
-        isRepeat = isRepeat || (i < thread && candidates[i].light == own.light);
-        listedCounts += i < TILE_LAMPS ? vec3(candidates[i].picks, candidates[i].visiblePicks, 0.0) : vec3(0.0);
+        isRepeat = isRepeat || (i < thread && candidates[i].x == own.light);
+        listedCounts += i < TILE_LAMPS ? candidates[i].y : 0u;
     }
     own = isRepeat ? NO_LAMP : withCounts(own, ownCounts);
-    float totalPicks = (hasLast ? PICKS_KEPT * lastTiles[last].totalPicks : 0.0) + allCounts.x;
+    float totalPicks = (hasLast ? PICKS_KEPT * lastTiles[last].totalPicks : 0.0) + float(allCounts & 1023u);
     bool wasKey = hasLast && thread < lastTiles[last].keyCount;
     float keyScore = own.hardPicks * (wasKey ? KEY_HYSTERESIS : 1.0) / max(totalPicks, MIN_KEY_PICKS);
     scores[thread] = vec2(own.light != NO_LIGHT_INDEX ? own.picks : -1.0, keyScore);

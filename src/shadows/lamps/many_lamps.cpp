@@ -7,7 +7,8 @@ namespace {
 
 using denoise::Denoiser;
 
-constexpr Denoiser::Options denoiserOptions{.name = "shadows.denoise", .hasKnownLight = true};
+constexpr Denoiser::Options denoiserOptions{
+    .name = "shadows.denoise", .hasKnownLight = true, .maxFilterPasses = MAX_LAMP_FILTER_PASSES};
 constexpr const char* memoryName = "shadows.lamps";
 
 } // namespace
@@ -57,7 +58,9 @@ void ManyLamps::record(ScreenPasses passes, const ShadowFrame& frame, uint32_t t
     const gpu::SharedSet scene = scene_.bindings();
     passes.screen.reduceBy(Denoiser::stepFor(frame.size, MAX_LAMP_TEXELS));
     passes.screen.constants.frame = ++frameCount_;
-    passes.screen.constants.repeats = passes.screen.constants.step > 1 ? std::max(taps / TAPS_PER_RAY, 1U) : taps;
+    // In a small picture a texel is one pixel, and the filter has fewer of them to draw on.
+    passes.screen.constants.repeats =
+        passes.screen.constants.step > 1 ? (taps + TAPS_PER_RAY - 1) / TAPS_PER_RAY : taps;
     const view::Screen& screen = passes.screen;
     const uvec2 texels = Denoiser::texelCount(screen);
     const uvec2 tiles = Denoiser::tileCount(screen);

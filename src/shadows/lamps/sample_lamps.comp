@@ -38,7 +38,7 @@ struct LampChange {
 };
 
 // Where a lamp is known to be seen or to be hidden, its change is known too. Otherwise that only adds doubt.
-void addChange(inout LampChange change, TileLamp lamp, float count, vec3 irradiance, Surface surface) {
+void addChange(inout LampChange change, TileLamp lamp, bool isListed, float count, vec3 irradiance, Surface surface) {
     uint light = lamp.light;
     bool existed = light < lastLights.length();
     if (existed && lastLights[light].revision == sceneLocalLights[light].revision) {
@@ -50,7 +50,7 @@ void addChange(inout LampChange change, TileLamp lamp, float count, vec3 irradia
     if (existed && lastLights[light].fixtureRadius != sceneLocalLights[light].fixtureRadius) {
         change.doubt += count * largest(irradiance);
     }
-    if (count == 1.0 && !isAreaLight(sceneLocalLights[light])) {
+    if (isListed && !isAreaLight(sceneLocalLights[light])) {
         addLamp(change.expected, difference, lamp.visiblePicks / max(lamp.picks, 1e-6)); // 0 if it is hidden.
         change.doubt += size * (sqrt(visibility * (1.0 - visibility)) + MIN_CHANGE_DOUBT * visibility);
     } else {
@@ -108,7 +108,7 @@ void main() {
             weights[i] = min(luminance(irradiance) * count * pickFactorOf(lamp), 1e35);
             totals += i < keyCount ? vec2(weights[i], 0.0) : vec2(0.0, weights[i]);
             if (i >= keyCount) {
-                addChange(change, lamp, count, irradiance, surface);
+                addChange(change, lamp, i < TILE_LAMPS, count, irradiance, surface);
             }
         }
     }

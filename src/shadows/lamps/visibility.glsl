@@ -40,7 +40,7 @@ float visibilityOf(LocalLight lamp, Surface surface, uint stream, uint softRays)
         LightSample light = !sceneHasLocalLights || lamp.shape == DIRECTIONAL_SHAPE
                                 ? LightSample(-lamp.axis, FAR_AWAY, FAR_AWAY, vec3(1.0), 0.0)
                                 : sampleLocalLight(lamp, FOR_DIRECT_LIGHT, surface, squareSample(stream, ray, rays));
-        sums += light.irradiance.x * vec2(isUnoccluded(light, surface), 1.0);
+        sums += light.irradiance.x * vec2(isDirectlyLit(light, surface), 1.0);
     }
     return sums.x >= sums.y ? sign(sums.y) : sums.x / sums.y;
 }

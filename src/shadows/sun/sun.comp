@@ -1,51 +1,39 @@
 #version 460
-// The sun's visibility, by rays toward points of its disc:
+// The sun's visibility, by rays toward points of its disc. With the blocker at the distance t,
 //
-//     visibility = unblocked rays / rays
-//
-// Every pixel traces one. Where the other pixels of its group disagree, a shadow's edge is near, and it traces all of
-// its taps. Its own first ray has no say in that, or the faint ends of a penumbra would be lost.
+//     visibility = unblocked rays / rays,   the penumbra's radius = t tan(the sun's angular radius)
 #include "gpu/pass.glsl"
 
 #include "shadows/surface.glsl"
 #include "shadows/taps.glsl"
 
-WRITES_IMAGE(3, target);
-READS(4, SunConstants sun);
+READS(3, SunConstants sun);
+WRITES(4, uint sunSamples[]); // Half floats: the visibility, and the penumbra's radius in pixels.
 
-shared uint litCount, shadowedCount;
+vec2 traceSun(Pixel pixel) {
+    Surface surface = surfaceOf(pixel);
+    surface.position += (sun.bias - 1.0) * positionErrorOf(pixel) * surface.faceNormal;
+    const uint rays = (taps + TAPS_PER_RAY - 1u) / TAPS_PER_RAY;
+    float lit = 0.0;
+    float blockerDistance = FAR_AWAY;
+    [[dont_unroll]] for (uint ray = 0u; ray < rays; ++ray) {
+        vec3 toSun = coneDirection(sun.toSun, sun.versine, discSample(0u, ray, rays));
+        if (dot(surface.faceNormal, toSun) > 0.0) {
+            Hit blocker = traceDirectShadowRay(LightSample(toSun, FAR_AWAY, FAR_AWAY, vec3(1.0), 0.0), surface);
+            lit += float(!isHit(blocker));
+            blockerDistance = min(blockerDistance, blocker.t);
+        } else if (dot(surface.faceNormal, sun.toSun) < -sun.sinRadius) {
+            blockerDistance = 0.0; // All of the sun is below the horizon.
+        }
+    }
+    float pixelLength = pixel.footprint / max(abs(dot(surface.faceNormal, toViewer(pixel))), 0.01);
+    return vec2(lit / float(rays), min(blockerDistance * sun.sinRadius / pixelLength, 100.0));
+}
 
 void main() {
-    litCount = shadowedCount = 0u;
-    barrier();
-
-    Pixel pixel = pixelAt(min(THREAD_COORD, screen.size - 1));
-    vec3 normal = isSky(pixel) ? vec3(0.0) : faceNormalOf(pixel);
-    vec3 origin = offsetRayOrigin(pixel, normal) + (sun.bias - 1.0) * positionErrorOf(pixel) * normal;
-    float sinRadius = sqrt(sun.versine * (2.0 - sun.versine));
-    bool facesSun = !isSky(pixel) && dot(normal, sun.toSun) > -sinRadius && isOnScreen(THREAD_COORD);
-
-    uint lit = 0u;
-    uint rays = 1u;
-    // All threads go through both rounds, since a barrier lies between them. The tracer is inlined once.
-    [[dont_unroll]] for (uint round = 0u; round < min(taps, 2u); ++round) {
-        [[dont_unroll]] for (uint tap = round; facesSun && tap < rays; ++tap) {
-            // The taps take turns at being the first, so that a pixel with one ray still meets them all.
-            vec2 onDisc = discSample(0u, (tap + screen.frame) % taps, taps);
-            vec3 toSun = coneDirection(sun.toSun, sun.versine, onDisc);
-            lit += uint(dot(normal, toSun) > 0.0 && !traceAny(origin, toSun, FAR_AWAY, SHADOW_RAY));
-        }
-        if (round == 0u && facesSun) {
-            if (lit != 0u) {
-                atomicAdd(litCount, 1u);
-            } else {
-                atomicAdd(shadowedCount, 1u);
-            }
-        }
-        barrier();
-        rays = round == 0u && sun.versine > 0.0 && litCount > lit && shadowedCount > 1u - lit ? taps : rays;
-    }
     if (isOnScreen(THREAD_COORD)) {
-        imageStore(target, THREAD_COORD, vec4(isSky(pixel) ? 1.0 : float(lit) / float(rays)));
+        Pixel pixel = pixelAt(THREAD_COORD);
+        sunSamples[THREAD_COORD.y * screen.size.x + THREAD_COORD.x] =
+            packHalf2x16(isSky(pixel) ? vec2(1.0, 0.0) : traceSun(pixel));
     }
 }

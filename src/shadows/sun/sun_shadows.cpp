@@ -21,8 +21,12 @@ ShadowStatistics SunPasses::record(const ScreenPasses& passes, const ShadowFrame
 
 void SunPasses::trace(const ScreenPasses& passes, const ShadowFrame& frame) {
     const scene::DistantLight sun = scene::distantLightOf(scene_.sun());
-    passes.recorder.uploadValue(constants_, SunConstants{sun.toLight, sun.versine, options_.bias});
-    passes.withOutput(shaders::sun).uses(scene_.bindings()).reads(constants_).run(frame.size.width, frame.size.height);
+    const float sinRadius = std::sqrt(sun.versine * (2 - sun.versine));
+    const auto [width, height] = frame.size;
+    passes.recorder.uploadValue(constants_, SunConstants{sun.toLight, sun.versine, sinRadius, options_.bias});
+    samples_.growTo(scene_.device(), "shadows.sun", size_t{width} * height * sizeof(uint32_t));
+    passes.withTaps(shaders::sun).uses(scene_.bindings()).reads(constants_).writes(samples_).run(width, height);
+    passes.withOutput(shaders::share_rays).reads(samples_).run(width, height);
 }
 
 ShadowStatistics SunPasses::filter(const ScreenPasses& passes, const ShadowFrame& frame) {

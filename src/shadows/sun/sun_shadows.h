@@ -1,5 +1,5 @@
-// The sun's visibility. sun.comp traces it. filter.comp reads it from a shadow map, which is the application's or is
-// traced in cascades. It is based on:
+// The sun's visibility. sun.comp traces it, and share_rays.comp smooths that. filter.comp reads it from a shadow map,
+// which is the application's or is traced in cascades. It is based on:
 // - Reeves, Salesin and Cook 1987, "Rendering Antialiased Shadows with Depth Maps": percentage-closer filtering.
 // - Fernando 2005, "Percentage-Closer Soft Shadows": the blocker search.
 #pragma once
@@ -22,7 +22,7 @@ private:
     const scene::SceneView& scene_;
     ShadowOptions options_;
     Cascades cascades_;
-    gpu::Buffer map_, constants_;
+    gpu::Buffer map_, constants_, samples_;
 };
 
 } // namespace aglow::shadows

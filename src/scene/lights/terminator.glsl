@@ -1,0 +1,88 @@
+// Shadow rays for direct light that the camera sees, without the shadow terminator's dark triangles.
+//
+// A smooth surface is made of flat facets. Under grazing light a facet may turn from the light while its shading normal
+// does not. A ray then dips under the surface and comes up again, where the curve that the facets stand for would not
+// have stopped it. Such a dip is forgiven. The ray must come up through a like facet of the same instance, so it goes
+// on from the side on which it began, and no light passes through a wall or a shell.
+#ifndef AGLOW_SCENE_LIGHTS_TERMINATOR_GLSL
+#define AGLOW_SCENE_LIGHTS_TERMINATOR_GLSL
+
+#include "scene/lights/light_sample.glsl"
+
+// The facets of a dip lie within 45 degrees of the surface's shading normal. Any others form a corner, and not a curve.
+const float MIN_FACET_COSINE = 0.7;
+// Light that is steeper than 30 degrees makes no dips. One ends within so many times its facets' size.
+const float MAX_DIP_SINE = 0.5;
+const float MAX_DIP_FACETS = 8.0;
+const uint MAX_DIPS = 2;
+
+// The surface to sample lights for. On a curve, a light behind the facet's plane is then left to the shadow ray.
+Surface asSmooth(Surface surface) {
+    bool isCurved = dot(surface.normal, surface.faceNormal) > MIN_FACET_COSINE;
+    surface.faceNormal = isCurved ? surface.normal : surface.faceNormal;
+    return surface;
+}
+
+bool hasEqualNormals(Triangle triangle) {
+    uint normal = sceneVertices[sceneIndices[triangle.firstIndex]].normal;
+    return normal == sceneVertices[sceneIndices[triangle.firstIndex + 1u]].normal &&
+           normal == sceneVertices[sceneIndices[triangle.firstIndex + 2u]].normal;
+}
+
+// 1 if a ray may be going down into a dip at this facet, -1 if it may be coming up, and 0 if the facet is a true
+// blocker.
+int dipDirection(SurfaceInteraction facet, Surface surface, vec3 toLight) {
+    float cosine = dot(facet.normal, surface.normal); // Its normal is on the ray's side.
+    bool isOwnCurve = abs(cosine) > MIN_FACET_COSINE && dot(facet.normal, toLight) > -MAX_DIP_SINE &&
+                      distance(facet.position, surface.position) < MAX_DIP_FACETS * spanOf(facet) &&
+                      !hasEqualNormals(facet.triangle);
+    return isOwnCurve && dot(shadingNormalAt(facet, attributesOf(facet, 0u)), toLight) * cosine > 0.0
+               ? int(sign(cosine))
+               : 0;
+}
+
+// Follows a ray down into a dip, no further away than `blockerDistance`, and up again. Returns where it comes up, or
+// the surface's own position if it does not.
+vec3 followDip(Surface surface, vec3 toLight, vec3 origin, float blockerDistance) {
+    uint dippedInto = NO_INSTANCE;
+    float limit = 1.001 * blockerDistance;
+    [[dont_unroll]] for (int wanted = 1; wanted >= -1; wanted -= 2) {
+        Hit hit = traceClosest(origin, toLight, limit, SHADOW_RAY);
+        if (!isHit(hit)) {
+            return surface.position;
+        }
+        SurfaceInteraction facet = interactionAt(origin, toLight, hit);
+        if (dipDirection(facet, surface, toLight) != wanted || (wanted < 0 && facet.triangle.instance != dippedInto)) {
+            return surface.position;
+        }
+        dippedInto = facet.triangle.instance;
+        limit = MAX_DIP_FACETS * spanOf(facet);
+        facet.normal = -facet.normal;
+        origin = offsetRayOrigin(facet, -toLight);
+    }
+    return origin;
+}
+
+// Like traceShadowRay, but it forgives dips.
+Hit traceDirectShadowRay(LightSample light, Surface surface) {
+    Hit blocker = Hit(0.0, NO_TRIANGLE, NO_INSTANCE);
+    vec3 origin = surface.position;
+    bool goesOn = needsShadowRay(light);
+    [[dont_unroll]] for (uint dips = 0u; goesOn; ++dips) {
+        float limit = light.shadowDistance - distance(origin, surface.position);
+        blocker = traceFirstFound(origin, light.toLight, limit, SHADOW_RAY);
+        goesOn = isHit(blocker) && dips < MAX_DIPS && dot(surface.normal, light.toLight) < MAX_DIP_SINE &&
+                 dipDirection(interactionAt(origin, light.toLight, blocker), surface, light.toLight) != 0;
+        if (goesOn) {
+            origin = followDip(surface, light.toLight, origin, blocker.t);
+            goesOn = origin != surface.position;
+        }
+    }
+    return blocker;
+}
+
+bool isDirectlyLit(LightSample light, Surface surface) {
+    return !isHit(traceDirectShadowRay(light, surface)) && light.irradiance != vec3(0.0);
+}
+
+#endif
