@@ -62,7 +62,11 @@ LightSample sampleLight(const Light& light, const dvec3& position) {
     const bool isInCone = light.kind != LightKind::Spot ||
                           -glm::dot(toLight, dvec3(unitVector(light.direction))) > std::cos(light.outerConeRadians);
     const double window = light.range > 0 ? std::max(1 - std::pow(distance / light.range, 4), 0.0) : 1;
-    return {toLight, distance, isInCone ? window * luminance(toGlm(light.intensity)) / (distance * distance) : 0};
+    const double facing = light.isArea() ? -glm::dot(toLight, dvec3(unitVector(light.direction))) : 1;
+    const double seenArea =
+        light.kind == LightKind::Tube ? std::sqrt(std::max(1 - facing * facing, 0.0)) : std::max(facing, 0.0);
+    return {toLight, std::max(distance - light.fixtureRadius, 0.0),
+            isInCone ? seenArea * window * luminance(toGlm(light.intensity)) / (distance * distance) : 0};
 }
 
 // A sample of the emissive surfaces, which stands for a patch of them.

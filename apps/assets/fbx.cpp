@@ -54,8 +54,28 @@ dmat4 metresFromFile(const aiScene& scene) {
     return {glm::transpose(rows) * (centimetres / 100.0)};
 }
 
+// FBX's area lights are a square or a sphere, one unit across, that their node scales. A sphere is read as a disc,
+// unless it is stretched into a rod. `light` comes as a point light of the same power.
+Light areaLightOf(Light light, bool isRound, const dmat4& worldFromNode) {
+    constexpr double minTubeAspect = 3;
+    const dvec3 scales(glm::length(dvec3(worldFromNode[0])), glm::length(dvec3(worldFromNode[1])),
+                       glm::length(dvec3(worldFromNode[2])));
+    const int axis = longestAxis(scales);
+    const bool isRod = scales[axis] > minTubeAspect * std::max(scales[(axis + 1) % 3], scales[(axis + 2) % 3]);
+    light.kind = !isRound ? LightKind::Rectangle : isRod ? LightKind::Tube : LightKind::Disc;
+    light.radius = isRound ? 0.5F : 0;
+    if (light.kind == LightKind::Tube) {
+        light.direction = toVec3(dmat3(1)[axis]);
+        light.widthAxis = toVec3(dmat3(1)[(axis + 1) % 3]);
+    }
+    // For each unit of intensity a point gives 4 pi of power, a flat light pi, and a tube pi^2.
+    light.intensity =
+        toRgb(toGlm(light.intensity) * (light.kind == LightKind::Tube ? 4 * std::numbers::inv_pi_v<float> : 4));
+    return light;
+}
+
 // FBX gives no unit of light. These are Blender's: watts for a lamp, and irradiance for a sun.
-Light lightOf(const aiLight& source) {
+Light lightOf(const aiLight& source, const FbxNode& node, const dmat4& worldFromNode) {
     const bool isSun = source.mType == aiLightSource_DIRECTIONAL;
     const aiColor3D color = source.mColorDiffuse * (isSun ? 1 : std::numbers::inv_pi_v<float> / 4);
     Light light{.kind = isSun ? LightKind::Directional : LightKind::Point,
@@ -66,10 +86,7 @@ Light lightOf(const aiLight& source) {
         light.outerConeRadians = std::clamp(source.mAngleOuterCone / 2, 1e-3F, std::numbers::pi_v<float> / 2);
         light.innerConeRadians = std::clamp(source.mAngleInnerCone / 2, 0.0F, light.outerConeRadians);
     } else if (!isSun && source.mType != aiLightSource_POINT) {
-        // An area lamp sends all of its power into one half of space.
-        light.kind = LightKind::Spot;
-        light.intensity = toRgb(4.0F * toGlm(light.intensity));
-        light.outerConeRadians = std::numbers::pi_v<float> / 2;
+        return areaLightOf(light, node.hasRoundLight, worldFromNode);
     }
     return light;
 }
@@ -103,7 +120,8 @@ public:
         }
         for (const aiLight* light : std::span(scene_.mLights, scene_.mNumLights)) {
             if (const size_t node = names_[light->mName.C_Str()]; states_[node].isVisible) {
-                model_.lights.push_back({lightOf(*light), light->mName.C_Str(), node});
+                model_.lights.push_back(
+                    {lightOf(*light, states_[node], worldFromNode(node)), light->mName.C_Str(), node});
             }
         }
         for (const aiCamera* camera : std::span(scene_.mCameras, scene_.mNumCameras)) {
@@ -113,6 +131,14 @@ public:
     }
 
 private:
+    dmat4 worldFromNode(size_t node) const {
+        dmat4 matrix(1);
+        for (; node != 0; node = model_.rig.nodes[node].parent) {
+            matrix = model_.rig.nodes[node].matrix * matrix;
+        }
+        return model_.rig.nodes[0].matrix * matrix;
+    }
+
     std::vector<const aiNode*> readTree() {
         std::vector<const aiNode*> order;
         for (std::vector<std::pair<const aiNode*, size_t>> waiting{{scene_.mRootNode, 0}}; !waiting.empty();) {

@@ -72,6 +72,12 @@ std::map<std::string, double> shapeWeightsOf(const FbxRecord& model, ObjectGraph
     return weights;
 }
 
+bool hasRoundLight(const FbxRecord& model, ObjectGraph& graph) {
+    return std::ranges::any_of(graph.childrenOf(model, "NodeAttribute"), [](const FbxRecord* attribute) {
+        return propertyOf(*attribute, "AreaLightShape") == 1;
+    });
+}
+
 } // namespace
 
 std::vector<FbxNode> nodesOf(const FbxRecord& root) {
@@ -98,7 +104,7 @@ std::vector<FbxNode> nodesOf(const FbxRecord& root) {
         const auto isOn = [&](std::string_view name) { return propertyOf(*visit.model, name).value_or(1) > 0; };
         const bool isVisible =
             isOn("Visibility") && isOn("Show") && (visit.isParentVisible || !isOn("Visibility Inheritance"));
-        nodes.push_back({isVisible, shapeWeightsOf(*visit.model, graph)});
+        nodes.push_back({isVisible, shapeWeightsOf(*visit.model, graph), hasRoundLight(*visit.model, graph)});
         instanceLimit.require(nodes.size());
         awaitChildren(visit.model->value(0).id, isVisible, visit.depth + 1);
     }

@@ -1,5 +1,6 @@
 // What follows any loader: checks, names, decoded textures, and the first pose.
 #include "assets/files.h"
+#include "assets/fixtures.h"
 #include "assets/loaders.h"
 #include "assets/outlines.h"
 #include "assets/textures.h"
@@ -41,7 +42,7 @@ void reorient(Model& model, const LoadOptions& options) {
         if (Light& light = entry.light; light.kind != LightKind::Directional) {
             light.intensity = toRgb(toGlm(light.intensity) * options.scale * options.scale);
             light.range *= options.scale;
-            light.radius *= options.scale;
+            light.radius *= light.isArea() ? 1 : options.scale; // An area light grows with its node.
         }
     }
     for (ModelCamera& camera : model.cameras) {
@@ -105,6 +106,7 @@ Model loadModel(const std::string& fileOrName, const LoadOptions& options) {
         checkGeometry(model);
         decodeTextures(model);
         removeOutlines(model);
+        clearFixtures(model, options.scale);
         return model;
     } catch (const std::bad_alloc&) {
         throw std::runtime_error(fileOrName + ": there is not enough memory to load it");

@@ -20,8 +20,21 @@ dvec3 turned(const dvec3& direction, const dmat4& worldFromNode) {
 }
 
 ModelLight transformed(ModelLight part, const dmat4& worldFromNode) {
-    part.light.position = toPosition(transformPoint(worldFromNode, toGlm(part.light.position)));
-    part.light.direction = toVec3(turned(toGlm(part.light.direction), worldFromNode));
+    Light& light = part.light;
+    if (light.isArea()) { // It grows with its node, and keeps its intensity.
+        const auto stretchAlong = [&](const vec3& axis) {
+            return static_cast<float>(glm::length(dmat3(worldFromNode) * dvec3(axis)));
+        };
+        const vec3 direction = unitVector(light.direction);
+        const vec3 widthAxis = unitVector(light.widthAxis);
+        const float across = stretchAlong(glm::cross(direction, widthAxis));
+        light.width *= stretchAlong(widthAxis);
+        light.length *= light.kind == LightKind::Tube ? stretchAlong(direction) : across;
+        light.radius *= std::sqrt(stretchAlong(widthAxis) * across);
+        light.widthAxis = toVec3(turned(widthAxis, worldFromNode));
+    }
+    light.position = toPosition(transformPoint(worldFromNode, toGlm(light.position)));
+    light.direction = toVec3(turned(toGlm(light.direction), worldFromNode));
     return part;
 }
 

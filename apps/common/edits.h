@@ -34,7 +34,8 @@ struct ObjectEdit {
 
 struct LampEdit {
     vec3 move{0}, turn{0}, tint{1};
-    float brightness = 1, radius = 0, bounce = 1;
+    float brightness = 1, radius = 0, bounce = 1, fixture = 0;
+    bool shadow = true;
 
     template <typename Visit>
     void forEachField(const Visit& visit) {
@@ -44,6 +45,8 @@ struct LampEdit {
         visit(Field{"brightness", "Multiplies its intensity", 0, 1e6F}, brightness);
         visit(Field{"radius", "Softens its shadows; 0 keeps its own", 0, 1e6F}, radius);
         visit(Field{"bounce", "Multiplies the indirect light that it gives", 0, 100}, bounce);
+        visit(Field{"fixture", "Nothing this near to it blocks its light; 0 keeps its own", 0, 1e6F}, fixture);
+        visit(Field{"shadow", "Off lets it shine through everything"}, shadow);
     }
     bool operator==(const LampEdit&) const = default;
 };

@@ -87,8 +87,9 @@ Light SceneObjects::lamp(size_t index) const {
     light.position = toPosition(toGlm(light.position) + dvec3(edit.move));
     light.direction = toVec3(rotationOf(edit.turn) * dvec3(toGlm(light.direction)));
     light.intensity = toRgb(toGlm(light.intensity) * edit.tint * edit.brightness);
-    const bool isPunctual = light.kind == LightKind::Point || light.kind == LightKind::Spot;
-    light.radius = edit.radius > 0 ? edit.radius : isPunctual ? lampRadius_.value_or(light.radius) : light.radius;
+    light.radius = edit.radius > 0 ? edit.radius : light.isArea() ? light.radius : lampRadius_.value_or(light.radius);
+    light.castsShadow &= edit.shadow;
+    light.fixtureRadius = edit.fixture > 0 ? edit.fixture : light.fixtureRadius;
     light.widthAxis = toVec3(rotationOf(edit.turn) * dvec3(toGlm(light.widthAxis)));
     light.bounce *= edit.bounce;
     return light;

@@ -184,6 +184,8 @@ struct Light {
     Vec3 widthAxis{1, 0, 0}; ///< Turns a rectangle about `direction`. Any length, and at any angle to that.
     bool castsShadow = true; ///< Off lets it shine through everything, and spares its rays.
     float fixtureRadius = 0; ///< Nothing this near to it blocks its light, so it can sit inside the mesh of a bulb.
+
+    bool isArea() const { return kind == LightKind::Rectangle || kind == LightKind::Disc || kind == LightKind::Tube; }
     bool operator==(const Light&) const = default;
 };
 

@@ -1,7 +1,6 @@
 #include "scene/changes.h"
 
 #include "base/overloaded.h"
-#include "scene/lights/local_light.h"
 
 #include <numbers>
 
@@ -26,7 +25,7 @@ bool changesBeam(const Light& before, const Light& after) {
         after.kind == LightKind::Spot &&
         (unitVector(before.direction) != unitVector(after.direction) ||
          before.innerConeRadians != after.innerConeRadians || before.outerConeRadians != after.outerConeRadians);
-    const bool turnsArea = isAreaLight(after) && unitVector(before.direction) != unitVector(after.direction);
+    const bool turnsArea = after.isArea() && unitVector(before.direction) != unitVector(after.direction);
     return changesCone || turnsArea || changesShadows(before, after);
 }
 

@@ -27,18 +27,15 @@ struct SunConstants {
 
 struct FilterConstants {
     vec3 toSun;
-    float tangent;            // Of the sun's angular radius.
-    vec3 exit;                // From the eye, the corner of the scene's bounds that lies toward the sun.
-    float radius;             // Of all penumbrae, if the blocker search is off.
-    float inverseFinestRange; // One over the distance up to which the finest cascade serves. Each next serves twice as
-                              // far.
+    float tangent; // Of the sun's angular radius.
+    vec3 exit;     // From the eye, the corner of the scene's bounds that lies toward the sun.
+    float radius;  // Of all penumbrae, if the blocker search is off.
     float bias;
 };
 
 const uint TILES_PER_SIDE = 32;
 const uint MAX_CASCADES = 10;
 
-// A tile to trace is four bytes: its column and row in its cascade's window, that cascade, and its layer.
 struct TraceConstants {
     vec3 x;
     float top; // The height from which rays start.

@@ -62,7 +62,7 @@ public:
         // The scene may have no light of this kind that shines, or may not have recorded this one yet.
         gpu::SharedSet scene = scene_.bindings();
         scene.specConstants[scene::SPEC_LOCAL_LIGHTS] =
-            scene::isAreaLight(light) ? scene::PUNCTUAL_AND_AREA_LIGHTS : scene::PUNCTUAL_LIGHTS;
+            light.isArea() ? scene::PUNCTUAL_AND_AREA_LIGHTS : scene::PUNCTUAL_LIGHTS;
         passes.withOutput(shaders::light).uses(scene).reads(light_).run(frame.size.width, frame.size.height);
     }
 

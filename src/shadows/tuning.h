@@ -77,6 +77,10 @@ const uint MIN_FITTED_MAP_SIZE = 256;
 const uint MAX_FITTED_MAP_SIZE = 1024;
 // The finest cascade serves this fraction of the scene's mean free path. Less is sharper up close, with more cascades.
 const double FINEST_RANGE_IN_FREE_PATHS = 0.125;
+// A view's zoom is this over the diagonal that it has for each unit of depth. From this zoom on, it gets slices. They
+// are sharper, and are traced again whenever the view turns.
+const double NORMAL_LENS_DIAGONAL = 2;
+const double MIN_LONG_LENS_ZOOM = 2;
 // A wider sun is treated as this wide, since its disc no longer projects onto a plane.
 const float MAX_SUN_RADIANS = 2.1F;
 #endif

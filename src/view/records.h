@@ -31,6 +31,7 @@ struct Reprojection {
 };
 
 const uint MAX_MAP_CASCADES = 10;
+const float ENDLESS = 1e29F;
 
 // One cascade of the sun's shadow map. Its space is in scene units, and Z is the height toward the sun.
 struct ShadowMapCascade {
@@ -41,10 +42,14 @@ struct ShadowMapCascade {
     uint layer;
     vec2 texel; // Its size.
     ivec2 wrap; // A mask for a texel's coordinates.
+    // Besides, it holds only points between these depths along `forward`, and within this distance.
+    float minDepth, maxDepth, maxDistance;
+    float unused;
 };
 
 struct ShadowMapConstants {
     ShadowMapCascade cascades[MAX_MAP_CASCADES];
+    vec3 forward;
     uint count;
 };
 

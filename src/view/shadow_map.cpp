@@ -27,7 +27,10 @@ ShadowMapCascade describeCascade(const ShadowCascade& cascade, const dvec3& orig
             .max = dvec3(corner + size, std::max(height, 0.0)),
             .layer = cascade.layer,
             .texel = texel,
-            .wrap = ivec2(-1)};
+            .wrap = ivec2(-1),
+            .minDepth = -ENDLESS,
+            .maxDepth = ENDLESS,
+            .maxDistance = ENDLESS};
 }
 
 } // namespace

@@ -10,11 +10,17 @@ struct Receiver {
     float texel;
 };
 
-// Picks the finest cascade, from `first` on, that holds the whole disc of `radius` around a point, and in which that
-// radius is at most `maxTexels`. Failing that, it picks the coarsest that holds the point.
-Receiver receiverAt(vec3 position, vec3 normal, float radius, uint first, float maxTexels) {
+// Picks the first cascade that holds the whole disc of `radius` around a point, and in which that
+// radius is at most `maxTexels`. Failing that, it picks the last that holds the point, which is `distance` from the
+// eye.
+Receiver receiverAt(vec3 position, vec3 normal, float radius, float distance, float maxTexels) {
     Receiver found = Receiver(map.count, vec3(0.0), vec3(0.0), 0.0);
-    for (uint i = first; i < map.count; ++i) {
+    float depth = dot(position, map.forward);
+    for (uint i = 0u; i < map.count; ++i) {
+        if (distance > map.cascades[i].maxDistance || depth < map.cascades[i].minDepth ||
+            depth > map.cascades[i].maxDepth) {
+            continue;
+        }
         mat3x4 axes = mat3x4(map.cascades[i].x, map.cascades[i].y, map.cascades[i].z);
         vec3 inMap = vec4(position, 1.0) * axes;
         vec3 margins = min(inMap - map.cascades[i].min, map.cascades[i].max - inMap);

@@ -41,6 +41,11 @@ void Failures::lightARoom() {
     const LightHandle lamp = retry([&] {
         return scene.addLight({.intensity = rgb(cool), .position = {1, 1, 1}, .bounce = 0});
     });
+    for (int i = 0; i < 8; ++i) { // So many that the shadows sample them.
+        retry([&] {
+            return scene.addLight({.intensity = {1e-5F, 0, 0}, .position = {1, 2, 0.5 * i + 0.5}, .bounce = 0});
+        });
+    }
     retry([&] { return scene.setSun({.irradiance = {1, 1, 1}, .bounce = 0}); });
     retry([&] { return scene.setSkyImage({4, 2, sky}); });
     Ddgi ddgi = retry([&] {
@@ -54,6 +59,7 @@ void Failures::lightARoom() {
     Resolve plain = retry([&] { return Resolve::create(scene, {.resolution = Resolution::Half}); });
     Resolve gather = retry([&] { return Resolve::create(scene, {.gather = true}); });
     Shadows shadows = retry([&] { return Shadows::create(scene); });
+    Shadows filtered = retry([&] { return Shadows::create(scene, {.sun = SunShadows::Filtered}); });
 
     const auto view = [&](size_t i) { return viewOf(images.at(i)); };
     for (int number = 0; number < 3; ++number) {
@@ -72,6 +78,7 @@ void Failures::lightARoom() {
                 orThrow(plain.record(commands, ddgi, {camera, size, view(0), {}, view(1)}));
                 orThrow(gather.record(commands, prt, {camera, size, view(0), {}, view(2)}));
                 orThrow(shadows.record(commands, lamp, {camera, size, view(0), {}, view(3)}));
+                orThrow(filtered.record(commands, {camera, size, view(0), {}, view(4)}));
                 orThrow(shadows.record(commands, {camera, size, view(0), {}, view(4)}));
                 orThrow(shadows.recordLamps(commands, {camera, size, view(0), {}, view(5)}));
             });

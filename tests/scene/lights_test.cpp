@@ -36,6 +36,24 @@ TEST_P(BouncedLights, ASunThatDoesNotBounceTakesNoSamplesFromADirectionalLight) 
     EXPECT_THAT(measured, rgbNear(expected, 0.01F));
 }
 
+// For each unit of intensity a flat light gives a quarter of a point's power, and a tube pi / 4 of it.
+TEST_P(BouncedLights, AreaLightsBounceTheirWholePower) {
+    Model model = lampInSphere(true);
+    model.lights = {
+        {{.kind = LightKind::Rectangle, .intensity = rgb(warm, 12), .position = {0, 0.5, 0}, .direction = {1, -1, 0}}},
+        {{.kind = LightKind::Disc, .intensity = rgb(cool, 8), .direction = {0, 1, 1}, .radius = 0.4F}},
+        {{.kind = LightKind::Tube, .intensity = grey(4), .position = {0.3, 0, 0}, .radius = 0.03F}}};
+    TestScene setup = coarseScene(model, GetParam(), 0.8F);
+    Random random(1);
+    std::vector<Point> points(128); // All around, since each light shines on one side of the sphere.
+    for (Point& point : points) {
+        const vec3 outward = random.direction();
+        point = {1.98F * outward, -outward};
+    }
+    setup.measureAt(points);
+    EXPECT_THAT(meanOf(setup.run(32)), rgbNear(sphereIrradiance(3.0F * warm + 2.0F * cool + pi), 0.04F));
+}
+
 INSTANTIATE_TEST_SUITE_P(Techniques, BouncedLights, testing::Values(Gi::Reference, Gi::Ddgi, Gi::Prt));
 
 } // namespace

@@ -1,5 +1,5 @@
-// Shadows of the sun and of lamps, against the closed form of a penumbra.
-#include "support/images.h"
+// The sun's shadows, against the closed form of a penumbra.
+#include "shadows/floor.h"
 
 #include "shadows/sun/tile_window.h"
 
@@ -11,75 +11,21 @@ namespace {
 
 using renderer::Aov;
 
-constexpr uvec2 strip(64, 16);
-constexpr float stripWidth = 1.5F;
+constexpr ShadowOptions filtered{.sun = SunShadows::Filtered};
 
-// A floor, and a roof over all of it that has x < 0.
-Model edgeAt(float height, const Material& roof = {}) {
-    Model model;
-    assets::addObject(model, "floor", quad({-4, 0, -4}, {0, 0, 8}, {8, 0, 0}), {});
-    assets::addObject(model, "roof", quad({-4, height, -4}, {0, 0, 8}, {4, 0, 0}), roof);
-    return model;
-}
+class EitherSunShadows : public testing::TestWithParam<SunShadows> {};
 
-float xOfColumn(size_t column) {
-    return stripWidth * ((static_cast<float>(column) + 0.5F) / strip.x - 0.5F);
-}
-
-// A strip of the floor across the roof's edge, from straight above, with depths as a rasteriser gives them.
-class Floor {
-public:
-    explicit Floor(TestScene& setup, const ShadowOptions& options = {})
-        : shadows(orThrow(Shadows::create(setup.scene, options))), setup_(setup) {
-        frame = {cameraAbove(0.5, stripWidth), {strip.x, strip.y}, depth_.view(), {}, output_.view()};
-    }
-
-    // The mean of each column over some frames. A visibility mask has the same value in all three channels.
-    template <typename Record>
-    std::vector<vec3> columns(uint32_t frames, const Record& record) {
-        std::vector<vec3> sums(strip.x, vec3(0));
-        for (uint32_t i = 0; i < frames; ++i) {
-            vulkan().frame([&](VkCommandBuffer commands) {
-                orThrow(setup_.scene.record(commands));
-                orThrow(record(commands));
-            });
-            for (size_t pixel = 0; const vec3& value : output_.colors()) {
-                sums[pixel++ % strip.x] += value / static_cast<float>(frames * strip.y);
-            }
-        }
-        return sums;
-    }
-
-    std::vector<vec3> sunColumns(uint32_t frames = 16) {
-        return columns(frames, [&](VkCommandBuffer commands) { return shadows.record(commands, frame); });
-    }
-
-    Shadows shadows;
-    ShadowFrame frame;
-
-private:
-    TestScene& setup_;
-    TestImage depth_{strip, std::vector(size_t{strip.x} * strip.y, 0.5F)};
-    TestImage output_{strip};
-};
-
-// The mean absolute error of the worst channel, as a fraction of the `unshadowed` value. In an exact penumbra of
-// `radius`, visibility is the fraction of the light's disc that the roof's edge leaves uncovered.
-float penumbraError(const std::vector<vec3>& columns, float radius, const vec3& unshadowed = vec3(1)) {
-    std::vector<vec3> errors;
-    for (size_t i = 0; i < columns.size(); ++i) {
-        const auto visibility = static_cast<float>(discFractionBeyond(-xOfColumn(i) / radius));
-        errors.push_back(glm::abs(columns[i] / unshadowed - visibility));
-    }
-    return largest(meanOf(errors));
-}
+INSTANTIATE_TEST_SUITE_P(Methods, EitherSunShadows, testing::Values(SunShadows::Traced, SunShadows::Filtered));
 
 TEST(Shadows, ThePenumbraFollowsTheSunsSizeAndTheBlockersDistance) {
     for (const auto& [height, degrees] : {std::pair(2.0F, 30.0F), std::pair(1.0F, 30.0F), std::pair(2.0F, 8.0F)}) {
         TestScene setup(edgeAt(height), Gi::None);
         orThrow(setup.scene.setSun({.diameterRadians = glm::radians(degrees)}));
-        EXPECT_LT(penumbraError(Floor(setup).sunColumns(), height * std::tan(glm::radians(degrees / 2))), 0.012F)
-            << height << " m, " << degrees << " degrees";
+        for (const ShadowOptions& options : {ShadowOptions(), filtered}) {
+            EXPECT_LT(penumbraError(Floor(setup, options).sunColumns(), height * std::tan(glm::radians(degrees / 2))),
+                      0.012F)
+                << height << " m, " << degrees << " degrees, method " << static_cast<int>(options.sun);
+        }
     }
 }
 
@@ -116,14 +62,14 @@ TEST(Shadows, TheApplicationsMapNeedsNoTriangles) {
     EXPECT_TRUE(failsWith(guarded([&] { floor.sunColumns(); }), ErrorCode::InvalidArgument, "along the sun"));
 }
 
-TEST(Shadows, LightFallsThroughAlphaMasks) {
+TEST_P(EitherSunShadows, LightFallsThroughAlphaMasks) {
     Model model = edgeAt(1, {.alphaCutoff = 0.5F});
     ModelMesh& roof = model.meshes[1];
     for (const vec3& corner : roof.positions) {
         roof.colors.emplace_back(1, 1, 1, corner.x < -1 ? 0 : 0.55F); // A hole up to x = -0.36.
     }
     TestScene setup(model, Gi::None);
-    const std::vector<vec3> columns = Floor(setup).sunColumns(1);
+    const std::vector<vec3> columns = Floor(setup, {.sun = GetParam()}).sunColumns(1);
     EXPECT_EQ(columns[8], vec3(1));
     EXPECT_EQ(columns[24], vec3(0));
     EXPECT_EQ(columns[40], vec3(1));
@@ -134,7 +80,7 @@ TEST(Shadows, CascadesStandStillUnderAMovingCameraAndTraceOnlyWhatChanged) {
     assets::addObject(model, "bird", box({0.3F, 1, -0.05F}, {0.4F, 1.1F, 0.05F}), {});
     TestScene setup(model, Gi::None);
     orThrow(setup.scene.setSun({.toSun = {0.01F, 1, 0}, .diameterRadians = 0}));
-    Floor floor(setup, {.taps = 16, .animated = false});
+    Floor floor(setup, {.taps = 16, .animated = false, .sun = SunShadows::Filtered});
     const std::vector<vec3> first = floor.sunColumns(1);
     const uint32_t whole = floor.shadows.statistics().tracedTexels;
     EXPECT_GT(whole, 0U);
@@ -196,13 +142,13 @@ TEST(Shadows, AWindowHoldsEachTileUntilItIsInvalidatedOrLeftBehind) {
     }
 }
 
-TEST(Shadows, NoAcneOnAGrazingFloorOrOnFolds) {
+TEST_P(EitherSunShadows, NoAcneOnAGrazingFloorOrOnFolds) {
     Model model;
     assets::addObject(model, "floor", quad({-20, 0, -20}, {0, 0, 40}, {40, 0, 0}), {});
     TestScene setup(model, Gi::None);
     orThrow(setup.scene.setSun({.toSun = {1, 0.02F, 0.3F}}));
     const renderer::ViewParams viewParams{{.eye = {0, 1.7, 6}, .target = {0, 0, 0}}, Aov::Shadow};
-    EXPECT_THAT(pixelsOf(setup.render(viewParams, {64, 48}, 4)), allNear(1, 1e-4F));
+    EXPECT_THAT(pixelsOf(setup.render(viewParams, {64, 48}, 4, {.shadows = {.sun = GetParam()}})), allNear(1, 1e-4F));
 
     // Folds that face the sun at many angles. None shades another, so every pixel must be fully lit.
     ModelMesh cloth;
@@ -212,59 +158,84 @@ TEST(Shadows, NoAcneOnAGrazingFloorOrOnFolds) {
     assets::addObject(folds, "cloth", cloth, {});
     TestScene draped(folds, Gi::None);
     orThrow(draped.scene.setSun({.toSun = {1, 0.8F, 0.2F}}));
-    const renderer::RendererOptions fullSize{.shadows = {.mapSize = 1024}};
+    const renderer::RendererOptions fullSize{.shadows = {.mapSize = 1024, .sun = GetParam()}};
     EXPECT_THAT(
         pixelsOf(draped.render({{.eye = {0, 2.2, 3}, .target = {0, 1, 2.2}}, Aov::Shadow}, {128, 128}, 4, fullSize)),
         allNear(1, 1e-4F));
 }
 
-TEST(Shadows, AShadowTouchesWhatCastsIt) {
+TEST_P(EitherSunShadows, AShadowTouchesWhatCastsIt) {
     Model model;
     assets::addObject(model, "floor", quad({-4, 0, -4}, {0, 0, 8}, {8, 0, 0}), {});
     assets::addObject(model, "sheet", quad({0, 0, -4}, {0, 0, 8}, {0, 0.4F, 0}), {});
     TestScene setup(model, Gi::None);
     orThrow(setup.scene.setSun({.toSun = {-1, 1, 0}}));
-    const std::vector<vec3> columns = Floor(setup).sunColumns(4);
+    const std::vector<vec3> columns = Floor(setup, {.sun = GetParam()}).sunColumns(4);
     EXPECT_THAT(columns[31], rgbAtLeast(0.9F)); // Each is 1.2 cm from the sheet.
     EXPECT_THAT(columns[32], rgbAtMost(0.1F));
     EXPECT_THAT(std::vector(columns.begin() + 33, columns.begin() + 46), allBelow(0));
 }
 
-TEST(Shadows, ALampsRadiusSoftensItsShadow) {
-    Model model = edgeAt(1);
-    model.lights.push_back({{.intensity = rgb(warm, 9), .position = {0, 3, 0}, .radius = 0.3F}});
-    TestScene setup(model, Gi::None);
-    const LightHandle lamp = setup.handles.lights[0];
-    Floor floor(setup);
-    const auto mask = [&](VkCommandBuffer commands) { return floor.shadows.record(commands, lamp, floor.frame); };
-    const auto light = [&](VkCommandBuffer commands) { return floor.shadows.recordLamps(commands, floor.frame); };
-    // On the floor the penumbra's radius is 0.3 * 1 / (3 - 1).
-    EXPECT_LT(penumbraError(floor.columns(8, mask), 0.15F), 0.004F);
-    EXPECT_LT(penumbraError(floor.columns(8, light), 0.15F, warm), 0.04F); // Unshadowed, E = I / 3^2 = warm.
-
-    orThrow(setup.scene.setLight(lamp, {.position = {0, 3, 0}}));
-    EXPECT_EQ(penumbraError(floor.columns(1, mask), 1e-6F), 0);
-    orThrow(setup.scene.removeLight(lamp));
-    EXPECT_TRUE(failsWith(guarded([&] { floor.columns(1, mask); }), ErrorCode::StaleHandle, "light"));
+// The filtered map leaks here, since the shell is thinner than its bias.
+TEST(Shadows, TheSunLightsNothingInsideASmoothShell) {
+    ModelMesh shell;
+    assets::addSphere(shell, vec3(0), 2, 12);
+    for (const ModelMesh& mesh : {shell, assets::insideOut(shell)}) {
+        Model model = floorOnly(200);
+        assets::addObject(model, "dome", mesh, {});
+        TestScene setup(model, Gi::None);
+        orThrow(setup.scene.setSun({.toSun = {1, 0.15F, 0.2F}}));
+        const assets::Viewpoint inside{.eye = {0, 0.3, 1}, .target = {0, 1.2, -2}, .fovDegrees = 110};
+        EXPECT_THAT(pixelsOf(setup.render({inside, Aov::Shadow}, {96, 64}, 4)), allBelow(0));
+    }
 }
 
-// Enough lamps that each pixel samples only some of them. E = sum of I cos(theta) / d^2, plus the directional light.
-TEST(Shadows, ManyLampsAndADirectionalLightAddUpInEachChannel) {
-    Random random(1);
-    Model model = floorOnly(4);
-    model.lights.push_back({{.kind = LightKind::Directional, .intensity = rgb(cool), .direction = {3, -4, 0}}});
-    vec3 exact = 0.8F * cool;
-    for (int i = 0; i < 30; ++i) {
-        const vec3 position = random.point(2) + vec3(0, 4, 0);
-        const vec3 intensity = 3.0F * warm * glm::abs(random.point(1));
-        model.lights.push_back({{.intensity = rgb(intensity), .position = toPosition(position)}});
-        exact += intensity * position.y / std::pow(glm::length(position), 3.0F);
+// Near the terminator some facets face away from the sun, and shade their neighbours, while the shading normals do not.
+TEST(Shadows, FacetsCastNoShadowsOnTheirOwnCurve) {
+    Model model;
+    ModelMesh ball;
+    assets::addSphere(ball, vec3(0), 1, 12);
+    assets::addObject(model, "ball", ball, {});
+    const vec3 toSun = glm::normalize(vec3(1, 0.3F, 0.1F));
+    for (const Gi gi : {Gi::None, Gi::Reference}) {
+        TestScene setup(model, gi);
+        orThrow(setup.scene.setSun({.toSun = toVec3(toSun), .diameterRadians = 0}));
+        const auto render = [&](Aov aov) {
+            return pixelsOf(setup.render({{.eye = {0, 0, 4}, .target = {0, 0, 0}, .fovDegrees = 20}, aov}, {96, 96}, 1,
+                                         {.taa = false}));
+        };
+        const std::vector<vec3> normals = render(Aov::Normal);
+        std::vector<vec3> facing;
+        for (size_t i = 0; const vec3& visibility : render(Aov::Shadow)) {
+            if (glm::dot(normals[i++], toSun) > 0.03F) {
+                facing.push_back(visibility);
+            }
+        }
+        EXPECT_THAT(facing, allNear(1, 0));
     }
+}
+
+TEST(Shadows, SlatsKeepTheirShadowsThroughALongLens) {
+    Model model = floorOnly(500);
+    ModelMesh slats;
+    for (int i = -8; i < 8; ++i) {
+        assets::addQuad(slats, {static_cast<float>(i), 3, -3}, {0, 0, 6}, {0.5F, 0, 0});
+    }
+    assets::addObject(model, "slats", slats, {});
     TestScene setup(model, Gi::None);
-    Floor floor(setup);
-    floor.frame.camera = cameraAbove(0.5, 0.01); // Every pixel shows the origin.
-    const auto light = [&](VkCommandBuffer commands) { return floor.shadows.recordLamps(commands, floor.frame); };
-    EXPECT_THAT(meanOf(floor.columns(8, light)), rgbNear(exact, 0.01F));
+    orThrow(setup.scene.setSun({.toSun = {0, 1, 0}, .diameterRadians = 0}));
+    const renderer::ViewParams scope{{.eye = {0, 100, 300}, .target = {0, 0, 0}, .fovDegrees = 0.2}, Aov::Shadow};
+    for (const SunShadows sun : {SunShadows::Traced, SunShadows::Filtered}) {
+        const std::vector<vec3> pixels =
+            pixelsOf(setup.render(scope, {64, 16}, 1, {.taa = false, .shadows = {.mapSize = 1024, .sun = sun}}));
+        const double pixelWidth = std::hypot(100, 300) * 2 * std::tan(glm::radians(0.1)) / 16;
+        std::vector<vec3> errors;
+        for (size_t column = 0; column < 64; ++column) {
+            const bool isLit = glm::fract((static_cast<double>(column) - 31.5) * pixelWidth) > 0.5;
+            errors.push_back(glm::abs(pixels[size_t{8} * 64 + column] - (isLit ? 1.0F : 0.0F)));
+        }
+        EXPECT_THAT(meanOf(errors), rgbAtMost(sun == SunShadows::Traced ? 0 : 0.2F)); // An even grey would be 0.5 off.
+    }
 }
 
 TEST(Shadows, WrongOptionsAreNamed) {
@@ -277,6 +248,7 @@ TEST(Shadows, WrongOptionsAreNamed) {
     EXPECT_TRUE(refuses({.radius = -1}, "radius"));
     EXPECT_TRUE(refuses({.bias = std::numeric_limits<float>::quiet_NaN()}, "bias"));
     EXPECT_TRUE(refuses({.mapSize = 1000}, "power of two"));
+    EXPECT_TRUE(refuses({.sun = static_cast<SunShadows>(7)}, "SunShadows"));
 }
 
 } // namespace

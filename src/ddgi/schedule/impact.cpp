@@ -89,7 +89,7 @@ public:
         Impact impact{.range = std::max(rangeOf(before), rangeOf(after))};
         impact.box.grow(toGlm(before.position));
         impact.box.grow(toGlm(after.position));
-        if (scene::isAreaLight(after)) {
+        if (after.isArea()) {
             impact.box = impact.box.padded(std::max(scene::boundingRadiusOf(before), scene::boundingRadiusOf(after)));
         }
 
@@ -103,7 +103,7 @@ public:
                                std::abs(after.innerConeRadians - before.innerConeRadians) +
                                std::abs(after.outerConeRadians - before.outerConeRadians);
             fraction += turn / std::max(after.outerConeRadians, 0.01F);
-        } else if (scene::isAreaLight(after)) {
+        } else if (after.isArea()) {
             fraction += glm::distance(unitVector(before.direction), unitVector(after.direction));
         }
         fraction += scene::changesShadows(before, after) ? 1 : 0;

@@ -19,7 +19,7 @@ PASS_BINDING(7) uniform texture2DArray mapTexels;
 // The sun's visibility by 2 x 2 percentage-closer filtering, since a surfel is far wider than a texel. Negative where
 // the application's shadow map does not reach.
 float sunVisibilityFromMap(Surface surface) {
-    Receiver receiver = receiverAt(surface.position, surface.normal, 0.0, 0u, 1.0);
+    Receiver receiver = receiverAt(surface.position, surface.normal, 0.0, 0.0, 1.0);
     if (receiver.cascade == map.count) {
         return -1.0;
     }

@@ -56,7 +56,7 @@ void Lights::log(uint32_t index, const Light& before, const Light& after) {
     isStale_[index] = true;
     localStale_ = true;
     distantStale_ |= after.kind == LightKind::Directional;
-    hasHadAreaLights_ |= isAreaLight(after);
+    hasHadAreaLights_ |= after.isArea();
     changes_.add(LightChanged{before, after});
 }
 

@@ -27,12 +27,8 @@ vec2 halfSizeOf(const Light& light) {
 
 } // namespace
 
-bool isAreaLight(const Light& light) {
-    return light.kind == LightKind::Rectangle || light.kind == LightKind::Disc || light.kind == LightKind::Tube;
-}
-
 float boundingRadiusOf(const Light& light) {
-    return isAreaLight(light) && light.kind != LightKind::Disc ? glm::length(halfSizeOf(light)) : light.radius;
+    return light.isArea() && light.kind != LightKind::Disc ? glm::length(halfSizeOf(light)) : light.radius;
 }
 
 LocalLight localLightOf(const Light& light, const dvec3& origin) {
@@ -50,7 +46,7 @@ LocalLight localLightOf(const Light& light, const dvec3& origin) {
         const float scale = 1 / std::max(0.001F, std::cos(light.innerConeRadians) - outer);
         local.axis = unitVector(light.direction) * scale;
         local.coneOffset = -outer * scale;
-    } else if (isAreaLight(light)) {
+    } else if (light.isArea()) {
         const bool isRectangle = light.kind == LightKind::Rectangle;
         local.axis = unitVector(light.direction);
         local.widthAxis = perpendicular(local.axis, isRectangle ? unitVector(light.widthAxis) : local.axis);
@@ -88,7 +84,7 @@ LightBounds boundsOf(const Light& light, const dvec3& origin) {
         bounds.axis = unitVector(light.direction);
         bounds.coneRadians = std::max(light.innerConeRadians, light.outerConeRadians - LightBounds::hemisphere);
         bounds.emissionRadians = light.outerConeRadians - bounds.coneRadians;
-    } else if (isAreaLight(light)) {
+    } else if (light.isArea()) {
         const vec3 across = glm::abs(glm::cross(local.axis, local.widthAxis));
         vec3 half = local.radius * glm::abs(local.widthAxis);
         if (light.kind == LightKind::Tube) {

@@ -6,8 +6,6 @@
 
 namespace aglow::scene {
 
-bool isAreaLight(const Light& light);
-
 /// The radius of the sphere around its position that holds a local light.
 float boundingRadiusOf(const Light& light);
 

@@ -1,10 +1,9 @@
 #include "shadows/sun/cascades.h"
 
 #include "shadows/shaders.h"
-#include "view/screen.h"
 
 #include <bit>
-#include <numbers>
+#include <numeric>
 
 namespace aglow::shadows {
 namespace {
@@ -15,71 +14,17 @@ static_assert(MAX_CASCADES == view::MAX_MAP_CASCADES);
 
 constexpr size_t tilesPerLayer = size_t{TILES_PER_SIDE} * TILES_PER_SIDE;
 const double marginTexels = MAX_FILTER_TEXELS + 2;
-constexpr size_t outlineSides = 16;
 
 int64_t wrapped(int64_t value, int64_t period) {
     return (value % period + period) % period;
 }
 
-int levelAbove(double width) {
-    return static_cast<int>(std::ceil(std::log2(std::max(width, 1e-12))));
+dvec3 centreOf(const std::array<dvec3, 8>& corners) {
+    return std::accumulate(corners.begin(), corners.end(), dvec3(0)) / 8.0;
 }
 
-// A convex outline around what a camera sees within some distance, as its extent in a few directions.
-class Outline {
-public:
-    Outline(std::span<const dvec2> corners, double range, double margin) {
-        const dvec2 step(std::cos(2 * std::numbers::pi / outlineSides), std::sin(2 * std::numbers::pi / outlineSides));
-        dvec2 normal(1, 0);
-        for (dvec3& side : sides_) {
-            double extent = -range;
-            for (const dvec2& corner : corners) {
-                extent = std::max(extent, glm::dot(corner, normal));
-            }
-            side =
-                dvec3(normal, std::min(extent, range) + margin) / (std::abs(normal.x) > 0.1 ? std::abs(normal.x) : 1);
-            normal = normal.x * step + normal.y * dvec2(-step.y, step.x);
-        }
-    }
-
-    /// The min and max X between two values of Y. The min exceeds the max if the outline has no point there.
-    dvec2 spanBetween(double minY, double maxY) const {
-        dvec2 span(-sides_[outlineSides / 2].z, sides_[0].z);
-        for (const dvec3& side : sides_) {
-            const double room = side.z - std::min(side.y * minY, side.y * maxY);
-            if (side.x > 0.1) {
-                span.y = std::min(span.y, room);
-            } else if (side.x < -0.1) {
-                span.x = std::max(span.x, -room);
-            } else if (room < 0) {
-                return {1, 0};
-            }
-        }
-        return span;
-    }
-
-private:
-    std::array<dvec3, outlineSides> sides_{}; // Normals and extents, scaled so that X is 1, -1 or 0.
-};
-
-// The corners of the view, from the plane of the eye to `range` beyond it, relative to the eye.
-std::array<dvec3, 8> viewCorners(const dmat4& offsetFromPixel, VkExtent2D size, double range) {
-    const auto point = [&](const dvec2& uv, double depth) {
-        const dvec4 projected = offsetFromPixel * dvec4(uv * dvec2(size.width, size.height), depth, 1);
-        return dvec3(projected) / projected.w;
-    };
-    const dvec3 middle = point({0.5, 0.5}, 0.5);
-    dvec3 forward = glm::normalize(glm::cross(point({1, 0.5}, 0.5) - middle, point({0.5, 1}, 0.5) - middle));
-    forward *= glm::dot(forward, middle) < 0 ? -1 : 1;
-    std::array<dvec3, 8> corners{};
-    for (uint32_t i = 0; i < corners.size(); ++i) {
-        const dvec2 uv(i & 1U, i >> 1U & 1U);
-        const dvec3 direction = point(uv, 0.75) - point(uv, 0.25);
-        const double behind = offsetFromPixel[2].w == 0 ? -range : 0; // An orthographic view may start behind its eye.
-        const double missing = (i < 4 ? behind : range) - glm::dot(point(uv, 0.25), forward);
-        corners.at(i) = point(uv, 0.25) + direction * (missing / glm::dot(direction, forward));
-    }
-    return corners;
+int levelAbove(double width) {
+    return static_cast<int>(std::ceil(std::log2(std::max(width, 1e-12))));
 }
 
 } // namespace
@@ -96,10 +41,6 @@ double Cascades::rangeOf(int level) const {
     return (TILES_PER_SIDE - 1.25) / 2 * tileWidth(level) - std::ldexp(marginTexels, level);
 }
 
-uint32_t Cascades::layerOf(int level) const {
-    return static_cast<uint32_t>(wrapped(level, static_cast<int64_t>(layers_.size())));
-}
-
 dvec3 Cascades::inLightSpace(const dvec3& position) const {
     return (position - origin_) * axes_;
 }
@@ -109,25 +50,69 @@ WorldBox Cascades::inLightSpace(const WorldBox& box) const {
     return {inLightSpace(box.centre()) - half, inLightSpace(box.centre()) + half};
 }
 
-void Cascades::fitLevels(const dvec3& eye, VkExtent2D size, double maxFilterRadius) {
-    const uint32_t fitted =
-        std::clamp(std::bit_ceil(std::max(size.width, size.height)), MIN_FITTED_MAP_SIZE, MAX_FITTED_MAP_SIZE);
-    const uint32_t oldSize = std::exchange(mapSize_, options_.mapSize != 0 ? options_.mapSize : fitted);
-
-    uint32_t count = 0;
-    if (const WorldBox bounds = scene_.bounds(); !bounds.empty()) {
-        const double farthest = glm::length(glm::max(bounds.max - eye, eye - bounds.min));
-        const double range = options_.distance > 0 ? std::min<double>(options_.distance, farthest) : farthest;
-        // The last cascade must reach further, by the band in which it blends out.
-        const double blendedRange = (1.0 + CASCADE_BLEND) * range;
-        const int coarsest = levelAbove(std::max(blendedRange / rangeOf(0), maxFilterRadius / MAX_FILTER_TEXELS));
-        const double closeUp = std::min(scene_.extent().freePath * FINEST_RANGE_IN_FREE_PATHS, range);
-        finest_ = std::clamp(levelAbove(closeUp / rangeOf(0)), coarsest + 1 - int{view::MAX_MAP_CASCADES}, coarsest);
-        count = coarsest - finest_ + 1;
+// The slices that cover the view up to `range`, with texels of about `pixels` pixels. It gives up after `maxCount` + 1.
+std::vector<Cascades::Cascade> Cascades::slicesFor(const ViewVolume& view, double closeUp, double range, double pixels,
+                                                   size_t maxCount) const {
+    std::vector<Cascade> slices;
+    for (double depth = 0; depth < range && slices.size() <= maxCount; depth = slices.back().maxDepth) {
+        Cascade slice{.level = levelAbove(pixels * view.pixelWidthAt(std::max(depth, closeUp))), .minDepth = depth};
+        // It grows while a sphere around it fits into its window, whichever way the sun shines.
+        const double diameter = 2 * rangeOf(slice.level);
+        const auto fits = [&](double maxDepth) {
+            const std::array<dvec3, 8> corners = view.corners(depth, maxDepth);
+            const dvec3 centre = centreOf(corners);
+            return std::ranges::all_of(
+                corners, [&](const dvec3& corner) { return glm::distance(corner, centre) < diameter / 2; });
+        };
+        slice.maxDepth = depth;
+        for (int halving = 1; halving <= 6; ++halving) {
+            slice.maxDepth +=
+                fits(slice.maxDepth + std::ldexp(diameter, -halving)) ? std::ldexp(diameter, -halving) : 0;
+        }
+        slices.push_back(slice);
     }
-    statistics_ = {.cascades = count};
+    return slices;
+}
 
-    if (!heights_ || mapSize_ != oldSize || count > layers_.size()) {
+// Nested cascades around the eye, each twice as wide as the last, serve any view. A long lens shows too little that is
+// close up to need the finest of them. Their layers go to slices along its view instead, which are finer at a distance.
+void Cascades::fit(const ViewVolume& view, const dvec3& eye, double maxFilterRadius) {
+    cascades_.clear();
+    const WorldBox bounds = scene_.bounds();
+    if (bounds.empty()) {
+        return;
+    }
+    const double farthest = glm::length(glm::max(bounds.max - eye, eye - bounds.min));
+    const double range = options_.distance > 0 ? std::min<double>(options_.distance, farthest) : farthest;
+    const double zoom = NORMAL_LENS_DIAGONAL * range / view.diagonalAt(range);
+    const bool isLongLens = zoom > MIN_LONG_LENS_ZOOM;
+    const double closeUp =
+        std::min(scene_.extent().freePath * FINEST_RANGE_IN_FREE_PATHS * (isLongLens ? zoom : 1), range);
+
+    // The last cascade must reach further, by the band in which it blends out.
+    const double blendedRange = (1.0 + CASCADE_BLEND) * range;
+    const int coarsest = levelAbove(std::max(blendedRange / rangeOf(0), maxFilterRadius / MAX_FILTER_TEXELS));
+    const int maxNested = isLongLens ? MAX_CASCADES / 2 : MAX_CASCADES;
+    const int nested = std::clamp(coarsest + 1 - levelAbove(closeUp / rangeOf(0)), 1, maxNested);
+
+    const size_t spare = MAX_CASCADES - nested;
+    // The finest slices that fit into the spare layers, from texels of an eighth of a pixel up.
+    for (int step = 0; isLongLens && step < 128 && (cascades_.empty() || cascades_.size() > spare); ++step) {
+        cascades_ = slicesFor(view, closeUp, range, std::exp2(step / 4.0 - 3), spare);
+    }
+    cascades_.resize(std::min(cascades_.size(), spare));
+    for (uint32_t layer = nested; Cascade & slice : cascades_) {
+        slice.layer = layer++;
+    }
+    // A nested cascade keeps its layer, and so its tiles, when the finest level changes.
+    for (int level = coarsest + 1 - nested; level <= coarsest; ++level) {
+        cascades_.push_back({.level = level, .layer = static_cast<uint32_t>(wrapped(level, nested)), .isNested = true});
+    }
+}
+
+void Cascades::makeRoom() {
+    const auto count = static_cast<uint32_t>(cascades_.size());
+    if (!heights_ || count > layers_.size()) {
         heights_ = {}; // It is made last, so that any failure before it leads here again.
         layers_.assign(std::max(count, 1U), {});
         jobs_ = gpu::Buffer(scene_.device(), "shadows.cascades", layers_.size() * tilesPerLayer * sizeof(uint32_t));
@@ -163,28 +148,36 @@ void Cascades::invalidate(const WorldBox& box) {
     }
 }
 
-void Cascades::listMissing(int level, const dvec3& eye, const dmat4& offsetFromPixel, VkExtent2D size,
+// A job is four bytes: the tile's column and row in its window, the cascade and its layer, and the level above
+// `finest`.
+void Cascades::listMissing(uint32_t index, int finest, const ViewVolume& view, const dvec3& eye,
                            std::vector<uint32_t>& jobs) {
-    Layer& layer = layers_[layerOf(level)];
+    const Cascade& cascade = cascades_[index];
+    const int level = cascade.level;
+    Layer& layer = layers_[cascade.layer];
     if (std::exchange(layer.level, level) != level) {
         layer.window = {};
     }
+    const double behind = view.isOrthographic() ? -rangeOf(level) : 0; // Such a view may start behind its eye.
+    const std::array<dvec3, 8> seen =
+        cascade.isNested ? view.corners(behind, rangeOf(level)) : view.corners(cascade.minDepth, cascade.maxDepth);
+    const dvec3 middle = cascade.isNested ? dvec3(0) : centreOf(seen);
     std::array<dvec2, 8> corners{};
-    std::ranges::transform(viewCorners(offsetFromPixel, size, rangeOf(level)), corners.begin(),
-                           [&](const dvec3& corner) { return dvec2(corner * axes_); });
+    std::ranges::transform(seen, corners.begin(),
+                           [&](const dvec3& corner) { return dvec2((corner - middle) * axes_); });
     const double margin = std::ldexp(marginTexels, level);
     const Outline outline(corners, rangeOf(level), margin);
 
-    const dvec2 centre = inLightSpace(eye);
+    const dvec2 centre = inLightSpace(eye + middle);
     const double width = tileWidth(level);
     const Tile min = glm::floor((centre - (rangeOf(level) + margin)) / width);
     const Tile max = glm::floor((centre + (rangeOf(level) + margin)) / width);
     layer.window.cover(min, max);
-    const uint32_t cascade = layerOf(level) << 24U | static_cast<uint32_t>(level - finest_) << 16U;
+    const uint32_t job = static_cast<uint32_t>(level - finest) << 24U | cascade.layer << 20U | index << 16U;
     for (int64_t y = min.y; y <= max.y; ++y) {
         const double minY = static_cast<double>(y) * width - centre.y;
         const dvec2 span = (outline.spanBetween(minY, minY + width) + centre.x) / width;
-        const uint32_t row = cascade | static_cast<uint32_t>(y - layer.window.first().y) << 8U;
+        const uint32_t row = job | static_cast<uint32_t>(y - layer.window.first().y) << 8U;
         for (uint32_t missing = layer.window.claim(y, span.x, span.y); missing != 0; missing &= missing - 1) {
             jobs.push_back(row | static_cast<uint32_t>(std::countr_zero(missing)));
         }
@@ -193,22 +186,33 @@ void Cascades::listMissing(int level, const dvec3& eye, const dmat4& offsetFromP
 
 void Cascades::record(gpu::Recorder& recorder, const Camera& camera, VkExtent2D size, double maxFilterRadius) {
     const dvec3 eye = toGlm(camera.worldFromView.origin);
-    const dmat4 offsetFromPixel = view::offsetFromPixel(camera, size);
+    const ViewVolume view(camera, size);
     const gpu::SharedSet scene = scene_.bindings();
     followScene();
-    fitLevels(eye, size, maxFilterRadius);
+    const uint32_t fitted =
+        std::clamp(std::bit_ceil(std::max(size.width, size.height)), MIN_FITTED_MAP_SIZE, MAX_FITTED_MAP_SIZE);
+    const uint32_t oldSize = std::exchange(mapSize_, options_.mapSize != 0 ? options_.mapSize : fitted);
+    if (mapSize_ != oldSize) {
+        heights_ = {};
+    }
+    fit(view, eye, maxFilterRadius);
+    makeRoom();
+    forward_ = view.forward();
+    statistics_ = {.cascades = static_cast<uint32_t>(cascades_.size())};
+
+    const int finest = cascades_.empty() ? 0 : std::ranges::min(cascades_, {}, &Cascade::level).level;
     std::vector<uint32_t> jobs;
-    jobs.reserve(statistics_.cascades * tilesPerLayer);
-    for (int level = finest_ + static_cast<int>(statistics_.cascades); level-- > finest_;) { // The slowest rays first.
-        listMissing(level, eye, offsetFromPixel, size, jobs);
+    jobs.reserve(cascades_.size() * tilesPerLayer);
+    for (uint32_t index = statistics_.cascades; index-- > 0;) { // The slowest rays first.
+        listMissing(index, finest, view, eye, jobs);
     }
     if (!jobs.empty()) {
         const WorldBox bounds = inLightSpace(scene_.bounds());
         TraceConstants constants{axes_[0], static_cast<float>(bounds.max.z + largest(bounds.size()) / 64),
                                  axes_[1], static_cast<uint32_t>(mapSize_ / TILES_PER_SIDE),
-                                 axes_[2], std::ldexp(1.0F, finest_)};
+                                 axes_[2], std::ldexp(1.0F, finest)};
         for (uint32_t index = 0; index < statistics_.cascades; ++index) {
-            constants.firstTiles[index] = layers_[layerOf(finest_ + static_cast<int>(index))].window.first();
+            constants.firstTiles[index] = layers_[cascades_[index].layer].window.first();
         }
         const uint32_t tileTexels = constants.tileSize * constants.tileSize;
         recorder.upload(jobs_, std::as_bytes(std::span(jobs)));
@@ -224,10 +228,11 @@ void Cascades::record(gpu::Recorder& recorder, const Camera& camera, VkExtent2D 
 }
 
 view::ShadowMapConstants Cascades::describe(const dvec3& eye) const {
-    constexpr float endless = 1e29F;
-    view::ShadowMapConstants map{.count = statistics_.cascades};
+    const float endless = view::ENDLESS;
+    view::ShadowMapConstants map{.forward = forward_, .count = statistics_.cascades};
     for (uint32_t index = 0; index < map.count; ++index) {
-        const int level = finest_ + static_cast<int>(index);
+        const Cascade& cascade = cascades_[index];
+        const int level = cascade.level;
         const dvec3 eyeInLightSpace = inLightSpace(eye);
         const dvec2 inWindow = glm::mod(dvec2(eyeInLightSpace), TILES_PER_SIDE * tileWidth(level));
         map.cascades[index] = {.x = dvec4(axes_[0], inWindow.x),
@@ -236,9 +241,12 @@ view::ShadowMapConstants Cascades::describe(const dvec3& eye) const {
                                .min = vec3(-endless),
                                .heightPerValue = 1,
                                .max = vec3(endless),
-                               .layer = layerOf(level),
+                               .layer = cascade.layer,
                                .texel = vec2(std::ldexp(1.0F, level)),
-                               .wrap = ivec2(static_cast<int>(mapSize_) - 1)};
+                               .wrap = ivec2(static_cast<int>(mapSize_) - 1),
+                               .minDepth = cascade.isNested ? -endless : static_cast<float>(cascade.minDepth),
+                               .maxDepth = cascade.isNested ? endless : static_cast<float>(cascade.maxDepth),
+                               .maxDistance = cascade.isNested ? static_cast<float>(rangeOf(level)) : endless};
     }
     return map;
 }

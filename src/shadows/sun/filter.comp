@@ -59,10 +59,9 @@ float visibility(Pixel pixel) {
 
     // Noise blends each cascade into the next.
     float noise = squareSample(1u, 0u, 1u).x;
-    uint first =
-        uint(ceil(log2(max(length(pixel.offset) * sun.inverseFinestRange * (1.0 + CASCADE_BLEND * noise), 1.0))));
+    float blendedDistance = length(pixel.offset) * (1.0 + CASCADE_BLEND * noise);
     float radius = sun.radius;
-    Receiver receiver = receiverAt(pixel.offset, normal, radius, first, MAX_FILTER_TEXELS);
+    Receiver receiver = receiverAt(pixel.offset, normal, radius, blendedDistance, MAX_FILTER_TEXELS);
     if (receiver.cascade == map.count) {
         return 1.0;
     }
@@ -71,13 +70,13 @@ float visibility(Pixel pixel) {
     if (searches) {
         float maxRadius = maxPenumbraRadius(pixel.offset, receiver);
         if (maxRadius > MIN_FILTER_TEXELS * receiver.texel) {
-            radius =
-                searchBlockers(receiverAt(pixel.offset, normal, maxRadius, first, MAX_FILTER_TEXELS), maxRadius, noise);
+            radius = searchBlockers(receiverAt(pixel.offset, normal, maxRadius, blendedDistance, MAX_FILTER_TEXELS),
+                                    maxRadius, noise);
             // The search can miss a sliver near its rim, so without a blocker the taps cover all of its disc. They
             // count only what reaches up toward the sun's cone: anything far below that hides none of the sun.
             minSlope = (radius == 0.0 ? MIN_CONE_HEIGHT_UNSEARCHED : MIN_CONE_HEIGHT) * receiver.normal.z / sun.tangent;
             radius = radius == 0.0 ? maxRadius : radius;
-            receiver = receiverAt(pixel.offset, normal, radius, first, MAX_FILTER_TEXELS);
+            receiver = receiverAt(pixel.offset, normal, radius, blendedDistance, MAX_FILTER_TEXELS);
         }
     }
 

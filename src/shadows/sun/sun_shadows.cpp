@@ -49,7 +49,6 @@ ShadowStatistics SunPasses::filter(const ScreenPasses& passes, const ShadowFrame
                          options_.radius ? *options_.radius : 1.01 * constants.tangent * longestRay);
         recorder.uploadValue(map_, cascades_.describe(eye));
         constants.exit = glm::mix(bounds.min, bounds.max, glm::greaterThan(constants.toSun, vec3(0))) - eye;
-        constants.inverseFinestRange = static_cast<float>(1 / cascades_.finestRange());
     }
     recorder.uploadValue(constants_, constants);
     passes.withOutput(shaders::filter)

@@ -11,12 +11,13 @@ PASS_BINDING(1) writeonly uniform image2DArray heights;
 CONSTANTS(TraceConstants axes);
 
 void main() {
-    uvec4 job = uvec4(jobs[gl_WorkGroupID.y]) >> uvec4(0u, 8u, 16u, 24u) & 0xFFu;
-    ivec2 tile = axes.firstTiles[job.z] + ivec2(job.xy);
+    uint job = jobs[gl_WorkGroupID.y]; // As cascades.cpp packs it.
+    ivec2 tile = axes.firstTiles[job >> 16 & 15u] + ivec2(job & 0xFFu, job >> 8 & 0xFFu);
     uint blocks = axes.tileSize / 8u;
     uvec2 texel = 8u * uvec2(gl_WorkGroupID.x % blocks, gl_WorkGroupID.x / blocks) + gl_LocalInvocationID.xy;
-    vec2 across = (vec2(tile) * float(axes.tileSize) + (vec2(texel) + 0.5)) * ldexp(axes.finestTexel, int(job.z));
+    vec2 across = (vec2(tile) * float(axes.tileSize) + (vec2(texel) + 0.5)) * ldexp(axes.finestTexel, int(job >> 24));
     Hit hit =
         traceClosest(across.x * axes.x + across.y * axes.y + axes.top * axes.toSun, -axes.toSun, FAR_AWAY, SHADOW_RAY);
-    imageStore(heights, ivec3(uvec2(tile) % TILES_PER_SIDE * axes.tileSize + texel, job.w), vec4(axes.top - hit.t));
+    imageStore(heights, ivec3(uvec2(tile) % TILES_PER_SIDE * axes.tileSize + texel, job >> 20 & 15u),
+               vec4(axes.top - hit.t));
 }

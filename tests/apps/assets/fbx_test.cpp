@@ -113,6 +113,26 @@ TEST_F(FbxAssets, ItBringsItsUnitsAxesLampsAndCameras) {
     EXPECT_NEAR(model.cameras.at(0).viewpoint.fovDegrees, glm::degrees(2 * std::atan(0.5)), 1e-3);
 }
 
+TEST_F(FbxAssets, AnAreaLampTakesItsShapeAndItsNodesScale) {
+    const auto lampWith = [&](const std::string& shape, const std::string& scale) {
+        const std::string area = R"(P: "LightType", "enum", "", "", 3
+            P: "AreaLightShape", "enum", "", "", )" +
+                                 shape + "\nP: \"Color\"";
+        const std::string scaled = R"(P: "Lcl Scaling", "Lcl Scaling", "", "A", )" + scale + "\nP: \"Lcl Translation\"";
+        return load(replaced(replaced(fbx, "P: \"Color\"", area), "P: \"Lcl Translation\"", scaled)).lights.at(0).light;
+    };
+    const Light rectangle = lampWith("0", "200,100,50");
+    EXPECT_EQ(rectangle.kind, LightKind::Rectangle);
+    EXPECT_THAT(vec3(rectangle.width, rectangle.length, rectangle.intensity.g), rgbNear(vec3(2, 0.5F, 50 / pi), 1e-5F));
+    const Light disc = lampWith("1", "60,60,60");
+    EXPECT_EQ(disc.kind, LightKind::Disc);
+    EXPECT_NEAR(disc.radius, 0.3, 1e-5);
+    const Light tube = lampWith("1", "120,4,4");
+    EXPECT_EQ(tube.kind, LightKind::Tube);
+    EXPECT_THAT(vec3(tube.radius, tube.length, tube.intensity.g), rgbNear(vec3(0.02F, 1.2F, 50 / (pi * pi)), 1e-5F));
+    EXPECT_THAT(unitVector(tube.direction), rgbWithin(vec3(1, 0, 0), 1e-5F));
+}
+
 TEST_F(FbxAssets, ACutOrAnOldFileIsNamedAsSuch) {
     const std::string_view text = fbx.substr(0, fbx.find("Connections"));
     for (size_t length = 0; length + 2 < text.size(); length += 3) {
