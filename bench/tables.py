@@ -37,7 +37,7 @@ def code(options: str) -> str:
     return f"`{options}`" if options else "Default"
 
 
-def share(report: Report, prefix: str, key: str = "passes") -> float:
+def share(report: Report, prefix: str | tuple[str, ...], key: str = "passes") -> float:
     return sum(value for name, value in report[key].items() if name.startswith(prefix))
 
 
@@ -124,6 +124,17 @@ def passes(scenes: list[Scene]) -> Table:
     )
 
 
+def direct(scenes: list[Scene]) -> Table:
+    lamps = [f"--added-lamps {count}" for count in (1, 8, 10, 300, 10000)]
+    rows = [["Options", "`shadows.*`", "Its memory, in MB", "The scene, on the CPU"]]
+    for option in ["", "--shadow-taps 16", "--sun-shadows filtered", "--sun-shadows filtered --still", *lamps]:
+        report = scenes[0].bench(f"--gi none {option}")
+        # The sun's passes are left out of the lamps' rows.
+        time = share(report, "shadows.") - (share(report, ("shadows.sun", "shadows.share")) if option in lamps else 0)
+        rows.append([code(option), ms(time), f"{share(report, 'shadows.', 'memory_mb'):.0f}", ms(report["cpu_scene_ms"])])
+    return rows
+
+
 def tracers(scenes: list[Scene]) -> Table:
     rows = [["Scene", "Rays", "Millions", "Driver", "Aglow", "Times faster", "Hits that differ"]]
     for scene in scenes:
@@ -188,7 +199,7 @@ def main() -> None:
     page = arguments.page.read_text(encoding="utf-8")
     with tempfile.TemporaryDirectory() as scratch:
         scenes = [Scene(path, arguments.programs.resolve(), pathlib.Path(scratch)) for path in arguments.scenes]
-        for measure in (views, summary, passes, tracers, frames, errors, memory, choices):
+        for measure in (views, summary, passes, direct, tracers, frames, errors, memory, choices):
             mark, table = f"<!-- {measure.__name__} -->\n", markdown(measure(scenes))
             print(table, flush=True)
             page = re.sub(re.escape(mark) + r"(\|.*\n)*", lambda _: mark + table, page)

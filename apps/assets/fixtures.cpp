@@ -3,6 +3,7 @@
 #include "assets/ray_caster.h"
 
 #include <numbers>
+#include <set>
 
 namespace aglow::assets {
 namespace {
@@ -13,10 +14,16 @@ constexpr double maxRadiusInModels = 0.2;
 constexpr size_t rays = 128;
 constexpr double margin = 1.1; // For the corners that the rays miss.
 
-// How far the bulb reaches from a lamp, or 0 unless it is sealed in, and mostly by surfaces that glow. The rest may be
-// a socket, or the wall that it hangs on. Those stay where they are further away than the bulb.
-double bulbRadiusAround(RayCaster& caster, const dvec3& lamp, double maxRadius) {
-    double radius = 0;
+// What seals a lamp in. The part that does not glow may be a socket, or the ceiling that it hangs from.
+struct Bulb {
+    std::set<size_t> instances; // Those that glow.
+    double radius = 0;          // How far they reach from the lamp.
+    double clearance = 0;       // How near the rest comes.
+};
+
+// There is none unless the lamp is sealed in, and for the greater part by surfaces that glow.
+std::optional<Bulb> bulbAround(RayCaster& caster, const dvec3& lamp, double maxRadius) {
+    Bulb bulb{.instances = {}, .clearance = maxRadius};
     size_t glowing = 0;
     for (size_t i = 0; i < rays; ++i) {
         const glm::dvec2 u = r2Point(i);
@@ -25,16 +32,25 @@ double bulbRadiusAround(RayCaster& caster, const dvec3& lamp, double maxRadius) 
         const std::optional<RayHit> hit =
             caster.cast(lamp, {sine * std::cos(azimuth), 1 - 2 * u.x, sine * std::sin(azimuth)}, maxRadius);
         if (!hit) {
-            return 0;
+            return std::nullopt;
         }
-        if (materialAt(caster.model(), *hit).emission != Rgb{}) {
-            ++glowing;
-            for (const dvec3& corner : cornersOf(caster.model(), hit->instance, hit->triangle)) {
-                radius = std::max(radius, std::min(glm::distance(corner, lamp), maxRadius));
-            }
+        if (materialAt(caster.model(), *hit).emission == Rgb{}) {
+            bulb.clearance = std::min(bulb.clearance, hit->distance / margin);
+            continue;
+        }
+        ++glowing;
+        bulb.instances.insert(hit->instance);
+        for (const dvec3& corner : cornersOf(caster.model(), hit->instance, hit->triangle)) {
+            bulb.radius = std::max(bulb.radius, margin * glm::distance(corner, lamp));
         }
     }
-    return 2 * glowing >= rays ? margin * radius : 0;
+    return 2 * glowing >= rays ? std::optional(bulb) : std::nullopt;
+}
+
+bool liesWithin(const Model& model, const ModelInstance& instance, const dvec3& centre, double radius) {
+    return std::ranges::all_of(model.meshes[instance.mesh].positions, [&](const vec3& position) {
+        return glm::distance(transformPoint(instance.worldFromMesh, position), centre) <= radius;
+    });
 }
 
 } // namespace
@@ -46,9 +62,16 @@ void clearFixtures(Model& model, double metre) {
     const double maxRadius = std::min(maxRadiusInMetres * metre, maxRadiusInModels * largest(model.bounds().size()));
     RayCaster caster(model);
     for (ModelLight& entry : model.lights) {
-        if (entry.light.kind == LightKind::Point || entry.light.kind == LightKind::Spot) {
-            entry.light.fixtureRadius =
-                static_cast<float>(bulbRadiusAround(caster, toGlm(entry.light.position), maxRadius));
+        const dvec3 position = toGlm(entry.light.position);
+        const bool isPunctual = entry.light.kind == LightKind::Point || entry.light.kind == LightKind::Spot;
+        const Bulb bulb = (isPunctual ? bulbAround(caster, position, maxRadius) : std::nullopt).value_or(Bulb());
+        for (const size_t index : bulb.instances) {
+            if (ModelInstance& instance = model.instances[index];
+                liesWithin(model, instance, position, 2 * maxRadius)) {
+                instance.castsShadow = false;
+            } else { // The object is more than this bulb, so it keeps its shadow.
+                entry.light.fixtureRadius = static_cast<float>(std::min(bulb.radius, bulb.clearance));
+            }
         }
     }
     for (auto& mounted : model.rig.lights) {

@@ -55,7 +55,8 @@ SceneOptions sceneOptionsFor(const Model& model) {
 }
 
 Instance ModelHandles::describe(const ModelInstance& instance) const {
-    return {meshes[instance.mesh], materials[instance.material], toTransform(instance.worldFromMesh), instance.dynamic};
+    return {meshes[instance.mesh], materials[instance.material], toTransform(instance.worldFromMesh), instance.dynamic,
+            instance.castsShadow};
 }
 
 ModelHandles addToScene(const Model& model, Scene& scene, bool alphaMasks) {

@@ -67,6 +67,7 @@ struct ModelInstance {
     dmat4 worldFromMesh{1};
     size_t node = 0;
     bool dynamic = false;
+    bool castsShadow = true;
 };
 
 struct ModelLight {

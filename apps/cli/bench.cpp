@@ -127,7 +127,7 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
     // A frame's GPU times and statistics arrive late, when the frame that reuses its resources begins.
     const uint32_t delay = renderer::VulkanDevice::framesInFlight;
     FrameAverages averages(frames);
-    Movers movers(session.lighting().scene(), session.settings.movers);
+    Movers movers(session.lighting().scene(), session.settings.movers, session.settings.addedLamps);
     std::chrono::duration<double> firstFrame{};
     Progress progress(warmup + frames + delay);
     for (uint32_t frame = 0; frame < warmup + frames + delay; ++frame) {

@@ -6,8 +6,17 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 namespace aglow::app {
+namespace {
 
-Movers::Movers(Scene& scene, uint32_t count) : scene_(scene), bounds_(toGlm(*scene.bounds())) {
+constexpr uint32_t lampsPerMovingLamp = 30;
+
+} // namespace
+
+Movers::Movers(Scene& scene, uint32_t count, uint32_t lampCount)
+    : scene_(scene), bounds_(toGlm(*scene.bounds())), boxCount_(count), lamps_(lampCount) {
+    for (uint32_t lamp = 0; lamp < lampCount; ++lamp) {
+        lamps_[lamp] = orThrow(scene.addLight(lampAt(lamp, 0)));
+    }
     if (count == 0) {
         return;
     }
@@ -30,6 +39,13 @@ Transform Movers::poseOf(uint32_t mover, uint32_t frame) const {
     return toTransform(glm::rotate(glm::translate(dmat4(1), position), angle, dvec3(0, 1, 0)));
 }
 
+// Together they are about as bright whatever their number, and whatever the scene's size.
+Light Movers::lampAt(uint32_t lamp, uint32_t frame) const {
+    const dvec3 tint = glm::fract(dvec3(0.31, 0.47, 0.73) * static_cast<double>(lamp));
+    const double intensity = glm::dot(bounds_.size(), bounds_.size()) / static_cast<double>(lamps_.size());
+    return {.intensity = toRgb(intensity * (0.1 + 0.2 * tint)), .position = poseOf(boxCount_ + lamp, frame).origin};
+}
+
 double Movers::move(uint32_t frame) {
     std::vector<Transform> poses;
     for (uint32_t mover = 0; mover < instances_.size(); ++mover) {
@@ -38,6 +54,9 @@ double Movers::move(uint32_t frame) {
     const auto start = std::chrono::steady_clock::now();
     for (size_t mover = 0; mover < instances_.size(); ++mover) {
         orThrow(scene_.setTransform(instances_[mover], poses[mover]));
+    }
+    for (uint32_t lamp = 0; lamp < lamps_.size(); lamp += lampsPerMovingLamp) {
+        orThrow(scene_.setLight(lamps_[lamp], lampAt(lamp, frame)));
     }
     return renderer::Milliseconds(std::chrono::steady_clock::now() - start).count();
 }

@@ -68,7 +68,7 @@ void SceneObjects::updateInstance(size_t index) {
     Instance instance = handles_.describe(source);
     instance.worldFromMesh = toTransform(worldFromMeshOf(index));
     instance.dynamic |= source.name == dragged_;
-    instance.castsShadow = edit.shadow;
+    instance.castsShadow &= edit.shadow;
     instance.inIndirectLight = edit.bounce;
 
     InstanceHandle& handle = handles_.instances[index];

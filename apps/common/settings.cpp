@@ -72,6 +72,8 @@ std::vector<Setting> runSettings() {
          "Keep the sun still; otherwise it turns 0.1 degrees a frame"},
         {"movers", heading, Bench, controlsRun, count(&Settings::movers, 0, 1'000'000),
          "Add small boxes that move in every frame"},
+        {"added-lamps", heading, Bench, controlsRun, count(&Settings::addedLamps, 0, 1'000'000),
+         "Add point lights, of which one in thirty moves"},
         {"pieces", heading, Bench, controlsRun, count(&Settings::pieces, 1, 64),
          "Cut each triangle into so many, as a larger load"},
         {"timestamps", heading, Bench, controlsRun, onOff(&Settings::timestamps),

@@ -27,6 +27,7 @@ struct Settings {
     uint32_t every = 0;
     bool still = false;
     uint32_t movers = 0;
+    uint32_t addedLamps = 0;
     uint32_t pieces = 1;
     bool timestamps = true;
     std::optional<dvec3> flyTo;

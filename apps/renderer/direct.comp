@@ -22,7 +22,7 @@ void main() {
     // rgb is the irradiance, and alpha the visibility of the sun, which is light 0.
     vec4 sum = vec4(0.0, 0.0, 0.0, 1.0);
     if (loadSurface(PIXEL, surface)) {
-        surface = asSmooth(surface);
+        surface.isCurved = isOnCurve(surface, true);
         uint key = hash(pixelIndex(PIXEL));
         vec2 u = r2Point(view.frame, key);
         uint random = hash(key, view.frame);

@@ -60,7 +60,7 @@ void main() {
     ViewRay ray = pixelRay(PIXEL);
     vec3 direction = ray.direction;
     Hit hit = traceClosest(view.eye + ray.start, direction, FAR_AWAY, CAMERA_RAY);
-    Surface surface = Surface(vec3(0.0), direction, vec3(0.0), vec3(0.0), vec3(0.0), 0u);
+    Surface surface = Surface(vec3(0.0), direction, vec3(0.0), vec3(0.0), vec3(0.0), 0u, false);
     vec4 lastPosition = isOrthographic() ? vec4(ray.start, 1.0) : vec4(direction, 0.0);
     float depth = 0.0;
     // The instance's index plus 1, negated if it has moved. 0 is the sky.

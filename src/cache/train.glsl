@@ -76,7 +76,7 @@ void bidForCell(uint path, CachePoint point, vec3 irradiance) {
 
 Surface surfaceOf(CachePoint point) {
     return Surface(point.position, unpackDirection(point.faceNormal), unpackDirection(point.normal), vec3(1.0),
-                   vec3(0.0), 0u);
+                   vec3(0.0), 0u, false);
 }
 
 // Returns false if there is no such path, or if it waits for a seed.

@@ -119,7 +119,7 @@ void Passes::generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene, 
     pass(recorder, shaders::generate)
         .uses(scene)
         .reads(jobs_, states_, guides_, guideSamples_)
-        .writes(bundles_, rays_, mergedSamples_, results_)
+        .writes(bundles_, rays_, mergedSamples_, normals_)
         .runIndirect(schedule_, updateJobs);
 }
 

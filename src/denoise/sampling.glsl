@@ -73,7 +73,7 @@ uvec4 updatedHistory(uvec4 packed, uint index, Samples samples, Forecast forecas
     History history = unpackHistory(packed);
     if (forecast.doubt > 0.0) { // A history of n samples lags by n frames, and so may be off by n times the doubt.
         shift(history, forecast.change);
-        float leastLight = max(largest(history.slow + forecast.otherLight) - forecast.doubt, 0.0);
+        float leastLight = max(largest(history.slow + forecast.otherLight) - 2.0 * forecast.doubt, 0.0);
         history.samples = min(history.samples, TOLERATED_LAG * leastLight / forecast.doubt);
         // The fast history is too old as well, if the slow one is now shorter.
         history.fast = history.samples < FAST_SAMPLES ? history.slow : history.fast;

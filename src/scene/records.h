@@ -56,8 +56,6 @@ struct InstanceRecord {
     uint material;
     uint flags;
     uint emissiveUvStep; // From a vertex to the one that holds its emissive texture's coordinates.
-    uvec3 unused;
-    uint firstEmitter; // NO_LIGHT_INDEX unless its triangles are listed as emitters.
 };
 
 struct TextureRecord {
@@ -158,7 +156,9 @@ struct SceneConstants {
     uint skyRows;
     float atlasTexels;
     uint staticOpaqueCount; // With ray queries: the triangles of the static BLAS's first geometry.
-    uvec2 unused;
+    // Where the emitters hold a copy of each listed instance's first one, by rising instance, and how many those are.
+    uint firstEmitterCopy;
+    uint emitterCopyCount;
     uvec4 fewLights[FEW_LIGHTS / 4]; // The indices of the local lights that shine, if they are few.
 };
 

@@ -6,7 +6,7 @@ SceneImpl::SceneImpl(std::shared_ptr<gpu::Device> sharedDevice, const SceneOptio
     : device(std::move(sharedDevice)), materials(*device, options), lightBvhNodes(*device, "scene.lights"),
       lights(*device, lightBvhNodes, changes), sky(*device, changes), meshes(*device),
       accel(*device, meshes, instances), hardwareAccel(*device),
-      emitters(*device, lightBvhNodes, meshes, materials, instances, accel), extent(meshes, instances),
+      emitters(*device, lightBvhNodes, meshes, materials, instances), extent(meshes, instances),
       bindings(*device, boundResources(), options.specialise),
       instanceEditor(instances, meshes, materials, {accel, emitters, extent, changes}),
       meshEditor(*device, meshes, accel, instanceEditor, options.uploadBytes) {}
@@ -36,10 +36,10 @@ std::vector<gpu::Binding> SceneImpl::boundResources() const {
 SceneConstants SceneImpl::constants() const {
     SceneConstants values{.staticRoot = accel.staticBlas().root(),
                           .tlasRoot = accel.tlasRoot(),
-                          .emitterRoot = emitters.root(),
                           .atlasTexels = static_cast<float>(materials.atlas.layerSize()),
                           .staticOpaqueCount = accel.staticBlas().opaqueCount};
     lights.describe(values);
+    emitters.describe(values);
     sky.describe(values);
     return values;
 }
@@ -70,7 +70,7 @@ void SceneImpl::record(VkCommandBuffer commands) {
     meshEditor.update();
     extent.endFrame();
     instanceEditor.followExtent();
-    emitters.update(origin_); // Before the instances' records, which point into its list.
+    emitters.update(origin_);
     accel.update(origin_);
     lights.update(origin_);
 

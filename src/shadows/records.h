@@ -70,7 +70,8 @@ struct LampTile {
 
 struct LampConstants {
     Reprojection reprojection;
-    int lastStep; // 0 if the last frame's tiles are of no use.
+    vec3 originShift; // From the scene's origin to the one that it had in the last frame.
+    int lastStep;     // 0 if the last frame's tiles are of no use.
 };
 
 AGLOW_SHARED_END

@@ -81,6 +81,8 @@ const double FINEST_RANGE_IN_FREE_PATHS = 0.125;
 // are sharper, and are traced again whenever the view turns.
 const double NORMAL_LENS_DIAGONAL = 2;
 const double MIN_LONG_LENS_ZOOM = 2;
+// Beyond this zoom, what is close up gives way to what is far. Lower leaves more layers for slices.
+const double MAX_CLOSE_UP_ZOOM = 8;
 // A wider sun is treated as this wide, since its disc no longer projects onto a plane.
 const float MAX_SUN_RADIANS = 2.1F;
 #endif

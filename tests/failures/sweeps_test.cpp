@@ -95,7 +95,7 @@ TEST_F(Failures, OfEachStepOfTheFirstShadowMap) {
     std::optional<Shadows> shadows;
     const auto prepare = [&] {
         mask = imageOf(1);
-        shadows = orThrow(Shadows::create(scene));
+        shadows = orThrow(Shadows::create(scene, {.sun = SunShadows::Filtered}));
     };
     const auto firstFrame = [&] {
         frame([&](VkCommandBuffer commands) {

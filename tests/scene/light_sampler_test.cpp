@@ -192,6 +192,18 @@ TEST(LightSampler, LocalLightsArePickedAsOftenAsTheirProbabilitiesSay) {
     }
 }
 
+// Rays that aim at the hidden sheet hit the one in front of it, and must not count.
+TEST(LightSampler, ProbesCountAnEmitterBehindAnotherOnlyOnce) {
+    Model model = floorOnly(2, {.albedo = {}});
+    for (const float height : {2.0F, 2.001F}) {
+        assets::addObject(model, "sheet", ceilingPanel(vec2(-0.15F), vec2(0.15F), height, 1),
+                          {.albedo = {}, .emission = rgb(warm, 50), .doubleSided = true});
+    }
+    TestScene setup(model, Gi::Ddgi, coarseDdgi(0.5F));
+    setup.measureAt({{{0, 0, 0}}});
+    EXPECT_THAT(setup.run(48), allNear(panelIrradiance(vec2(-0.15F), vec2(0.15F), 2, 50.0F * warm), 0.25F));
+}
+
 // A grey sky of 1, with one texel for a sun, 30 degrees up, that gives the ground the irradiance 50.
 std::vector<float> skyWithSun(uvec2 size) {
     std::vector<float> pixels(size_t{3} * size.x * size.y, 1);

@@ -32,7 +32,7 @@ float pdfOf(Surface surface, vec3 direction) {
 
 void main() {
     uint i = gl_GlobalInvocationID.x;
-    Surface surface = Surface(position, normal, normal, vec3(1.0), vec3(0.0), 0u);
+    Surface surface = Surface(position, normal, normal, vec3(1.0), vec3(0.0), 0u, false);
     uint random = hash(i);
     float u = (float(i) + 0.5) / float(count);
     vec2 onLight = r2Point(i, 0u);

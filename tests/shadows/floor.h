@@ -16,6 +16,22 @@ inline Model edgeAt(float height, const Material& roof = {}) {
     return model;
 }
 
+// A ridge along Z, 1 high at x = 5, whose shading normals all point up. Beside it the ground has waves of this height.
+inline Model ridgeAndGround(float waves) {
+    ModelMesh ridge;
+    assets::addSheet(ridge, {2, 1}, [](vec2 p) { return vec3(10 * p.x, 1 - std::abs(2 * p.x - 1), 9 - 18 * p.y); });
+    for (size_t i = 0; i < ridge.normals.size(); ++i) {
+        ridge.normals[i] = glm::normalize(vec3(0.002F * (ridge.positions[i].x - 5), 1, 0));
+    }
+    ModelMesh ground;
+    assets::addSheet(ground, {8, 1},
+                     [&](vec2 p) { return vec3(8 * p.x - 8, waves * std::sin(9 * p.x), 9 - 18 * p.y); });
+    Model model;
+    assets::addObject(model, "ridge", ridge, {});
+    assets::addObject(model, "ground", ground, {});
+    return model;
+}
+
 inline float xOfColumn(size_t column) {
     return stripWidth * ((static_cast<float>(column) + 0.5F) / strip.x - 0.5F);
 }

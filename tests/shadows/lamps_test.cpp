@@ -116,11 +116,13 @@ TEST(Lamps, OneThatCastsNoShadowShinesThroughTheRoof) {
 }
 
 TEST(Lamps, OneInsideAGlowingBulbLightsTheRoomAndOneInACrateDoesNot) {
-    for (const bool glows : {true, false}) {
+    for (const auto& [glows, copies] : {std::pair(true, 1), std::pair(true, 2), std::pair(false, 1)}) {
         Model model = edgeAt(1);
-        ModelMesh bulb;
-        assets::addSphere(bulb, {0, 3, 0}, 0.05F, 8);
-        assets::addObject(model, "bulb", bulb, {.emission = grey(glows ? 1 : 0)});
+        ModelMesh bulbs;
+        for (int copy = 0; copy < copies; ++copy) {
+            assets::addSphere(bulbs, {3 * copy, 3, 0}, 0.05F, 8);
+        }
+        assets::addObject(model, "bulbs", bulbs, {.emission = grey(glows ? 1 : 0)});
         model.lights.push_back({{.intensity = rgb(warm, 9), .position = {0, 3.01, 0}}});
         assets::clearFixtures(model, 1);
         TestScene setup(model, Gi::None);
@@ -130,6 +132,34 @@ TEST(Lamps, OneInsideAGlowingBulbLightsTheRoomAndOneInACrateDoesNot) {
         EXPECT_THAT(columns[33], rgbNear(glows ? warm : vec3(0), 0.01F));
         EXPECT_EQ(columns[30], vec3(0)); // The roof still casts its shadow.
     }
+}
+
+TEST(Lamps, OneInADomeOnTheCeilingLeavesTheRoomAboveDark) {
+    for (const int copies : {1, 2}) {
+        Model model;
+        assets::addObject(model, "ceiling", box({-4, -0.05F, -4}, {4, 0, 4}), {});
+        assets::addObject(model, "wall", quad({1, 0, -4}, {0, 0, 8}, {0, 3, 0}), {});
+        ModelMesh domes;
+        for (int copy = 0; copy < copies; ++copy) {
+            assets::addBox(domes, {-0.1F - 2.0F * static_cast<float>(copy), -0.2F, -0.1F},
+                           {0.1F - 2.0F * static_cast<float>(copy), -0.04F, 0.1F});
+        }
+        assets::addObject(model, "domes", domes, {.emission = grey(1)});
+        model.lights.push_back({{.position = {0, -0.1, 0}}});
+        assets::clearFixtures(model, 1);
+        EXPECT_EQ(model.instances[2].castsShadow, copies == 2);
+        TestScene setup(model, Gi::None);
+        EXPECT_THAT(pixelsOf(setup.render({{.eye = {-1, 1, 0}, .target = {1, 1, 0}}, Aov::Direct}, {16, 16}, 1)),
+                    allBelow(0));
+    }
+}
+
+TEST(Lamps, OneUnderASmoothRidgeLightsNothingAboveIt) {
+    Model model = ridgeAndGround(0.1F);
+    model.lights.push_back({{.intensity = grey(100), .position = {5, 0.6, 0}}});
+    TestScene setup(model, Gi::None);
+    EXPECT_THAT(pixelsOf(setup.render({{.eye = {-4, 3, 0.1}, .target = {-4, 0, 0}}, Aov::Direct}, {32, 32}, 2)),
+                allBelow(0));
 }
 
 TEST(Lamps, ALampsRadiusSoftensItsShadow) {

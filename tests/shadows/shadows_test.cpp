@@ -215,6 +215,13 @@ TEST(Shadows, FacetsCastNoShadowsOnTheirOwnCurve) {
     }
 }
 
+TEST(Shadows, AFlatFloorGetsTheWholeShadowOfASmoothRidge) {
+    TestScene setup(ridgeAndGround(0), Gi::None);
+    orThrow(setup.scene.setSun({.toSun = {1, 0.06F, 0}}));
+    EXPECT_THAT(pixelsOf(setup.render({{.eye = {-4, 3, 0.1}, .target = {-4, 0, 0}}, Aov::Shadow}, {32, 32}, 2)),
+                allBelow(0));
+}
+
 TEST(Shadows, SlatsKeepTheirShadowsThroughALongLens) {
     Model model = floorOnly(500);
     ModelMesh slats;

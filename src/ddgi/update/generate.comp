@@ -14,7 +14,7 @@ READS(4, GuideSample guideSamples[]);
 WRITES(5, RayBundle bundles[]);
 WRITES(6, Ray rays[]);
 WRITES(7, GuideSample mergedSamples[]); // By job, since neighbours may still be reading the probe's own.
-WRITES(8, RayResult results[]);         // Until an emitter ray is traced, how far away its target is.
+WRITES(8, uint targets[]);              // Of emitter rays. It is the buffer that later holds the hits' normals.
 
 shared uint sampleTexels[GUIDE_SAMPLE_COUNT];
 shared float sampleFluences[GUIDE_SAMPLE_COUNT];
@@ -167,10 +167,10 @@ void main() {
     for (uint i = thread; i < raysPerProbe; i += GROUP_SIZE) {
         Ray ray;
         if (samplesLights && i >= ownCount) {
-            LightSample light = sampleLightRay(lightRays, i - ownCount, probePosition(probe), seed);
-            float guide = isGuided ? guidePdf(guideTexel(equalAreaUv(light.toLight))) : 0.0;
-            ray = Ray(packDirection(light.toLight), 4.0 * PI / (float(uniformCount) + float(guidedCount) * guide));
-            results[job * raysPerProbe + i].distance = light.distance;
+            EmitterRay light = sampleLightRay(lightRays, i - ownCount, probePosition(probe), seed);
+            float guide = isGuided ? guidePdf(guideTexel(equalAreaUv(light.direction))) : 0.0;
+            ray = Ray(packDirection(light.direction), 4.0 * PI / (float(uniformCount) + float(guidedCount) * guide));
+            targets[job * raysPerProbe + i] = light.target;
         } else if (isGuided) {
             ray = guidedRay(i, uniformCount, guidedCount, seed);
         } else if (sampling == FIBONACCI) {

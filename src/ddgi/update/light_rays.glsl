@@ -32,15 +32,16 @@ LightRays planLightRays(vec3 origin, float meanLuminance) {
     return rays;
 }
 
-LightSample sampleLightRay(LightRays rays, uint ray, vec3 origin, uint seed) {
+// A ray toward the sky has no target.
+EmitterRay sampleLightRay(LightRays rays, uint ray, vec3 origin, uint seed) {
     uint random = hash(seed, ray);
     bool isForSky = ray < rays.sky;
     float u = (float(isForSky ? ray : ray - rays.sky) + unitFloat(hash(seed, 2u))) /
               float(isForSky ? rays.sky : rays.emitters);
     u = min(u, 0.9999999);
     vec2 onLight = r2Point(ray, seed);
-    return isForSky ? sampleSky(pointInFreeSpace(origin), u, onLight)
-                    : sampleEmitters(pointInFreeSpace(origin), u, onLight, random);
+    return isForSky ? EmitterRay(sampleSkyImage(u, onLight).direction, NO_LIGHT_INDEX)
+                    : sampleEmitterRay(origin, u, onLight, random);
 }
 
 // A ray's solid angle, if `count` more rays have `pdf` in its direction.
@@ -48,12 +49,10 @@ float withMoreRays(float solidAngle, uint count, float pdf) {
     return solidAngle / (1.0 + solidAngle * float(count) * pdf);
 }
 
-// An emitter ray counts only if it reaches the point that it sampled. If that is hidden, its pdf does not apply.
-float solidAngleAfterHit(RayBundle bundle, uint ray, Ray traced, float targetDistance, Hit hit) {
+float solidAngleAfterHit(RayBundle bundle, uint ray, Ray traced, uint target, Hit hit) {
     bool isEmitterRay = ray % raysPerProbe >= raysPerProbe - bundle.emitterRays;
     float pdf = isHit(hit) ? emitterPdf(pointInFreeSpace(bundle.origin), unpackDirection(traced.direction), hit) : 0.0;
-    bool hasReached = pdf > 0.0 && abs(hit.t - targetDistance) < 0.01 * targetDistance;
-    return isEmitterRay && !hasReached ? 0.0 : withMoreRays(traced.solidAngle, bundle.emitterRays, pdf);
+    return isEmitterRay && !hasReached(target, hit) ? 0.0 : withMoreRays(traced.solidAngle, bundle.emitterRays, pdf);
 }
 
 #endif

@@ -21,8 +21,8 @@ void main() {
         hit = traceClosest(origin, direction, SKY_DISTANCE, INDIRECT_RAY | WALL_RAY);
     }
     if (samplesLights && bundles[ray / raysPerProbe].emitterRays != 0u) {
-        rays[ray].solidAngle =
-            solidAngleAfterHit(bundles[ray / raysPerProbe], ray, rays[ray], results[ray].distance, hit);
+        // generate.comp has left the ray's target in the place of its hit's normal.
+        rays[ray].solidAngle = solidAngleAfterHit(bundles[ray / raysPerProbe], ray, rays[ray], normals[ray], hit);
     }
     if (isPacked) {
         hits[ray] = hit;

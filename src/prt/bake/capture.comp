@@ -63,19 +63,18 @@ void main() {
 
     bool isEmitterRay = ray >= bake.uniformRays;
     vec3 direction = randomRotation(seed) * fibonacciDirection(ray % bake.uniformRays, bake.uniformRays);
-    float emitterDistance = 0.0;
+    uint target = NO_LIGHT_INDEX;
     if (isEmitterRay && hasEmitters()) {
         float u = min((float(ray - bake.uniformRays) + unitFloat(seed)) / float(bake.emitterRays), 0.9999999);
         uint random = hash(seed, ray);
-        LightSample light = sampleEmitters(pointInFreeSpace(origin), u, r2Point(ray, seed), random);
-        direction = light.toLight;
-        emitterDistance = light.distance;
+        EmitterRay aimed = sampleEmitterRay(origin, u, r2Point(ray, seed), random);
+        direction = aimed.direction;
+        target = aimed.target;
     }
 
-    Hit hit = traceClosest(origin, direction, isEmitterRay ? 1.001 * emitterDistance : FAR_AWAY, BAKE_RAY);
+    Hit hit = traceClosest(origin, direction, isEmitterRay && target == NO_LIGHT_INDEX ? 0.0 : FAR_AWAY, BAKE_RAY);
     CaptureHit captured = CaptureHit(0.0, 0.0, 0.0, 0u, skyPatchOf(direction), 0u, 0u, 0u, 0u);
     float combinedPdf = float(bake.uniformRays) / (4.0 * PI);
-    // An emitter ray counts only if it reaches the point that it sampled. If that is hidden, its pdf does not apply.
     bool contributes = !isEmitterRay;
     if (isHit(hit)) {
         SurfaceInteraction interaction = interactionAt(origin, direction, hit);
@@ -84,7 +83,7 @@ void main() {
         vec3 emissiveFactor = sceneMaterials[sceneInstances[surface.instance].material].emission;
         if (emissiveFactor != vec3(0.0) && !interaction.backFace && hasEmitters()) {
             combinedPdf += float(bake.emitterRays) * emitterPdf(pointInFreeSpace(origin), direction, hit);
-            contributes = contributes || hit.t > 0.999 * emitterDistance;
+            contributes = contributes || hasReached(target, hit);
         }
         if (contributes) {
             captured = captureHitOf(interaction, surface, direction, hit.t);

@@ -100,7 +100,7 @@ void main() {
     vec3 radiance = materials[surfel.material].emission.rgb * unpackColor(surfel.emission).rgb;
     radiance += albedo / PI * relight.bounceStrength *
                 indirectIrradiance(surfel, normal, isRecent(patchStates[slot].lastUsedFrame));
-    Surface surface = Surface(aglowGrid.bake.origin + surfel.position, normal, normal, albedo, vec3(0.0), 0u);
+    Surface surface = Surface(aglowGrid.bake.origin + surfel.position, normal, normal, albedo, vec3(0.0), 0u, false);
     uvec3 bits = floatBitsToUint(surfel.position);
     radiance = finiteOrBlack(radiance + albedo / PI * directIrradiance(surface, hash(bits.x, bits.y, bits.z)));
 

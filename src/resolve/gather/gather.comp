@@ -18,7 +18,7 @@ THREADS(8, 8);
 Surface surfaceOf(Pixel pixel) {
     vec3 face = faceNormalOf(pixel);
     vec3 normal = screen.hasNormals != 0u ? gBufferNormal(pixel) : face;
-    return Surface(offsetRayOrigin(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u);
+    return Surface(offsetRayOrigin(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u, false);
 }
 
 // The path that a sample's hit may start. Each frame deals the paths out to other samples.

@@ -278,8 +278,7 @@ void Accel::writeRecord(uint32_t index, const InstanceData& instance) {
                                 .root = mesh.blas.root(),
                                 .material = instance.material,
                                 .flags = instance.flags | flags,
-                                .emissiveUvStep = mesh.emissiveUvStep(),
-                                .firstEmitter = instance.firstEmitter});
+                                .emissiveUvStep = mesh.emissiveUvStep()});
     states_[index].hasRecord = true;
     states_[index].hasMoved = false;
 }

@@ -19,8 +19,7 @@ public:
     void added(uint32_t instance);
     void moved(uint32_t instance);
     void flagsChanged(uint32_t instance);
-    void recordChanged(uint32_t instance) { markStale(instance); } ///< In what no traversal reads.
-    void removed(uint32_t instance);                               ///< Also before it is added again with another mesh.
+    void removed(uint32_t instance);      ///< Also before it is added again with another mesh.
     void forgetMotion(uint32_t instance); ///< The index now names another object, which has no previous position.
     void originMoved();
 

@@ -11,10 +11,9 @@ namespace aglow::scene {
 struct InstanceData {
     Instance description;
     WorldBox bounds{};
-    uint32_t material = 0;                  ///< The index of its MaterialRecord.
-    uint32_t flags = 0;                     ///< The kinds of ray that it hides from, and ALPHA_MASKED.
-    bool isProp = false;                    ///< It is dynamic, and no wall: see MoverKind.
-    uint32_t firstEmitter = NO_LIGHT_INDEX; ///< Where its triangles are in the list of emitters, if they are.
+    uint32_t material = 0; ///< The index of its MaterialRecord.
+    uint32_t flags = 0;    ///< The kinds of ray that it hides from, and ALPHA_MASKED.
+    bool isProp = false;   ///< It is dynamic, and no wall: see MoverKind.
 
     /// Whether a bake would hold it: it is static, and takes part in indirect light.
     bool isBakeable() const { return !description.dynamic && (flags & INDIRECT_RAY) == 0; }

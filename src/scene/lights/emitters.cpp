@@ -3,15 +3,15 @@
 namespace aglow::scene {
 namespace {
 
-// The part of the nodes' buffer that emitters may fill. The rest is for the local lights and the top of the tree.
+// The part of the nodes' buffer that emitters may fill. The rest is for the local lights.
 constexpr double maxFractionOfNodes = 0.75;
 
 } // namespace
 
 EmitterList::EmitterList(gpu::Device& device, LightBvhNodes& nodes, const Meshes& meshes, const Materials& materials,
-                         Instances& instances, Accel& accel)
+                         const Instances& instances)
     : triangles(device, "scene.emitters"), device_(device), nodes_(nodes), meshes_(meshes), materials_(materials),
-      instances_(instances), accel_(accel), top_(nodes) {}
+      instances_(instances), top_(nodes) {}
 
 // The CPU does not know where a deforming mesh's triangles are.
 bool EmitterList::glows(const InstanceData& instance) const {
@@ -28,13 +28,6 @@ void EmitterList::note(uint32_t instance, bool isNew) noexcept {
         }
     } catch (const std::exception&) {
         allStale_ = true;
-    }
-}
-
-void EmitterList::setFirstEmitter(uint32_t instance, uint32_t first) {
-    if (InstanceData* data = instances_.at(instance)) {
-        data->firstEmitter = first;
-        accel_.recordChanged(instance);
     }
 }
 
@@ -88,7 +81,8 @@ bool EmitterList::list(uint32_t instance, const dvec3& origin) {
         return false;
     }
     const uint32_t count = meshes_[data->description.mesh].triangleCount();
-    if (2.0 * (listedTriangles_ + count) > maxFractionOfNodes * static_cast<double>(nodes_.capacity())) {
+    if (2.0 * static_cast<double>(listedTriangles_ + count + listed_.size() + 1) >
+        maxFractionOfNodes * static_cast<double>(nodes_.capacity())) {
         if (!std::exchange(hasWarned_, true)) {
             device_.log(LogLevel::Warning, "more triangles glow than this device can list, so some are found by chance "
                                            "alone, with more noise: let fewer or simpler meshes glow");
@@ -103,7 +97,6 @@ bool EmitterList::list(uint32_t instance, const dvec3& origin) {
     for (uint32_t i = 0; Emitter & emitter : triangles.fill(listed.triangles)) {
         emitter.leaf = listed.bvh.nodeOf(i++);
     }
-    setFirstEmitter(instance, listed.triangles.first);
     return true;
 }
 
@@ -111,12 +104,15 @@ void EmitterList::unlist(uint32_t instance) {
     listedTriangles_ -= listed_.at(instance).triangles.count;
     triangles.release(listed_.at(instance).triangles);
     listed_.erase(instance);
-    setFirstEmitter(instance, NO_LIGHT_INDEX);
 }
 
 void EmitterList::buildTop() {
+    triangles.release(copies_);
+    copies_ = triangles.add(listed_.size());
+    const std::span<Emitter> copies = triangles.edit(copies_);
     std::vector<LightBvh::Leaf> leaves;
     for (auto& [instance, listed] : listed_) {
+        copies[leaves.size()] = triangles.items()[listed.triangles.first];
         listed.lightInTop = static_cast<uint32_t>(leaves.size());
         leaves.push_back({listed.bvh.bounds(), listed.bvh.root()});
     }
@@ -153,6 +149,12 @@ void EmitterList::update(const dvec3& origin) {
         buildTop();
     }
     allStale_ = !isLeased;
+}
+
+void EmitterList::describe(SceneConstants& constants) const {
+    constants.emitterRoot = top_.root();
+    constants.firstEmitterCopy = copies_.first;
+    constants.emitterCopyCount = copies_.count;
 }
 
 } // namespace aglow::scene

@@ -12,9 +12,12 @@ float solidAnglePdf(Emitter emitter, float probability, vec3 direction, float di
     return min(probability * distance * distance / max(projectedArea, 1e-30), 1e30);
 }
 
-// The scene must list an emitter. A sample of a black texel or of a back face has a pdf, but no irradiance.
-LightSample sampleEmitters(Surface surface, float u, vec2 onTriangle, inout uint random) {
-    PickedLight picked = pickLight(scene.emitterRoot, FOR_BOUNCE, surface, u, random);
+PickedLight pickEmitter(Surface surface, float u, inout uint random) {
+    return pickLight(scene.emitterRoot, FOR_BOUNCE, surface, u, random);
+}
+
+// A sample of a black texel or of a back face has a pdf, but no irradiance.
+LightSample samplePickedEmitter(PickedLight picked, Surface surface, vec2 onTriangle) {
     if (picked.probability == 0.0) {
         return NO_LIGHT_SAMPLE;
     }
@@ -36,17 +39,51 @@ LightSample sampleEmitters(Surface surface, float u, vec2 onTriangle, inout uint
                        pdf > 0.0 ? radiance * (clampedCosine(surface, direction) / pdf) : vec3(0.0), pdf);
 }
 
-// The pdf with which sampleEmitters would have chosen the point that a ray from `surface` has hit. It is 0 if that is
-// not on a listed emitter.
-float emitterPdf(Surface surface, vec3 direction, Hit hit) {
+// The scene must list an emitter.
+LightSample sampleEmitters(Surface surface, float u, vec2 onTriangle, inout uint random) {
+    return samplePickedEmitter(pickEmitter(surface, u, random), surface, onTriangle);
+}
+
+// NO_LIGHT_INDEX unless the hit is on a listed emitter.
+uint emitterAt(Hit hit) {
     Triangle triangle = sceneTriangles[hit.triangle];
     uint instance = sceneHasInstances && hit.instance != NO_INSTANCE ? hit.instance : triangle.instance;
-    uint first = sceneInstances[instance].firstEmitter;
-    if (first == NO_LIGHT_INDEX) {
+    uint copy = scene.firstEmitterCopy;
+    for (uint count = scene.emitterCopyCount; count > 1u; count -= count / 2u) { // A binary search for the instance.
+        copy += sceneEmitters[copy + count / 2u].instance <= instance ? count / 2u : 0u;
+    }
+    if (scene.emitterCopyCount == 0u || sceneEmitters[copy].instance != instance) {
+        return NO_LIGHT_INDEX;
+    }
+    uint first = sceneLightBvh[sceneEmitters[copy].leaf].index & ~LIGHT_BVH_LEAF;
+    return first + (triangle.firstIndex - sceneEmitters[copy].firstIndex) / 3u;
+}
+
+// The pdf with which sampleEmitters would have chosen the point that a ray from `surface` has hit.
+float emitterPdf(Surface surface, vec3 direction, Hit hit) {
+    uint index = emitterAt(hit);
+    if (index == NO_LIGHT_INDEX) {
         return 0.0;
     }
-    Emitter emitter = sceneEmitters[first + (triangle.firstIndex - sceneEmitters[first].firstIndex) / 3u];
+    Emitter emitter = sceneEmitters[index];
     return solidAnglePdf(emitter, leafProbability(emitter.leaf, FOR_BOUNCE, surface), direction, hit.t);
+}
+
+// For a ray that is traced toward a sample, and weighted by MIS. It counts only if it hits the emitter that it aims at,
+// since its pdf does not apply to anything in front of that.
+struct EmitterRay {
+    vec3 direction;
+    uint target; // NO_LIGHT_INDEX if there is none.
+};
+
+EmitterRay sampleEmitterRay(vec3 origin, float u, vec2 onTriangle, inout uint random) {
+    PickedLight picked = pickEmitter(pointInFreeSpace(origin), u, random);
+    return EmitterRay(samplePickedEmitter(picked, pointInFreeSpace(origin), onTriangle).toLight,
+                      picked.probability > 0.0 ? picked.index : NO_LIGHT_INDEX);
+}
+
+bool hasReached(uint target, Hit hit) {
+    return isHit(hit) && target != NO_LIGHT_INDEX && emitterAt(hit) == target;
 }
 
 #endif

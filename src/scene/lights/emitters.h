@@ -1,6 +1,7 @@
 #pragma once
 
-#include "scene/accel/accel.h"
+#include "scene/geometry/instances.h"
+#include "scene/geometry/meshes.h"
 #include "scene/lights/light_bvh.h"
 #include "scene/materials/materials.h"
 
@@ -13,7 +14,7 @@ namespace aglow::scene {
 class EmitterList {
 public:
     EmitterList(gpu::Device& device, LightBvhNodes& nodes, const Meshes& meshes, const Materials& materials,
-                Instances& instances, Accel& accel);
+                const Instances& instances);
 
     std::shared_ptr<const void> lease() { return lease_; }
 
@@ -24,7 +25,7 @@ public:
     void invalidateAll() { allStale_ = true; }
 
     void update(const dvec3& origin);
-    uint32_t root() const { return top_.root(); }
+    void describe(SceneConstants& constants) const;
     uint64_t updatedTriangles() const { return updatedTriangles_; } ///< By all updates so far.
 
     gpu::MirroredBuffer<Emitter> triangles;
@@ -41,7 +42,6 @@ private:
 
     void note(uint32_t instance, bool isNew) noexcept;
     bool glows(const InstanceData& instance) const;
-    void setFirstEmitter(uint32_t instance, uint32_t first);
     bool list(uint32_t instance, const dvec3& origin);
     void unlist(uint32_t instance);
     std::vector<float> textureMeansOf(const InstanceData& instance) const;
@@ -52,12 +52,12 @@ private:
     LightBvhNodes& nodes_;
     const Meshes& meshes_;
     const Materials& materials_;
-    Instances& instances_;
-    Accel& accel_;
+    const Instances& instances_;
     std::shared_ptr<const void> lease_ = std::make_shared<bool>(); // Only its count of owners matters.
     std::map<uint32_t, Listed> listed_;
     std::map<uint32_t, bool> stale_; // True for an instance that must be listed anew.
     LightBvh top_;
+    Range copies_; // Of each listed instance's first emitter. A ray's hit finds its own emitter by them.
     uint32_t listedTriangles_ = 0;
     uint64_t updatedTriangles_ = 0;
     bool allStale_ = true;

@@ -26,15 +26,20 @@ const float SHADOW_RAY_REACH = 0.9999;
 
 // A point that takes light from all around, as a probe does. It can sample emitters and the sky.
 Surface pointInFreeSpace(vec3 position) {
-    return Surface(position, vec3(0.0), vec3(0.0), vec3(1.0), vec3(0.0), 0u);
+    return Surface(position, vec3(0.0), vec3(0.0), vec3(1.0), vec3(0.0), 0u, false);
 }
 
 bool isInFreeSpace(Surface surface) {
     return surface.normal == vec3(0.0);
 }
 
+// On a curve, a light behind the facet's plane is left to the shadow ray.
+bool isAboveHorizon(Surface surface, vec3 toLight) {
+    return dot(surface.faceNormal, toLight) > 0.0 || (surface.isCurved && dot(surface.normal, toLight) > 0.0);
+}
+
 float clampedCosine(Surface surface, vec3 toLight) {
-    return dot(surface.faceNormal, toLight) > 0.0 ? max(dot(surface.normal, toLight), 0.0) : 0.0;
+    return isAboveHorizon(surface, toLight) ? max(dot(surface.normal, toLight), 0.0) : 0.0;
 }
 
 bool needsShadowRay(LightSample light) {

@@ -8,7 +8,8 @@
 
 namespace aglow::scene {
 
-/// The sun and every Light. Local ones are in a BVH, so sampling or changing one takes logarithmic time.
+/// The sun and every Light. Local ones are in a BVH, so sampling one takes logarithmic time.
+/// A frame in which some have changed looks at a flag for each, and refits the paths above those.
 class Lights {
 public:
     Lights(gpu::Device& device, LightBvhNodes& nodes, ChangeLog& changes);

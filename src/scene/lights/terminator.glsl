@@ -3,7 +3,7 @@
 // A smooth surface is made of flat facets. Under grazing light a facet may turn from the light while its shading normal
 // does not. A ray then dips under the surface and comes up again, where the curve that the facets stand for would not
 // have stopped it. Such a dip is forgiven. The ray must come up through a like facet of the same instance, so it goes
-// on from the side on which it began, and no light passes through a wall or a shell.
+// on from the side on which it began, and no light passes through a wall or a shell. A flat surface forgives nothing.
 #ifndef AGLOW_SCENE_LIGHTS_TERMINATOR_GLSL
 #define AGLOW_SCENE_LIGHTS_TERMINATOR_GLSL
 
@@ -11,16 +11,16 @@
 
 // The facets of a dip lie within 45 degrees of the surface's shading normal. Any others form a corner, and not a curve.
 const float MIN_FACET_COSINE = 0.7;
+const float FLAT_COSINE = 0.999995; // Normals that agree better than this differ only by rounding.
 // Light that is steeper than 30 degrees makes no dips. One ends within so many times its facets' size.
 const float MAX_DIP_SINE = 0.5;
 const float MAX_DIP_FACETS = 8.0;
 const uint MAX_DIPS = 2;
 
-// The surface to sample lights for. On a curve, a light behind the facet's plane is then left to the shadow ray.
-Surface asSmooth(Surface surface) {
-    bool isCurved = dot(surface.normal, surface.faceNormal) > MIN_FACET_COSINE;
-    surface.faceNormal = isCurved ? surface.normal : surface.faceNormal;
-    return surface;
+// Whether a surface's normals show it to be a facet of a curve. `isFlatAround` says that its surroundings do not.
+bool isOnCurve(Surface surface, bool isFlatAround) {
+    float cosine = dot(surface.normal, surface.faceNormal);
+    return cosine > MIN_FACET_COSINE && (cosine < FLAT_COSINE || !isFlatAround);
 }
 
 bool hasEqualNormals(Triangle triangle) {
@@ -43,7 +43,8 @@ int dipDirection(SurfaceInteraction facet, Surface surface, vec3 toLight) {
 
 // Follows a ray down into a dip, no further away than `blockerDistance`, and up again. Returns where it comes up, or
 // the surface's own position if it does not.
-vec3 followDip(Surface surface, vec3 toLight, vec3 origin, float blockerDistance) {
+vec3 followDip(Surface surface, LightSample light, vec3 origin, float blockerDistance) {
+    vec3 toLight = light.toLight;
     uint dippedInto = NO_INSTANCE;
     float limit = 1.001 * blockerDistance;
     [[dont_unroll]] for (int wanted = 1; wanted >= -1; wanted -= 2) {
@@ -56,7 +57,8 @@ vec3 followDip(Surface surface, vec3 toLight, vec3 origin, float blockerDistance
             return surface.position;
         }
         dippedInto = facet.triangle.instance;
-        limit = MAX_DIP_FACETS * spanOf(facet);
+        // A light that lies under the surface is never reached.
+        limit = min(MAX_DIP_FACETS * spanOf(facet), light.shadowDistance - distance(facet.position, surface.position));
         facet.normal = -facet.normal;
         origin = offsetRayOrigin(facet, -toLight);
     }
@@ -71,10 +73,11 @@ Hit traceDirectShadowRay(LightSample light, Surface surface) {
     [[dont_unroll]] for (uint dips = 0u; goesOn; ++dips) {
         float limit = light.shadowDistance - distance(origin, surface.position);
         blocker = traceFirstFound(origin, light.toLight, limit, SHADOW_RAY);
-        goesOn = isHit(blocker) && dips < MAX_DIPS && dot(surface.normal, light.toLight) < MAX_DIP_SINE &&
+        goesOn = isHit(blocker) && surface.isCurved && dips < MAX_DIPS &&
+                 dot(surface.normal, light.toLight) < MAX_DIP_SINE &&
                  dipDirection(interactionAt(origin, light.toLight, blocker), surface, light.toLight) != 0;
         if (goesOn) {
-            origin = followDip(surface, light.toLight, origin, blocker.t);
+            origin = followDip(surface, light, origin, blocker.t);
             goesOn = origin != surface.position;
         }
     }

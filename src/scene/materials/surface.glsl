@@ -21,6 +21,7 @@ struct Surface {
     vec3 albedo;
     vec3 emission;
     uint instance;
+    bool isCurved; // Its shadow rays forgive its own facets (lights/terminator.glsl).
 };
 
 // Scaled first, so that neither tiny nor huge triangles leave a float's range.
@@ -131,7 +132,7 @@ Surface surfaceOf(SurfaceInteraction interaction, vec3 direction, float footprin
     vec3 albedo = sceneMaterials[material].albedo * at.color.rgb *
                   sampleTexture(sceneMaterials[material].albedoTexture, at.uv, uvFootprint).rgb;
     return Surface(offsetRayOrigin(interaction, direction), interaction.normal, shadingNormalAt(interaction, at),
-                   albedo, emissionAt(interaction, footprint), instance);
+                   albedo, emissionAt(interaction, footprint), instance, false);
 }
 
 // `spread` is the ray's width per unit of distance. `direction` must be of unit length.

@@ -32,13 +32,14 @@ uint disputedKeys(uint own, ivec2 first, int side) {
 LampLight lampLightAt(Pixel pixel) {
     // The geometric normal takes several reads of the depth, so it is left until a ray needs it.
     vec3 normal = shadingNormalOf(pixel);
-    Surface surface = Surface(screen.eye + pixel.offset, normal, normal, vec3(1.0), vec3(0.0), 0u);
+    Surface surface = Surface(screen.eye + pixel.offset, normal, normal, vec3(1.0), vec3(0.0), 0u, false);
     ivec2 texel = pixel.coord / screen.step;
     uint tile = tileIndexOf(texel);
     LampLight sum = NO_LAMP_LIGHT;
     Upsampled rest = upsample(pixel, normal, FIRST_DENOISER);
-    sum.visible = rest.light;
-    sum.blocked = wantsRatio ? upsample(pixel, normal, SECOND_DENOISER).light : vec3(0.0);
+    if (rest.isFound) {
+        sum = LampLight(rest.light, wantsRatio ? upsample(pixel, normal, SECOND_DENOISER).light : vec3(0.0));
+    }
 
     uint keys = keyRecords[gridIndex(texel, texelCount())];
     uint keyCount = rest.isFound ? tiles[tile].keyCount : 1u;

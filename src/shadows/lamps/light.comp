@@ -15,7 +15,10 @@ void main() {
     float visibility = 1.0;
     if (!isSky(pixel)) {
         Surface surface = surfaceOf(pixel);
-        surface.normal = surface.faceNormal; // The shading normal is left to the application's own shading.
+        // The shading normal is left to the application's own shading. It only keeps a curve's facets from showing.
+        vec3 toLamp = lamp.shape == DIRECTIONAL_SHAPE ? -lamp.axis : lamp.position - surface.position;
+        surface.normal =
+            surface.isCurved && dot(surface.faceNormal, toLamp) <= 0.0 ? surface.normal : surface.faceNormal;
         visibility = unshadowedIrradiance(lamp, surface) != vec3(0.0) ? visibilityOf(lamp, surface, 0u, taps) : 0.0;
     }
     imageStore(target, THREAD_COORD, vec4(visibility));

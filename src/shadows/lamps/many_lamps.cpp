@@ -35,16 +35,16 @@ void ManyLamps::rememberLights(gpu::Recorder& recorder) {
     lastOrigin_ = scene_.origin();
 }
 
-void ManyLamps::recordTiles(const ScreenPasses& passes, const Denoiser::Frame& frame) {
-    gpu::Recorder& recorder = passes.recorder;
-    const uvec2 tiles = Denoiser::tileCount(passes.screen);
+void ManyLamps::recordTiles(gpu::Recorder& recorder, const view::Screen& screen, const Denoiser::Frame& frame) {
+    const uvec2 tiles = Denoiser::tileCount(screen);
     const size_t tileCount = size_t{tiles.x} * tiles.y;
     const Reprojection reprojection = reprojector_.advance(frame.view);
     const int lastStep = std::exchange(lastStep_, 0);
-    recorder.uploadValue(constants_,
-                         LampConstants{.reprojection = reprojection, .lastStep = frame.isCut ? 0 : lastStep});
+    recorder.uploadValue(constants_, LampConstants{.reprojection = reprojection,
+                                                   .originShift = lastOrigin_ - scene_.origin(),
+                                                   .lastStep = frame.isCut ? 0 : lastStep});
     tiles_[1].growTo(recorder.device(), memoryName, tileCount * sizeof(LampTile));
-    passes.screen.pass(recorder, shaders::lamp_tiles)
+    screen.pass(recorder, shaders::lamp_tiles)
         .reads(constants_, frame.motion, tiles_[0], reports_)
         .writes(tiles_[1])
         .runGroups(tiles.x, tiles.y);
@@ -57,11 +57,11 @@ void ManyLamps::record(ScreenPasses passes, const ShadowFrame& frame, uint32_t t
     gpu::Recorder& recorder = passes.recorder;
     const gpu::SharedSet scene = scene_.bindings();
     passes.screen.reduceBy(Denoiser::stepFor(frame.size, MAX_LAMP_TEXELS));
-    passes.screen.constants.frame = ++frameCount_;
+    // The denoiser needs new samples in every frame, even if the pixels' own taps stand still.
+    view::Screen screen = passes.screen;
+    screen.constants.frame = ++frameCount_;
     // In a small picture a texel is one pixel, and the filter has fewer of them to draw on.
-    passes.screen.constants.repeats =
-        passes.screen.constants.step > 1 ? (taps + TAPS_PER_RAY - 1) / TAPS_PER_RAY : taps;
-    const view::Screen& screen = passes.screen;
+    screen.constants.repeats = screen.constants.step > 1 ? (taps + TAPS_PER_RAY - 1) / TAPS_PER_RAY : taps;
     const uvec2 texels = Denoiser::texelCount(screen);
     const uvec2 tiles = Denoiser::tileCount(screen);
 
@@ -73,10 +73,10 @@ void ManyLamps::record(ScreenPasses passes, const ShadowFrame& frame, uint32_t t
     } else if (!blocked_) {
         blocked_.emplace(recorder.device(), denoiserOptions);
     }
-    if (!lastLights_ || lastOrigin_ != scene_.origin()) {
+    if (!lastLights_) {
         rememberLights(recorder);
     }
-    recordTiles(passes, denoising);
+    recordTiles(recorder, screen, denoising);
 
     keyRecords_.growTo(recorder.device(), memoryName, size_t{texels.x} * texels.y * sizeof(uint32_t));
     passes.withTaps(shaders::key_lamps)
@@ -93,6 +93,7 @@ void ManyLamps::record(ScreenPasses passes, const ShadowFrame& frame, uint32_t t
     rays.uses(scene).specialise(passes.options).reads(tiles_[0], keyRecords_, visible_.knownLight(), lastLights_);
     visible_.bind(rays.writes(reports_))
         .writes(blocked_ ? blocked_->histories() : unused_)
+        .reads(constants_)
         .runGroups(tiles.x * denoise::MAX_RATE, tiles.y);
     visible_.end(recorder, screen);
     if (blocked_) {

@@ -27,7 +27,7 @@ public:
 private:
     bool sceneHasChanged();
     void rememberLights(gpu::Recorder& recorder);
-    void recordTiles(const ScreenPasses& passes, const denoise::Denoiser::Frame& frame);
+    void recordTiles(gpu::Recorder& recorder, const view::Screen& screen, const denoise::Denoiser::Frame& frame);
 
     const scene::SceneView& scene_;
     denoise::Denoiser visible_;

@@ -25,6 +25,7 @@ READS(4, uvec2 knownVisible[]);
 READS(5, LocalLight lastLights[]);
 WRITES(6, uint reports[]);
 WRITES(9, uvec4 blockedHistories[]); // The second denoiser's, for the ratio.
+READS(10, LampConstants lamps);
 
 // Exact for a point. An area light's closed form would cost too much for every candidate.
 vec3 roughIrradiance(LocalLight lamp, Surface surface) {
@@ -44,6 +45,7 @@ void addChange(inout LampChange change, TileLamp lamp, bool isListed, float coun
     if (existed && lastLights[light].revision == sceneLocalLights[light].revision) {
         return;
     }
+    surface.position -= lamps.originShift;
     vec3 difference = irradiance - (existed ? roughIrradiance(lastLights[light], surface) : vec3(0.0));
     float visibility = visibilityOf(lamp);
     float size = largest(abs(difference));

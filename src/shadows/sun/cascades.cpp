@@ -86,8 +86,8 @@ void Cascades::fit(const ViewVolume& view, const dvec3& eye, double maxFilterRad
     const double range = options_.distance > 0 ? std::min<double>(options_.distance, farthest) : farthest;
     const double zoom = NORMAL_LENS_DIAGONAL * range / view.diagonalAt(range);
     const bool isLongLens = zoom > MIN_LONG_LENS_ZOOM;
-    const double closeUp =
-        std::min(scene_.extent().freePath * FINEST_RANGE_IN_FREE_PATHS * (isLongLens ? zoom : 1), range);
+    const double closeUp = std::min(
+        scene_.extent().freePath * FINEST_RANGE_IN_FREE_PATHS * std::max(zoom / MAX_CLOSE_UP_ZOOM, 1.0), range);
 
     // The last cascade must reach further, by the band in which it blends out.
     const double blendedRange = (1.0 + CASCADE_BLEND) * range;
@@ -108,6 +108,7 @@ void Cascades::fit(const ViewVolume& view, const dvec3& eye, double maxFilterRad
     for (int level = coarsest + 1 - nested; level <= coarsest; ++level) {
         cascades_.push_back({.level = level, .layer = static_cast<uint32_t>(wrapped(level, nested)), .isNested = true});
     }
+    std::ranges::sort(cascades_, {}, [](const Cascade& one) { return std::pair(one.level, one.layer); });
 }
 
 void Cascades::makeRoom() {

@@ -54,7 +54,7 @@ private:
     const scene::SceneView& scene_;
     ShadowOptions options_;
     uint32_t mapSize_ = 0;
-    std::vector<Cascade> cascades_; // In the order in which a point tries them.
+    std::vector<Cascade> cascades_; // From the finest, in which order a point tries them.
     dvec3 forward_{0};
     std::vector<Layer> layers_;
     dmat3 axes_{1}; // X, Y and the direction toward the sun.

@@ -18,11 +18,11 @@ vec2 traceSun(Pixel pixel) {
     float blockerDistance = FAR_AWAY;
     [[dont_unroll]] for (uint ray = 0u; ray < rays; ++ray) {
         vec3 toSun = coneDirection(sun.toSun, sun.versine, discSample(0u, ray, rays));
-        if (dot(surface.faceNormal, toSun) > 0.0) {
+        if (isAboveHorizon(surface, toSun)) {
             Hit blocker = traceDirectShadowRay(LightSample(toSun, FAR_AWAY, FAR_AWAY, vec3(1.0), 0.0), surface);
             lit += float(!isHit(blocker));
             blockerDistance = min(blockerDistance, blocker.t);
-        } else if (dot(surface.faceNormal, sun.toSun) < -sun.sinRadius) {
+        } else if (!isAboveHorizon(surface, sun.toSun + sun.sinRadius * surface.faceNormal)) {
             blockerDistance = 0.0; // All of the sun is below the horizon.
         }
     }

@@ -128,7 +128,7 @@ TEST_F(Command, ExposureIsAutomaticUnlessGiven) {
     output(view + "-o dim.png --emissive-scale 1e-4");
     output(view + "-o bright.png --emissive-scale 1e5");
     output(view + "-o dark.png --exposure -8");
-    EXPECT_THAT(meanColor("dim.png"), rgbWithin(95, 35));
+    EXPECT_THAT(meanColor("dim.png"), rgbWithin(108, 35));
     EXPECT_THAT(meanColor("dim.png"), rgbWithin(meanColor("bright.png"), 4));
     EXPECT_THAT(meanColor("dark.png"), rgbAtMost(10));
 }

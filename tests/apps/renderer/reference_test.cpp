@@ -154,18 +154,20 @@ TEST(Reference, APointIsOffsetByTheScaleOfItsOwnSurface) {
     EXPECT_THAT(setup.run(16), testing::ElementsAre(dark, dark, lit, lit));
 }
 
-TEST(Reference, TooManyEmissiveTrianglesAreRefusedWithTheLimit) {
+// The room comes last, when the list is full, and so only the paths' own rays find its light.
+TEST(Reference, AnEmitterThatTheListHasNoRoomForStillShines) {
     Model model;
     ModelMesh ball;
-    assets::addSphere(ball, vec3(0), 1, 256);
+    assets::addSphere(ball, vec3(-9), 1, 64);
     assets::addObject(model, "ball", ball, {.emission = grey(1)});
-    const size_t maxEmitters = implOf(vulkan().context())->limits.maxStorageBufferRange / sizeof(scene::Emitter);
-    model.instances.resize(2 * maxEmitters / model.triangleCount(), model.instances[0]);
+    const size_t maxNodes = implOf(vulkan().context())->limits.maxStorageBufferRange / sizeof(scene::LightBvhNode);
+    model.instances.resize(std::min<size_t>(maxNodes / 2, 1'500'000) / model.triangleCount(), model.instances[0]);
+    ModelMesh globe;
+    assets::addSphere(globe, vec3(0), 2, 64);
+    assets::addObject(model, "room", assets::insideOut(globe), {.albedo = {}, .emission = rgb(warm)});
     TestScene setup(model, Gi::Reference);
-    vulkan().frame([&](VkCommandBuffer commands) {
-        EXPECT_TRUE(failsWith(setup.scene.record(commands), ErrorCode::LimitExceeded,
-                              std::to_string(maxEmitters) + ": let fewer"));
-    });
+    setup.measureAt(std::vector<Point>(64, {{0, 0, 0}}));
+    EXPECT_THAT(meanOf(setup.run(8)), rgbNear(pi * warm, 0.03F));
 }
 
 TEST(Reference, AlbedoIsFactorTimesTextureTimesVertexColour) {
