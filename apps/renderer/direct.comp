@@ -14,6 +14,11 @@
 WRITES_IMAGE(2, direct);
 WRITES_IMAGE(3, sunMask);
 
+bool hasNormalOf(ivec2 pixel, ivec2 step) {
+    ivec2 other = clamp(pixel + step, ivec2(0), view.size - 1);
+    return texelFetch(normals, pixel, 0).xyz == texelFetch(normals, other, 0).xyz;
+}
+
 void main() {
     Surface surface;
     if (!isInImage(PIXEL)) {
@@ -22,7 +27,7 @@ void main() {
     // rgb is the irradiance, and alpha the visibility of the sun, which is light 0.
     vec4 sum = vec4(0.0, 0.0, 0.0, 1.0);
     if (loadSurface(PIXEL, surface)) {
-        surface.isCurved = isOnCurve(surface, true);
+        surface.isCurved = isOnCurve(surface, hasNormalOf(PIXEL, ivec2(2)) || hasNormalOf(PIXEL, ivec2(-2)));
         uint key = hash(pixelIndex(PIXEL));
         vec2 u = r2Point(view.frame, key);
         uint random = hash(key, view.frame);

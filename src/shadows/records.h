@@ -64,8 +64,8 @@ struct LampTile {
     TileLamp lamps[TILE_LAMPS + 1]; // The key lamps come first.
     float totalPicks;
     uint keyCount;
-    uint label; // A hash of the key lamps' indices.
-    uint unused;
+    uint label;        // A hash of the key lamps' indices.
+    uint isRelabelled; // Whether they differ from the last frame's.
 };
 
 struct LampConstants {

@@ -117,5 +117,6 @@ void main() {
         tiles[tile].totalPicks = totalPicks;
         tiles[tile].keyCount = keyCount;
         tiles[tile].label = label;
+        tiles[tile].isRelabelled = uint(hasLast && label != lastTiles[last].label);
     }
 }

@@ -109,7 +109,8 @@ void main() {
             vec3 irradiance = roughIrradiance(sceneLocalLights[lamp.light], surface);
             weights[i] = min(luminance(irradiance) * count * pickFactorOf(lamp), 1e35);
             totals += i < keyCount ? vec2(weights[i], 0.0) : vec2(0.0, weights[i]);
-            if (i >= keyCount) {
+            // Under a new label the history is made from the last frame's total, so the key lamps' changes count too.
+            if (i >= keyCount || tiles[tile].isRelabelled != 0u) {
                 addChange(change, lamp, i < TILE_LAMPS, count, irradiance, surface);
             }
         }
