@@ -38,7 +38,7 @@ void main() {
                                     : sampleLocalLightForRay(i - scene.distantLightCount, FOR_DIRECT_LIGHT, surface,
                                                              goldenPoint(view.frame, hash(key)), u, random);
             if (view.aov == AOV_SHADOW) { // The shadow view shows the sun's visibility even if the sun is off.
-                light.irradiance = vec3(i == 0u && dot(surface.faceNormal, light.toLight) > 0.0);
+                light.irradiance = vec3(i == 0u && isAboveHorizon(surface, light.toLight));
             }
             sum += isDirectlyLit(light, surface) ? vec4(light.irradiance, i == 0u) : vec4(0.0);
         }

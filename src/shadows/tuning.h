@@ -36,11 +36,12 @@ const float PRIOR_PICKS = 1;   // More tries a hidden lamp again sooner, and was
 const float MIN_VISIBILITY = 0.02F;
 // The part of a visible lamp's change that is in doubt. It covers the noise that the history holds of that lamp.
 const float MIN_CHANGE_DOUBT = 0.1F;
+const float KEY_CHANGE_DOUBT = 0.01F; // The same for a key lamp, of which the history holds only an error.
 
 // A key lamp costs a ray in each texel of its tile, and more along its shadows' edges. It must have had this fraction
 // of the picks, counted as no fewer than so many. One that is a key already counts more, so that keys seldom change.
 const uint MAX_KEY_LAMPS = 3;
-const float MIN_KEY_FRACTION = 0.2F;
+const float MIN_KEY_FRACTION = 0.25F;
 const float MIN_KEY_PICKS = 32;
 const float KEY_HYSTERESIS = 1.6F;
 // A lamp whose radius is more than this fraction of its distance is left to the denoiser, which has less noise in a

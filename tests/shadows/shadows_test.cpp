@@ -211,7 +211,8 @@ TEST(Shadows, FacetsCastNoShadowsOnTheirOwnCurve) {
                 facing.push_back(visibility);
             }
         }
-        EXPECT_THAT(facing, allNear(1, 0));
+        EXPECT_THAT(facing, allNear(1, 0))
+            << static_cast<int>(gi) << ": " << std::ranges::count(facing, vec3(0)) << " are dark";
     }
 }
 

@@ -42,10 +42,25 @@ float totalImportance(uint root, uint use, Surface surface) {
     return importance(sceneLightBvh[root], use, surface) + importance(sceneLightBvh[root + 1u], use, surface);
 }
 
+// A light that the caller samples in another way, and that should not take the others' picks.
+struct AvoidedLight {
+    vec3 position;
+    float intensity;
+};
+
+const AvoidedLight AVOIDS_NO_LIGHT = AvoidedLight(vec3(0.0), 0.0);
+
+// A node that only seems to hold the avoided light keeps a little importance, so the sampling stays unbiased.
+float importanceWithout(LightBvhNode node, AvoidedLight avoided, uint use, Surface surface) {
+    bool mayHoldIt = avoided.intensity > 0.0 && node.intensity > 0.999 * avoided.intensity &&
+                     distance(node.centre, avoided.position) <= 1.001 * node.radius;
+    return importance(node, use, surface) * (mayHoldIt ? max(1.0 - avoided.intensity / node.intensity, 0.001) : 1.0);
+}
+
 // The probabilities of the two nodes of a pair. Both are 0 if neither gives any light.
-vec2 pairProbabilities(uint pair, uint use, Surface surface) {
-    vec2 weights =
-        vec2(importance(sceneLightBvh[pair], use, surface), importance(sceneLightBvh[pair + 1u], use, surface));
+vec2 pairProbabilities(uint pair, AvoidedLight avoided, uint use, Surface surface) {
+    vec2 weights = vec2(importanceWithout(sceneLightBvh[pair], avoided, use, surface),
+                        importanceWithout(sceneLightBvh[pair + 1u], avoided, use, surface));
     return weights / max(weights.x + weights.y, 1e-37);
 }
 
@@ -56,11 +71,11 @@ struct PickedLight {
 
 // Descends from `root`, and picks each child in proportion to its importance. Each step stretches `u` back to the unit
 // interval, so stratified values give stratified lights. `random` takes over before it runs out of bits.
-PickedLight pickLight(uint root, uint use, Surface surface, float u, inout uint random) {
+PickedLight pickLightAvoiding(uint root, AvoidedLight avoided, uint use, Surface surface, float u, inout uint random) {
     PickedLight picked = PickedLight(root, 1.0);
     float unusedPrecision = 1.0;
     while ((picked.index & LIGHT_BVH_LEAF) == 0u && picked.probability > 0.0) {
-        vec2 probabilities = pairProbabilities(picked.index, use, surface);
+        vec2 probabilities = pairProbabilities(picked.index, avoided, use, surface);
         bool takesSecond = u >= probabilities.x && probabilities.y > 0.0;
         float probability = takesSecond ? probabilities.y : probabilities.x;
         u = min((u - (takesSecond ? probabilities.x : 0.0)) / max(probability, 1e-30), 0.9999999);
@@ -74,11 +89,15 @@ PickedLight pickLight(uint root, uint use, Surface surface, float u, inout uint 
     return PickedLight(picked.probability > 0.0 ? picked.index & ~LIGHT_BVH_LEAF : 0u, picked.probability);
 }
 
+PickedLight pickLight(uint root, uint use, Surface surface, float u, inout uint random) {
+    return pickLightAvoiding(root, AVOIDS_NO_LIGHT, use, surface, u, random);
+}
+
 // The probability that pickLight ends at a leaf, from the way up to the root.
 float leafProbability(uint leaf, uint use, Surface surface) {
     float probability = 1.0;
     for (uint node = leaf; node != NO_LIGHT_INDEX; node = sceneLightBvh[node].parent) {
-        vec2 probabilities = pairProbabilities(node & ~1u, use, surface);
+        vec2 probabilities = pairProbabilities(node & ~1u, AVOIDS_NO_LIGHT, use, surface);
         probability *= (node & 1u) != 0u ? probabilities.y : probabilities.x;
     }
     return probability;

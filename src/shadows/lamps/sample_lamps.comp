@@ -27,38 +27,7 @@ WRITES(6, uint reports[]);
 WRITES(9, uvec4 blockedHistories[]); // The second denoiser's, for the ratio.
 READS(10, LampConstants lamps);
 
-// Exact for a point. An area light's closed form would cost too much for every candidate.
-vec3 roughIrradiance(LocalLight lamp, Surface surface) {
-    return lamp.intensity * roughFalloffOf(lamp, surface);
-}
-
-// What the lamps' own changes have done to the light since the last frame.
-struct LampChange {
-    LampLight expected;
-    float doubt; // How far off that may be.
-};
-
-// Where a lamp is known to be seen or to be hidden, its change is known too. Otherwise that only adds doubt.
-void addChange(inout LampChange change, TileLamp lamp, bool isListed, float count, vec3 irradiance, Surface surface) {
-    uint light = lamp.light;
-    bool existed = light < lastLights.length();
-    if (existed && lastLights[light].revision == sceneLocalLights[light].revision) {
-        return;
-    }
-    surface.position -= lamps.originShift;
-    vec3 difference = irradiance - (existed ? roughIrradiance(lastLights[light], surface) : vec3(0.0));
-    float visibility = visibilityOf(lamp);
-    float size = largest(abs(difference));
-    if (existed && lastLights[light].fixtureRadius != sceneLocalLights[light].fixtureRadius) {
-        change.doubt += count * largest(irradiance);
-    }
-    if (isListed && !isAreaLight(sceneLocalLights[light])) {
-        addLamp(change.expected, difference, lamp.visiblePicks / max(lamp.picks, 1e-6)); // 0 if it is hidden.
-        change.doubt += size * (sqrt(visibility * (1.0 - visibility)) + MIN_CHANGE_DOUBT * visibility);
-    } else {
-        change.doubt += size * count * sqrt(visibility);
-    }
-}
+#include "shadows/lamps/lamp_changes.glsl"
 
 bool hasHardShadow(LocalLight lamp, Surface surface) {
     return !castsSoftShadow(lamp) ||
@@ -88,14 +57,17 @@ void main() {
     // Weigh the candidates: first the listed lamps, and then the BVH's. A key lamp gets no ray, but may be reported.
     float weights[TILE_LAMPS + BVH_CANDIDATES];
     PickedLight fromBvh[BVH_CANDIDATES];
-    vec2 totals = vec2(0.0); // Of the key lamps' weights, and of the rest.
+    vec2 totals = vec2(0.0);                  // Of the key lamps' weights, and of the rest.
+    AvoidedLight strongest = AVOIDS_NO_LIGHT; // Of the listed lamps. It could take nearly all of the BVH's picks.
+    float strongestLight = 0.0;
     LampChange change = LampChange(NO_LAMP_LIGHT, 0.0);
     [[dont_unroll]] for (uint i = 0u; i < TILE_LAMPS + BVH_CANDIDATES; ++i) {
         TileLamp lamp = tiles[tile].lamps[min(i, OTHER_LAMPS)];
         float count = 1.0;
         if (i >= TILE_LAMPS) {
             float stratified = min((float(i - TILE_LAMPS) + u.y) / float(BVH_CANDIDATES), 0.9999999);
-            PickedLight picked = pickLight(scene.localLightRoot, FOR_DIRECT_LIGHT, surface, stratified, random);
+            PickedLight picked =
+                pickLightAvoiding(scene.localLightRoot, strongest, FOR_DIRECT_LIGHT, surface, stratified, random);
             picked.probability *= float(BVH_CANDIDATES);
             fromBvh[i - TILE_LAMPS] = picked;
             lamp.light = picked.probability > 0.0 ? picked.index : NO_LIGHT_INDEX;
@@ -108,9 +80,16 @@ void main() {
         if (lamp.light != NO_LIGHT_INDEX) {
             vec3 irradiance = roughIrradiance(sceneLocalLights[lamp.light], surface);
             weights[i] = min(luminance(irradiance) * count * pickFactorOf(lamp), 1e35);
+            if (i < TILE_LAMPS && luminance(irradiance) > strongestLight) {
+                strongestLight = luminance(irradiance);
+                strongest = AvoidedLight(sceneLocalLights[lamp.light].position,
+                                         luminance(sceneLocalLights[lamp.light].intensity));
+            }
             totals += i < keyCount ? vec2(weights[i], 0.0) : vec2(0.0, weights[i]);
-            // Under a new label the history is made from the last frame's total, so the key lamps' changes count too.
-            if (i >= keyCount || tiles[tile].isRelabelled != 0u) {
+            if (hasChanged(lamp.light) && i < keyCount) {
+                addKeyChange(change, lamp, tiles[tile].isRelabelled != 0u, (keyRecords[texel] >> i & 1u) != 0u,
+                             irradiance, surface);
+            } else if (hasChanged(lamp.light)) {
                 addChange(change, lamp, i < TILE_LAMPS, count, irradiance, surface);
             }
         }
