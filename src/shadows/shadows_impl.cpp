@@ -71,7 +71,7 @@ public:
                 "there is no such LampOutput");
         gpu::Recorder recorder(scene_.device(), commands, "shadows.upload");
         const ScreenPasses passes = passesFor(recorder, frame);
-        if (scene_.shiningLocalLights() <= scene::FEW_LIGHTS) {
+        if (!samplesLamps()) {
             passes.withOutput(shaders::lamps).uses(scene_.bindings()).run(frame.size.width, frame.size.height);
             if (manyLamps_) {
                 manyLamps_->dropHistory();
@@ -87,6 +87,14 @@ public:
     ShadowStatistics statistics;
 
 private:
+    // A lamp that blinks at the threshold must not drop the history each time.
+    bool samplesLamps() {
+        const uint32_t count = scene_.shiningLocalLights();
+        const uint32_t left = count > scene::FEW_LIGHTS / 2 ? std::max(samplingFramesLeft_, 1U) - 1 : 0;
+        samplingFramesLeft_ = count > scene::FEW_LIGHTS ? FRAMES_UNTIL_FEW_LAMPS : left;
+        return samplingFramesLeft_ != 0;
+    }
+
     ScreenPasses passesFor(gpu::Recorder& recorder, const ShadowFrame& frame) {
         ScreenPasses passes{
             .recorder = recorder, .screen = {scene_, frame}, .output = view::Screen::target(frame.output, "output")};
@@ -115,6 +123,7 @@ private:
     gpu::Buffer light_, table_;
     std::optional<uint64_t> lastRecordedIn_;
     uint32_t frame_ = 0;
+    uint32_t samplingFramesLeft_ = 0;
 };
 
 } // namespace shadows

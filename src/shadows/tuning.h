@@ -24,6 +24,8 @@ const float SHARING_PLANE_TOLERANCE = 0.4F;
 
 #ifdef __cplusplus
 const uint MAX_LAMP_TEXELS = 600000; // More are sharper where a lamp is no key lamp, and take more rays.
+// Lamps are still sampled for so many frames after their number has fallen a little below the threshold.
+const uint FRAMES_UNTIL_FEW_LAMPS = 64;
 // One fewer than the gather has at most. Direct light has less noise, and more detail to keep.
 const uint MAX_LAMP_FILTER_PASSES = 4;
 #endif
