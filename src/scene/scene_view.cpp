@@ -57,6 +57,10 @@ uint32_t SceneView::shiningLocalLights() const {
     return scene_->lights.shiningLocalLights();
 }
 
+bool SceneView::hasSoftLocalLights() const {
+    return scene_->lights.hasSoftLocalLights();
+}
+
 const gpu::Buffer& SceneView::localLights() const {
     return scene_->lights.local.buffer();
 }

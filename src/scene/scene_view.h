@@ -46,8 +46,10 @@ public:
     const Sun& sun() const;
     const Light& light(LightHandle handle) const;
     bool hasLights() const; ///< Besides the sun.
-    /// How many local lights shine, and the LocalLights on the GPU. Both are as of the scene's last `record`.
+    /// How many local lights shine, whether one of those has a size, and the LocalLights on the GPU. All are as of the
+    /// scene's last `record`.
     uint32_t shiningLocalLights() const;
+    bool hasSoftLocalLights() const;
     const gpu::Buffer& localLights() const;
     uint64_t skyVersion() const; ///< Grows with each change of the sky that reaches the GPU.
     /// Whether next-event estimation has ever had an emitter or a sky image to sample.

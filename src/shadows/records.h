@@ -15,6 +15,7 @@ const uint SPEC_SAMPLER = 4;
 const uint SPEC_TAPS = 5;
 const uint SPEC_SEARCH = 6;
 const uint SPEC_RATIO = 7;
+const uint SPEC_SHARES_RAYS = 8;
 
 // ---- The sun
 

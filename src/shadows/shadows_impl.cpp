@@ -72,7 +72,7 @@ public:
         gpu::Recorder recorder(scene_.device(), commands, "shadows.upload");
         const ScreenPasses passes = passesFor(recorder, frame);
         if (!samplesLamps()) {
-            passes.withOutput(shaders::lamps).uses(scene_.bindings()).run(frame.size.width, frame.size.height);
+            recordFewLamps(passes, frame.size);
             if (manyLamps_) {
                 manyLamps_->dropHistory();
             }
@@ -87,6 +87,20 @@ public:
     ShadowStatistics statistics;
 
 private:
+    void recordFewLamps(const ScreenPasses& passes, VkExtent2D size) {
+        const bool sharesRays = scene_.hasSoftLocalLights() && options_.taps > 1;
+        lampSamples_.growTo(scene_.device(), "shadows.lamps",
+                            sharesRays ? sizeof(uvec4) * size.width * size.height : 0);
+        passes.withOutput(shaders::lamps)
+            .uses(scene_.bindings())
+            .specialise(gpu::specConstant(SPEC_SHARES_RAYS, sharesRays))
+            .writes(lampSamples_)
+            .run(size.width, size.height);
+        if (sharesRays) {
+            passes.withOutput(shaders::share_lamp_rays).reads(lampSamples_).run(size.width, size.height);
+        }
+    }
+
     // A lamp that blinks at the threshold must not drop the history each time.
     bool samplesLamps() {
         const uint32_t count = scene_.shiningLocalLights();
@@ -120,7 +134,7 @@ private:
     ShadowOptions options_;
     SunPasses sun_;
     std::optional<ManyLamps> manyLamps_;
-    gpu::Buffer light_, table_;
+    gpu::Buffer light_, table_, lampSamples_;
     std::optional<uint64_t> lastRecordedIn_;
     uint32_t frame_ = 0;
     uint32_t samplingFramesLeft_ = 0;

@@ -14,4 +14,9 @@ Surface surfaceOf(Pixel pixel) {
     return surface;
 }
 
+// A penumbra's radius in the pixels that it covers where they are longest, and within a half float's range.
+float penumbraInPixels(float radius, Pixel pixel, Surface surface) {
+    return min(radius * max(abs(dot(surface.faceNormal, toViewer(pixel))), 0.01) / pixel.footprint, 100.0);
+}
+
 #endif

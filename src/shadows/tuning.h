@@ -11,10 +11,10 @@ AGLOW_SHARED_BEGIN(shadows)
 // A ray does the work of so many `taps`, once neighbours have shared it. Less is smoother in one frame, and slower.
 const uint TAPS_PER_RAY = 4;
 
-// ---- The traced sun: sun/share_rays.comp
+// ---- Sharing rays among pixels: sharing.glsl
 
-// Pixels begin to share their rays where the penumbra's radius is the first, and do so fully at the second. Lower has
-// less noise, and blurs sharp shadows.
+// Pixels begin to share their rays where the penumbra's radius is the first times the window's reach, and do so fully
+// at the second. Lower has less noise, and blurs sharp shadows.
 const float MIN_SHARING_PIXELS = 0.75F;
 const float FULL_SHARING_PIXELS = 2;
 // In pixels: how far a pair of neighbours may bend out of line. More shares rays on curves, and across shallow creases.

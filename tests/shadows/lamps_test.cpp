@@ -96,6 +96,22 @@ TEST(Lamps, ARectanglesPenumbraIsTheLightOfItsVisiblePart) {
     EXPECT_THAT(relativeError(floor.lampColumns(16), exact), rgbAtMost(0.012F));
 }
 
+TEST(Lamps, SharingRaysQuietensAPenumbraInOneFrame) {
+    Model model = edgeAt(1);
+    model.lights.push_back({{.kind = LightKind::Disc, .position = {0, 2, 0}, .radius = 0.7F}});
+    for (int i = 0; i < 3; ++i) { // So that each gets one ray.
+        model.lights.push_back({{.intensity = grey(1e-9F), .position = {0, 0.5, 0}}});
+    }
+    TestScene setup(model, Gi::None);
+    const auto errorWith = [&](uint32_t taps) {
+        const renderer::ViewParams above{{.eye = {0, 0.9, 0.01}, .target = {0, 0, 0}}, Aov::Direct};
+        return relativeError(pixelsOf(setup.render(above, {48, 48}, 1, {.taa = false, .shadows = {.taps = taps}})),
+                             pixelsOf(setup.render(above, {48, 48}, 64)))
+            .g;
+    };
+    EXPECT_LT(errorWith(4), errorWith(1) / 3);
+}
+
 TEST(Lamps, OneThatCastsNoShadowShinesThroughTheRoof) {
     TestScene setup(edgeAt(1), Gi::None);
     const LightHandle handle = orThrow(setup.scene.addLight({}));

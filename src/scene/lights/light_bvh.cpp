@@ -61,7 +61,9 @@ size_t split(std::span<uint32_t> lights, std::span<const LightBvh::Leaf> leaves,
     for (size_t bin = 1; bin + 1 < binCount; ++bin) {
         best = costAfter(bin) < costAfter(best) ? bin : best;
     }
-    return lights.size() - std::ranges::partition(lights, [&](uint32_t light) { return binOf(light) <= best; }).size();
+    const auto second =
+        std::partition(lights.begin(), lights.end(), [&](uint32_t light) { return binOf(light) <= best; });
+    return static_cast<size_t>(second - lights.begin());
 }
 
 } // namespace

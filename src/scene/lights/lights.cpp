@@ -122,6 +122,7 @@ void Lights::updateLocalLights(const dvec3& origin, bool all) {
     const bool canRefit = !all && count == bvh_.size();
     ++revision_;
     shiningCount_ = 0;
+    hasSoftLights_ = false;
     for (uint32_t index = 0; index < count; ++index) {
         if (all || isStale_[index]) {
             const Light light = localLightAt(index);
@@ -135,6 +136,7 @@ void Lights::updateLocalLights(const dvec3& origin, bool all) {
         }
         if (local.items()[index].intensity != vec3(0)) {
             fewLights_.at(shiningCount_++ % FEW_LIGHTS) = index;
+            hasSoftLights_ |= local.items()[index].radius > 0;
         }
     }
     if (!canRefit || bvh_.hasDegraded()) {

@@ -27,6 +27,7 @@ public:
     void update(const dvec3& origin);
     void describe(SceneConstants& constants) const;
     uint32_t shiningLocalLights() const { return shiningCount_; } ///< As of the last `update`.
+    bool hasSoftLocalLights() const { return hasSoftLights_; }    ///< Whether one of those has a size.
 
     gpu::MirroredBuffer<DistantLight> distant;
     gpu::MirroredBuffer<LocalLight> local;
@@ -49,6 +50,7 @@ private:
     bool localStale_ = false;
     bool distantStale_ = false;
     bool sunStale_ = false;
+    bool hasSoftLights_ = false;
     bool hasHadAreaLights_ = false;
 };
 

@@ -59,7 +59,7 @@ LampLight lampLightAt(Pixel pixel) {
                 i >= keyCount || (disputed >> i & 1u) != 0u ||
                 (castsSoftShadow(lamp) && (disputedKeys(keys, firstTexelAround(pixel) - 1, 4) >> i & 1u) != 0u);
             addLamp(sum, unshadowed,
-                    isDisputed ? visibilityOf(lamp, surfaceOf(pixel), 8u + i, 1u) : float(keys >> i & 1u));
+                    isDisputed ? traceVisibility(lamp, surfaceOf(pixel), 8u + i, 1u).fraction : float(keys >> i & 1u));
         }
     }
     return sum;

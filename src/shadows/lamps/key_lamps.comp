@@ -25,7 +25,7 @@ void main() {
         [[dont_unroll]] for (uint key = 0u; key < tiles[tile].keyCount; ++key) {
             LocalLight lamp = sceneLocalLights[tiles[tile].lamps[key].light];
             vec3 unshadowed = unshadowedIrradiance(lamp, surface);
-            float visibility = unshadowed != vec3(0.0) ? visibilityOf(lamp, surface, 2u + key, 1u) : 0.0;
+            float visibility = unshadowed != vec3(0.0) ? traceVisibility(lamp, surface, 2u + key, 1u).fraction : 0.0;
             addLamp(sum, unshadowed, visibility);
             visibleKeys |= uint(visibility > 0.0) << key;
         }

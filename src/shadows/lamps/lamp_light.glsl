@@ -20,11 +20,15 @@ void addLamp(inout LampLight sum, vec3 unshadowed, float visibility) {
     sum = LampLight(sum.visible + unshadowed * visibility, sum.blocked + unshadowed * (1.0 - visibility));
 }
 
-// The ratio is 1 where no lamp shines.
-vec4 outputOf(LampLight light) {
+// It is 1 where no lamp shines.
+vec3 ratioOf(LampLight light) {
     vec3 visible = finiteOrBlack(light.visible);
     vec3 blocked = finiteOrBlack(light.blocked);
-    return vec4(wantsRatio ? 1.0 - blocked / max(visible + blocked, 1e-37) : visible * screen.exposure, 1.0);
+    return mix(visible / max(visible + blocked, 1e-37), vec3(1.0), equal(blocked, vec3(0.0)));
+}
+
+vec4 outputOf(LampLight light) {
+    return vec4(wantsRatio ? ratioOf(light) : finiteOrBlack(light.visible) * screen.exposure, 1.0);
 }
 
 #endif

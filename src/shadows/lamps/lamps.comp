@@ -2,10 +2,15 @@
 // The light of a scene's lamps, while they are so few that each gets rays of its own in every pixel.
 #include "gpu/pass.glsl"
 
+#include "sampling/packed_light.glsl"
 #include "shadows/lamps/lamp_light.glsl"
 #include "shadows/lamps/visibility.glsl"
 
 WRITES_IMAGE(3, target);
+// For share_lamp_rays.comp: half floats of the ratio and of the penumbra's radius in pixels, and the unshadowed light.
+WRITES(4, uvec4 lampSamples[]);
+
+layout(constant_id = SPEC_SHARES_RAYS) const bool sharesRays = false;
 
 void main() {
     if (!isOnScreen(THREAD_COORD)) {
@@ -13,16 +18,29 @@ void main() {
     }
     Pixel pixel = pixelAt(THREAD_COORD);
     LampLight sum = NO_LAMP_LIGHT;
+    float penumbra = 0.0;
     if (!isSky(pixel)) {
+        penumbra = FAR_AWAY;
         Surface surface = surfaceOf(pixel);
         uint localCount = hasLocalLights() ? scene.localLightCount : 0u;
         [[dont_unroll]] for (uint i = 0u; i < localCount + scene.distantLightCount - 1u; ++i) {
             LocalLight lamp = loadLamp(i < localCount, i < localCount ? fewLightsIndex(i) : i - localCount);
             vec3 unshadowed = unshadowedIrradiance(lamp, surface);
             if (unshadowed != vec3(0.0)) {
-                addLamp(sum, unshadowed, visibilityOf(lamp, surface, 2u + i, max(taps / max(localCount, 1u), 1u)));
+                Visibility visibility = traceVisibility(lamp, surface, 2u + i, max(taps / max(localCount, 1u), 1u));
+                addLamp(sum, unshadowed, visibility.fraction);
+                penumbra = min(penumbra, visibility.penumbra);
             }
         }
+        penumbra = penumbraInPixels(penumbra, pixel, surface);
     }
-    imageStore(target, THREAD_COORD, outputOf(sum));
+    if (!sharesRays) {
+        imageStore(target, THREAD_COORD, outputOf(sum));
+        return;
+    }
+    vec3 unshadowed = finiteOrBlack(sum.visible + sum.blocked);
+    vec3 ratio = ratioOf(sum);
+    lampSamples[THREAD_COORD.y * screen.size.x + THREAD_COORD.x] =
+        uvec4(packHalf2x16(ratio.rg), packHalf2x16(vec2(ratio.b, unshadowed != vec3(0.0) ? penumbra : 0.0)),
+              packLight(WeightedLight(unshadowed, 1.0)));
 }

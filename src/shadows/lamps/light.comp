@@ -19,7 +19,8 @@ void main() {
         vec3 toLamp = lamp.shape == DIRECTIONAL_SHAPE ? -lamp.axis : lamp.position - surface.position;
         surface.normal =
             surface.isCurved && dot(surface.faceNormal, toLamp) <= 0.0 ? surface.normal : surface.faceNormal;
-        visibility = unshadowedIrradiance(lamp, surface) != vec3(0.0) ? visibilityOf(lamp, surface, 0u, taps) : 0.0;
+        visibility =
+            unshadowedIrradiance(lamp, surface) != vec3(0.0) ? traceVisibility(lamp, surface, 0u, taps).fraction : 0.0;
     }
     imageStore(target, THREAD_COORD, vec4(visibility));
 }

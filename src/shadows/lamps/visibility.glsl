@@ -27,12 +27,18 @@ vec3 unshadowedIrradiance(LocalLight lamp, Surface surface) {
     return lamp.intensity * (isDirectional ? clampedCosine(surface, -lamp.axis) : falloffOf(lamp, surface));
 }
 
-// From 0 to 1, for a lamp that gives the surface some light. A soft shadow takes `softRays` rays, and a hard one takes
-// one.
-float visibilityOf(LocalLight lamp, Surface surface, uint stream, uint softRays) {
+struct Visibility {
+    float fraction;
+    float penumbra; // The least radius that the blockers give it, in scene units. FAR_AWAY if no ray was blocked.
+};
+
+// For a lamp that gives the surface some light. A soft shadow takes `softRays` rays, and a hard one takes one.
+Visibility traceVisibility(LocalLight lamp, Surface surface, uint stream, uint softRays) {
+    float penumbra = FAR_AWAY;
     if (lamp.fixtureRadius == CASTS_NO_SHADOW) {
-        return 1.0;
+        return Visibility(1.0, penumbra);
     }
+    float lampRadius = isAreaLight(lamp) ? sqrt(lamp.radius * lamp.halfLength) : lamp.radius;
     lamp.intensity = vec3(1.0);
     uint rays = castsSoftShadow(lamp) ? softRays : 1u;
     vec2 sums = vec2(0.0);
@@ -40,9 +46,13 @@ float visibilityOf(LocalLight lamp, Surface surface, uint stream, uint softRays)
         LightSample light = !sceneHasLocalLights || lamp.shape == DIRECTIONAL_SHAPE
                                 ? LightSample(-lamp.axis, FAR_AWAY, FAR_AWAY, vec3(1.0), 0.0)
                                 : sampleLocalLight(lamp, FOR_DIRECT_LIGHT, surface, squareSample(stream, ray, rays));
-        sums += light.irradiance.x * vec2(isDirectlyLit(light, surface), 1.0);
+        Hit blocker = traceDirectShadowRay(light, surface);
+        sums += light.irradiance.x * vec2(!isHit(blocker), 1.0);
+        if (isHit(blocker)) {
+            penumbra = min(penumbra, lampRadius * blocker.t / max(light.distance - blocker.t, 1e-10));
+        }
     }
-    return sums.x >= sums.y ? sign(sums.y) : sums.x / sums.y;
+    return Visibility(sums.x >= sums.y ? sign(sums.y) : sums.x / sums.y, penumbra);
 }
 
 #endif

@@ -54,7 +54,8 @@ WorldBox Cascades::inLightSpace(const WorldBox& box) const {
 std::vector<Cascades::Cascade> Cascades::slicesFor(const ViewVolume& view, double closeUp, double range, double pixels,
                                                    size_t maxCount) const {
     std::vector<Cascade> slices;
-    for (double depth = 0; depth < range && slices.size() <= maxCount; depth = slices.back().maxDepth) {
+    while (slices.empty() || (slices.back().maxDepth < range && slices.size() <= maxCount)) {
+        const double depth = slices.empty() ? 0 : slices.back().maxDepth;
         Cascade slice{.level = levelAbove(pixels * view.pixelWidthAt(std::max(depth, closeUp))), .minDepth = depth};
         // It grows while a sphere around it fits into its window, whichever way the sun shines.
         const double diameter = 2 * rangeOf(slice.level);

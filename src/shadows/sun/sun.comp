@@ -26,8 +26,7 @@ vec2 traceSun(Pixel pixel) {
             blockerDistance = 0.0; // All of the sun is below the horizon.
         }
     }
-    float pixelLength = pixel.footprint / max(abs(dot(surface.faceNormal, toViewer(pixel))), 0.01);
-    return vec2(lit / float(rays), min(blockerDistance * sun.sinRadius / pixelLength, 100.0));
+    return vec2(lit / float(rays), penumbraInPixels(blockerDistance * sun.sinRadius, pixel, surface));
 }
 
 void main() {
