@@ -242,7 +242,7 @@ TEST(Shadows, SlatsKeepTheirShadowsThroughALongLens) {
             const bool isLit = glm::fract((static_cast<double>(column) - 31.5) * pixelWidth) > 0.5;
             errors.push_back(glm::abs(pixels[size_t{8} * 64 + column] - (isLit ? 1.0F : 0.0F)));
         }
-        EXPECT_THAT(meanOf(errors), rgbAtMost(sun == SunShadows::Traced ? 0 : 0.2F)); // An even grey would be 0.5 off.
+        EXPECT_THAT(meanOf(errors), rgbAtMost(sun == SunShadows::Traced ? 0 : 0.03F)); // An even grey would be 0.5 off.
     }
 }
 

@@ -50,12 +50,13 @@ WorldBox Cascades::inLightSpace(const WorldBox& box) const {
     return {inLightSpace(box.centre()) - half, inLightSpace(box.centre()) + half};
 }
 
-// The slices that cover the view up to `range`, with texels of about `pixels` pixels. It gives up after `maxCount` + 1.
-std::vector<Cascades::Cascade> Cascades::slicesFor(const ViewVolume& view, double closeUp, double range, double pixels,
-                                                   size_t maxCount) const {
+// The slices that cover the view between two `depths`, with texels of about `pixels` pixels. It gives up after
+// `maxCount` + 1.
+std::vector<Cascades::Cascade> Cascades::slicesFor(const ViewVolume& view, double closeUp, const dvec2& depths,
+                                                   double pixels, size_t maxCount) const {
     std::vector<Cascade> slices;
-    while (slices.empty() || (slices.back().maxDepth < range && slices.size() <= maxCount)) {
-        const double depth = slices.empty() ? 0 : slices.back().maxDepth;
+    while (slices.empty() || (slices.back().maxDepth < depths.y && slices.size() <= maxCount)) {
+        const double depth = slices.empty() ? depths.x : slices.back().maxDepth;
         Cascade slice{.level = levelAbove(pixels * view.pixelWidthAt(std::max(depth, closeUp))), .minDepth = depth};
         // It grows while a sphere around it fits into its window, whichever way the sun shines.
         const double diameter = 2 * rangeOf(slice.level);
@@ -96,10 +97,11 @@ void Cascades::fit(const ViewVolume& view, const dvec3& eye, double maxFilterRad
     const int maxNested = isLongLens ? MAX_CASCADES / 2 : MAX_CASCADES;
     const int nested = std::clamp(coarsest + 1 - levelAbove(closeUp / rangeOf(0)), 1, maxNested);
 
+    const dvec2 depths = isLongLens ? view.depthsWithin({bounds.min - eye, bounds.max - eye}, range) : dvec2(0);
     const size_t spare = MAX_CASCADES - nested;
     // The finest slices that fit into the spare layers, from texels of an eighth of a pixel up.
-    for (int step = 0; isLongLens && step < 128 && (cascades_.empty() || cascades_.size() > spare); ++step) {
-        cascades_ = slicesFor(view, closeUp, range, std::exp2(step / 4.0 - 3), spare);
+    for (int step = 0; depths.x < depths.y && step < 128 && (cascades_.empty() || cascades_.size() > spare); ++step) {
+        cascades_ = slicesFor(view, closeUp, depths, std::exp2(step / 4.0 - 3), spare);
     }
     cascades_.resize(std::min(cascades_.size(), spare));
     for (uint32_t layer = nested; Cascade & slice : cascades_) {

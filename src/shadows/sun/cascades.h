@@ -43,7 +43,7 @@ private:
     dvec3 inLightSpace(const dvec3& position) const;
     WorldBox inLightSpace(const WorldBox& box) const;
 
-    std::vector<Cascade> slicesFor(const ViewVolume& view, double closeUp, double range, double pixels,
+    std::vector<Cascade> slicesFor(const ViewVolume& view, double closeUp, const glm::dvec2& depths, double pixels,
                                    size_t maxCount) const;
     void fit(const ViewVolume& view, const dvec3& eye, double maxFilterRadius);
     void makeRoom();

@@ -34,6 +34,18 @@ std::array<dvec3, 8> ViewVolume::corners(double minDepth, double maxDepth) const
     return corners;
 }
 
+dvec2 ViewVolume::depthsWithin(const WorldBox& box, double range) const {
+    constexpr int slabs = 128;
+    dvec2 depths(range, 0);
+    for (int slab = 0; slab < slabs; ++slab) {
+        const dvec2 ends = dvec2(slab, slab + 1) * (range / slabs);
+        WorldBox seen;
+        std::ranges::for_each(corners(ends.x, ends.y), [&](const dvec3& corner) { seen.grow(corner); });
+        depths = seen.overlaps(box) ? dvec2(std::min(depths.x, ends.x), ends.y) : depths;
+    }
+    return depths;
+}
+
 double ViewVolume::diagonalAt(double depth) const {
     return glm::distance(starts_[0] + steps_[0] * depth, starts_[3] + steps_[3] * depth);
 }

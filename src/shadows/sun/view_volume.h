@@ -21,6 +21,8 @@ public:
 
     /// The corners of the slice between two depths.
     std::array<dvec3, 8> corners(double minDepth, double maxDepth) const;
+    /// The least and the greatest depth, up to `range`, at which it may meet a box that is relative to the eye.
+    glm::dvec2 depthsWithin(const WorldBox& box, double range) const;
     double diagonalAt(double depth) const;
     double pixelWidthAt(double depth) const { return diagonalAt(depth) / diagonalPixels_; }
 
