@@ -176,7 +176,7 @@ struct Light {
     Position position{};
     Vec3 direction{0, -1, 0}; ///< The direction in which the light travels; any length.
     float range = 0;          ///< From `position`. 0 is unlimited.
-    float radius = 0;         ///< A point or spot light's softens its shadows, and leaves the fall-off as it is.
+    float radius = 0;         ///< For a point or spot light it only softens the shadows.
     float innerConeRadians = 0;
     float outerConeRadians = 0.785398F;
     float bounce = 1; ///< Multiplies the indirect light that it gives.

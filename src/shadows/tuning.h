@@ -13,8 +13,8 @@ const uint TAPS_PER_RAY = 4;
 
 // ---- Sharing rays among pixels: sharing.glsl
 
-// Pixels begin to share their rays where the penumbra's radius is the first times the window's reach, and do so fully
-// at the second. Lower has less noise, and blurs sharp shadows.
+// The penumbra's radius, over the window's reach, at which pixels begin to share their rays and at which they do so
+// fully. Lower has less noise, and blurs sharp shadows.
 const float MIN_SHARING_PIXELS = 0.75F;
 const float FULL_SHARING_PIXELS = 2;
 // In pixels: how far a pair of neighbours may bend out of line. More shares rays on curves, and across shallow creases.

@@ -39,10 +39,119 @@ uint reportOf(uint light, Surface surface, bool isVisible) {
            (hasHardShadow(sceneLocalLights[light], surface) ? REPORT_HARD : 0u);
 }
 
+// The thread's candidates: first its tile's list, and then the BVH's picks. Key lamps get no rays, but may be reported.
+const uint CANDIDATES = TILE_LAMPS + BVH_CANDIDATES;
+float weights[CANDIDATES];
+PickedLight fromBvh[BVH_CANDIDATES];
+float keyWeight = 0.0; // The sums of the weights.
+float restWeight = 0.0;
+
+bool isListed(uint tile, uint light) {
+    bool found = false;
+    for (uint i = 0u; i < TILE_LAMPS; ++i) {
+        found = found || tiles[tile].lamps[i].light == light;
+    }
+    return found;
+}
+
+// Fills the above, and returns what the candidates tell of the light's change. `u` stratifies the BVH's picks.
+LampChange weighCandidates(uint tile, uint texel, Surface surface, float u, inout uint random) {
+    uint keyCount = tiles[tile].keyCount;
+    AvoidedLight strongest = AVOIDS_NO_LIGHT; // Of the listed lamps. It could take nearly all of the BVH's picks.
+    float strongestLight = 0.0;
+    LampChange change = LampChange(NO_LAMP_LIGHT, 0.0);
+    [[dont_unroll]] for (uint i = 0u; i < CANDIDATES; ++i) {
+        TileLamp lamp = tiles[tile].lamps[min(i, OTHER_LAMPS)];
+        float count = 1.0;
+        if (i >= TILE_LAMPS) {
+            float stratified = min((float(i - TILE_LAMPS) + u) / float(BVH_CANDIDATES), 0.9999999);
+            PickedLight picked =
+                pickLightAvoiding(scene.localLightRoot, strongest, FOR_DIRECT_LIGHT, surface, stratified, random);
+            picked.probability *= float(BVH_CANDIDATES);
+            fromBvh[i - TILE_LAMPS] = picked;
+            lamp.light = picked.probability > 0.0 && !isListed(tile, picked.index) ? picked.index : NO_LIGHT_INDEX;
+            count = 1.0 / max(picked.probability, 1e-30);
+        }
+        weights[i] = 0.0;
+        if (lamp.light == NO_LIGHT_INDEX) {
+            continue;
+        }
+        vec3 irradiance = roughIrradiance(sceneLocalLights[lamp.light], surface);
+        weights[i] = min(luminance(irradiance) * count * pickFactorOf(lamp), 1e35);
+        keyWeight += i < keyCount ? weights[i] : 0.0;
+        restWeight += i < keyCount ? 0.0 : weights[i];
+        if (i < TILE_LAMPS && luminance(irradiance) > strongestLight) {
+            strongestLight = luminance(irradiance);
+            strongest =
+                AvoidedLight(sceneLocalLights[lamp.light].position, luminance(sceneLocalLights[lamp.light].intensity));
+        }
+        if (hasChanged(lamp.light) && i < keyCount) {
+            addKeyChange(change, lamp, tiles[tile].isRelabelled != 0u, (keyRecords[texel] >> i & 1u) != 0u, irradiance,
+                         surface);
+        } else if (hasChanged(lamp.light)) {
+            addChange(change, lamp, i < TILE_LAMPS, count, irradiance, surface);
+        }
+    }
+    return change;
+}
+
+struct TracedRays {
+    LampLight light;
+    uint report; // Of one of them.
+    bool sawMover;
+};
+
+// The rays are stratified over the candidates' cdf, so one walk along it serves them all.
+TracedRays traceRays(uint tile, uint texel, Surface surface, float u, inout uint random) {
+    TracedRays traced = TracedRays(NO_LAMP_LIGHT, NO_REPORT, false);
+    uint reportedRay = uint(nextRandom(random) * float(screen.repeats));
+    uint candidate = tiles[tile].keyCount;
+    float cdf = weights[candidate];
+    [[dont_unroll]] for (uint ray = 0u; ray < screen.repeats && restWeight > 0.0; ++ray) {
+        float target = min((float(ray) + u) / float(screen.repeats), 0.99999) * restWeight;
+        while (cdf <= target && candidate + 1u < CANDIDATES) {
+            cdf += weights[++candidate];
+        }
+        PickedLight picked = PickedLight(tiles[tile].lamps[min(candidate, TILE_LAMPS - 1u)].light, 1.0);
+        if (candidate >= TILE_LAMPS) {
+            picked = fromBvh[candidate - TILE_LAMPS];
+        }
+        picked.probability *= float(screen.repeats) * weights[candidate] / restWeight;
+        picked.index = picked.probability > 0.0 ? picked.index : 0u; // Rounding may have led past the last candidate.
+        vec2 onLight = r2Point(screen.frame * screen.repeats + ray, hash(texel));
+        LightSample light = samplePickedLight(picked, FOR_DIRECT_LIGHT, surface, onLight);
+        Hit blocker = traceShadowRay(light, surface, SHADOW_RAY);
+        addLamp(traced.light, light.irradiance, float(!isHit(blocker)));
+        traced.sawMover = traced.sawMover || isMover(blocker);
+        traced.report = ray == reportedRay ? reportOf(picked.index, surface, !isHit(blocker)) : traced.report;
+    }
+    return traced;
+}
+
+// A key lamp replaces the ray's report as often as it would have been picked, so that the reports stand for all lamps.
+uint reportAmongAll(uint tile, uint texel, Surface surface, uint rayReport, float u) {
+    uint report = rayReport;
+    float target = u * (keyWeight + restWeight);
+    for (uint key = 0u; key < tiles[tile].keyCount && target >= 0.0; ++key) {
+        target -= weights[key];
+        report = target < 0.0 ? reportOf(tiles[tile].lamps[key].light, surface, (keyRecords[texel] >> key & 1u) != 0u)
+                              : report;
+    }
+    return report;
+}
+
+// A texel's rays were stratified together, so they count as one sample.
+Samples oneSample(vec3 light, bool sawMover) {
+    Samples samples = NO_SAMPLES;
+    addSample(samples, finiteOrBlack(light), 0.0, sawMover);
+    return samples;
+}
+
 void main() {
     SampleRequest request = sampleRequestOf(gl_WorkGroupID.xy, gl_LocalInvocationID.xy);
     uint tile = gridIndex(request.tile, squareCount(TILE_SIDE));
-    uint reportIndex = (tile * MAX_RATE + request.turn) * 64u + gl_LocalInvocationIndex;
+    uint reportIndex =
+        (tile * MAX_RATE + request.turn) * gl_WorkGroupSize.x * gl_WorkGroupSize.y + gl_LocalInvocationIndex;
     Pixel pixel = pixelAt(pixelOfTexel(request.texel));
     if (!isInGrid(request.texel, texelCount()) || isSky(pixel)) {
         reports[reportIndex] = NO_REPORT;
@@ -52,92 +161,17 @@ void main() {
     uint texel = gridIndex(request.texel, texelCount());
     uint random = hash(texel, screen.frame);
     vec2 u = samplePoint(request, 0u);
-    uint keyCount = tiles[tile].keyCount;
 
-    // Weigh the candidates: first the listed lamps, and then the BVH's. A key lamp gets no ray, but may be reported.
-    float weights[TILE_LAMPS + BVH_CANDIDATES];
-    PickedLight fromBvh[BVH_CANDIDATES];
-    vec2 totals = vec2(0.0);                  // Of the key lamps' weights, and of the rest.
-    AvoidedLight strongest = AVOIDS_NO_LIGHT; // Of the listed lamps. It could take nearly all of the BVH's picks.
-    float strongestLight = 0.0;
-    LampChange change = LampChange(NO_LAMP_LIGHT, 0.0);
-    [[dont_unroll]] for (uint i = 0u; i < TILE_LAMPS + BVH_CANDIDATES; ++i) {
-        TileLamp lamp = tiles[tile].lamps[min(i, OTHER_LAMPS)];
-        float count = 1.0;
-        if (i >= TILE_LAMPS) {
-            float stratified = min((float(i - TILE_LAMPS) + u.y) / float(BVH_CANDIDATES), 0.9999999);
-            PickedLight picked =
-                pickLightAvoiding(scene.localLightRoot, strongest, FOR_DIRECT_LIGHT, surface, stratified, random);
-            picked.probability *= float(BVH_CANDIDATES);
-            fromBvh[i - TILE_LAMPS] = picked;
-            lamp.light = picked.probability > 0.0 ? picked.index : NO_LIGHT_INDEX;
-            for (uint listed = 0u; listed < TILE_LAMPS; ++listed) {
-                lamp.light = tiles[tile].lamps[listed].light == picked.index ? NO_LIGHT_INDEX : lamp.light;
-            }
-            count = 1.0 / max(picked.probability, 1e-30);
-        }
-        weights[i] = 0.0;
-        if (lamp.light != NO_LIGHT_INDEX) {
-            vec3 irradiance = roughIrradiance(sceneLocalLights[lamp.light], surface);
-            weights[i] = min(luminance(irradiance) * count * pickFactorOf(lamp), 1e35);
-            if (i < TILE_LAMPS && luminance(irradiance) > strongestLight) {
-                strongestLight = luminance(irradiance);
-                strongest = AvoidedLight(sceneLocalLights[lamp.light].position,
-                                         luminance(sceneLocalLights[lamp.light].intensity));
-            }
-            totals += i < keyCount ? vec2(weights[i], 0.0) : vec2(0.0, weights[i]);
-            if (hasChanged(lamp.light) && i < keyCount) {
-                addKeyChange(change, lamp, tiles[tile].isRelabelled != 0u, (keyRecords[texel] >> i & 1u) != 0u,
-                             irradiance, surface);
-            } else if (hasChanged(lamp.light)) {
-                addChange(change, lamp, i < TILE_LAMPS, count, irradiance, surface);
-            }
-        }
-    }
+    LampChange change = weighCandidates(tile, texel, surface, u.y, random);
+    TracedRays traced = traceRays(tile, texel, surface, u.x, random);
+    reports[reportIndex] = reportAmongAll(tile, texel, surface, traced.report, nextRandom(random));
 
-    // The rays are stratified over the candidates' cdf, so one walk along it serves them all.
-    uint report = NO_REPORT;
-    uint reportedRay = uint(nextRandom(random) * float(screen.repeats));
-    LampLight sum = NO_LAMP_LIGHT;
-    bool sawMover = false;
-    uint candidate = keyCount;
-    float cdf = weights[candidate];
-    [[dont_unroll]] for (uint ray = 0u; ray < screen.repeats && totals.y > 0.0; ++ray) {
-        float target = min((float(ray) + u.x) / float(screen.repeats), 0.99999) * totals.y;
-        while (cdf <= target && candidate + 1u < TILE_LAMPS + BVH_CANDIDATES) {
-            cdf += weights[++candidate];
-        }
-        PickedLight picked = PickedLight(tiles[tile].lamps[min(candidate, TILE_LAMPS - 1u)].light, 1.0);
-        if (candidate >= TILE_LAMPS) {
-            picked = fromBvh[candidate - TILE_LAMPS];
-        }
-        picked.probability *= float(screen.repeats) * weights[candidate] / totals.y;
-        picked.index = picked.probability > 0.0 ? picked.index : 0u; // Rounding may have led past the last candidate.
-        vec2 onLight = r2Point(screen.frame * screen.repeats + ray, hash(texel));
-        LightSample light = samplePickedLight(picked, FOR_DIRECT_LIGHT, surface, onLight);
-        Hit blocker = traceShadowRay(light, surface, SHADOW_RAY);
-        addLamp(sum, light.irradiance, float(!isHit(blocker)));
-        sawMover = sawMover || isMover(blocker);
-        report = ray == reportedRay ? reportOf(picked.index, surface, !isHit(blocker)) : report;
-    }
-
-    float target = nextRandom(random) * (totals.x + totals.y);
-    for (uint key = 0u; key < keyCount && target >= 0.0; ++key) {
-        target -= weights[key];
-        report = target < 0.0 ? reportOf(tiles[tile].lamps[key].light, surface, (keyRecords[texel] >> key & 1u) != 0u)
-                              : report;
-    }
-    reports[reportIndex] = report;
-
-    // The rays were stratified together, so they count as one sample.
-    Samples visible = NO_SAMPLES;
-    addSample(visible, finiteOrBlack(sum.visible), 0.0, sawMover);
     vec3 known = unpackKnownLight(knownVisible[texel]).light;
-    submitSamples(request, visible, Forecast(change.expected.visible, change.doubt, known));
+    submitSamples(request, oneSample(traced.light.visible, traced.sawMover),
+                  Forecast(change.expected.visible, change.doubt, known));
     if (wantsRatio) {
-        Samples blocked = NO_SAMPLES;
-        addSample(blocked, finiteOrBlack(sum.blocked), 0.0, sawMover);
-        Forecast forecast = Forecast(change.expected.blocked, change.doubt, known + sum.visible);
-        blockedHistories[texel] = updatedHistory(blockedHistories[texel], texel, blocked, forecast);
+        Forecast forecast = Forecast(change.expected.blocked, change.doubt, known + traced.light.visible);
+        blockedHistories[texel] =
+            updatedHistory(blockedHistories[texel], texel, oneSample(traced.light.blocked, traced.sawMover), forecast);
     }
 }
