@@ -101,8 +101,7 @@ std::vector<Patch> patchesOf(const Model& model) {
                                                   [&](size_t instance, const dvec3&) { return radianceOf(instance); });
     std::vector<Patch> patches;
     for (const SurfacePoint& point : samples.points) {
-        if (const double radiance = luminance(emissionAt(model, point));
-            radiance > 0 && !failsAlphaTest(model, point)) {
+        if (const double radiance = luminance(emissionAt(model, point)); radiance > 0 && !isSeeThrough(model, point)) {
             patches.push_back({point, samples.total / emitterSamples / radianceOf(point.instance), radiance,
                                materialAt(model, point).doubleSided});
         }

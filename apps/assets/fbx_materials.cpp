@@ -25,6 +25,23 @@ constexpr std::array<BaseColorNames, 4> baseColorNames{{
     {"Maya|base_color", "", "Maya|TEX_color_map", "Maya|use_color_map"},
 }};
 
+// The same for the rest of such a material. A map's name is followed by "|file".
+struct FinishNames {
+    std::string_view roughness, roughnessMap, isGlossiness, metallic, metallicMap, transmission, normalMap;
+};
+
+constexpr std::array<FinishNames, 4> finishNames{{
+    {"3dsMax|Parameters|roughness", "3dsMax|Parameters|roughness_map", "3dsMax|Parameters|roughness_inv",
+     "3dsMax|Parameters|metalness", "3dsMax|Parameters|metalness_map", "3dsMax|Parameters|transparency",
+     "3dsMax|Parameters|bump_map"},
+    {"3dsMax|main|roughness", "3dsMax|main|roughness_map", "", "3dsMax|main|metalness", "3dsMax|main|metalness_map", "",
+     "3dsMax|main|norm_map"},
+    {"Maya|specularRoughness", "Maya|specularRoughness", "", "Maya|metalness", "Maya|metalness", "Maya|transmission",
+     "Maya|normalCamera"},
+    {"Maya|roughness", "Maya|TEX_roughness_map", "", "Maya|metallic", "Maya|TEX_metallic_map", "",
+     "Maya|TEX_normal_map"},
+}};
+
 // Where Assimp keeps a texture's file and its transform.
 struct Slot {
     std::string fileKey = _AI_MATKEY_TEXTURE_BASE;
@@ -35,6 +52,10 @@ struct Slot {
 // It hands on the properties that it does not know under such keys.
 std::string rawKey(std::string_view property) {
     return "$raw." + std::string(property);
+}
+
+Slot rawSlot(std::string_view property) {
+    return {rawKey(property) + "|file", rawKey(property) + "|uvtrafo"};
 }
 
 std::string fileIn(const aiMaterial& source, const Slot& slot) {
@@ -61,6 +82,10 @@ float numberOf(const aiMaterial& source, std::string_view key, float fallback) {
     return numbers.empty() ? fallback : numbers[0];
 }
 
+float fractionOf(float number) {
+    return std::fmin(std::fmax(number, 0.0F), 1.0F);
+}
+
 std::optional<vec3> colorOf(const aiMaterial& source, std::string_view key) {
     const std::vector<float> numbers = numbersOf(source, key);
     return numbers.size() >= 3 ? std::optional(vec3(numbers[0], numbers[1], numbers[2])) : std::nullopt;
@@ -82,7 +107,7 @@ struct BaseColor {
 BaseColor baseColorOf(const aiMaterial& source) {
     BaseColor base{colorOf(source, "$clr.diffuse").value_or(vec3(0))};
     for (const BaseColorNames& names : baseColorNames) {
-        const Slot slot{rawKey(names.map) + "|file", rawKey(names.map) + "|uvtrafo"};
+        const Slot slot = rawSlot(names.map);
         if (!fileIn(source, slot).empty() && numberOf(source, rawKey(names.usesMap), 1) != 0) {
             base.slot = slot;
         }
@@ -128,13 +153,84 @@ public:
             .albedo = albedoOf(color.empty() ? base.color : vec3(1)),
             .albedoTexture = useOf(source, base.slot),
             .alpha = std::clamp(opacity, 0.0F, 1.0F),
-            .alphaCutoff = opacity < 1 || !mask.empty() ? 0.5F : 0.0F,
             .emission = toRgb(result.emissiveTexture && emission == vec3(0) ? vec3(1) : glm::max(emission, 0.0F)),
-            .emissiveTexture = useOf(source, emissiveSlot)};
+            .emissiveTexture = useOf(source, emissiveSlot),
+            .blendsAlpha = opacity < 1 || !mask.empty()};
+        const auto own = std::ranges::find_if(
+            finishNames, [&](const FinishNames& names) { return !numbersOf(source, rawKey(names.roughness)).empty(); });
+        own != finishNames.end() ? addPhysicalFinish(source, *own, result) : addPhongFinish(source, result);
+        for (const Slot& slot :
+             {Slot{.type = aiTextureType_NORMALS}, rawSlot(own != finishNames.end() ? own->normalMap : ""),
+              Slot{.type = aiTextureType_HEIGHT}}) {
+            if (addMap(source, slot, &Material::normalTexture, result, DataConversion::NormalsOrHeights)) {
+                break;
+            }
+        }
         return result;
     }
 
 private:
+    bool addMap(const aiMaterial& source, const Slot& slot, TextureUse Material::*target, ModelMaterial& result,
+                DataConversion conversion = DataConversion::None) {
+        return addFinishMap(model_, result, target, {.color = imageOf(fileIn(source, slot)), .conversion = conversion},
+                            useOf(source, slot));
+    }
+
+    // A map takes its number's place.
+    void addPhysicalFinish(const aiMaterial& source, const FinishNames& names, ModelMaterial& result) {
+        const auto fraction = [&](std::string_view name) { return fractionOf(numberOf(source, rawKey(name), 0)); };
+        const bool isGlossiness = fraction(names.isGlossiness) != 0;
+        Material& material = result.material;
+        material.specular = 1;
+        material.metallic = addMap(source, rawSlot(names.metallicMap), &Material::metallicTexture, result)
+                                ? 1
+                                : fraction(names.metallic);
+        material.roughness = isGlossiness ? 1 - fraction(names.roughness) : fraction(names.roughness);
+        if (addMap(source, rawSlot(names.roughnessMap), &Material::roughnessTexture, result,
+                   isGlossiness ? DataConversion::Glossiness : DataConversion::None)) {
+            material.roughness = 1;
+        }
+        // The opacity that is written beside it stands for the same glass.
+        material.transmission = fraction(names.transmission);
+        if (material.transmission > 0) {
+            material.alpha = 1;
+            material.blendsAlpha = !fileIn(source, {.type = aiTextureType_OPACITY}).empty();
+        }
+    }
+
+    // FBX's own material has a Phong highlight. Blender writes its own into that, and is known by a reflection that has
+    // the diffuse colour: the reflection's factor is then the metalness, and the shininess 100 (1 - roughness)^2.
+    void addPhongFinish(const aiMaterial& source, ModelMaterial& result) {
+        const std::optional<vec3> reflection = colorOf(source, "$clr.reflective");
+        const bool isFromBlender = reflection && reflection == colorOf(source, "$clr.diffuse") &&
+                                   reflection == colorOf(source, "$clr.specular");
+        const float exponent = std::fmax(numberOf(source, "$mat.shininess", 0), 0.0F);
+        const float factor = fractionOf(numberOf(source, "$mat.shinpercent", 1));
+        const Slot shininess{.type = aiTextureType_SHININESS};
+        Material& material = result.material;
+        if (isFromBlender) {
+            material.specular = fractionOf(4 * factor);
+            material.roughness = addMap(source, shininess, &Material::roughnessTexture, result)
+                                     ? 1
+                                     : fractionOf(1 - std::sqrt(exponent) / 10);
+            material.metallic = addMap(source, {.type = aiTextureType_METALNESS}, &Material::metallicTexture, result)
+                                    ? 1
+                                    : fractionOf(numberOf(source, "$mat.reflectivity", 0));
+            return;
+        }
+        // The colour scales a non-metal's reflectance, of which 0.5 is the usual one.
+        const bool hasMap = addMap(source, {.type = aiTextureType_SPECULAR}, &Material::specularColorTexture, result);
+        const vec3 color = 2 * factor * (hasMap ? vec3(1) : colorOf(source, "$clr.specular").value_or(vec3(0)));
+        if (isWithin(color, 0, 1e6) && color != vec3(0)) {
+            material.specular = 1;
+            material.specularColor = toRgb(color);
+            material.roughness =
+                addMap(source, shininess, &Material::roughnessTexture, result, DataConversion::Glossiness)
+                    ? 1
+                    : std::pow(2 / (exponent + 2), 0.25F);
+        }
+    }
+
     ImageSource imageOf(const std::string& name) {
         const auto image = embedded_.find(embedded_.contains(name) ? name : aiScene::GetShortFilename(name.c_str()));
         return image != embedded_.end() && !name.empty() ? image->second

@@ -42,20 +42,128 @@ tinygltf::TextureInfo infoOf(const tinygltf::Value& value) {
     return info;
 }
 
-// Older files keep their colour in an extension.
-tinygltf::PbrMetallicRoughness surfaceOf(const tinygltf::Material& source) {
-    tinygltf::PbrMetallicRoughness surface = source.pbrMetallicRoughness;
+vec4 colorOr(const tinygltf::Value& value, float fallback) {
+    vec4 color(fallback);
+    for (int i = 0; i < std::min(static_cast<int>(value.ArrayLen()), 4); ++i) {
+        color[i] = std::max(numberOr(value.Get(i), fallback), 0.0F);
+    }
+    return color;
+}
+
+float fractionOf(double number) {
+    return std::clamp(static_cast<float>(number), 0.0F, 1.0F);
+}
+
+// A texture other than the albedo's and the emission's, as the file names it.
+struct NamedMap {
+    TextureUse Material::*slot = nullptr;
+    tinygltf::TextureInfo info;
+    TextureSource source{};
+};
+
+// A material as the file describes it, with its textures still by their names.
+struct Described {
+    Material material;
+    vec4 color{1};
+    tinygltf::TextureInfo albedo;
+    std::vector<NamedMap> maps;
+};
+
+// Older files have a diffuse and a specular colour. An ior of 0 makes the second the reflectance itself.
+Described specularGlossinessOf(const tinygltf::Material& source, const std::string& extension) {
+    const auto member = [&](const char* name) -> const tinygltf::Value& {
+        return extensionMember(source.extensions, extension, name);
+    };
+    const float glossiness = fractionOf(numberOr(member("glossinessFactor"), 1));
+    const tinygltf::TextureInfo map = infoOf(member("specularGlossinessTexture"));
+    const tinygltf::TextureInfo diffuse = infoOf(member("diffuseTexture"));
+    const std::vector<double>& base = source.pbrMetallicRoughness.baseColorFactor;
+    const bool fallsBack = member("diffuseFactor").ArrayLen() != 4 && base.size() == 4;
+    return {.material = {.roughness = map.index >= 0 ? 1 : 1 - glossiness,
+                         .specular = 1,
+                         .ior = 0,
+                         .specularColor = toRgb(colorOr(member("specularFactor"), 1))},
+            .color = fallsBack ? vec4(base[0], base[1], base[2], base[3]) : colorOr(member("diffuseFactor"), 1),
+            .albedo = diffuse.index >= 0 ? diffuse : source.pbrMetallicRoughness.baseColorTexture,
+            .maps = {{&Material::roughnessTexture,
+                      map,
+                      {.conversion = DataConversion::GlossinessInAlpha, .glossiness = glossiness}},
+                     {&Material::specularColorTexture, map}}};
+}
+
+Described metallicRoughnessOf(const tinygltf::Material& source) {
+    const auto member = [&](const char* extension, const char* name) -> const tinygltf::Value& {
+        return extensionMember(source.extensions, std::string("KHR_materials_") + extension, name);
+    };
+    const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
+    const std::vector<double>& base = pbr.baseColorFactor;
+    const float ior = numberOr(member("ior", "ior"), Material().ior);
+    Described described{
+        .material = {.metallic = fractionOf(pbr.metallicFactor),
+                     .roughness = fractionOf(pbr.roughnessFactor),
+                     .specular = fractionOf(numberOr(member("specular", "specularFactor"), 1)),
+                     .transmission = fractionOf(numberOr(member("transmission", "transmissionFactor"), 0)),
+                     .ior = ior == 0 ? 0 : std::clamp(ior, 1.0F, 1e6F),
+                     .specularColor = toRgb(glm::min(colorOr(member("specular", "specularColorFactor"), 1), 1e6F))},
+        .color = base.size() == 4 ? vec4(base[0], base[1], base[2], base[3]) : vec4(1),
+        .albedo = pbr.baseColorTexture};
+    // A texture whose factor is 0 changes nothing.
+    const auto add = [&](float factor, TextureUse Material::*slot, const tinygltf::TextureInfo& info) {
+        if (factor > 0) {
+            described.maps.push_back({slot, info});
+        }
+    };
+    const Material& material = described.material;
+    add(material.transmission, &Material::transmissionTexture, infoOf(member("transmission", "transmissionTexture")));
+    add(material.metallic, &Material::metallicTexture, pbr.metallicRoughnessTexture);
+    add(material.roughness, &Material::roughnessTexture, pbr.metallicRoughnessTexture);
+    add(material.specular, &Material::specularTexture, infoOf(member("specular", "specularTexture")));
+    add(material.specular, &Material::specularColorTexture, infoOf(member("specular", "specularColorTexture")));
+    return described;
+}
+
+Described describe(const tinygltf::Material& source) {
     const std::string older = "KHR_materials_pbrSpecularGlossiness";
-    if (const tinygltf::Value& factor = extensionMember(source.extensions, older, "diffuseFactor");
-        factor.ArrayLen() == 4) {
-        surface.baseColorFactor = {numberOr(factor.Get(0), 1), numberOr(factor.Get(1), 1), numberOr(factor.Get(2), 1),
-                                   numberOr(factor.Get(3), 1)};
+    Described described =
+        source.extensions.contains(older) ? specularGlossinessOf(source, older) : metallicRoughnessOf(source);
+    tinygltf::TextureInfo normals;
+    normals.index = source.normalTexture.index;
+    normals.texCoord = source.normalTexture.texCoord;
+    normals.extensions = source.normalTexture.extensions;
+    described.maps.push_back({&Material::normalTexture, normals});
+    if (source.extensions.contains("KHR_materials_unlit")) {
+        described.material = {.unlit = true};
+        described.maps.clear();
     }
-    if (const tinygltf::TextureInfo texture = infoOf(extensionMember(source.extensions, older, "diffuseTexture"));
-        texture.index >= 0) {
-        surface.baseColorTexture = texture;
+    std::erase_if(described.maps, [](const NamedMap& map) { return map.info.index < 0; });
+
+    Material& material = described.material;
+    const vec4 color = glm::clamp(described.color, 0.0F, 1.0F);
+    const std::vector<double>& glow = source.emissiveFactor;
+    const float strength =
+        numberOr(extensionMember(source.extensions, "KHR_materials_emissive_strength", "emissiveStrength"), 1);
+    material.albedo = toRgb(color);
+    material.emission = glow.size() == 3 ? toRgb(glm::max(vec3(glow[0], glow[1], glow[2]) * strength, 0.0F)) : Rgb{};
+    material.doubleSided = source.doubleSided;
+    material.cullsBackFaces = !source.doubleSided;
+    material.normalScale = static_cast<float>(std::clamp(source.normalTexture.scale, -1e6, 1e6));
+    material.blendsAlpha = source.alphaMode == "BLEND";
+    material.alphaCutoff = source.alphaMode == "MASK" ? static_cast<float>(source.alphaCutoff) : 0;
+    material.alpha = source.alphaMode == "MASK" || material.blendsAlpha ? color.a : 1;
+    return described;
+}
+
+// A mesh keeps two sets. The first is the albedo's, and the second is the emission's or else the next that is needed.
+UvSets uvSetsOf(const Described& described, const tinygltf::TextureInfo& emissive) {
+    const tinygltf::TextureInfo& first = described.albedo.index >= 0 ? described.albedo
+                                         : !described.maps.empty()   ? described.maps[0].info
+                                                                     : emissive;
+    UvSets sets{uvSetOf(first), emissive.index >= 0 ? uvSetOf(emissive) : uvSetOf(first)};
+    for (const NamedMap& map : described.maps) {
+        sets.emissive = emissive.index < 0 && sets.emissive == sets.albedo ? uvSetOf(map.info) : sets.emissive;
+        sets.needsTangents |= map.slot == &Material::normalTexture;
     }
-    return surface;
+    return sets;
 }
 
 std::array<float, 6> textureFromUv(const tinygltf::TextureInfo& info) {
@@ -67,88 +175,37 @@ std::array<float, 6> textureFromUv(const tinygltf::TextureInfo& info) {
     return {c * scale.x, s * scale.y, offset.x, -s * scale.x, c * scale.y, offset.y};
 }
 
-bool mapAlike(const tinygltf::TextureInfo& a, const tinygltf::TextureInfo& b) {
-    return uvSetOf(a) == uvSetOf(b) && textureFromUv(a) == textureFromUv(b);
-}
-
 class MaterialReader {
 public:
     MaterialReader(std::shared_ptr<const tinygltf::Model> gltf, References& references, Model& model)
         : gltf_(std::move(gltf)), references_(references), model_(model) {}
 
     ModelMaterial read(const tinygltf::Material& source) {
-        const tinygltf::PbrMetallicRoughness surface = surfaceOf(source);
-        const std::vector<double>& base = surface.baseColorFactor;
-        const std::vector<double>& glow = source.emissiveFactor;
-        const vec4 color =
-            base.size() == 4 ? glm::clamp(vec4(base[0], base[1], base[2], base[3]), 0.0F, 1.0F) : vec4(1);
-        const float strength =
-            numberOr(extensionMember(source.extensions, "KHR_materials_emissive_strength", "emissiveStrength"), 1);
-
-        ModelMaterial result;
-        Material& material = result.material;
-        material.albedo = toRgb(color);
-        material.emission =
-            glow.size() == 3 ? toRgb(glm::max(vec3(glow[0], glow[1], glow[2]) * strength, 0.0F)) : Rgb{};
-        material.doubleSided = source.doubleSided;
-        if (source.alphaMode == "MASK" || source.alphaMode == "BLEND") {
-            material.alpha = color.a;
-            material.alphaCutoff = source.alphaMode == "MASK" ? static_cast<float>(source.alphaCutoff) : 0.5F;
+        const Described described = describe(source);
+        const UvSets sets = uvSets.emplace_back(uvSetsOf(described, source.emissiveTexture));
+        ModelMaterial result{.material = described.material,
+                             .albedoTexture = addTexture(model_, sourceOf(described.albedo, {})),
+                             .emissiveTexture = addTexture(model_, sourceOf(source.emissiveTexture, {})),
+                             .name = source.name};
+        result.material.albedoTexture = useOf(described.albedo);
+        result.material.emissiveTexture = useOf(source.emissiveTexture);
+        for (const NamedMap& map : described.maps) {
+            TextureUse use = useOf(map.info);
+            use.usesEmissiveUvs = uvSetOf(map.info) != sets.albedo;
+            if (!use.usesEmissiveUvs || uvSetOf(map.info) == sets.emissive) {
+                addFinishMap(model_, result, map.slot, sourceOf(map.info, map.source), use);
+            } else {
+                result.material.metallic = map.slot == &Material::metallicTexture ? 0 : result.material.metallic;
+                overmapped.insert('"' + source.name + '"');
+            }
         }
-
-        tinygltf::TextureInfo albedoInfo = surface.baseColorTexture;
-        TextureSource albedo{.color = imageOf(albedoInfo)};
-        readGlass(source, surface, albedoInfo, albedo, material);
-        result.albedoTexture = add(albedoInfo, std::move(albedo), material.albedoTexture);
-        result.emissiveTexture =
-            add(source.emissiveTexture, {imageOf(source.emissiveTexture)}, material.emissiveTexture);
-        const int emissiveSet = uvSetOf(source.emissiveTexture);
-        const int albedoSet = result.albedoTexture ? uvSetOf(albedoInfo) : emissiveSet;
-        uvSets.push_back({albedoSet, result.emissiveTexture ? emissiveSet : albedoSet});
         return result;
     }
 
-    std::vector<UvSets> uvSets;         ///< Of those that it has read.
-    std::vector<std::string> lostGlass; ///< The names of those whose glass cannot be masked.
+    std::vector<UvSets> uvSets;       ///< Of those that it has read.
+    std::set<std::string> overmapped; ///< The names of those that use more sets than a mesh keeps.
 
 private:
-    // Glass is a hole. Where textures say which parts are glass, they cut holes into the albedo's texture, so all of
-    // them must be mapped alike. `albedoInfo` becomes theirs if the albedo has no texture.
-    void readGlass(const tinygltf::Material& source, const tinygltf::PbrMetallicRoughness& surface,
-                   tinygltf::TextureInfo& albedoInfo, TextureSource& albedo, Material& material) {
-        const std::string extension = "KHR_materials_transmission";
-        const float transmission = numberOr(extensionMember(source.extensions, extension, "transmissionFactor"), 0);
-        const auto metallic = static_cast<float>(surface.metallicFactor);
-        const tinygltf::TextureInfo transmissionInfo =
-            infoOf(extensionMember(source.extensions, extension, "transmissionTexture"));
-        const tinygltf::TextureInfo metallicInfo =
-            isGlass(transmission, metallic) ? tinygltf::TextureInfo() : surface.metallicRoughnessTexture;
-        if (!isGlass(transmission, metallicInfo.index >= 0 ? 0 : metallic)) {
-            return;
-        }
-        if (transmissionInfo.index < 0 && metallicInfo.index < 0) {
-            material.alpha = 0;
-            material.alphaCutoff = 0.5F;
-            return;
-        }
-        for (const tinygltf::TextureInfo* info : {&transmissionInfo, &metallicInfo}) {
-            albedoInfo = albedoInfo.index < 0 ? *info : albedoInfo;
-            if (info->index >= 0 && !mapAlike(*info, albedoInfo)) {
-                lostGlass.push_back('"' + source.name + '"');
-                return;
-            }
-        }
-        albedo.transmissionFactor = transmission;
-        albedo.metallicFactor = metallicInfo.index >= 0 ? metallic : 0;
-        albedo.transmission = imageOf(transmissionInfo);
-        albedo.metallic = imageOf(metallicInfo);
-        albedo.ignoresAlpha = material.alphaCutoff == 0;
-        if (albedo.ignoresAlpha) {
-            material.alpha = 1;
-            material.alphaCutoff = 0.5F;
-        }
-    }
-
     // Extensions offer the image in other formats. Those that Aglow cannot decode are tried last, and named then.
     ImageSource imageOf(const tinygltf::TextureInfo& info) {
         if (info.index < 0) {
@@ -164,19 +221,20 @@ private:
         return image >= 0 ? assets::imageOf(gltf_, image, references_) : ImageSource();
     }
 
-    std::optional<size_t> add(const tinygltf::TextureInfo& info, TextureSource source, TextureUse& use) {
-        if (info.index < 0) {
-            return std::nullopt;
-        }
-        use.textureFromUv = textureFromUv(info);
-        if (const int index = itemOf(gltf_->textures, info.index, "texture").sampler; index >= 0) {
-            const tinygltf::Sampler& sampler = itemOf(gltf_->samplers, index, "sampler");
-            use.wrapU = wrapOf(sampler.wrapS);
-            use.wrapV = wrapOf(sampler.wrapT);
-            source.magFilter =
-                sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST ? TextureFilter::Nearest : TextureFilter::Linear;
-        }
-        return addTexture(model_, std::move(source));
+    tinygltf::Sampler samplerOf(const tinygltf::TextureInfo& info) const {
+        const int index = info.index >= 0 ? itemOf(gltf_->textures, info.index, "texture").sampler : -1;
+        return index >= 0 ? itemOf(gltf_->samplers, index, "sampler") : tinygltf::Sampler();
+    }
+
+    TextureSource sourceOf(const tinygltf::TextureInfo& info, TextureSource source) {
+        source.color = imageOf(info);
+        source.magFilter = samplerOf(info).magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST ? TextureFilter::Nearest
+                                                                                        : TextureFilter::Linear;
+        return source;
+    }
+
+    TextureUse useOf(const tinygltf::TextureInfo& info) const {
+        return {{}, wrapOf(samplerOf(info).wrapS), wrapOf(samplerOf(info).wrapT), textureFromUv(info)};
     }
 
     std::shared_ptr<const tinygltf::Model> gltf_;
@@ -193,10 +251,10 @@ std::vector<UvSets> readMaterials(const std::shared_ptr<const tinygltf::Model>& 
         model.materials.push_back(reader.read(material));
     }
     model.materials.push_back(reader.read(tinygltf::Material()));
-    if (!reader.lostGlass.empty()) {
-        model.warnings.push_back(
-            fmt::format("the glass of {} is opaque: its textures need the same coordinates as the base colour's",
-                        firstFew(reader.lostGlass)));
+    if (!reader.overmapped.empty()) {
+        model.warnings.push_back(fmt::format(
+            "some textures of {} are left out: they must use the coordinates of its base colour or of its emission",
+            firstFew(std::vector(reader.overmapped.begin(), reader.overmapped.end()))));
     }
     return reader.uvSets;
 }

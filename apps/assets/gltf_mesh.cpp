@@ -107,8 +107,12 @@ ModelMesh PrimitiveReader::mesh(const UvSets& sets) const {
                    .uvs = uvs(sets.albedo),
                    .colors = attribute<vec4>("COLOR_0"),
                    .emissiveUvs = sets.emissive != sets.albedo ? uvs(sets.emissive) : std::vector<vec2>()};
+    if (sets.needsTangents && !mesh.normals.empty()) { // Without normals, glTF says to ignore them.
+        mesh.tangents = attribute<vec4>("TANGENT");
+    }
     mesh.indices = indices(mesh.positions.size());
-    for (const size_t count : {mesh.normals.size(), mesh.uvs.size(), mesh.colors.size(), mesh.emissiveUvs.size()}) {
+    for (const size_t count :
+         {mesh.normals.size(), mesh.uvs.size(), mesh.colors.size(), mesh.emissiveUvs.size(), mesh.tangents.size()}) {
         if (count != 0 && count != mesh.positions.size() && !mesh.positions.empty()) {
             throw std::runtime_error("a mesh's attributes differ in length");
         }

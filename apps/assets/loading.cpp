@@ -1,6 +1,7 @@
 // What follows any loader: checks, names, decoded textures, and the first pose.
 #include "assets/files.h"
 #include "assets/fixtures.h"
+#include "assets/lambert.h"
 #include "assets/loaders.h"
 #include "assets/outlines.h"
 #include "assets/textures.h"
@@ -104,6 +105,9 @@ Model loadModel(const std::string& fileOrName, const LoadOptions& options) {
         makeNamesUnique(model.lights, "lamp");
         applyInitialPose(model);
         checkGeometry(model);
+        if (options.materials == MaterialModel::Diffuse) {
+            makeLambert(model);
+        }
         decodeTextures(model);
         removeOutlines(model);
         clearFixtures(model, options.scale);

@@ -63,8 +63,8 @@ ModelHandles addToScene(const Model& model, Scene& scene, bool alphaMasks) {
     std::vector<TextureHandle> textures;
     for (const ModelTexture& texture : model.textures) {
         const ByteImage& image = texture.image;
-        textures.push_back(
-            orThrow(scene.addTexture({image.width, image.height, image.pixels, texture.source.magFilter})));
+        textures.push_back(orThrow(scene.addTexture(
+            {image.width, image.height, image.pixels, texture.source.magFilter, texture.source.content})));
     }
 
     ModelHandles handles;
@@ -72,11 +72,15 @@ ModelHandles addToScene(const Model& model, Scene& scene, bool alphaMasks) {
         Material material = source.material;
         material.albedoTexture.texture = source.albedoTexture ? textures[*source.albedoTexture] : TextureHandle{};
         material.emissiveTexture.texture = source.emissiveTexture ? textures[*source.emissiveTexture] : TextureHandle{};
+        for (const FinishMap& map : source.maps) {
+            (material.*map.slot).texture = textures[map.texture];
+        }
         const bool hasGlass =
             material.alpha == 0 ||
             (source.albedoTexture && model.textures[*source.albedoTexture].source.transmissionFactor > 0);
         if (!alphaMasks && !hasGlass) {
             material.alphaCutoff = 0;
+            material.blendsAlpha = false;
         }
         handles.materials.push_back(orThrow(scene.addMaterial(material)));
         handles.materialValues.push_back(material);
@@ -85,8 +89,8 @@ ModelHandles addToScene(const Model& model, Scene& scene, bool alphaMasks) {
     handles.meshes.resize(model.meshes.size());
     for (const ModelInstance& instance : model.instances) {
         if (const ModelMesh& mesh = model.meshes[instance.mesh]; !handles.meshes[instance.mesh]) {
-            handles.meshes[instance.mesh] = orThrow(
-                scene.addMesh({mesh.positions, mesh.normals, mesh.uvs, mesh.colors, mesh.indices, mesh.emissiveUvs}));
+            handles.meshes[instance.mesh] = orThrow(scene.addMesh(
+                {mesh.positions, mesh.normals, mesh.uvs, mesh.colors, mesh.indices, mesh.emissiveUvs, mesh.tangents}));
         }
         const Instance described = handles.describe(instance);
         const bool isHidden = instance.dynamic && !isInvertible(described.worldFromMesh);

@@ -28,9 +28,15 @@ Aabb boundsOf(const ModelMesh& mesh);
 
 enum class Up { Y, Z };
 
+enum class MaterialModel {
+    Pbr,
+    Diffuse, ///< Every surface is Lambert, and either opaque or a hole.
+};
+
 struct LoadOptions {
     Up up = Up::Y;   ///< The file's axis that becomes Y.
     float scale = 1; ///< Lamps grow with it, so that the light stays as it was.
+    MaterialModel materials = MaterialModel::Pbr;
 
     bool operator==(const LoadOptions&) const = default;
 };

@@ -58,11 +58,12 @@ vec2 pairOf(Words& words, float fallback) {
 } // namespace
 
 MaterialLibrary::Map MaterialLibrary::mapOf(Words& words) {
-    static const std::set<std::string_view> takeOneWord{"-blendu",     "-blendv",  "-bm",     "-boost", "-cc",
+    static const std::set<std::string_view> takeOneWord{"-blendu",     "-blendv",  "-boost",  "-cc",
                                                         "-colorspace", "-imfchan", "-texres", "-type"};
     vec2 scale(1);
     vec2 offset(0);
     Wrap wrap = Wrap::Repeat;
+    float bumpScale = 1;
     for (Words after = words;; words = after) {
         if (const std::string_view option = after.next(); option == "-s") {
             scale = pairOf(after, 1);
@@ -70,18 +71,22 @@ MaterialLibrary::Map MaterialLibrary::mapOf(Words& words) {
             offset = pairOf(after, 0);
         } else if (option == "-t" || option == "-mm") {
             pairOf(after, 0);
+        } else if (option == "-bm") {
+            bumpScale =
+                static_cast<float>(std::fmin(std::fmax(Words(after.next()).takeNumber().value_or(1), -1e6), 1e6));
         } else if (option == "-clamp") {
             wrap = after.next() == "on" ? Wrap::Clamp : Wrap::Repeat;
         } else if (takeOneWord.contains(option)) {
             after.next();
         } else {
-            return {fileNameIn(words.rest()), {{}, wrap, wrap, textureFromUpwardUv(scale, offset)}};
+            return {fileNameIn(words.rest()), {{}, wrap, wrap, textureFromUpwardUv(scale, offset)}, bumpScale};
         }
     }
 }
 
 void MaterialLibrary::readStatement(const std::string& keyword, Words& words, Entry& entry) {
     static const std::set<std::string_view> otherMaps{"bump", "decal", "disp", "norm", "refl"};
+    static const std::set<std::string_view> finishNumbers{"illum", "ka", "ni", "ns", "pm", "pr"};
     const std::string_view first = Words(words).next();
     if ((keyword == "kd" || keyword == "ke") && (first == "spectral" || first == "xyz")) {
         throw std::runtime_error("a colour must be given as red, green and blue");
@@ -90,6 +95,16 @@ void MaterialLibrary::readStatement(const std::string& keyword, Words& words, En
         entry.diffuse = glm::min(colorOf(words), 1.0F);
     } else if (keyword == "ke") {
         entry.emission = colorOf(words);
+    } else if (keyword == "ks" || finishNumbers.contains(keyword)) {
+        // A file still has its shape and its colours without these, so one that cannot be read is passed over.
+        std::array<double, 3> v{};
+        std::ranges::generate(v,
+                              [&, last = std::nan("")]() mutable { return last = words.takeNumber().value_or(last); });
+        if (const dvec3 values(v[0], v[1], v[2]); isWithin(values, 0, 1e6) && keyword == "ks") {
+            entry.specular = glm::min(vec3(values), 1.0F);
+        } else if (isWithin(values, 0, 1e6)) {
+            entry.numbers[keyword] = static_cast<float>(v[0]);
+        }
     } else if (keyword == "d" || keyword == "tr") {
         if (first == "-halo") {
             words.next();
@@ -111,7 +126,8 @@ bool MaterialLibrary::readFile(const std::string& name) {
     try {
         forEachStatement(text, [&](const std::string& keyword, Words& words, bool /*isLast*/) {
             if (keyword == "newmtl") {
-                entry = &(entries_[std::string(words.rest())] = {path.parent_path()});
+                entry = &(entries_[std::string(words.rest())] = {.folder = path.parent_path(),
+                                                                 .isFromBlender = text.starts_with("# Blender")});
             } else if (entry != nullptr) {
                 readStatement(keyword, words, *entry);
             }
@@ -144,6 +160,57 @@ void MaterialLibrary::read(const std::string& names) {
     }
 }
 
+// Pr and Pm are glTF's roughness and metalness. Without them, Ks and Ns describe a Phong highlight, and `illum` says
+// whether there is one, or a mirror, or glass. Blender writes its own material into these by formulas of its own.
+void MaterialLibrary::addFinish(Entry& entry, ModelMaterial& result) {
+    Material& material = result.material;
+    const auto add = [&](TextureUse Material::*slot, const char* keyword,
+                         DataConversion conversion = DataConversion::None) {
+        const Map& map = entry.maps[keyword];
+        return addFinishMap(model_, result, slot,
+                            {.color = references_.image(map.file, entry.folder), .conversion = conversion}, map.use);
+    };
+    const auto illum = static_cast<int>(entry.numberOr("illum", 2));
+    const bool isMirror = illum == 3 || illum == 5 || illum == 8;
+    const bool isPbr = entry.numbers.contains("pr") || entry.numbers.contains("pm") ||
+                       !entry.maps["map_pr"].file.empty() || !entry.maps["map_pm"].file.empty();
+    const float exponent = entry.numberOr("ns", isMirror ? 1e6F : 10);
+    const float phongRoughness =
+        entry.isFromBlender ? 1 - std::sqrt(std::min(exponent / 1000, 1.0F)) : std::pow(2 / (exponent + 2), 0.25F);
+    const vec3 specular = entry.specular.value_or(vec3(isPbr || !entry.maps["map_ks"].file.empty() ? 0.5F : 0));
+
+    material.roughness = add(&Material::roughnessTexture, "map_pr") ||
+                                 (entry.isFromBlender && add(&Material::roughnessTexture, "map_ns"))
+                             ? 1
+                             : std::min(entry.numberOr("pr", phongRoughness), 1.0F);
+    material.metallic =
+        add(&Material::metallicTexture, "map_pm") ||
+                (entry.isFromBlender && add(&Material::metallicTexture, "map_refl"))
+            ? 1
+            : std::min(
+                  entry.numberOr("pm", entry.isFromBlender && (illum == 3 || illum == 6) ? entry.numberOr("ka", 0) : 0),
+                  1.0F);
+    if (specular != vec3(0) && (illum >= 2 || isPbr)) {
+        // A mirror's Ks is its reflectance. Any other scales that of a non-metal, of which 0.5 is the usual one.
+        const bool isReflectance = isMirror && !isPbr && !entry.isFromBlender;
+        material.specular = 1;
+        material.ior = isReflectance ? 0 : entry.numberOr("ni", 0) > 1 ? entry.numberOr("ni", 0) : material.ior;
+        material.specularColor = toRgb(isReflectance ? specular : 2.0F * specular);
+        add(&Material::specularColorTexture, "map_ks");
+    }
+    for (const char* keyword : {"norm", "map_bump", "bump"}) {
+        if (add(&Material::normalTexture, keyword, DataConversion::NormalsOrHeights)) {
+            material.normalScale = entry.maps[keyword].bumpScale;
+            break;
+        }
+    }
+    const bool isGlass = !entry.isFromBlender && (illum == 6 || illum == 7 || (illum == 4 && material.specular > 0));
+    if (isGlass && material.alpha < 1 && entry.maps["map_d"].file.empty()) {
+        material.transmission = 1 - std::exchange(material.alpha, 1);
+        material.blendsAlpha = false;
+    }
+}
+
 ModelMaterial MaterialLibrary::materialOf(Entry entry, const Material& plain) {
     const Map& diffuseMap = entry.maps["map_kd"];
     const Map& emissiveMap = entry.maps["map_ke"];
@@ -170,7 +237,8 @@ ModelMaterial MaterialLibrary::materialOf(Entry entry, const Material& plain) {
     // Tr is 1 - d. But MeshLab and scanners write Tr 1 for opaque, and nobody exports what cannot be seen.
     const float transparency = entry.transparency.value_or(0);
     material.alpha = entry.opacity.value_or(transparency < 1 ? 1 - transparency : 1);
-    material.alphaCutoff = material.alpha < 1 || !opacityMap.file.empty() ? 0.5F : 0;
+    material.blendsAlpha = material.alpha < 1 || !opacityMap.file.empty();
+    addFinish(entry, result);
     return result;
 }
 

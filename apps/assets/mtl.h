@@ -21,6 +21,7 @@ private:
     struct Map {
         std::string file;
         TextureUse use;
+        float bumpScale = 1;
     };
     /// A material as it is written.
     struct Entry {
@@ -29,11 +30,19 @@ private:
         vec3 emission{0};
         std::optional<float> opacity, transparency;
         std::map<std::string, Map> maps; ///< By keyword.
+        std::optional<vec3> specular;
+        std::map<std::string, float> numbers; ///< The first of each of the other statements that it uses, by keyword.
+        bool isFromBlender = false;
+
+        float numberOr(const std::string& keyword, float fallback) const {
+            return numbers.contains(keyword) ? numbers.at(keyword) : fallback;
+        }
     };
 
     static Map mapOf(Words& words);
     bool readFile(const std::string& name);
     void readStatement(const std::string& keyword, Words& words, Entry& entry);
+    void addFinish(Entry& entry, ModelMaterial& result);
     ModelMaterial materialOf(Entry entry, const Material& plain);
 
     References& references_;

@@ -20,12 +20,21 @@ struct ModelMesh {
     std::vector<vec4> colors;
     std::vector<uint32_t> indices;
     std::vector<vec2> emissiveUvs;
+    std::vector<vec4> tangents;
 };
 
 /// An image's file, which is read only when it is decoded.
 struct ImageSource {
     std::string name;                  ///< No other image of the model has it.
     std::function<std::string()> read; ///< Empty for no image. Any thread may call it, and it may throw.
+};
+
+/// How an image of data becomes what a Material reads.
+enum class DataConversion {
+    None,
+    GlossinessInAlpha, ///< To roughness.
+    Glossiness,        ///< The same, from a grey image.
+    NormalsOrHeights,  ///< To normals, if it is grey. Files name both a bump map.
 };
 
 /// The images that are combined into one texture.
@@ -39,6 +48,9 @@ struct TextureSource {
     bool ignoresAlpha = false; ///< Only glass makes holes.
 
     TextureFilter magFilter = TextureFilter::Linear;
+    TextureContent content = TextureContent::Color;
+    DataConversion conversion = DataConversion::None;
+    float glossiness = 1; ///< Multiplies a glossiness before it is converted.
 };
 
 /// Only what is not metal lets light through, as glTF's KHR_materials_transmission says.
@@ -51,12 +63,20 @@ struct ModelTexture {
     TextureSource source; ///< Its images are gone once they are decoded.
 };
 
+/// A texture of a material, other than its albedo's and its emission's.
+struct FinishMap {
+    TextureUse Material::*slot = nullptr;
+    size_t texture = 0;
+};
+
 struct ModelMaterial {
     Material material; ///< Without texture handles.
     std::optional<size_t> albedoTexture;
     std::optional<size_t> emissiveTexture;
     std::optional<Rgb> untexturedAlbedo; ///< Replaces the albedo if its texture cannot be read.
     bool textureReplacesColors = false;  ///< A scan holds the same colour in its texture and in its vertices.
+    std::vector<FinishMap> maps{};
+    std::string name{}; ///< For warnings.
 };
 
 /// Instances of one name form one object.

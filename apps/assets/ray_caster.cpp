@@ -147,7 +147,7 @@ std::optional<RayHit> RayCaster::cast(const dvec3& origin, const dvec3& directio
             RayHit hit{pointOn(model_, index, triangle, dvec3(1 - found->y - found->z, found->y, found->z)), found->x};
             hit.position = origin + direction * hit.distance;
             hit.isBack = glm::dot(hit.normal, direction) > 0;
-            if (!failsAlphaTest(model_, hit) && (!accepts || accepts(hit))) {
+            if (!isSeeThrough(model_, hit) && (!accepts || accepts(hit))) {
                 nearest = hit;
                 limit = hit.distance;
             }

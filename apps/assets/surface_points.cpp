@@ -83,13 +83,23 @@ vec3 emissionAt(const Model& model, const SurfacePoint& point) {
            glm::convertSRGBToLinear(vec3(texelAt(model, entry.emissiveTexture, entry.material.emissiveTexture, uv)));
 }
 
-bool failsAlphaTest(const Model& model, const SurfacePoint& point) {
-    const Material& material = materialAt(model, point);
+bool isSeeThrough(const Model& model, const SurfacePoint& point) {
+    const ModelMaterial& entry = entryAt(model, point);
+    const Material& material = entry.material;
     const auto alpha = [&] {
         return material.alpha * interpolated(model, point, &ModelMesh::colors, vec4(1)).a *
                albedoTexelAt(model, point).a;
     };
-    return material.alphaCutoff > 0 && alpha() < 0.999F * material.alphaCutoff;
+    const auto texel = [&](TextureUse Material::*slot) {
+        const auto map = std::ranges::find(entry.maps, slot, &FinishMap::slot);
+        return map != entry.maps.end()
+                   ? texelAt(model, map->texture, material.*slot, interpolated(model, point, &ModelMesh::uvs, vec2(0)))
+                   : vec4(1);
+    };
+    const float cutoff = material.blendsAlpha ? 0.5F : material.alphaCutoff;
+    return (cutoff > 0 && alpha() < 0.999F * cutoff) ||
+           (material.transmission > 0 && isGlass(material.transmission * texel(&Material::transmissionTexture).r,
+                                                 material.metallic * texel(&Material::metallicTexture).b));
 }
 
 glm::dvec2 r2Point(size_t index) {

@@ -23,7 +23,8 @@ const Material& materialAt(const Model& model, const SurfacePoint& point);
 // Textures are read at their nearest texel.
 vec3 albedoAt(const Model& model, const SurfacePoint& point);
 vec3 emissionAt(const Model& model, const SurfacePoint& point);
-bool failsAlphaTest(const Model& model, const SurfacePoint& point);
+/// Whether most of the light passes through the point: it is in a hole, or on glass.
+bool isSeeThrough(const Model& model, const SurfacePoint& point);
 
 /// Point `index` of Roberts' R2 low-discrepancy sequence in the unit square.
 glm::dvec2 r2Point(size_t index);

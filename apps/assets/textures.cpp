@@ -1,5 +1,6 @@
 #include "assets/textures.h"
 
+#include "assets/data_maps.h"
 #include "assets/size_limits.h"
 #include "assets/words.h"
 #include "base/parallel.h"
@@ -27,18 +28,43 @@ void renumber(Model& model, std::span<const std::optional<size_t>> newIndex) {
         for (std::optional<size_t>* texture : {&entry.albedoTexture, &entry.emissiveTexture}) {
             *texture = *texture ? newIndex[**texture] : std::nullopt;
         }
+        std::erase_if(entry.maps, [&](const FinishMap& map) { return !newIndex[map.texture]; });
+        std::ranges::for_each(entry.maps, [&](FinishMap& map) { map.texture = newIndex[map.texture].value_or(0); });
     }
 }
 
+// The alpha of an albedo's texture is coverage only if its material has holes.
+void markCoverage(Model& model) {
+    for (const ModelMaterial& entry : model.materials) {
+        if (entry.albedoTexture && (entry.material.alphaCutoff > 0 || entry.material.blendsAlpha)) {
+            model.textures[*entry.albedoTexture].source.content = TextureContent::ColorAndCoverage;
+        }
+    }
+}
+
+// Keeps one of each set of equal textures that a material uses.
 void mergeEqualTextures(Model& model) {
-    using Key = std::tuple<std::string, std::string, std::string, std::string, float, float, bool, TextureFilter>;
-    std::map<Key, size_t> indices;
+    const auto keyOf = [](const TextureSource& s) {
+        return std::tuple(s.color.name, s.opacity.name, s.transmission.name, s.metallic.name, s.transmissionFactor,
+                          s.metallicFactor, s.ignoresAlpha, s.magFilter, s.content, s.conversion, s.glossiness);
+    };
+    std::vector<bool> isUsed(model.textures.size());
+    for (const ModelMaterial& entry : model.materials) {
+        for (const std::optional<size_t> texture : {entry.albedoTexture, entry.emissiveTexture}) {
+            if (texture) {
+                isUsed[*texture] = true;
+            }
+        }
+        std::ranges::for_each(entry.maps, [&](const FinishMap& map) { isUsed[map.texture] = true; });
+    }
+    std::map<decltype(keyOf({})), size_t> indices;
     std::vector<std::optional<size_t>> newIndex;
     for (ModelTexture& texture : std::exchange(model.textures, {})) {
-        const TextureSource& s = texture.source;
-        const Key key{s.color.name,         s.opacity.name,   s.transmission.name, s.metallic.name,
-                      s.transmissionFactor, s.metallicFactor, s.ignoresAlpha,      s.magFilter};
-        const auto [entry, isNew] = indices.try_emplace(key, model.textures.size());
+        if (!isUsed[newIndex.size()]) {
+            newIndex.emplace_back();
+            continue;
+        }
+        const auto [entry, isNew] = indices.try_emplace(keyOf(texture.source), model.textures.size());
         newIndex.emplace_back(entry->second);
         if (isNew) {
             model.textures.push_back(std::move(texture));
@@ -104,7 +130,8 @@ public:
 
     /// Also says whether it has a colour image.
     std::pair<ByteImage, bool> decode(const TextureSource& source) {
-        ByteImage color = layer(source.color, {});
+        ByteImage color = layer(source.color, {}, source.content);
+        convertData(color, source);
         const ByteImage opacity = layer(source.opacity, maskChannelOf);
         const ByteImage transmission = layer(source.transmission, [](const ByteImage&) { return 0; });
         const ByteImage metallic = layer(source.metallic, [](const ByteImage&) { return 2; });
@@ -135,7 +162,8 @@ public:
 
 private:
     // An image, shrunk. For data, `channelOf` picks the channel that is moved to alpha, which is averaged as it stands.
-    ByteImage layer(const ImageSource& imageSource, const std::function<size_t(const ByteImage&)>& channelOf) {
+    ByteImage layer(const ImageSource& imageSource, const std::function<size_t(const ByteImage&)>& channelOf,
+                    TextureContent content = TextureContent::Data) {
         ByteImage image;
         try {
             image = imageSource.read ? decodeImage(imageSource.read()) : ByteImage();
@@ -151,7 +179,9 @@ private:
         if (size == uvec2(image.width, image.height)) {
             return image;
         }
-        return {size.x, size.y, scene::resized({image.width, image.height, image.pixels}, size)};
+        return {size.x, size.y,
+                scene::resized(
+                    {.width = image.width, .height = image.height, .pixels = image.pixels, .content = content}, size)};
     }
 
     uint32_t side_;
@@ -159,7 +189,7 @@ private:
     std::set<std::string> failures_;
 };
 
-// A factor that was meant for a texture must not stand alone: it would make a whole model white, or make it glow.
+// A factor that was meant for a texture must not stand alone: it would make a whole model white, glowing or metal.
 void settleMaterials(Model& model, std::span<const uint8_t> hasColor) {
     for (const ModelInstance& instance : model.instances) {
         const ModelMaterial& entry = model.materials[instance.material];
@@ -174,15 +204,21 @@ void settleMaterials(Model& model, std::span<const uint8_t> hasColor) {
         if (entry.emissiveTexture && hasColor[*entry.emissiveTexture] == 0) {
             entry.material.emission = {};
         }
+        for (const FinishMap& map : entry.maps) {
+            if (hasColor[map.texture] == 0 && map.slot == &Material::metallicTexture) {
+                entry.material.metallic = 0;
+            }
+        }
     }
     std::vector<std::optional<size_t>> newIndex;
     for (ModelTexture& texture : std::exchange(model.textures, {})) {
         newIndex.push_back(texture.image.pixels.empty() ? std::nullopt : std::optional(model.textures.size()));
         if (newIndex.back()) {
             const TextureSource& source = texture.source; // Its images are let go, and with them the scene's buffers.
-            model.textures.push_back(
-                {std::move(texture.image),
-                 {.transmissionFactor = source.transmissionFactor, .magFilter = source.magFilter}});
+            model.textures.push_back({std::move(texture.image),
+                                      {.transmissionFactor = source.transmissionFactor,
+                                       .magFilter = source.magFilter,
+                                       .content = source.content}});
         }
     }
     renumber(model, newIndex);
@@ -199,6 +235,17 @@ std::optional<size_t> addTexture(Model& model, TextureSource source) {
     return model.textures.size() - 1;
 }
 
+bool addFinishMap(Model& model, ModelMaterial& entry, TextureUse Material::*slot, TextureSource source,
+                  const TextureUse& use) {
+    source.content = slot == &Material::specularColorTexture ? TextureContent::Color : TextureContent::Data;
+    const std::optional<size_t> texture = addTexture(model, std::move(source));
+    if (texture) {
+        entry.maps.push_back({slot, *texture});
+        entry.material.*slot = use;
+    }
+    return texture.has_value();
+}
+
 ImageSource unreadableImage(std::string name, std::string cause) {
     return {std::move(name), [cause = std::move(cause)]() -> std::string { throw std::runtime_error(cause); }};
 }
@@ -208,6 +255,7 @@ std::array<float, 6> textureFromUpwardUv(vec2 scale, vec2 offset) {
 }
 
 void decodeTextures(Model& model) {
+    markCoverage(model);
     mergeEqualTextures(model);
     textureLimit.require(model.textures.size());
     std::vector<uvec2> sizes(model.textures.size());

@@ -5,8 +5,14 @@
 
 namespace aglow::assets {
 
-/// For loaders. Returns its index, or nothing if it has no image at all. Equal ones are merged when they are decoded.
+/// For loaders. Returns its index, or nothing if it has no image at all. Equal ones are merged when they are decoded,
+/// and unused ones left out.
 std::optional<size_t> addTexture(Model& model, TextureSource source);
+
+/// For loaders. Gives one of a material's other slots a texture, and returns false if the source has no image. The slot
+/// decides whether it is colour or data.
+bool addFinishMap(Model& model, ModelMaterial& entry, TextureUse Material::*slot, TextureSource source,
+                  const TextureUse& use);
 
 ImageSource unreadableImage(std::string name, std::string cause);
 

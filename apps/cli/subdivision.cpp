@@ -16,6 +16,7 @@ uint32_t addMidpoint(assets::ModelMesh& mesh, uint32_t a, uint32_t b) {
     add(mesh.uvs);
     add(mesh.colors);
     add(mesh.emissiveUvs);
+    add(mesh.tangents);
     return mesh.positions.size() - 1;
 }
 

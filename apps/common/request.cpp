@@ -26,6 +26,7 @@ Settings defaultsOf(const Request& request) {
                       .prt = level.prt,
                       .edits = request.edits};
     settings.renderer.resolve = level.resolve;
+    settings.renderer.reflections = level.reflections;
     // --resolution and --lookup apply only without the gather, so giving either turns it off by default.
     settings.renderer.resolve.gather &= !asked.given.contains("resolution") && !asked.given.contains("lookup");
     // Medium quality saves on the probes because of its gather. Without one they are what is seen.

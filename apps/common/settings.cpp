@@ -23,6 +23,11 @@ auto resolve(T ResolveOptions::*member) {
     return [member](Settings& settings) -> T& { return settings.renderer.resolve.*member; };
 }
 
+template <typename T>
+auto reflections(T ReflectionOptions::*member) {
+    return [member](Settings& settings) -> T& { return settings.renderer.reflections.*member; };
+}
+
 dvec3 parseDirection(std::string_view text) {
     const dvec3 direction = parsePoint(text);
     if (!isDirection(toVec3(direction))) {
@@ -114,6 +119,11 @@ std::vector<Setting> sceneSettings() {
         {"scale", heading, bakes | Info, reloadsModel,
          number([](Settings& settings) -> float& { return settings.load.scale; }, 1e-6, 1e6),
          "Multiplies the scene's size; its lamps grow with it, so the light stays the same"},
+        {"materials", heading, bakes | Info, reloadsModel,
+         choice<assets::MaterialModel>(
+             [](Settings& settings) -> assets::MaterialModel& { return settings.load.materials; },
+             {{"pbr", assets::MaterialModel::Pbr}, {"diffuse", assets::MaterialModel::Diffuse}}),
+         "Diffuse makes every surface matte and either opaque or a hole, and spares the cost of the rest"},
         {"time", heading, runs, animatable, number(&Settings::time, 0, 1e9),
          "Of the scene's animation at the first frame, in seconds"},
         {"fps", heading, runs & ~Check, readEachFrame,
@@ -132,7 +142,7 @@ std::vector<Setting> imageSettings() {
         {"quality", heading, bakes, restartsLighting,
          choice<Quality>(&Settings::quality,
                          {{"low", Quality::Low}, {"medium", Quality::Medium}, {"high", Quality::High}}),
-         "Sets the defaults of the gather and the probes; this page gives medium's"},
+         "Sets the defaults of the gather, the reflections and the probes; this page gives medium's"},
         {"wipe", heading, View, readEachFrame,
          choice<std::optional<Gi>>(&Settings::wipe, {{"off", std::nullopt},
                                                      {"ddgi", Gi::Ddgi},
@@ -148,6 +158,9 @@ std::vector<Setting> imageSettings() {
                                       {"shadow", Aov::Shadow},
                                       {"albedo", Aov::Albedo},
                                       {"normal", Aov::Normal},
+                                      {"roughness", Aov::Roughness},
+                                      {"metalness", Aov::Metalness},
+                                      {"specular", Aov::Specular},
                                       {"cascades", Aov::Cascades},
                                       {"probes", Aov::Probes},
                                       {"probe-states", Aov::ProbeStates},
@@ -252,6 +265,21 @@ std::vector<Setting> shadowSettings() {
     };
 }
 
+std::vector<Setting> reflectionSettings() {
+    const std::string heading = "Reflections";
+    return {
+        {"reflection-rays", heading, images, rebuildsRenderers,
+         count(reflections(&ReflectionOptions::rays), 1, 100'000'000),
+         "In a frame, for glossy surfaces; up to 4 x 4 pixels share one. A mirror has one in each pixel"},
+        {"reflection-roughness", heading, images, rebuildsRenderers,
+         number(reflections(&ReflectionOptions::maxRoughness), 0, 1),
+         "A non-metal that is this rough takes the diffuse light in place of rays"},
+        {"reflection-bounces", heading, images, rebuildsRenderers,
+         count(reflections(&ReflectionOptions::bounces), 1, 8),
+         "The most mirrors that a ray follows; the next one shows a blur"},
+    };
+}
+
 } // namespace
 
 DdgiOptions Settings::ddgiOptions() const {
@@ -274,8 +302,9 @@ void Setting::apply(Settings& settings, std::string_view text) const {
 const std::vector<Setting>& allSettings() {
     static const std::vector<Setting> all = [] {
         std::vector<Setting> joined;
-        for (const auto& group : {runSettings, sceneSettings, imageSettings, cameraSettings, lightSettings,
-                                  shadowSettings, probeSettings, ddgiSettings, bakeSettings, relightSettings}) {
+        for (const auto& group :
+             {runSettings, sceneSettings, imageSettings, cameraSettings, lightSettings, shadowSettings,
+              reflectionSettings, probeSettings, ddgiSettings, bakeSettings, relightSettings}) {
             std::ranges::move(group(), std::back_inserter(joined));
         }
         return joined;

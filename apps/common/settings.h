@@ -45,7 +45,8 @@ struct Settings {
     std::optional<float> exposure;
     bool alphaMasks = true;
     Quality quality = Quality::Medium;
-    renderer::RendererOptions renderer{.resolve = optionsFor(quality).resolve};
+    renderer::RendererOptions renderer{.resolve = optionsFor(quality).resolve,
+                                       .reflections = optionsFor(quality).reflections};
 
     float time = 0;
     float fps = 0; ///< 0 holds the time.

@@ -24,7 +24,7 @@ Scene createSceneFor(const assets::Model& model, Context& context) {
         if (const assets::ModelMesh& mesh = model.meshes[instance.mesh]; !isCounted[instance.mesh]) {
             isCounted[instance.mesh] = true;
             triangles += mesh.indices.size() / 3;
-            vertices += mesh.positions.size() + mesh.emissiveUvs.size();
+            vertices += mesh.positions.size() + std::max(mesh.emissiveUvs.size(), mesh.tangents.size());
         }
     }
     requireRoom(triangles, sizeof(bvh::Triangle), "distinct triangles", "decimate it, instance what repeats");
@@ -34,7 +34,7 @@ Scene createSceneFor(const assets::Model& model, Context& context) {
 }
 
 uvec2 checkedImageSize(uvec2 size) {
-    constexpr uint64_t maxPixels = 36'000'000; // Enough for 8K, at which the renderer's images take 5 GB.
+    constexpr uint64_t maxPixels = 36'000'000; // Enough for 8K, at which the renderer's images take 5 to 8 GB.
     if (uint64_t{size.x} * size.y > maxPixels) {
         throw Failure(ErrorCode::LimitExceeded, "a picture has at most 36 million pixels: give a smaller --size");
     }

@@ -1,6 +1,8 @@
-// Composes the requested output (AOV) at a pixel from the G-buffer and the irradiance. With the Lambertian BRDF:
+// Composes the requested output (AOV) at a pixel from the G-buffer and the irradiance:
 //
-//     color = emission + albedo / pi * (direct irradiance + indirect irradiance)
+//     color = radiance + diffuse albedo / pi * (direct irradiance + indirect irradiance)
+//
+// Earlier passes have summed the rest of the output in `radiances`: emission, specular light and transparent layers.
 #ifndef AGLOW_RENDERER_COMPOSE_GLSL
 #define AGLOW_RENDERER_COMPOSE_GLSL
 
@@ -10,39 +12,39 @@
 
 READS_IMAGE(0, normals);
 READS_IMAGE(1, albedos);
-READS_IMAGE(2, emissions);
+READS_IMAGE(2, radiances);
 READS_IMAGE(3, sunMask);
 READS_IMAGE(4, directs);
 READS_IMAGE(5, indirects);
+READS_IMAGE(6, mappedNormals);
 
-// False for the path tracer, whose `directs` includes the sun already.
-layout(constant_id = SPEC_ADDS_SUN) const bool addsSun = true;
+// The path tracer's `directs` includes the sun already.
+layout(constant_id = SPEC_REFERENCE) const bool isReference = false;
 
 vec3 composeAov(ivec2 pixel) {
-    vec3 normal = texelFetch(normals, pixel, 0).xyz;
+    vec3 normal = texelFetch(mappedNormals, pixel, 0).xyz;
     vec3 albedo = texelFetch(albedos, pixel, 0).rgb;
-    float sunVisibility = texelFetch(sunMask, pixel, 0).r;
+    vec3 sunVisibility = texelFetch(sunMask, pixel, 0).rgb;
     vec3 direct = texelFetch(directs, pixel, 0).rgb;
     vec3 indirect = texelFetch(indirects, pixel, 0).rgb;
-    if (addsSun) {
+    if (!isReference) {
         direct +=
             sceneDistantLights[0].irradiance * sunVisibility * max(dot(normal, sceneDistantLights[0].toLight), 0.0);
     }
     switch (view.aov) {
-    case AOV_DIRECT:
-        return albedo / PI * direct;
-    case AOV_INDIRECT:
-        return albedo / PI * indirect;
     case AOV_IRRADIANCE:
         return indirect;
     case AOV_SHADOW:
-        return vec3(sunVisibility);
+        return sunVisibility;
     case AOV_ALBEDO:
+    case AOV_ROUGHNESS:
+    case AOV_METALNESS:
         return albedo;
     case AOV_NORMAL:
         return normal;
     default:
-        return texelFetch(emissions, pixel, 0).rgb + albedo / PI * (direct + indirect);
+        return texelFetch(radiances, pixel, 0).rgb +
+               albedo / PI * shownRadiance(direct, vec3(0.0), indirect, vec3(0.0));
     }
 }
 

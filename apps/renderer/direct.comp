@@ -14,24 +14,18 @@
 WRITES_IMAGE(2, direct);
 WRITES_IMAGE(3, sunMask);
 
-bool hasNormalOf(ivec2 pixel, ivec2 step) {
-    ivec2 other = clamp(pixel + step, ivec2(0), view.size - 1);
-    return texelFetch(normals, pixel, 0).xyz == texelFetch(normals, other, 0).xyz;
-}
-
 void main() {
     Surface surface;
     if (!isInImage(PIXEL)) {
         return;
     }
-    // rgb is the irradiance, and alpha the visibility of the sun, which is light 0.
-    vec4 sum = vec4(0.0, 0.0, 0.0, 1.0);
+    vec3 irradiance = vec3(0.0);
+    vec3 sunVisibility = vec3(1.0); // The sun is light 0.
     if (loadSurface(PIXEL, surface)) {
-        surface.isCurved = isOnCurve(surface, hasNormalOf(PIXEL, ivec2(2)) || hasNormalOf(PIXEL, ivec2(-2)));
+        surface.isCurved = isOnCurve(surface, isFlatAround(PIXEL));
         uint key = hash(pixelIndex(PIXEL));
         vec2 u = r2Point(view.frame, key);
         uint random = hash(key, view.frame);
-        sum.a = 0.0;
         for (uint i = 0u; i < scene.distantLightCount + localLightRayCount(); ++i) {
             LightSample light = !sceneHasLocalLights || i < scene.distantLightCount
                                     ? sampleDistantLight(sceneDistantLights[i], FOR_DIRECT_LIGHT, surface, discPoint(u))
@@ -40,9 +34,12 @@ void main() {
             if (view.aov == AOV_SHADOW) { // The shadow view shows the sun's visibility even if the sun is off.
                 light.irradiance = vec3(i == 0u && isAboveHorizon(surface, light.toLight));
             }
-            sum += isDirectlyLit(light, surface) ? vec4(light.irradiance, i == 0u) : vec4(0.0);
+            vec3 visibility =
+                light.irradiance != vec3(0.0) ? traceDirectShadowRay(light, surface).transmittance : vec3(0.0);
+            irradiance += visibility * light.irradiance;
+            sunVisibility = i == 0u ? visibility : sunVisibility;
         }
     }
-    imageStore(direct, PIXEL, vec4(finiteOrBlack(sum.rgb), 0.0));
-    imageStore(sunMask, PIXEL, sum.aaaa);
+    imageStore(direct, PIXEL, vec4(finiteOrBlack(irradiance), 0.0));
+    imageStore(sunMask, PIXEL, vec4(sunVisibility, 0.0));
 }

@@ -1,56 +1,107 @@
 #version 460
 // Fills the G-buffer and the motion vectors by tracing one camera ray for each pixel. An engine would rasterise them.
+//
+// The G-buffer holds the first opaque surface, with its colours dimmed by the transparent ones in front. layers.glsl
+// shades those afterwards. For the path tracer it holds any one of them all, at random.
 #include "gpu/pass.glsl"
 
-#include "renderer/pose_ranges.glsl"
-#include "renderer/view.glsl"
+#include "renderer/displacement.glsl"
+#include "renderer/seen.glsl"
 #include "scene/lights/sky.glsl"
-#include "scene/materials/surface.glsl"
 
-READS(1, Triangle lastTriangles[]); // Of deforming meshes, in mesh space.
-READS(2, InstanceRecord lastInstances[]);
 WRITES(3, uvec4 rayOrigins[]); // Where the path tracer's rays start; see gbuffer.glsl.
 WRITES_IMAGE(4, normals); // Alpha holds the depth value that the point had in the last frame, over its present one.
 WRITES_IMAGE(5, depths);
-WRITES_IMAGE(6, albedos);
-WRITES_IMAGE(7, emissions);
+WRITES_IMAGE(6, albedos);   // The diffuse colour, or what the output shows of the material. Alpha is the metalness.
+WRITES_IMAGE(7, radiances); // The emission, if it is shown. Alpha counts the transparent layers in front.
 WRITES_IMAGE(8, motions);
+// With finishes:
+WRITES_IMAGE(9, mappedNormals); // Alpha holds the roughness.
+WRITES_IMAGE(10, f0s);          // These two hold Reflectance's specular part, with its `lobeAlbedo` in their alphas.
+WRITES_IMAGE(11, f90s);
+// With reflecting layers, the nearest one's:
+WRITES_IMAGE(12, layerDepths);
+WRITES_IMAGE(13, layerNormals); // Alpha holds the roughness.
 
-layout(constant_id = SPEC_STORES_RAY_ORIGINS) const bool storesRayOrigins = true;
+layout(constant_id = SPEC_REFERENCE) const bool isReference = false;
+layout(constant_id = SPEC_FINISHES) const bool hasFinishes = false;
+layout(constant_id = SPEC_REFLECTING_LAYERS) const bool hasReflectingLayers = false;
 
-// The displacement, in mesh space, from a point on a deforming mesh to the point with the same barycentric coordinates
-// in its last pose.
-vec3 displacementToLastPose(uint triangle, SurfaceInteraction interaction) {
-    PoseRange range = poseRangeOf(triangle, false);
-    uint inRange = triangle - range.firstTriangle;
-    if (inRange >= range.count) {
-        return vec3(0.0);
-    }
-    Triangle last = lastTriangles[range.firstCopy + inRange];
-    Triangle now = sceneTriangles[triangle];
-    return mat3(last.a - now.a, last.b - now.b, last.c - now.c) *
-           barycentricWeights(interaction.triangle, interaction.position, interaction.normal);
+struct Visible {
+    Hit hit;
+    SeenSurface seen; // All zeros for the sky.
+    vec3 weight;
+    uint layers; // In front of it.
+};
+
+vec4 mappedNormalAndRoughness(Finish finish) {
+    return vec4(finish.normal, finish.isSpecular ? finish.roughness : 1.0);
 }
 
-// The displacement from a point on an instance to where that point was in the last frame. With the transform M and the
-// point p in mesh space, it is formed from differences, so that whatever stands still adds exactly 0:
-//
-//     M_last p_last - M p = (M_last - M) p + M_last (p_last - p)
-vec3 displacementToLastFrame(uint triangle, SurfaceInteraction interaction) {
-    uint instance = interaction.triangle.instance;
-    if (instance >= lastInstances.length()) {
-        return vec3(0.0);
+// An output that is not radiance shows the first surface that hides most of what is behind it.
+bool fillsGBuffer(SeenSurface seen, inout float u, inout vec3 weight) {
+    if (!showsRadiance()) {
+        return dot(seen.transmittance, vec3(1.0 / 3.0)) < 0.5;
     }
-    Affine last = lastInstances[instance].worldFromMesh;
-    Affine now = sceneInstances[instance].worldFromMesh;
-    vec3 displacement = transformPoint(Affine(last.x - now.x, last.y - now.y, last.z - now.z),
-                                       transformPoint(sceneInstances[instance].meshFromWorld, interaction.position));
-    // A mesh has no last pose in the frame in which it begins to deform.
-    if ((view.flags & HAS_LAST_POSES) != 0u &&
-        (lastInstances[instance].flags & sceneInstances[instance].flags & DEFORMS) != 0u) {
-        displacement += transformVector(last, displacementToLastPose(triangle, interaction));
+    if (isReference) {
+        return stopsAtRandom(seen, u, weight);
     }
-    return displacement;
+    bool isOpaque = largest(seen.transmittance) < OPAQUE_TRANSMITTANCE;
+    weight *= isOpaque ? vec3(1.0) : seen.transmittance;
+    return isOpaque;
+}
+
+Visible findVisible(ViewRay ray) {
+    vec3 origin = view.eye + ray.start;
+    Visible visible;
+    visible.hit.t = 0.0;
+    visible.weight = vec3(1.0);
+    visible.layers = 0u;
+    float u = goldenPoint(view.frame, hash(pixelIndex(PIXEL), 2u));
+    vec4 layerNormal = vec4(0.0);
+    float layerDepth = 0.0;
+    bool goesOn = true;
+    [[dont_unroll]] while (goesOn) {
+        visible.hit = traceLayer(origin, ray.direction, FAR_AWAY, CAMERA_RAY, false, visible.hit.t);
+        visible.seen.surface = Surface(vec3(0.0), ray.direction, vec3(0.0), vec3(0.0), vec3(0.0), 0u, false);
+        visible.seen.finish = lambertFinish(visible.seen.surface);
+        if (isHit(visible.hit) && hasFinishes) {
+            visible.seen = seenSurfaceAt(origin, ray.direction, visible.hit, footprintAt(visible.hit.t));
+        } else if (isHit(visible.hit)) {
+            visible.seen.interaction = interactionAt(origin, ray.direction, visible.hit);
+            visible.seen.surface = surfaceOf(visible.seen.interaction, ray.direction, footprintAt(visible.hit.t));
+            visible.seen.finish = lambertFinish(visible.seen.surface);
+        }
+        goesOn = hasFinishes && isTransparent(visible.hit) && visible.layers < MAX_LAYERS &&
+                 !fillsGBuffer(visible.seen, u, visible.weight);
+        if (goesOn && visible.layers++ == 0u && visible.seen.finish.isSpecular) {
+            layerNormal = mappedNormalAndRoughness(visible.seen.finish);
+            layerDepth = depthAt(ray, visible.hit.t);
+        }
+    }
+    if (hasReflectingLayers) {
+        imageStore(layerDepths, PIXEL, vec4(layerDepth));
+        imageStore(layerNormals, PIXEL, layerNormal);
+    }
+    return visible;
+}
+
+void storeMaterial(Visible visible) {
+    Finish finish = visible.seen.finish;
+    weigh(finish, visible.weight);
+    Reflectance reflectance = finish.reflectance;
+    vec3 albedo = view.aov == AOV_ALBEDO || view.aov >= AOV_CASCADES ? visible.seen.surface.albedo
+                  : view.aov == AOV_ROUGHNESS                        ? vec3(isHit(visible.hit) ? finish.roughness : 0.0)
+                  : view.aov == AOV_METALNESS                        ? vec3(finish.metallic)
+                                                                     : reflectance.diffuse;
+    // Any strong reflection counts as a metal's, so that it gets rays however rough it is.
+    imageStore(albedos, PIXEL, vec4(albedo, max(finish.metallic, min(largest(reflectance.f0), 1.0))));
+    imageStore(radiances, PIXEL, vec4(showsEmission() ? finish.emission : vec3(0.0), visible.layers));
+    if (hasFinishes) {
+        imageStore(mappedNormals, PIXEL, mappedNormalAndRoughness(finish));
+        imageStore(f0s, PIXEL, vec4(reflectance.f0, reflectance.lobeAlbedo.x));
+        imageStore(f90s, PIXEL, vec4(reflectance.f90, reflectance.lobeAlbedo.y));
+    }
 }
 
 void main() {
@@ -58,35 +109,30 @@ void main() {
         return;
     }
     ViewRay ray = pixelRay(PIXEL);
-    vec3 direction = ray.direction;
-    Hit hit = traceClosest(view.eye + ray.start, direction, FAR_AWAY, CAMERA_RAY);
-    Surface surface = Surface(vec3(0.0), direction, vec3(0.0), vec3(0.0), vec3(0.0), 0u, false);
-    vec4 lastPosition = isOrthographic() ? vec4(ray.start, 1.0) : vec4(direction, 0.0);
+    Visible visible = findVisible(ray);
+    Surface surface = visible.seen.surface;
+    vec4 lastPosition = isOrthographic() ? vec4(ray.start, 1.0) : vec4(ray.direction, 0.0);
     float depth = 0.0;
     // The instance's index plus 1, negated if it has moved. 0 is the sky.
     float instanceId = 0.0;
-    if (isHit(hit)) {
-        SurfaceInteraction interaction = interactionAt(view.eye + ray.start, direction, hit);
-        uint instance = interaction.triangle.instance;
-        surface = surfaceOf(interaction, direction, view.pixelSpread * (isOrthographic() ? 1.0 : hit.t));
-        depth = depthAt(ray, hit.t);
-        lastPosition = vec4(ray.start + direction * hit.t, 1.0);
-        instanceId = float(instance + 1u);
-        if (sceneHasInstances && (sceneInstances[instance].flags & MOVED) != 0u) {
-            lastPosition.xyz += displacementToLastFrame(hit.triangle, interaction);
+    if (isHit(visible.hit)) {
+        depth = depthAt(ray, visible.hit.t);
+        lastPosition = vec4(ray.start + ray.direction * visible.hit.t, 1.0);
+        instanceId = float(surface.instance + 1u);
+        if (sceneHasInstances && (sceneInstances[surface.instance].flags & MOVED) != 0u) {
+            lastPosition.xyz += displacementToLastFrame(visible.hit.triangle, visible.seen.interaction);
             instanceId = -instanceId;
         }
     } else {
-        surface.emission = skyRadiance(direction);
+        visible.seen.finish.emission = skyRadiance(ray.direction);
     }
-    if (storesRayOrigins) {
+    if (isReference) {
         rayOrigins[pixelIndex(PIXEL)] = uvec4(floatBitsToUint(surface.position), packDirection(surface.faceNormal));
     }
     vec3 lastPixel = lastPixelOf(lastPosition);
     bool hasLastDepth = depth > 0.0 && lastPixel.z > 0.0 && !isOrthographic();
     imageStore(normals, PIXEL, vec4(surface.normal, hasLastDepth ? NEAR_PLANE / lastPixel.z / depth : 1.0));
     imageStore(depths, PIXEL, vec4(depth));
-    imageStore(albedos, PIXEL, vec4(surface.albedo, 0.0));
-    imageStore(emissions, PIXEL, vec4(surface.emission, 0.0));
     imageStore(motions, PIXEL, vec4(motionTo(lastPixel), depth, instanceId));
+    storeMaterial(visible);
 }

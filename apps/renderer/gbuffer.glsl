@@ -7,7 +7,7 @@
 #include "scene/materials/surface.glsl"
 
 READS(0, uvec4 rayOrigins[]); // xyz: the bits of the offset ray origin. w: the packed geometric normal.
-READS_IMAGE(1, normals);      // The shading normal, or 0 for the sky.
+READS_IMAGE(1, normals);      // The mapped normal, or 0 for the sky.
 
 // Loads the position and the normals, with a white albedo and no emission. Returns false for the sky.
 bool loadSurface(ivec2 pixel, out Surface surface) {
@@ -16,6 +16,13 @@ bool loadSurface(ivec2 pixel, out Surface surface) {
     surface = Surface(uintBitsToFloat(origin.xyz), unpackDirection(origin.w), safeNormalize(normal, normal), vec3(1.0),
                       vec3(0.0), 0u, false);
     return normal != vec3(0.0);
+}
+
+// Whether the normal is the same two pixels away, on at least one side.
+bool isFlatAround(ivec2 pixel) {
+    vec3 own = texelFetch(normals, pixel, 0).xyz;
+    return texelFetch(normals, max(pixel - 2, 0), 0).xyz == own ||
+           texelFetch(normals, min(pixel + 2, view.size - 1), 0).xyz == own;
 }
 
 #endif

@@ -1,5 +1,6 @@
 // The reference path tracer, which the other techniques are measured against. It is unidirectional, with next-event
-// estimation, multiple importance sampling (MIS) and Russian roulette. Every surface is Lambertian.
+// estimation, multiple importance sampling (MIS) and Russian roulette. This is a path from its first diffuse bounce on,
+// to which every surface is Lambertian. specular_paths.comp has what may come before.
 //
 // Kajiya 1986, "The Rendering Equation".
 // Arvo and Kirk 1990, "Particle Transport and Image Synthesis": Russian roulette.
@@ -38,12 +39,13 @@ vec3 pathIrradiance(Surface surface, vec2 firstSample, uint random) {
         if (pdf == 0.0) { // The shading normal has tilted the direction below the triangle's plane.
             break;
         }
-        Hit hit = traceClosest(surface.position, direction, FAR_AWAY, INDIRECT_RAY);
+        PathHit path = tracePath(surface.position, direction, FAR_AWAY, INDIRECT_RAY, unitFloat(hash(~random)));
+        Hit hit = path.hit;
         if (!isHit(hit)) {
-            irradiance += throughput * PI * misWeightedSky(direction, pdf);
+            irradiance += throughput * PI * path.tint * misWeightedSky(direction, pdf);
             break;
         }
-        Surface next = surfaceAt(surface.position, direction, hit, 0.0);
+        Surface next = surfaceAt(surface.position, direction, path, 0.0);
         irradiance += throughput * PI * misWeightedEmission(surface, direction, hit, next.emission, pdf);
         surface = next;
 

@@ -9,7 +9,7 @@
 READS_IMAGE(0, depths);
 READS(1, float exposure);
 UPDATES_IMAGE(2, rgba16f, albedos);
-WRITES_IMAGE(3, emissions);
+WRITES_IMAGE(3, radiances);
 
 const float RADIUS = 0.1; // In units of spacing.
 const vec3 PALETTE[] = {vec3(0.1, 0.9, 0.1), vec3(0.95, 0.8, 0.05), vec3(0.95, 0.1, 0.1),
@@ -103,6 +103,6 @@ void main() {
                       PI
                 : colorOf(sphere) * (0.15 - 0.45 * dot(sphere.normal, direction)) / max(exposure, 1e-30);
         imageStore(albedos, PIXEL, vec4(0.0));
-        imageStore(emissions, PIXEL, vec4(exposure > 0.0 ? light : vec3(0.0), 0.0));
+        imageStore(radiances, PIXEL, vec4(exposure > 0.0 ? light : vec3(0.0), 0.0));
     }
 }

@@ -13,15 +13,19 @@ const uint AOV_IRRADIANCE = 3;
 const uint AOV_SHADOW = 4;
 const uint AOV_ALBEDO = 5;
 const uint AOV_NORMAL = 6;
-const uint AOV_CASCADES = 7;
-const uint AOV_PROBES = 8;
-const uint AOV_PROBE_STATES = 9;
-const uint AOV_PROBE_OFFSETS = 10;
-const uint AOV_PROBE_TIERS = 11;
+const uint AOV_ROUGHNESS = 7;
+const uint AOV_METALNESS = 8;
+const uint AOV_SPECULAR = 9;
+const uint AOV_CASCADES = 10;
+const uint AOV_PROBES = 11;
+const uint AOV_PROBE_STATES = 12;
+const uint AOV_PROBE_OFFSETS = 13;
+const uint AOV_PROBE_TIERS = 14;
 
-// The ids of specialisation constants. These two belong to different shaders, so they can share one.
-const uint SPEC_STORES_RAY_ORIGINS = 4;
-const uint SPEC_ADDS_SUN = 4;
+// The ids of specialisation constants.
+const uint SPEC_REFERENCE = 4;         // The path tracer lights the image.
+const uint SPEC_FINISHES = 5;          // Some material is more than an opaque Lambert surface.
+const uint SPEC_REFLECTING_LAYERS = 6; // The nearest transparent surface has reflections of its own.
 
 // Reversed Z with no far plane: depth = NEAR_PLANE / z. A float holds that with the same relative precision wherever
 // the near plane is, so it can be very near.
@@ -35,6 +39,8 @@ const uint ORTHOGRAPHIC = 2;
 const uint FOLLOWS_LIGHT = 4; // TAA shortens the history where the light has changed.
 const uint BREAKS_LOCKS = 8;  // An emitter has gone out, so TAA forgets the thin features that it was keeping.
 const uint HAS_LAST_POSES = 16;
+const uint HAS_LAMP_HIGHLIGHTS = 32;
+const uint HAS_REFLECTIONS = 64;
 
 const uint DISTANCE_GRID = 8; // The cut detector measures the view's distance at this many points, squared.
 

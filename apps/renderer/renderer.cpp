@@ -12,20 +12,17 @@ namespace {
 static_assert(static_cast<uint32_t>(Aov::Cascades) == AOV_CASCADES &&
               static_cast<uint32_t>(Aov::ProbeTiers) == AOV_PROBE_TIERS);
 
-ImageView viewOf(const gpu::Image& image) {
-    return {image.view(), VK_IMAGE_LAYOUT_GENERAL};
-}
-
-gpu::Image createImage(gpu::Device& device, VkFormat format, uvec2 size) {
-    return {device, "renderer.images", {format, size.x, size.y}};
-}
-
 bool showsDirect(Aov aov) {
-    return aov == Aov::Color || aov == Aov::Direct || aov >= Aov::Cascades;
+    return aov == Aov::Color || aov == Aov::Direct || aov == Aov::Specular || aov >= Aov::Cascades;
 }
 
 bool showsIndirect(Aov aov) {
-    return aov == Aov::Color || aov == Aov::Indirect || aov == Aov::Irradiance || aov >= Aov::Cascades;
+    return aov == Aov::Color || aov == Aov::Indirect || aov == Aov::Irradiance || aov == Aov::Specular ||
+           aov >= Aov::Cascades;
+}
+
+bool showsSpecular(Aov aov) {
+    return aov == Aov::Color || aov == Aov::Direct || aov == Aov::Indirect || aov == Aov::Specular;
 }
 
 ShadowOptions shadowOptionsOf(const RendererOptions& options) {
@@ -47,26 +44,20 @@ Renderer::Renderer(Lighting& lighting, uvec2 size, const RendererOptions& option
       resolve_(orThrow(
           Resolve::create(lighting.scene(), lighting.probes() != nullptr ? options.resolve : ResolveOptions()))),
       fallbacks_(orThrow(Resolve::create(lighting.scene(), {.resolution = Resolution::Half, .marksFallbacks = true}))),
-      shadows_(orThrow(Shadows::create(lighting.scene(), shadowOptionsOf(options)))), poseHistory_(device_),
-      cutDetector_(device_), histogram_(device_, "renderer.exposure", HISTOGRAM_BINS * sizeof(uint32_t)),
+      shadows_(orThrow(Shadows::create(lighting.scene(), shadowOptionsOf(options)))),
+      reflectionOptions_(options.reflections), poseHistory_(device_), cutDetector_(device_),
+      histogram_(device_, "renderer.exposure", HISTOGRAM_BINS * sizeof(uint32_t)),
       exposure_(device_, "renderer.exposure", sizeof(float)), images_(createFrameImages(size)),
       current_(createHistoryImages(size)), last_(createHistoryImages(size)) {}
 
-Renderer::FrameImages Renderer::createFrameImages(uvec2 size) const {
-    const auto create = [&](VkFormat format) { return createImage(device_, format, size); };
-    return {.rayOrigins = {device_, "renderer.images", isReference() ? size_t{size.x} * size.y * sizeof(uvec4) : 0},
-            .normals = create(VK_FORMAT_R16G16B16A16_SFLOAT),
-            .depths = create(VK_FORMAT_R32_SFLOAT),
-            .albedos = create(VK_FORMAT_R16G16B16A16_SFLOAT),
-            .emissions = create(VK_FORMAT_R32G32B32A32_SFLOAT),
-            .sunMask = create(VK_FORMAT_R16_SFLOAT),
-            .direct = create(VK_FORMAT_R32G32B32A32_SFLOAT),
-            .indirect = create(VK_FORMAT_R32G32B32A32_SFLOAT),
-            .display = create(VK_FORMAT_R8G8B8A8_UNORM)};
+FrameImages Renderer::createFrameImages(uvec2 size) const {
+    return {device_, size, isReference(), lighting_.sceneView().materialFeatures()};
 }
 
 Renderer::HistoryImages Renderer::createHistoryImages(uvec2 size) const {
-    const auto create = [&] { return createImage(device_, VK_FORMAT_R32G32B32A32_SFLOAT, size); };
+    const auto create = [&] {
+        return gpu::Image(device_, "renderer.images", {VK_FORMAT_R32G32B32A32_SFLOAT, size.x, size.y});
+    };
     return {create(), create(), create()};
 }
 
@@ -160,10 +151,18 @@ void Renderer::record(VkCommandBuffer commands, const ViewParams& viewParams) {
         last_ = createHistoryImages(size_);
     }
     std::swap(current_, last_);
+    if (images_.features != lighting_.sceneView().materialFeatures()) {
+        images_ = createFrameImages(size_);
+        hasImage_ = false;
+    }
 
     recordRayPasses(commands, view);
     if (!isReference()) {
-        recordLibraryPasses(commands, cameraModel.camera(), jitter, viewParams.aov);
+        recordDirectLight(commands, cameraModel.camera(), jitter, viewParams.aov);
+        recordIndirectLight(commands, cameraModel.camera(), jitter, viewParams.aov);
+        if (showsSpecular(viewParams.aov)) {
+            recordSpecularAndLayers(commands, view);
+        }
     }
     recordPostProcessing(commands, view);
     lastViewParams_ = viewParams;
@@ -188,69 +187,148 @@ void Renderer::recordRayPasses(VkCommandBuffer commands, const ViewConstants& vi
     recorder.pass(shaders::gbuffer)
         .uses(scene)
         .reads(poseHistory_.ranges(), poseHistory_.triangles(), transformHistory_.last(lighting_.sceneView()))
-        .specialise(gpu::specConstant(SPEC_STORES_RAY_ORIGINS, isReference()))
-        .writes(images_.rayOrigins, images_.normals, images_.depths, images_.albedos, images_.emissions,
+        .specialise(gpu::specConstant(SPEC_REFERENCE, isReference()))
+        .specialise(gpu::specConstant(SPEC_FINISHES, images_.features.any()))
+        .specialise(gpu::specConstant(SPEC_REFLECTING_LAYERS, images_.hasReflectingLayers))
+        .writes(images_.rayOrigins, images_.normals, images_.depths, images_.albedos, images_.radiances,
                 current_.motions)
+        .writes(images_.mappedNormals, images_.f0s, images_.f90s, images_.layerDepths, images_.layerNormals)
         .constants(view)
         .run(size_.x, size_.y);
     transformHistory_.remember(recorder, lighting_.sceneView());
     poseHistory_.remember(recorder, lighting_.sceneView());
     cutDetector_.measure(recorder, images_.depths, view);
     if (isReference()) {
-        recorder.pass(shaders::direct)
-            .uses(scene)
-            .reads(images_.rayOrigins, images_.normals)
-            .writes(images_.direct, images_.sunMask)
-            .constants(view)
-            .run(size_.x, size_.y);
-    }
-    if (isReference() && showsIndirect(static_cast<Aov>(view.aov))) {
-        recorder.pass(shaders::paths)
-            .uses(scene)
-            .reads(images_.rayOrigins, images_.normals)
-            .writes(images_.indirect)
-            .constants(view)
-            .run(size_.x, size_.y);
+        recordReferencePasses(recorder, view);
     }
     if (view.aov >= AOV_CASCADES) {
         recorder.pass(shaders::probe_view)
             .uses(implOf(*lighting_.probes())->bindings())
             .reads(images_.depths, exposure_)
-            .writes(images_.albedos, images_.emissions)
+            .writes(images_.albedos, images_.radiances)
             .constants(view)
             .run(size_.x, size_.y);
     }
 }
 
-// Computes shadows and indirect light through the public API, as an application would. It skips what the output does
-// not show.
-void Renderer::recordLibraryPasses(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov) {
-    const VkExtent2D size{size_.x, size_.y};
-    const scene::SceneView& scene = lighting_.sceneView();
-    const auto withMotion = [&](auto frame) {
-        frame.motion = viewOf(current_.motions);
-        frame.jitter = {static_cast<float>(-jitter.x), static_cast<float>(-jitter.y)};
-        frame.isCut = wasCut_;
-        return frame;
+void Renderer::recordReferencePasses(gpu::Recorder& recorder, const ViewConstants& view) {
+    const auto pass = [&](const gpu::Shader& shader) {
+        gpu::Pass begun = recorder.pass(shader);
+        begun.uses(lighting_.sceneView().bindings())
+            .reads(images_.rayOrigins, images_.shadingNormals())
+            .constants(view);
+        return begun;
     };
+    const auto aov = static_cast<Aov>(view.aov);
+    pass(shaders::direct).writes(images_.direct, images_.sunMask).run(size_.x, size_.y);
+    if (showsIndirect(aov) && aov != Aov::Specular) {
+        pass(shaders::paths).writes(images_.indirect).run(size_.x, size_.y);
+    }
+    if (showsSpecular(aov) && images_.features.specular) {
+        pass(shaders::specular_paths).reads(images_.f0s, images_.f90s).writes(images_.radiances).run(size_.x, size_.y);
+    }
+}
+
+// The functions from here on light the G-buffer through the public API, as an application would. They skip what the
+// output does not show.
+template <typename Frame>
+Frame Renderer::libraryFrame(const Camera& camera, glm::dvec2 jitter, const gpu::Image& output) const {
+    return {.camera = camera,
+            .size = {size_.x, size_.y},
+            .depth = viewOf(images_.depths),
+            .normal = viewOf(images_.normals),
+            .output = viewOf(output),
+            .motion = viewOf(current_.motions),
+            .jitter = {static_cast<float>(-jitter.x), static_cast<float>(-jitter.y)},
+            .isCut = wasCut_};
+}
+
+void Renderer::recordDirectLight(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov) {
+    const scene::SceneView& scene = lighting_.sceneView();
+    auto frame = libraryFrame<ShadowFrame>(camera, jitter, images_.sunMask);
+    frame.normal = viewOf(images_.shadingNormals());
     if (aov == Aov::Shadow || (showsDirect(composedAs(aov)) && scene.sun().irradiance != Rgb{})) {
-        orThrow(shadows_.record(
-            commands, {camera, size, viewOf(images_.depths), viewOf(images_.normals), viewOf(images_.sunMask)}));
+        orThrow(shadows_.record(commands, frame));
     }
     // This runs once more after the last light is removed, to clear the image.
     if (showsDirect(composedAs(aov)) && (std::exchange(hadLights_, scene.hasLights()) || scene.hasLights())) {
-        orThrow(
-            shadows_.recordLamps(commands, withMotion(ShadowFrame{camera, size, viewOf(images_.depths),
-                                                                  viewOf(images_.normals), viewOf(images_.direct)})));
+        frame.output = viewOf(images_.direct);
+        if (images_.features.specular) {
+            frame.highlights = viewOf(images_.highlights);
+            frame.roughness = {viewOf(images_.mappedNormals), 3};
+        }
+        orThrow(shadows_.recordLamps(commands, frame));
     }
+}
+
+void Renderer::recordIndirectLight(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov) {
+    auto frame = libraryFrame<ResolveFrame>(camera, jitter, images_.indirect);
     if (const std::optional<PrtView> view = prtViewOf(aov)) {
-        orThrow(lighting_.prt()->recordView(
-            commands, *view,
-            {camera, size, viewOf(images_.depths), viewOf(images_.normals), viewOf(images_.indirect)}));
+        orThrow(lighting_.prt()->recordView(commands, *view,
+                                            {camera, frame.size, frame.depth, frame.normal, frame.output}));
     } else if (lighting_.probes() != nullptr && showsIndirect(aov)) {
-        const ResolveFrame frame = withMotion(
-            ResolveFrame{camera, size, viewOf(images_.depths), viewOf(images_.normals), viewOf(images_.indirect)});
+        frame.mappedNormal = images_.features.normalMaps ? viewOf(images_.mappedNormals) : ImageView();
         orThrow((aov == Aov::Fallbacks ? fallbacks_ : resolve_).record(commands, *lighting_.probes(), frame));
+        if (showsSpecular(aov) && images_.features.specular) {
+            recordReflections(commands, camera, jitter);
+        }
+    }
+}
+
+void Renderer::recordReflections(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter) {
+    const auto record = [&](std::optional<Reflections>& reflections, const ReflectionFrame& frame) {
+        if (!reflections) {
+            reflections = orThrow(Reflections::create(lighting_.scene(), reflectionOptions_));
+        }
+        orThrow(reflections->record(commands, *lighting_.probes(), frame));
+    };
+    auto opaque = libraryFrame<ReflectionFrame>(camera, jitter, images_.reflections);
+    opaque.roughness = {viewOf(images_.mappedNormals), 3};
+    opaque.irradiance = viewOf(images_.indirect);
+    opaque.metallic = {viewOf(images_.albedos), 3};
+    opaque.mappedNormal = images_.features.normalMaps ? viewOf(images_.mappedNormals) : ImageView();
+    record(reflections_, opaque);
+
+    if (images_.hasReflectingLayers) {
+        auto layer = libraryFrame<ReflectionFrame>(camera, jitter, images_.layerReflections);
+        layer.depth = viewOf(images_.layerDepths);
+        layer.normal = viewOf(images_.layerNormals);
+        layer.roughness = {layer.normal, 3};
+        layer.motion = {}; // Those are the opaque surfaces'.
+        record(layerReflections_, layer);
+    }
+}
+
+void Renderer::recordSpecularAndLayers(VkCommandBuffer commands, ViewConstants view) {
+    if (!images_.features.specular && !images_.features.transparency) {
+        return;
+    }
+    const scene::SceneView& scene = lighting_.sceneView();
+    const auto aov = static_cast<Aov>(view.aov);
+    const Probes* probes = showsIndirect(aov) ? lighting_.probes() : nullptr;
+    view.flags |=
+        (scene.hasLights() && showsDirect(aov) ? HAS_LAMP_HIGHLIGHTS : 0) | (probes != nullptr ? HAS_REFLECTIONS : 0);
+    gpu::Recorder recorder(device_, commands, "renderer.upload");
+    if (images_.features.specular) {
+        recorder.pass(shaders::specular)
+            .uses(scene.bindings())
+            .reads(images_.albedos, images_.mappedNormals, images_.f0s, images_.f90s)
+            .writes(images_.radiances)
+            .reads(images_.sunMask, images_.highlights, images_.reflections)
+            .writes(current_.motions)
+            .constants(view)
+            .run(size_.x, size_.y);
+    }
+    if (images_.features.transparency) {
+        gpu::Pass layers = recorder.pass(probes != nullptr ? shaders::lit_layers : shaders::plain_layers);
+        if (probes != nullptr) {
+            layers.uses(implOf(*probes)->bindings());
+        }
+        layers.uses(scene.bindings())
+            .writes(images_.radiances)
+            .reads(images_.layerReflections)
+            .constants(view)
+            .run(size_.x, size_.y);
     }
 }
 
@@ -258,9 +336,9 @@ void Renderer::recordPostProcessing(VkCommandBuffer commands, const ViewConstant
     gpu::Recorder recorder(device_, commands, "renderer.upload");
     recorder.pass(shaders::taa)
         .uses(lighting_.sceneView().bindings())
-        .specialise(gpu::specConstant(SPEC_ADDS_SUN, !isReference()))
-        .reads(images_.normals, images_.albedos, images_.emissions, images_.sunMask, images_.direct, images_.indirect)
-        .reads(current_.motions, last_.motions, last_.colors, last_.states)
+        .specialise(gpu::specConstant(SPEC_REFERENCE, isReference()))
+        .reads(images_.normals, images_.albedos, images_.radiances, images_.sunMask, images_.direct, images_.indirect)
+        .reads(images_.shadingNormals(), current_.motions, last_.motions, last_.colors, last_.states)
         .writes(current_.colors, current_.states)
         .constants(view)
         .run(size_.x, size_.y);

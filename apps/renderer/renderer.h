@@ -1,10 +1,12 @@
 #pragma once
 
+#include <aglow/reflections.h>
 #include <aglow/resolve.h>
 #include <aglow/shadows.h>
 
 #include "renderer/camera_model.h"
 #include "renderer/cut_detector.h"
+#include "renderer/frame_images.h"
 #include "renderer/lighting.h"
 #include "renderer/pose_history.h"
 #include "renderer/records.h"
@@ -21,6 +23,9 @@ enum class Aov {
     Shadow,
     Albedo,
     Normal,
+    Roughness,
+    Metalness,
+    Specular,
     Cascades,
     Probes,
     ProbeStates,
@@ -47,6 +52,7 @@ struct RendererOptions {
     bool taa = true; ///< Without it there is no jitter, and only the path tracer's frames are averaged.
     ShadowOptions shadows{};
     ResolveOptions resolve{};
+    ReflectionOptions reflections{};
 };
 
 /// Renders one camera's image of a lit scene. It drives the techniques through the public API, as an engine would. A
@@ -55,8 +61,10 @@ struct RendererOptions {
 ///   1. gbuffer.comp traces the camera rays.
 ///   2. The library's Shadows and Resolve give the direct and the indirect irradiance at each pixel. For
 ///      Gi::Reference, direct.comp and paths.comp give them instead.
-///   3. taa.comp multiplies them by the albedo, and blends the result into the history.
-///   4. meter.comp and expose.comp choose the exposure, and tonemap.comp makes the image for display.
+///   3. specular.comp adds the highlights and the library's Reflections, and layers.glsl the transparent surfaces. For
+///      Gi::Reference, specular_paths.comp adds the specular light.
+///   4. taa.comp multiplies the irradiance by the albedo, and blends the sum into the history.
+///   5. meter.comp and expose.comp choose the exposure, and tonemap.comp makes the image for display.
 class Renderer {
 public:
     Renderer(Lighting& lighting, uvec2 size, const RendererOptions& options = {});
@@ -88,13 +96,7 @@ public:
                                                              std::optional<float> exposureStops);
 
 private:
-    // The images that each frame fills anew.
-    struct FrameImages {
-        gpu::Buffer rayOrigins;
-        gpu::Image normals, depths, albedos, emissions, sunMask, direct, indirect, display;
-    };
-
-    // Those that the next frame's TAA reads as well. taa.comp says what they hold.
+    // The images that the next frame's TAA reads as well. taa.comp says what they hold.
     struct HistoryImages {
         gpu::Image motions, colors, states;
 
@@ -109,7 +111,13 @@ private:
     CameraModel cameraModelOf(const assets::Viewpoint& viewpoint, glm::dvec2 jitter) const;
     void chooseHistory(const ViewParams& viewParams, ViewConstants& view);
     void recordRayPasses(VkCommandBuffer commands, const ViewConstants& view);
-    void recordLibraryPasses(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov);
+    void recordReferencePasses(gpu::Recorder& recorder, const ViewConstants& view);
+    template <typename Frame>
+    Frame libraryFrame(const Camera& camera, glm::dvec2 jitter, const gpu::Image& output) const;
+    void recordDirectLight(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov);
+    void recordIndirectLight(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov);
+    void recordReflections(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter);
+    void recordSpecularAndLayers(VkCommandBuffer commands, ViewConstants view);
     void recordPostProcessing(VkCommandBuffer commands, const ViewConstants& view);
     void recordDisplay(gpu::Recorder& recorder, const ViewConstants& view, bool updatesExposure);
     gpu::Buffer read(VulkanDevice& vulkan, const gpu::Image& image, size_t pixelBytes) const;
@@ -120,6 +128,8 @@ private:
     bool taa_;
     Resolve resolve_, fallbacks_;
     Shadows shadows_;
+    ReflectionOptions reflectionOptions_;
+    std::optional<Reflections> reflections_, layerReflections_; // Made when the materials first need them.
     std::optional<ViewParams> lastViewParams_;
     uint32_t framesAveraged_ = 0;
     uint32_t framesSinceRestart_ = 0;

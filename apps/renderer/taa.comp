@@ -15,8 +15,8 @@
 
 #include "renderer/taa_change.glsl"
 
-WRITES_IMAGE(10, resolvedColors); // The next frame's `lastColors` and `lastStates`.
-WRITES_IMAGE(11, resolvedStates);
+WRITES_IMAGE(11, resolvedColors); // The next frame's `lastColors` and `lastStates`.
+WRITES_IMAGE(12, resolvedStates);
 
 // Ages the lock, and ends it where it would keep a ghost. In a frame that misses the feature, its history is
 // reprojected with the background, so parallax leaves it behind: that is the streak behind a bright bulb.

@@ -4,9 +4,9 @@
 
 #include "renderer/taa_tile.glsl"
 
-READS_IMAGE(7, lastMotions);
-READS_IMAGE(8, lastColors); // Alpha holds the lock's margin.
-READS_IMAGE(9, lastStates); // The history's length in frames, and the lock's age, depth and instance.
+READS_IMAGE(8, lastMotions);
+READS_IMAGE(9, lastColors);  // Alpha holds the lock's margin.
+READS_IMAGE(10, lastStates); // The history's length in frames, and the lock's age, depth and instance.
 
 // A feature thinner than a pixel is missed by most jittered frames, and in those the clamp would erase it from the
 // history. So a frame that does hit it locks the pixel, which widens the clamp in the frames that follow.

@@ -7,7 +7,7 @@
 
 // From gbuffer.comp. xy: the motion vector, in pixels, to where the surface was in the last frame. z: the depth, in
 // reversed Z, so that larger is nearer. w: the instance's index plus 1, negated if it moved, or 0 for the sky.
-READS_IMAGE(6, motions);
+READS_IMAGE(7, motions);
 
 // The workgroup's 8 x 8 pixels and a border of one, so that each is composed once and not nine times.
 const int TILE = 10;

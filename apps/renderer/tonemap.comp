@@ -30,7 +30,10 @@ void main() {
         return;
     }
     vec3 value = texelFetch(colors, PIXEL, 0).rgb;
-    bool isLight = view.aov != AOV_SHADOW && view.aov != AOV_ALBEDO;
-    vec3 shown = view.aov == AOV_NORMAL ? 0.5 + 0.5 * value : srgb(isLight ? filmic(value * exposure) : value);
+    bool isLight = showsRadiance() || view.aov == AOV_IRRADIANCE;
+    bool isData = view.aov == AOV_ROUGHNESS || view.aov == AOV_METALNESS;
+    vec3 shown = view.aov == AOV_NORMAL ? 0.5 + 0.5 * value
+                 : isData               ? value
+                                        : srgb(isLight ? filmic(value * exposure) : value);
     imageStore(display, PIXEL, vec4(shown, 1.0));
 }

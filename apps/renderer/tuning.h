@@ -129,6 +129,24 @@ const float TONEMAP_CONTRAST = 1.3F;
 // all colours.
 const float TONEMAP_CROSSTALK = 0.04F;
 
+// ---- Specular light and transparency: specular.comp, specular_paths.comp, seen.glsl and layers.glsl
+
+const uint MAX_SPECULAR_BOUNCES = 32; // Of a path, before it turns diffuse. More are truer between facing mirrors.
+// The path tracer stops at least this often on clear glass. More has less noise in its reflection, and more behind it.
+const float MIN_LAYER_PROBABILITY = 0.25F;
+
+// The sun counts as a point for a lobe that is wider, or further off, than so many of its radii. Nearer, it takes so
+// many pairs of samples. More of either is truer, and slower.
+const float POINT_SUN_RADII = 4;
+const uint SUN_HIGHLIGHT_PAIRS = 4;
+// TAA follows the image in a metal that is smoother than this. Higher smears the metal's own texture.
+const float TAA_MIRROR_ROUGHNESS = 0.1F;
+
+// A surface that lets less through is shaded as an opaque one, with all the techniques. Higher hides more behind it.
+const float OPAQUE_TRANSMITTANCE = 0.01F;
+const float MIN_SHADED_TRANSMITTANCE = 0.002F;  // Layers behind that are left dark. Lower is slower in deep foliage.
+const float MIN_LAYER_HIGHLIGHT_ALPHA = 0.005F; // Lower is sharper on glass, and sparkles.
+
 AGLOW_SHARED_END
 
 #endif

@@ -14,6 +14,21 @@ bool isInImage(ivec2 pixel) {
     return all(lessThan(pixel, view.size));
 }
 
+// Whether the output is radiance, and which parts of that it holds.
+bool showsRadiance() {
+    return view.aov <= AOV_INDIRECT || view.aov == AOV_SPECULAR || view.aov >= AOV_CASCADES;
+}
+
+bool showsEmission() {
+    return view.aov == AOV_COLOR || view.aov >= AOV_CASCADES;
+}
+
+vec3 shownRadiance(vec3 directDiffuse, vec3 directSpecular, vec3 indirectDiffuse, vec3 indirectSpecular) {
+    float diffuse = float(view.aov != AOV_SPECULAR);
+    return (view.aov != AOV_INDIRECT ? diffuse * directDiffuse + directSpecular : vec3(0.0)) +
+           (view.aov != AOV_DIRECT ? diffuse * indirectDiffuse + indirectSpecular : vec3(0.0));
+}
+
 bool isOrthographic() {
     return (view.flags & ORTHOGRAPHIC) != 0u;
 }
@@ -32,6 +47,11 @@ ViewRay pixelRay(ivec2 pixel) {
         return ViewRay(toPixel - farDistance * forward, forward, farDistance);
     }
     return ViewRay(vec3(0.0), normalize(toPixel), NEAR_PLANE * length(toPixel));
+}
+
+// The width over which textures are filtered, at distance t along a pixel's ray.
+float footprintAt(float t) {
+    return view.pixelSpread * (isOrthographic() ? 1.0 : t);
 }
 
 // The depth value at distance t along a ray. It is reversed Z: 0 is the far plane, or the sky.

@@ -7,9 +7,10 @@
 /// | aglow::Scene | The meshes, materials and lights that rays meet |
 /// | aglow::Ddgi, or aglow::Prt | Live probes, or probes that aglow::Baker has baked |
 /// | aglow::Resolve | The indirect light for each pixel of a depth image |
-/// | aglow::Shadows | The direct light's soft shadows for each pixel |
+/// | aglow::Reflections | Its glossy and mirrored part |
+/// | aglow::Shadows | The direct light's soft shadows and highlights for each pixel |
 ///
-/// Your own shaders may include irradiance.glsl, shadow_sampler.glsl and probe_rays.glsl.
+/// Your own shaders may include irradiance.glsl, radiance.glsl, shadow_sampler.glsl and probe_rays.glsl.
 ///
 /// The application owns the device, the queue and the frame. Aglow records into the application's command buffers, and
 /// never submits, waits, prints or throws. Objects that share a Context are used from one thread at a time, and may be
@@ -31,6 +32,7 @@
 #include <aglow/probes.h>
 #include <aglow/prt.h>
 #include <aglow/quality.h>
+#include <aglow/reflections.h>
 #include <aglow/resolve.h>
 #include <aglow/result.h>
 #include <aglow/scene.h>

@@ -16,6 +16,12 @@ struct ImageView {
     VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
 };
 
+/// One channel of a sampled image, wherever a G-buffer keeps it.
+struct ImageChannel {
+    ImageView image{};
+    uint32_t channel = 0; ///< 0 to 3, for R to A.
+};
+
 struct ShadowCascade {
     Camera camera{}; ///< Orthographic, along the sun's light. Depth may run either way.
     VkRect2D viewport{};

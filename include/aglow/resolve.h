@@ -58,6 +58,10 @@ struct ResolveFrame {
     std::array<float, 2> motionScale{1, 1}; ///< Turns that into pixels, rightward and downward.
     std::array<float, 2> jitter{};          ///< The pixels by which the projection shifts the picture, likewise.
     bool isCut = false;                     ///< Drops the history. A change of `size` does not.
+
+    /// Sampled, optional. Like `normal`, but with normal maps: the output then shows their relief, in every pixel. Give
+    /// the vertices' normals as `normal`, or leave that out.
+    ImageView mappedNormal{};
 };
 
 /// Turns a depth image into an image of indirect irradiance. Multiply that by albedo / pi, and add it to your colour.

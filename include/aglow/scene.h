@@ -74,7 +74,10 @@ struct Mesh {
     Attribute<2> uvs{};         ///< (0, 0) is a texture's first pixel.
     Attribute<4> colors{};      ///< Linear RGBA, 0 to 1; multiplies albedo and alpha.
     Indices indices{};          ///< Without them each three vertices are a triangle.
-    Attribute<2> emissiveUvs{}; ///< For the emissive texture, if not `uvs`.
+    Attribute<2> emissiveUvs{}; ///< For the emissive texture, if not `uvs`, and for any other that asks for them.
+    /// For a normal map, as in glTF: W is the sign of the bitangent. Without them, or once the mesh deforms, they are
+    /// derived from the texture's coordinates.
+    Attribute<4> tangents{};
 };
 
 /// A mesh that is checked and packed, with its BVH built. Any thread may make or use one, at any time.
@@ -105,16 +108,25 @@ struct GpuVertices {
 
 enum class TextureFilter { Linear, Nearest };
 
+/// What a texture's pixels mean.
+enum class TextureContent {
+    Color,            ///< In sRGB, beside a linear alpha that may mean anything.
+    ColorAndCoverage, ///< Alpha says where the colour is, so smaller mip levels weigh the colour by it.
+    Data,             ///< Four linear channels: a normal map, roughness, metalness or transmission.
+};
+
 struct Texture {
     uint32_t width = 0, height = 0;
-    std::span<const uint8_t> pixels{};               ///< RGBA rows without padding; colour in sRGB, alpha linear.
+    std::span<const uint8_t> pixels{};               ///< RGBA rows without padding.
     TextureFilter magFilter = TextureFilter::Linear; ///< From afar, every texture is filtered.
+    TextureContent content = TextureContent::Color;
 };
 
 /// A texture of yours, in any format that can be sampled with a linear filter. Colour must read as linear light.
 struct GpuTexture {
     uint32_t width = 0, height = 0;
     ImageView image{}; ///< A 2D view. Its smaller levels are used, if it has them.
+    TextureContent content = TextureContent::Color;
 };
 
 enum class Wrap { Repeat, Clamp, Mirror };
@@ -123,18 +135,46 @@ struct TextureUse {
     TextureHandle texture{};
     Wrap wrapU = Wrap::Repeat, wrapV = Wrap::Repeat;
     std::array<float, 6> textureFromUv{1, 0, 0, 0, 1, 0}; ///< The two rows of an affine map.
+    bool usesEmissiveUvs = false; ///< In place of `uvs`. The emissive texture always does, and the albedo's never.
     bool operator==(const TextureUse&) const = default;
 };
 
-/// A Lambert surface that blocks and reflects light on both sides.
+/// glTF's metallic-roughness material, which blocks and reflects light on both sides. By default it is a Lambert
+/// surface. Light that has bounced diffusely takes every material for one, apart from its transparency.
+/// docs/materials.md has the formulas.
 struct Material {
-    Rgb albedo{0.5F, 0.5F, 0.5F}; ///< 0 to 1.
+    Rgb albedo{0.5F, 0.5F, 0.5F}; ///< The base colour, 0 to 1.
     TextureUse albedoTexture{};
     float alpha = 1;       ///< Multiplies the albedo texture's and the vertices' alpha.
     float alphaCutoff = 0; ///< Alpha below it is a hole to every ray; 0 is opaque.
     Rgb emission{};        ///< Radiance that leaves the front face.
     TextureUse emissiveTexture{};
     bool doubleSided = false; ///< Both faces count as the front.
+
+    // Each of these is 0 to 1, and is multiplied by its texture below.
+    float metallic = 0;
+    float roughness = 1; ///< 0 is a mirror.
+    float specular = 0;  ///< The strength of a non-metal's reflection. glTF's default is 1.
+    /// This part of the diffuse light passes straight through instead, tinted by the albedo: thin glass.
+    float transmission = 0;
+
+    float ior = 1.5F;           ///< 1 or more. It sets a non-metal's reflectance head-on: 0.04 here, and 1 for 0.
+    Rgb specularColor{1, 1, 1}; ///< Multiplies that reflectance.
+    float normalScale = 1;      ///< Multiplies the normal map's slopes.
+
+    // These four must be TextureContent::Data. They are read as glTF packs them, so one texture may serve several.
+    TextureUse metallicTexture{};     ///< Blue.
+    TextureUse roughnessTexture{};    ///< Green.
+    TextureUse transmissionTexture{}; ///< Red.
+    TextureUse normalTexture{};       ///< In tangent space. Red is to the right of the image, and green is up.
+
+    TextureUse specularTexture{};      ///< Alpha.
+    TextureUse specularColorTexture{}; ///< Colour.
+
+    bool blendsAlpha = false;    ///< 1 - alpha of all light passes straight through.
+    bool unlit = false;          ///< Cameras and reflections see the albedo itself as its radiance.
+    bool cullsBackFaces = false; ///< The command's camera skips them, as a rasteriser would. Light does not.
+
     bool operator==(const Material&) const = default;
 };
 
@@ -219,8 +259,8 @@ struct SceneOptions {
     uint32_t textureSize = 1024;           ///< Larger textures are shrunk to this power of two, 16 to 4096.
     uint64_t textureBytes = 512ULL << 20U; ///< Once they are used up, further textures are shrunk until they fit.
 
-    /// Shaders leave out what the scene lacks, and are compiled again when it gains its first lamp, alpha mask or
-    /// moving instance. Switch it off if that pause matters more than speed.
+    /// Shaders leave out what the scene lacks, and are compiled again when it gains its first lamp, alpha mask,
+    /// transparent surface or moving instance. Switch it off if that pause matters more than speed.
     bool specialise = true;
 
     uint64_t uploadBytes = 8U << 20U; ///< Of prepared meshes, in a frame. 4,096 or more.

@@ -71,6 +71,11 @@ struct ShadowFrame {
     std::array<float, 2> motionScale{1, 1}; ///< Turns that into pixels, rightward and downward.
     std::array<float, 2> jitter{};          ///< The pixels by which the projection shifts the picture, likewise.
     bool isCut = false;                     ///< Drops the history. A change of `size` does not.
+
+    /// Storage, in GENERAL, optional, of floats with RGBA. `recordLamps` writes the lamps' shadowed light to it, summed
+    /// over the GGX lobe without its Fresnel term, and times `exposure`. Add `rgb * mix(f0, f90, a)` to your colour.
+    ImageView highlights{};
+    ImageChannel roughness{}; ///< Needed for `highlights`. glTF's, whose square is GGX's alpha.
 };
 
 /// Of the sun's shadow map. Both are 0 while its shadows are traced.
@@ -86,7 +91,7 @@ public:
     static Result<Shadows> create(Scene& scene, const ShadowOptions& options = {});
 
     /// Writes the fraction of the sun's disc that each pixel sees to all channels. The sky gets 1, and a surface that
-    /// faces away gets 0.
+    /// faces away gets 0. Behind coloured glass R, G and B differ, and alpha is their mean.
     Status record(VkCommandBuffer commands, const ShadowFrame& frame);
 
     /// The same for another light, from rays toward its area or its `radius`. Pixels beyond its range or cone get 0.

@@ -53,14 +53,15 @@ Bounce sampleBounce(Surface surface, vec3 direction, float u, float minCellSize,
     if (pdf == 0.0) {
         return bounce;
     }
-    Hit hit = traceClosest(surface.position, direction, FAR_AWAY, INDIRECT_RAY);
+    PathHit path = tracePath(surface.position, direction, FAR_AWAY, INDIRECT_RAY, unitFloat(hash(~random)));
+    Hit hit = path.hit;
     bounce.distance = hit.t;
     if (!isHit(hit)) {
-        bounce.irradiance += PI * (usesNextEvent ? misWeightedSky(direction, pdf) : scene.skyRadiance);
+        bounce.irradiance += PI * path.tint * (usesNextEvent ? misWeightedSky(direction, pdf) : scene.skyRadiance);
         return bounce;
     }
     bounce.hitMover = isMover(hit);
-    Surface other = surfaceAt(surface.position, direction, hit, BOUNCE_CONE_SPREAD);
+    Surface other = surfaceAt(surface.position, direction, path, BOUNCE_CONE_SPREAD);
     if (hit.t * abs(dot(direction, other.faceNormal)) < selfHitHeight &&
         dot(other.faceNormal, surface.normal) > SELF_HIT_COSINE) {
         return bounce;

@@ -34,6 +34,7 @@ void Denoiser::makeRoom(gpu::Buffer& buffer, const char* name, uvec2 count) cons
 gpu::Pass Denoiser::pass(gpu::Recorder& recorder, const view::Screen& screen, const gpu::Shader& shader) const {
     gpu::Pass pass = screen.pass(recorder, shader);
     pass.specialise(gpu::specConstant(SPEC_KNOWN_LIGHT, options_.hasKnownLight))
+        .specialise(gpu::specConstant(SPEC_SPECULAR, options_.isSpecular))
         .named(options_.name != nullptr ? options_.name : shader.name);
     return pass;
 }
@@ -41,6 +42,17 @@ gpu::Pass Denoiser::pass(gpu::Recorder& recorder, const view::Screen& screen, co
 uint32_t Denoiser::stepFor(VkExtent2D size, uint32_t maxTexels) {
     const double pixels = static_cast<double>(size.width) * size.height;
     return static_cast<uint32_t>(std::clamp(std::ceil(std::sqrt(pixels / maxTexels)), 1.0, 4.0));
+}
+
+Denoiser::Budget Denoiser::budgetFor(const view::Screen& screen, float rays, float maxRaysPerTexel) {
+    const float raysPerQuad = rays / static_cast<float>(quadCount(screen));
+    return {static_cast<uint32_t>(std::clamp<float>(raysPerQuad, 1, MAX_RATE)),
+            static_cast<uint32_t>(std::clamp<float>(raysPerQuad / 4, 1, maxRaysPerTexel))};
+}
+
+uint32_t Denoiser::quadCount(const view::Screen& screen) {
+    const uvec2 quads = squaresOver(texelCount(screen), 2);
+    return quads.x * quads.y;
 }
 
 uvec2 Denoiser::texelCount(const view::Screen& screen) {
@@ -76,11 +88,12 @@ void Denoiser::begin(gpu::Recorder& recorder, const view::Screen& screen, const 
     makeRoom<uvec4>(histories_[1], "denoise.history", texels);
     makeRoom<uvec4>(texels_[1], "denoise.texels", texels);
     makeRoom<uint32_t>(rates_, "denoise.statistics", tileCount(screen));
-    pass(recorder, screen, shaders::reproject)
-        .reads(constants_, frame.motion, texels_[0], histories_[0])
+    makeRoom<uint32_t>(lobes_, "denoise.texels", options_.isSpecular ? texels : uvec2(0));
+    gpu::Pass reproject = pass(recorder, screen, shaders::reproject);
+    reproject.reads(constants_, frame.motion, texels_[0], histories_[0])
         .writes(texels_[1], histories_[1], rates_)
-        .reads(knownLights_[0], knownLights_[1])
-        .run(texels.x, texels.y);
+        .reads(knownLights_[0], knownLights_[1]);
+    screen.bindGloss(reproject).writes(lobes_).run(texels.x, texels.y);
     std::swap(histories_[0], histories_[1]);
     std::swap(texels_[0], texels_[1]);
 }
@@ -108,7 +121,7 @@ void Denoiser::end(gpu::Recorder& recorder, const view::Screen& screen) {
             .specialise(which)
             .reads(texels_[0])
             .writes(texels_[1])
-            .reads(knownLights_[0])
+            .reads(knownLights_[0], lobes_)
             .run(texels.x, texels.y);
         std::swap(texels_[0], texels_[1]);
     }

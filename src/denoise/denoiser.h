@@ -2,6 +2,7 @@
 // docs/denoiser.md explains the whole, and tuning.h has its numbers.
 //
 //   known_light.glsl  a caller may first write the part of the light that it knows without noise
+//   lobes.glsl        specular light follows its image, and mixes only within its lobe
 //   reproject.comp    carries the history over, and decides where this frame's samples go
 //   sampling.glsl     the caller's pass adds its samples to the history
 //   sum_blocks.comp   sums the history's statistics,
@@ -14,7 +15,8 @@
 // - Dammertz, Sewtz, Hanika and Lensch 2010, "Edge-Avoiding A-Trous Wavelet Transform for fast Global Illumination
 //   Filtering".
 // - Schied et al. 2017, "Spatiotemporal Variance-Guided Filtering": reprojection, and variance as the filter's guide.
-// - Zhdan 2021, "ReBLUR: A Hierarchical Recurrent Denoiser": a fast history beside the slow one.
+// - Zhdan 2021, "ReBLUR: A Hierarchical Recurrent Denoiser": a fast history beside the slow one, and the
+//   virtual motion of reflections.
 #pragma once
 
 #include "denoise/records.h"
@@ -31,6 +33,8 @@ public:
         const char* name = nullptr; ///< For the times of all its passes and for its memory, in place of "denoise.*".
         bool hasKnownLight = false;
         uint32_t maxFilterPasses = MAX_FILTER_PASSES;
+        /// It holds only the glossy texels of a screen that has `setGloss`, and their hit distances are parallaxes.
+        bool isSpecular = false;
     };
 
     struct Frame {
@@ -42,7 +46,7 @@ public:
         std::optional<float> change{};
     };
 
-    /// From a ResolveFrame or a ShadowFrame.
+    /// From a ResolveFrame, a ShadowFrame or a ReflectionFrame.
     template <typename ApplicationFrame>
     static Frame frameOf(const ApplicationFrame& frame) {
         const bool hasMotion = frame.motion.view != VK_NULL_HANDLE;
@@ -66,6 +70,13 @@ public:
 
     /// The side of the squares of pixels, 1 to 4, that gives about so many texels at most.
     static uint32_t stepFor(VkExtent2D size, uint32_t maxTexels);
+    /// How to spend about so many rays in a frame, where the history is long.
+    struct Budget {
+        uint32_t minRate = 0; ///< As in Frame.
+        uint32_t raysPerTexel = 0;
+    };
+    static Budget budgetFor(const view::Screen& screen, float rays, float maxRaysPerTexel);
+    static uint32_t quadCount(const view::Screen& screen);
     static uvec2 texelCount(const view::Screen& screen);
     static uvec2 tileCount(const view::Screen& screen);
 
@@ -80,7 +91,7 @@ private:
     view::Reprojector reprojector_;
     int lastStep_ = 0;              // 0 unless the last frame was recorded to its end.
     float maxFrames_ = MIN_HISTORY; // The history's length.
-    gpu::Buffer constants_, rates_, blocks_, corrections_;
+    gpu::Buffer constants_, rates_, blocks_, corrections_, lobes_;
     std::array<gpu::Buffer, 2> histories_, texels_, knownLights_; // [0] is the one that was written last.
 };
 

@@ -7,14 +7,17 @@
 #include "gpu/pass.glsl"
 
 #include "denoise/known_light.glsl"
+#include "denoise/lobes.glsl"
 
 THREADS(16, 8);
 READS(2, uvec4 texels[]);
 WRITES(3, uvec4 filtered[]);
 READS(4, uvec2 knownLights[]);
+READS(5, uint lobes[]);
 
 layout(constant_id = SPEC_FILTER_PASS) const uint pass = 0u;
 layout(constant_id = SPEC_KNOWN_LIGHT) const bool hasKnownLight = false;
+layout(constant_id = SPEC_SPECULAR) const bool isSpecular = false;
 
 KnownLight knownLightAt(uint index) {
     return hasKnownLight ? unpackKnownLight(knownLights[index]) : NO_KNOWN_LIGHT;
@@ -39,12 +42,14 @@ float similarity(Texel a, Texel b) {
 Texel filterTexel(ivec2 coord, Texel own) {
     int stride = 1 << pass;
     // A small surface is still noisy after the first passes, and is better off with the light of others around it.
-    float noise = pass >= FIRST_LOOSE_PASS ? min(own.deviation / max(largest(own.light), 1e-37), 1.0) : 0.0;
-    float strictness = 1.0 / (1.0 + LOOSENING * float(stride) * noise);
-    vec3 gradient = heightGradient(pixelWithDepth(pixelOfTexel(coord), own.depth), own.normal) * strictness /
-                    (PLANE_TOLERANCE + PLANE_TOLERANCE_SLOPE * float(stride));
+    float noise = min(own.deviation / max(largest(own.light), 1e-37), 1.0);
+    float strictness = 1.0 / (1.0 + (pass >= FIRST_LOOSE_PASS ? LOOSENING * float(stride) * noise : 0.0));
+    Pixel pixel = pixelWithDepth(pixelOfTexel(coord), own.depth);
+    vec3 gradient =
+        heightGradient(pixel, own.normal) * strictness / (PLANE_TOLERANCE + PLANE_TOLERANCE_SLOPE * float(stride));
 
     KnownLight known = knownLightAt(gridIndex(coord, texelCount()));
+    LobeFootprint lobe = lobeFootprintOf(pixel, isSpecular ? lobes[gridIndex(coord, texelCount())] : 0u);
     vec4 change = vec4(0.0); // Of the light and the hit distance.
     float total = float(hasLight(own));
     float taken = 0.0;
@@ -64,6 +69,11 @@ Texel filterTexel(ivec2 coord, Texel own) {
         float height = dot(gradient, vec3(inPixels, other.depth - own.depth));
         float weight = (step.x * step.y != 0 ? 0.25 : 0.5) *
                        bilateralWeight(mix(1.0, dot(own.normal, other.normal), strictness), height);
+        if (isSpecular) {
+            float parallax = hasLight(own) ? 0.5 * (own.hitDistance + other.hitDistance) : 1.0;
+            weight *= lobeOverlap(lobe, unpackLobe(lobes[otherIndex]), vec2(stride * step), parallax,
+                                  1.0 / (1.0 + LOBE_LOOSENING * noise));
+        }
         weight = isInside && hasLight(other) ? weight : 0.0;
         // The weight that dissimilar light loses stays with the texel itself. Two texels then exchange equal amounts,
         // and the filter keeps the energy of a rare bright sample.

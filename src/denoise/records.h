@@ -20,6 +20,7 @@ const uint TILE_IS_STILL = 8; // A flag above a tile's rate: most of it has not 
 // Specialisation constants.
 const uint SPEC_FILTER_PASS = 4;
 const uint SPEC_KNOWN_LIGHT = 5;
+const uint SPEC_SPECULAR = 6;
 
 // Sums over the texels of a block or a window.
 struct BlockSums {

@@ -3,8 +3,12 @@
 // history is short or noisy.
 #include "gpu/pass.glsl"
 
+#define GLOSS_BINDING 11
+
 #include "denoise/history.glsl"
 #include "denoise/known_light.glsl"
+#include "denoise/lobes.glsl"
+#include "view/gloss.glsl"
 #include "view/reprojection.glsl"
 
 THREADS(TILE_SIDE, TILE_SIDE);
@@ -17,8 +21,10 @@ WRITES(7, uvec4 histories[]);
 WRITES(8, uint rates[]);
 READS(9, uvec2 knownLights[]);
 READS(10, uvec2 lastKnownLights[]);
+WRITES(14, uint lobes[]);
 
 layout(constant_id = SPEC_KNOWN_LIGHT) const bool hasKnownLight = false;
+layout(constant_id = SPEC_SPECULAR) const bool isSpecular = false;
 
 shared uint surfaceCount, movingCount;
 shared uint totalNeed; // In 256ths.
@@ -88,11 +94,39 @@ void addMatchingHistory(inout HistorySum total, Query query, ivec2 lastTexel, fl
     }
 }
 
+// Where a texel lies in the last frame's grid, if its pixel was `toLast` away.
+vec2 lastTexelOf(ivec2 texel, vec2 toLast) {
+    vec2 lastPixel = (float(screen.step) * (vec2(texel) + 0.5) + toLast) * denoise.reprojection.lastScale;
+    return round(256.0 * (lastPixel / float(denoise.lastStep) - 0.5)) / 256.0;
+}
+
+ivec2 nearestLastTexel(ivec2 texel, vec2 toLast) {
+    return clamp(ivec2(round(lastTexelOf(texel, toLast))), ivec2(0), lastTexelCount() - 1);
+}
+
+// Moves `toLast` from the surface to its reflection's image, where the same surface showed that in the last frame.
+// Returns the most samples that the history may keep.
+float followImage(Query query, ivec2 texel, inout vec2 toLast) {
+    Pixel pixel = query.pixel;
+    float turn = length(imageMotionOf(pixel, 1.0, denoise.reprojection)) * pixelAngleOf(pixel);
+    if (turn == 0.0) {
+        return STILL_HISTORY;
+    }
+    Lobe lobe = lobeOf(pixel, query.normal);
+    float parallax =
+        unpackHistory(lastHistories[gridIndex(nearestLastTexel(texel, toLast), lastTexelCount())]).hitDistance;
+    // Bumps that are steeper than the lobe is wide pin the reflection to the surface.
+    float bumps = distance(lobe.normal, query.normal) / lobe.alpha;
+    float followed = curvedParallax(pixel, parallax, bendPerPixel(pixel)) / (1.0 + bumps * bumps);
+    vec2 toImage = toLast + imageMotionOf(pixel, followed, denoise.reprojection);
+    bool isFound = matchWeight(query, nearestLastTexel(texel, toImage)) > 0.5;
+    toLast = isFound ? toImage : toLast;
+    float allowedTurn = mix(UNFOLLOWED_TURN, FOLLOWED_TURN, isFound ? followed / max(parallax, 1e-3) : 0.0);
+    return max(allowedTurn * lobe.alpha / turn, MIN_SPECULAR_SAMPLES);
+}
+
 History reprojectHistory(ivec2 texel, Pixel pixel, vec3 normal) {
     Motion motion = motionOf(pixel, texelFetch(motions, pixel.coord, 0).xy, denoise.reprojection);
-    vec2 lastPixel = (float(screen.step) * (vec2(texel) + 0.5) + motion.toLast) * denoise.reprojection.lastScale;
-    vec2 lastTexel = round(256.0 * (lastPixel / float(denoise.lastStep) - 0.5)) / 256.0;
-
     atomicAdd(movingCount, uint(motion.toLast != vec2(0.0)));
 
     // An object that moves across the view may be coming nearer as fast.
@@ -102,6 +136,12 @@ History reprojectHistory(ivec2 texel, Pixel pixel, vec3 normal) {
     KnownLight known = hasKnownLight ? unpackKnownLight(knownLights[gridIndex(texel, texelCount())]) : NO_KNOWN_LIGHT;
     Query query = Query(pixel, normal, texelWidth + slack, isOnMovingObject, known);
 
+    float maxSamples = isOnMovingObject ? MOVING_OBJECT_SAMPLES : STILL_HISTORY;
+    if (isSpecular && !isOnMovingObject) {
+        maxSamples = min(maxSamples, followImage(query, texel, motion.toLast));
+    }
+
+    vec2 lastTexel = lastTexelOf(texel, motion.toLast);
     HistorySum total = HistorySum(NO_HISTORY, 0.0);
     [[unroll]] for (int i = 0; i < 4; ++i) {
         vec2 bilinear = mix(1.0 - fract(lastTexel), fract(lastTexel), vec2(i & 1, i >> 1));
@@ -114,7 +154,9 @@ History reprojectHistory(ivec2 texel, Pixel pixel, vec3 normal) {
             addMatchingHistory(total, query, nearest + ivec2(i % 3, i / 3) - 1, 0.25);
         }
     }
-    float maxSamples = isOnMovingObject ? MOVING_OBJECT_SAMPLES : STILL_HISTORY;
+    if (isSpecular && total.sum.sawMover) {
+        maxSamples = min(maxSamples, MOVER_SAMPLES_PER_ROUGHNESS * roughnessAt(pixel.coord));
+    }
     // Each bilinear lookup blurs the history, by a variance of 1/6 of a square texel on average.
     float allowedBlur = MAX_REPROJECTION_BLUR * float(texelCount().y);
     float panningFrames = max(6.0 * allowedBlur * allowedBlur, 1.0);
@@ -143,14 +185,17 @@ void main() {
         Pixel pixel = pixelAt(pixelOfTexel(texel));
         Texel surface = Texel(vec3(0.0), NO_LIGHT, 0.0, pixel.depth, vec3(0.0));
         History history = NO_HISTORY;
-        if (!isSky(pixel)) {
+        uint index = gridIndex(texel, texelCount());
+        if (isSpecular ? isGlossy(pixel) : !isSky(pixel)) {
             vec3 normal = shadingNormalOf(pixel);
+            if (isSpecular) {
+                lobes[index] = packLobe(lobeOf(pixel, normal));
+            }
             surface.normal = normal;
             history = denoise.historyKept > 0.0 ? reprojectHistory(texel, pixel, normal) : NO_HISTORY;
             atomicAdd(surfaceCount, 1u);
             atomicAdd(totalNeed, uint(256.0 * needOf(history)));
         }
-        uint index = gridIndex(texel, texelCount());
         texels[index] = packTexel(surface);
         histories[index] = packHistory(history, hash(index, screen.frame));
     }

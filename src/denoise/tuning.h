@@ -110,6 +110,23 @@ const float PLANE_TOLERANCE_SLOPE = 0.3F;
 const uint FIRST_LOOSE_PASS = 2;
 const float LOOSENING = 1;
 
+// ---- Specular light: lobes.glsl, reproject.comp and filter.comp
+
+// A neighbour's weight halves where its lobe is turned by this many alphas, or where its roughness differs by this
+// fraction. More has less noise, and blurs a reflection beyond its roughness.
+const float LOBE_TOLERANCE = 0.6F;
+const float ROUGHNESS_TOLERANCE = 0.3F;
+const float LOBE_LOOSENING = 6;        // Both grow by this times the relative noise, in the same trade.
+const float MIN_PARALLAX = 0.05F;      // Lower keeps a reflection sharper where it touches its object, and noisier.
+const float MIN_STREAK_COSINE = 0.25F; // Lower draws thinner streaks at grazing angles.
+// While the viewer moves, a history lasts until the view has turned by this many alphas: on a flat surface, whose image
+// is followed, and on any other. It keeps no fewer samples than the third. More is steadier, and smears.
+const float FOLLOWED_TURN = 8;
+const float UNFOLLOWED_TURN = 2;
+const float MIN_SPECULAR_SAMPLES = 6;
+// The history of a lobe that sees something move, as samples for each unit of roughness. Fewer leave a shorter trail.
+const float MOVER_SAMPLES_PER_ROUGHNESS = 30;
+
 // ---- Upsampling: upsample.glsl
 
 const float MIN_UPSAMPLE_MATCH = 0.02F; // Below it a pixel searches further. Higher is sharper, and slower.

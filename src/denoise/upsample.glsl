@@ -2,6 +2,7 @@
 //
 // The including shader defines DENOISE_BINDING, the binding of Denoiser::result. With known light it also defines
 // DENOISE_KNOWN_BINDING, and DENOISE_SECOND_BINDING for the same two buffers of a second denoiser.
+// DENOISE_SPECULAR_BINDING is the result of a third one, without known light.
 #ifndef AGLOW_DENOISE_UPSAMPLE_GLSL
 #define AGLOW_DENOISE_UPSAMPLE_GLSL
 
@@ -9,6 +10,7 @@
 
 const uint FIRST_DENOISER = 0u;
 const uint SECOND_DENOISER = 1u;
+const uint SPECULAR_DENOISER = 2u;
 
 // clang-format off
 PASS_BINDING(DENOISE_BINDING) layout(std430) readonly buffer DenoisedTexels { uvec4 denoisedTexels[]; };
@@ -16,6 +18,7 @@ PASS_BINDING(DENOISE_BINDING) layout(std430) readonly buffer DenoisedTexels { uv
 PASS_BINDING(DENOISE_KNOWN_BINDING) layout(std430) readonly buffer KnownLights { uvec2 knownLights[]; };
 PASS_BINDING(DENOISE_SECOND_BINDING) layout(std430) readonly buffer SecondTexels { uvec4 secondTexels[]; };
 PASS_BINDING(DENOISE_SECOND_BINDING + 1) layout(std430) readonly buffer SecondKnown { uvec2 secondKnownLights[]; };
+PASS_BINDING(DENOISE_SPECULAR_BINDING) layout(std430) readonly buffer SpecularTexels { uvec4 specularTexels[]; };
 #endif
 // clang-format on
 
@@ -23,6 +26,9 @@ PASS_BINDING(DENOISE_SECOND_BINDING + 1) layout(std430) readonly buffer SecondKn
 Texel denoisedTexel(ivec2 coord, Pixel pixel, uint denoiser) {
     uint index = gridIndex(coord, texelCount());
 #ifdef DENOISE_KNOWN_BINDING
+    if (denoiser == SPECULAR_DENOISER) {
+        return unpackTexel(specularTexels[index]);
+    }
     uint own = gridIndex(pixel.coord / screen.step, texelCount());
     bool isFirst = denoiser == FIRST_DENOISER;
     Texel texel = unpackTexel(isFirst ? denoisedTexels[index] : secondTexels[index]);
@@ -68,14 +74,16 @@ ivec2 firstTexelAround(Pixel pixel) {
 
 struct Upsampled {
     vec3 light;
-    bool isFound;    // False if no texel is anywhere near the pixel's surface.
-    bool isInterior; // All four texels lie on its surface.
+    float hitDistance; // Of the texel that matches best.
+    bool isFound;      // False if no texel is anywhere near the pixel's surface.
+    bool isInterior;   // All four texels lie on its surface.
 };
 
 Upsampled upsample(Pixel pixel, vec3 normal, uint denoiser) {
     vec2 inTexels = positionInTexels(pixel);
     ivec2 first = firstTexelAround(pixel);
     float worstMatch = 1.0;
+    vec2 best = vec2(0.0); // A match, and its hit distance.
     vec3 gradient = heightGradient(pixel, normal);
     vec4 sum = vec4(0.0);
     [[unroll]] for (int i = 0; i < 4; ++i) {
@@ -85,13 +93,14 @@ Upsampled upsample(Pixel pixel, vec3 normal, uint denoiser) {
         float height = dot(gradient, vec3(pixelOfTexel(coord) - pixel.coord, texel.depth - pixel.depth));
         float match = bilateralWeight(dot(normal, texel.normal), height);
         worstMatch = min(worstMatch, match);
+        best = match > best.x ? vec2(match, texel.hitDistance) : best;
         // The constant lets a texel count whose bilinear weight is 0, if it is the only one that matches.
         sum += weighted(texel, (bilinear.x * bilinear.y + (screen.step > 1 ? 0.03 : 0.0)) * match);
     }
     if (sum.a < MIN_UPSAMPLE_MATCH) {
         sum = searchNearby(pixel, normal, first, denoiser);
     }
-    return Upsampled(max(sum.rgb, 0.0) / max(sum.a, 1e-10), sum.a > 1e-6, worstMatch > 0.5);
+    return Upsampled(max(sum.rgb, 0.0) / max(sum.a, 1e-10), best.y, sum.a > 1e-6, worstMatch > 0.5);
 }
 
 #endif

@@ -61,7 +61,7 @@ void DescriptorArena::fill(VkDescriptorSet target, std::span<const ShaderBinding
         if (source.owner != nullptr) {
             const Resource& own = **source.owner;
             source.buffer = {*own.buffer, 0, VK_WHOLE_SIZE};
-            source.image = {VK_NULL_HANDLE, *own.view, VK_IMAGE_LAYOUT_GENERAL};
+            source.image = {VK_NULL_HANDLE, source.isSecondView ? *own.secondView : *own.view, VK_IMAGE_LAYOUT_GENERAL};
             handle = isStructure ? *own.structure : handle;
         }
         writes.at(count++) = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,

@@ -21,12 +21,19 @@ struct Binding {
     Binding(VkImageView hostView, VkImageLayout layout) : image{VK_NULL_HANDLE, hostView, layout} {}
     explicit Binding(VkSampler sampler) : image{sampler, VK_NULL_HANDLE, VK_IMAGE_LAYOUT_UNDEFINED} {}
 
+    static Binding secondViewOf(const Image& own) {
+        Binding binding(own);
+        binding.isSecondView = true;
+        return binding;
+    }
+
     const std::shared_ptr<Resource>* owner = nullptr; ///< Null for what is not ours, which the rest describes.
     VkDescriptorBufferInfo buffer{};
     VkDescriptorImageInfo image{};
+    bool isSecondView = false;
 };
 
-constexpr uint32_t bindingsPerSet = 16;
+constexpr uint32_t bindingsPerSet = 18;
 
 /// Descriptor sets that last until it is reset.
 class DescriptorArena {

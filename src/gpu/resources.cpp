@@ -98,7 +98,9 @@ Image::Image(Device& device, const char* name, const ImageShape& shape)
     if (shape.storage) {
         usage |= VK_IMAGE_USAGE_STORAGE_BIT;
     }
+    const bool hasSecondView = shape.secondFormat != VK_FORMAT_UNDEFINED;
     const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                 .flags = hasSecondView ? VkImageCreateFlags{VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT} : 0,
                                  .imageType = VK_IMAGE_TYPE_2D,
                                  .format = shape.format,
                                  .extent = {shape.width, shape.height, 1},
@@ -114,13 +116,16 @@ Image::Image(Device& device, const char* name, const ImageShape& shape)
     resource_->allocate(requirements, Memory::Gpu);
     check(vk.BindImageMemory(vk.device, handle(), resource_->allocation.memory, resource_->allocation.offset), action);
 
-    const VkImageViewCreateInfo viewInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                         .image = handle(),
-                                         .viewType =
-                                             shape.layers == 0 ? VK_IMAGE_VIEW_TYPE_2D : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
-                                         .format = shape.format,
-                                         .subresourceRange = wholeImage};
+    VkImageViewCreateInfo viewInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                   .image = handle(),
+                                   .viewType = shape.layers == 0 ? VK_IMAGE_VIEW_TYPE_2D : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                                   .format = shape.format,
+                                   .subresourceRange = wholeImage};
     resource_->view = {vk, vk.CreateImageView, vk.DestroyImageView, viewInfo, action};
+    if (hasSecondView) {
+        viewInfo.format = shape.secondFormat;
+        resource_->secondView = {vk, vk.CreateImageView, vk.DestroyImageView, viewInfo, action};
+    }
 }
 
 } // namespace aglow::gpu

@@ -35,7 +35,7 @@ struct Resource {
     Allocation allocation;
     Owned<VkBuffer> buffer;
     Owned<VkImage> image;
-    Owned<VkImageView> view;
+    Owned<VkImageView> view, secondView;
     Owned<VkAccelerationStructureKHR> structure;
     std::vector<std::shared_ptr<Resource>> parts; ///< The BLASes that a TLAS points at.
 };
@@ -76,6 +76,7 @@ struct ImageShape {
     uint32_t layers = 0; ///< 0 makes a plain image, more an array.
     uint32_t levels = 1;
     bool storage = true;
+    VkFormat secondFormat = VK_FORMAT_UNDEFINED; ///< For a second view, which reads the same bytes in another way.
 };
 
 /// A colour image that is in the GENERAL layout from its first use on.

@@ -15,6 +15,6 @@ void main() {
         writeSky();
     } else {
         vec3 normal = shadingNormalOf(pixel);
-        writeIrradiance(ambientOcclusion(pixel, normal) * probeLight(pixel, normal));
+        writeIrradiance(pixel, normal, ambientOcclusion(pixel, normal) * probeLight(pixel, normal));
     }
 }

@@ -14,7 +14,9 @@ public:
     Target(const scene::SceneView& scene, const probes::Field& field, const ResolveFrame& frame, uint32_t step)
         : screen(scene, frame), scene_(scene.bindings()), probes_(field.bindings()),
           output_(view::Screen::target(frame.output, "output")), adds_(frame.albedo.view != VK_NULL_HANDLE),
-          albedo_(gpu::bindingOf(adds_ ? frame.albedo : frame.depth, "albedo")) {
+          albedo_(gpu::bindingOf(adds_ ? frame.albedo : frame.depth, "albedo")),
+          hasRelief_(frame.mappedNormal.view != VK_NULL_HANDLE),
+          mappedNormal_(gpu::bindingOf(hasRelief_ ? frame.mappedNormal : frame.depth, "mapped normal")) {
         screen.constants.frame = static_cast<uint32_t>(scene.device().frameNumber());
         screen.reduceBy(step);
     }
@@ -30,8 +32,9 @@ public:
     gpu::Pass outputPass(gpu::Recorder& recorder, const gpu::Shader& shader) const {
         gpu::Pass result = pass(recorder, shader);
         result.specialise(gpu::specConstant(SPEC_ADDS, adds_))
+            .specialise(gpu::specConstant(SPEC_RELIEF, hasRelief_))
             .writes(output_)
-            .reads(albedo_, adds_ ? output_ : albedo_);
+            .reads(albedo_, adds_ ? output_ : albedo_, mappedNormal_);
         return result;
     }
 
@@ -46,6 +49,8 @@ private:
     gpu::Binding output_;
     bool adds_;
     gpu::Binding albedo_;
+    bool hasRelief_;
+    gpu::Binding mappedNormal_;
 };
 
 } // namespace aglow::resolve

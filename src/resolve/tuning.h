@@ -25,6 +25,12 @@ const float NORMAL_WEIGHT_OFFSET = 4.8F;
 const float UPSAMPLE_PLANE_TOLERANCE = 2; // In pixels. More blurs light across small steps.
 const float MIN_UPSAMPLE_WEIGHT = 0.1F;   // Below it a pixel reads the probes itself. Higher is sharper, and slower.
 
+// ---- A normal map's relief: output.glsl
+
+// The most by which a bump may brighten or darken its pixel. More is truer under light from one side, and shows the
+// errors of a dark probe.
+const float MAX_RELIEF = 3;
+
 // ---- Ambient occlusion, without a gather: occlusion.glsl
 
 const uint AO_TAPS = 8;             // More have less noise, and each reads the depth image.

@@ -8,7 +8,7 @@
 #include "resolve/probe_light.glsl"
 #include "sampling/color.glsl"
 
-READS(5, ScreenSample samples[]);
+READS(6, ScreenSample samples[]);
 
 layout(constant_id = SPEC_MARKS_FALLBACKS) const bool marksFallbacks = false;
 
@@ -36,5 +36,6 @@ void main() {
     }
     bool fallsBack = sum.a < MIN_UPSAMPLE_WEIGHT;
     vec3 light = ambientOcclusion(pixel, normal) * (fallsBack ? probeLight(pixel, normal) : sum.rgb / sum.a);
-    writeIrradiance(marksFallbacks ? luminance(light) * (fallsBack ? vec3(5.0, 0.0, 0.0) : vec3(1.0)) : light);
+    writeIrradiance(pixel, normal,
+                    marksFallbacks ? luminance(light) * (fallsBack ? vec3(5.0, 0.0, 0.0) : vec3(1.0)) : light);
 }

@@ -31,6 +31,11 @@ vec2 nextRandom2(inout uint state) {
     return vec2(x, nextRandom(state));
 }
 
+vec3 nextRandom3(inout uint state) {
+    vec2 xy = nextRandom2(state);
+    return vec3(xy, nextRandom(state));
+}
+
 // The golden-ratio sequence. Consecutive points lie far apart, so any run of them is well stratified.
 float goldenPoint(uint n, uint key) {
     return unitFloat(2654435769u * n + key);

@@ -5,8 +5,10 @@
 #include "scene/records.h"
 
 layout(constant_id = SPEC_HAS_INSTANCES) const bool sceneHasInstances = true;
-layout(constant_id = SPEC_HAS_MASKS) const bool sceneHasMasks = true;
+layout(constant_id = SPEC_SEE_THROUGH) const uint sceneSeeThroughKinds = MASKS_AND_TRANSPARENCY;
 layout(constant_id = SPEC_LOCAL_LIGHTS) const uint sceneLocalLightKinds = PUNCTUAL_AND_AREA_LIGHTS;
+const bool sceneHasMasks = sceneSeeThroughKinds >= MASKS;
+const bool sceneHasTransparency = sceneSeeThroughKinds >= MASKS_AND_TRANSPARENCY;
 const bool sceneHasLocalLights = sceneLocalLightKinds >= PUNCTUAL_LIGHTS;
 const bool sceneHasAreaLights = sceneLocalLightKinds >= PUNCTUAL_AND_AREA_LIGHTS;
 
@@ -29,8 +31,10 @@ SCENE_BUFFER(11, float sceneSkyCdf[]);
 layout(set = SCENE_SET, binding = 12) uniform texture2DArray sceneAtlas;
 layout(set = SCENE_SET, binding = 13) uniform texture2D sceneSkyImage;
 layout(set = SCENE_SET, binding = 14) uniform sampler sceneSampler;
+layout(set = SCENE_SET, binding = 15) uniform texture2DArray sceneDataAtlas; // The same bytes, read as linear.
+layout(set = SCENE_SET, binding = 16) uniform texture2D sceneLobeAlbedos;
 #ifdef RAY_QUERY
-layout(set = SCENE_SET, binding = 15) uniform accelerationStructureEXT sceneStructure;
+layout(set = SCENE_SET, binding = 17) uniform accelerationStructureEXT sceneStructure;
 #endif
 
 vec3 transformPoint(Affine m, vec3 p) {

@@ -10,7 +10,8 @@ class SceneBindings {
 public:
     /// What the scene has, apart from what its constants say.
     struct Contents {
-        bool instances = false, alphaMasks = false, areaLights = false;
+        bool instances = false, areaLights = false;
+        uint32_t instanceFlags = 0; ///< Those of all instances together.
     };
 
     /// `resources` are the bindings that follow the SceneConstants. Without `specialise`, shaders hold the code for

@@ -2,6 +2,7 @@
 
 #include "scene/changes.h"
 
+#include <optional>
 #include <vector>
 
 namespace aglow::scene {
@@ -43,5 +44,17 @@ private:
     uint64_t added_ = 0;
     uint64_t published_ = 0;
 };
+
+/// Whether the indirect light may have changed since `cursor`, which moves on. If so, it gives the largest fraction of
+/// the sun's or the sky's light that is surely new. A turn by a radian counts as `changePerRadian`.
+inline std::optional<float> indirectChangeSince(const ChangeLog& log, uint64_t& cursor, float changePerRadian) {
+    std::optional<float> largest;
+    log.forEachSince(std::exchange(cursor, log.newest()), [&](const Change& change) {
+        if (affectsIndirectLight(change)) {
+            largest = std::max(largest.value_or(0), distantLightDelta(change).fraction(changePerRadian));
+        }
+    });
+    return largest;
+}
 
 } // namespace aglow::scene

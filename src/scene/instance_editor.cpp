@@ -8,11 +8,12 @@ namespace {
 constexpr size_t maxInstances = 1U << 22U;
 
 uint32_t flagsOf(const Instance& instance, const Material& material) {
-    if (material.alphaCutoff > material.alpha) {
+    if (cutoffOf(material) > material.alpha) {
         return ANY_RAY; // No texel can pass the alpha test, so every ray may skip it.
     }
     return (instance.castsShadow ? 0 : SHADOW_RAY) | (instance.inIndirectLight ? 0 : INDIRECT_RAY) |
-           (material.alphaCutoff > 0 ? ALPHA_MASKED : 0);
+           (cutoffOf(material) > 0 ? ALPHA_MASKED : 0) |
+           (material.blendsAlpha || material.transmission > 0 ? TRANSPARENT : 0);
 }
 
 WorldBox checkedBounds(const Aabb& meshBounds, const Transform& worldFromMesh) {
@@ -105,7 +106,7 @@ void InstanceEditor::attach(uint32_t index) {
     classify(instance);
     ++mesh.users;
     ++materials_[instance.description.material].users;
-    hasHadAlphaMasks_ |= (instance.flags & ALPHA_MASKED) != 0;
+    flagsSoFar_ |= instance.flags;
     staticVersion_ += instance.isBakeable() ? 1 : 0;
     listeners_.accel.added(index);
     listeners_.emitters.changed(index);
@@ -217,7 +218,7 @@ void InstanceEditor::materialChanged(MaterialHandle handle, const Material& befo
         }
         if (const uint32_t flags = flagsOf(instance.description, after); flags != instance.flags) {
             staticVersion_ += ((flags ^ instance.flags) & INDIRECT_RAY) != 0 ? 1 : 0;
-            hasHadAlphaMasks_ |= (flags & ALPHA_MASKED) != 0;
+            flagsSoFar_ |= flags;
             instance.flags = flags;
             listeners_.accel.flagsChanged(index);
         }

@@ -40,7 +40,7 @@ public:
     void firstFrameRecorded() { movesMakeDynamic_ = true; }
 
     uint64_t staticVersion() const { return staticVersion_; }
-    bool hasHadAlphaMasks() const { return hasHadAlphaMasks_; }
+    uint32_t flagsSoFar() const { return flagsSoFar_; } ///< Of all the instances that there have been.
 
 private:
     InstanceData checked(const Instance& instance) const;
@@ -59,7 +59,7 @@ private:
     std::optional<uint32_t> freePathVersion_;
     bool needsFreePath_ = false;
     bool movesMakeDynamic_ = false;
-    bool hasHadAlphaMasks_ = false;
+    uint32_t flagsSoFar_ = 0;
 };
 
 } // namespace aglow::scene

@@ -12,7 +12,9 @@ using bvh::Triangle;
 
 // Specialisation constants, which spare a simple scene the code for what it lacks.
 const uint SPEC_HAS_INSTANCES = 0;
-const uint SPEC_HAS_MASKS = 1;
+const uint SPEC_SEE_THROUGH = 1; // 0 if every surface is opaque, or one of these:
+const uint MASKS = 1;
+const uint MASKS_AND_TRANSPARENCY = 2;
 const uint SPEC_LOCAL_LIGHTS = 2; // 0 for none, or one of these:
 const uint PUNCTUAL_LIGHTS = 1;
 const uint PUNCTUAL_AND_AREA_LIGHTS = 2;
@@ -23,12 +25,14 @@ const uint SHADOW_RAY = 2;
 const uint INDIRECT_RAY = 4;
 const uint ANY_RAY = 7;
 const uint ALPHA_MASKED = 8;
-const uint MOVED = 16;      // The instance has moved since the last frame.
-const uint STATIC_RAY = 32; // Added to a kind, it passes through dynamic instances.
-const uint DEFORMS = 64;    // The instance's mesh deforms.
-const uint MIRRORS = 128;   // The instance's transform reverses the winding.
+const uint MOVED = 16;        // The instance has moved since the last frame.
+const uint STATIC_RAY = 32;   // Added to a kind, it passes through dynamic instances.
+const uint DEFORMS = 64;      // The instance's mesh deforms.
+const uint MIRRORS = 128;     // The instance's transform reverses the winding.
+const uint TRANSPARENT = 256; // Its material lets a part of the light through.
 // Added to INDIRECT_RAY, it passes through props: the dynamic instances that are no walls (MoverKind).
 const uint WALL_RAY = 1024;
+const uint LAYER_RAY = 2048; // Added to a kind, it stops at every transparent surface, however clear.
 
 const uint NO_INSTANCE = 0xFFFFFFFFU;
 const uint NO_LIGHT_INDEX = 0xFFFFFFFFU; // In place of the index of a light, an emitter or a node of a light BVH.
@@ -37,7 +41,11 @@ const uint WRAP_REPEAT = 0;
 const uint WRAP_CLAMP = 1;
 const uint WRAP_MIRROR = 2;
 const uint NEAREST_FILTER = 16;
+const uint USES_EXTRA_UVS = 32;
+const uint WEIGHTED_BY_ALPHA = 64; // Its smaller levels leave out the colour of its holes.
 
+// A mesh with emissive coordinates or tangents has an extra vertex for each of its own. That holds them as its `uv` and
+// its `normal`, and in `color` whether the bitangent is mirrored.
 struct Vertex {
     vec2 uv;
     uint normal; // Three signed 10-bit numbers; 0 for none.
@@ -55,26 +63,46 @@ struct InstanceRecord {
     uint root;
     uint material;
     uint flags;
-    uint emissiveUvStep; // From a vertex to the one that holds its emissive texture's coordinates.
+    uint extraVertexStep; // From a vertex to its extra one, or 0.
 };
 
 struct TextureRecord {
     vec3 uRow;
-    uint sampling; // Two bits of wrap mode for u, two for v, and NEAREST_FILTER.
+    uint sampling; // Two bits of wrap mode for u, two for v, and the flags above.
     vec3 vRow;
     uint blocks;  // If the tile holds each texel as a block: how many across, and from bit 16 on how many down. Else 0.
     vec3 corner;  // Of its tile: uv and layer.
     float texels; // Along the tile's side; 0 for no texture.
 };
 
+// The flags of a material.
+const uint DOUBLE_SIDED = 1;
+const uint BLENDS_ALPHA = 2;
+const uint UNLIT = 4;
+const uint CULLS_BACK_FACES = 8;
+
 struct MaterialRecord {
     vec3 albedo;
     float alphaThreshold; // Cutoff over the material's own alpha.
     vec3 emission;
-    uint doubleSided;
+    uint flags;
     TextureRecord albedoTexture;
     TextureRecord emissiveTexture;
+
+    // A diffuse bounce reads the rest only of a transparent material.
+    float alpha;
+    float transmission;
+    float metallic;
+    float roughness;
+    vec3 dielectricF0;
+    float specular;
+    vec3 unused;
+    float normalScale;
+    TextureRecord metallicTexture, roughnessTexture, transmissionTexture, normalTexture;
+    TextureRecord specularTexture, specularColorTexture;
 };
+
+const uint LOBE_TABLE_SIZE = 32; // Texels a side.
 
 // A sun or a directional light.
 struct DistantLight {
@@ -185,6 +213,8 @@ struct TileConstants {
     uvec2 sourceSize; // 0 to halve the level before.
     uint size;
     uint first; // Of this level's texels.
+    uint isData;
+    uint hasCoverage;
 };
 
 // A cell of the sky that is no brighter than the mean is sampled as if it had this fraction of its luminance.

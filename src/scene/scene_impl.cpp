@@ -26,7 +26,9 @@ std::vector<gpu::Binding> SceneImpl::boundResources() const {
                                         sky.cdf.buffer(),
                                         materials.atlas.image(),
                                         sky.image(),
-                                        gpu::Binding(device->linearSampler())};
+                                        gpu::Binding(device->linearSampler()),
+                                        gpu::Binding::secondViewOf(materials.atlas.image()),
+                                        materials.lobeTable.image()};
     if (device->vk.rayQuery) {
         resources.emplace_back(hardwareAccel.tlas());
     }
@@ -77,13 +79,13 @@ void SceneImpl::record(VkCommandBuffer commands) {
     // Send them to the GPU, and run the passes that work on them there.
     const auto upload = [&](auto&... parts) { (parts.upload(recorder), ...); };
     upload(accel.nodes, accel.triangles, accel.instanceRecords, meshes.indices, meshes.vertices, materials.records,
-           materials.atlas, lights.distant, lights.local, lightBvhNodes, emitters.triangles, sky);
+           materials.atlas, materials.lobeTable, lights.distant, lights.local, lightBvhNodes, emitters.triangles, sky);
     meshEditor.recordPoses(recorder);
     if (device->vk.rayQuery) {
         hardwareAccel.record(recorder, accel, meshes, instances);
     }
     bindings.endUpdate(recorder, constants(),
-                       {accel.hasInstances(), instanceEditor.hasHadAlphaMasks(), lights.hasHadAreaLights()});
+                       {accel.hasInstances(), lights.hasHadAreaLights(), instanceEditor.flagsSoFar()});
 
     // Nothing can fail from here on.
     instanceEditor.firstFrameRecorded();

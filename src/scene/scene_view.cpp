@@ -41,6 +41,10 @@ uint32_t SceneView::extentVersion() const {
     return scene_->extent.version();
 }
 
+const MaterialFeatures& SceneView::materialFeatures() const {
+    return scene_->materials.features();
+}
+
 const Sun& SceneView::sun() const {
     return scene_->lights.sun();
 }

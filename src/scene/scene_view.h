@@ -6,6 +6,7 @@
 #include "gpu/recorder.h"
 #include "scene/change_log.h"
 #include "scene/extent.h"
+#include "scene/material_features.h"
 #include "scene/records.h"
 
 namespace aglow::scene {
@@ -42,6 +43,8 @@ public:
     const Extent& extent() const;
     /// Grows when so much has been added or removed that `extent` is measured again.
     uint32_t extentVersion() const;
+
+    const MaterialFeatures& materialFeatures() const;
 
     const Sun& sun() const;
     const Light& light(LightHandle handle) const;

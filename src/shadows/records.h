@@ -16,6 +16,7 @@ const uint SPEC_TAPS = 5;
 const uint SPEC_SEARCH = 6;
 const uint SPEC_RATIO = 7;
 const uint SPEC_SHARES_RAYS = 8;
+const uint SPEC_HIGHLIGHTS = 9;
 
 // ---- The sun
 

@@ -14,6 +14,7 @@ struct ScreenPasses {
     gpu::Binding output;
     gpu::Buffer samplerTable{};
     gpu::SpecConstants options{};
+    gpu::Binding highlights = output; ///< Only written with SPEC_HIGHLIGHTS.
 
     gpu::Pass withTaps(const gpu::Shader& shader) const {
         gpu::Pass pass = screen.pass(recorder, shader);

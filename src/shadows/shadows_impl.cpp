@@ -70,7 +70,12 @@ public:
         require(frame.lampOutput == LampOutput::Irradiance || frame.lampOutput == LampOutput::Ratio,
                 "there is no such LampOutput");
         gpu::Recorder recorder(scene_.device(), commands, "shadows.upload");
-        const ScreenPasses passes = passesFor(recorder, frame);
+        ScreenPasses passes = passesFor(recorder, frame);
+        if (frame.highlights.view != VK_NULL_HANDLE) {
+            passes.screen.setGloss({.roughness = frame.roughness, .maxRoughness = MAX_HIGHLIGHT_ROUGHNESS});
+            passes.highlights = view::Screen::target(frame.highlights, "highlights");
+            passes.options[SPEC_HIGHLIGHTS] = 1;
+        }
         if (!samplesLamps()) {
             recordFewLamps(passes, frame.size);
             if (manyLamps_) {
@@ -91,11 +96,9 @@ private:
         const bool sharesRays = scene_.hasSoftLocalLights() && options_.taps > 1;
         lampSamples_.growTo(scene_.device(), "shadows.lamps",
                             sharesRays ? sizeof(uvec4) * size.width * size.height : 0);
-        passes.withOutput(shaders::lamps)
-            .uses(scene_.bindings())
-            .specialise(gpu::specConstant(SPEC_SHARES_RAYS, sharesRays))
-            .writes(lampSamples_)
-            .run(size.width, size.height);
+        gpu::Pass lamps = passes.withOutput(shaders::lamps);
+        lamps.uses(scene_.bindings()).specialise(gpu::specConstant(SPEC_SHARES_RAYS, sharesRays)).writes(lampSamples_);
+        passes.screen.bindGloss(lamps).writes(passes.highlights).run(size.width, size.height);
         if (sharesRays) {
             passes.withOutput(shaders::share_lamp_rays).reads(lampSamples_).run(size.width, size.height);
         }

@@ -16,6 +16,11 @@ layout(constant_id = SPEC_TAPS) const uint taps = 4;
 
 #define THREAD_COORD ivec2(gl_GlobalInvocationID.xy)
 
+// A texel of a shadow mask. The mean is written so that it is exact for a grey.
+vec4 maskOf(vec3 visibility) {
+    return vec4(visibility, visibility.g + (visibility.r + visibility.b - 2.0 * visibility.g) / 3.0);
+}
+
 // Each `stream` reads another part of the blue-noise tile, so its samples are independent of the other streams'.
 uvec2 pixelInStream(uint stream) {
     return gl_GlobalInvocationID.xy + stream * uvec2(23u, 41u);

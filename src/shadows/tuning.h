@@ -50,6 +50,19 @@ const float KEY_HYSTERESIS = 1.6F;
 // wide penumbra.
 const float MAX_KEY_ANGLE = 0.05F;
 
+// ---- Highlights: lamps/lamp_highlight.glsl and lamps/sample_highlights.comp
+
+const uint HIGHLIGHT_PAIRS = 4; // Of samples of an area light. More have less noise, and none needs a ray.
+// A narrower lobe traces its own ray to an area light. Higher is truer beside a blocker, and noisier.
+const float MAX_OWN_RAY_ALPHA = 0.15F;
+const uint HIGHLIGHT_CANDIDATES = 4; // Among many lamps. More have less noise, and each descends the light BVH.
+#ifdef __cplusplus
+// From this roughness on, the irradiance of many lamps stands in for their highlights. Higher is truer, and slower.
+const float MAX_HIGHLIGHT_ROUGHNESS = 0.7F;
+const uint MIN_HIGHLIGHT_RATE = 2; // Of four texels, where the history is long. More follow a moving lamp sooner.
+const uint MAX_HIGHLIGHT_FILTER_PASSES = 3; // More quieten satin surfaces, and each costs time.
+#endif
+
 // ---- The filtered shadow map: sun/filter.comp
 
 const uint SEARCH_TAPS = 7; // More miss fewer thin blockers, and each costs a texture read.

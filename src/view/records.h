@@ -15,10 +15,16 @@ struct ScreenConstants {
     uint hasNormals;
     float rounding; // The rounding error of a point on a triangle as large as the scene.
     uint frame;
-    int step;          // Between the pixels of a pass at reduced resolution.
-    uint repeats;      // How many samples such a pass takes of each.
-    ivec2 reducedSize; // The size over the step, rounded up.
+    int step;           // Between the pixels of a pass at reduced resolution.
+    uint repeats;       // How many samples such a pass takes of each.
+    ivec2 reducedSize;  // The size over the step, rounded up.
+    uint gloss;         // The flags below, and in the lowest four bits the channels of roughness and metalness.
+    float maxRoughness; // From here on a non-metal gets no specular rays.
 };
+
+const uint HAS_METALLIC = 16;
+const uint HAS_MAPPED_NORMALS = 32;
+const uint TRACES_MIRRORS_APART = 64;
 
 // How to get from this frame to the last one. Pixels are those of this frame's size.
 struct Reprojection {

@@ -19,6 +19,15 @@ Motion motionOf(Pixel pixel, vec2 motionVector, Reprojection reprojection) {
     return Motion(mix(motion, vec2(0.0), lessThan(abs(motion), vec2(0.02))), distance(motion, byCamera));
 }
 
+// What the camera's motion adds to that, for an image that lies behind the surface. `parallax` is 0 for an image on the
+// surface, and 1 for one at infinity.
+vec2 imageMotionOf(Pixel pixel, float parallax, Reprojection reprojection) {
+    vec4 surface = reprojection.lastPixelFromOffset * vec4(pixel.offset, 1.0);
+    vec4 image = surface - parallax * (reprojection.lastPixelFromOffset * vec4(viewerOf(pixel), 1.0));
+    vec2 motion = min(surface.w, image.w) > 0.0 ? image.xy / image.w - surface.xy / surface.w : vec2(0.0);
+    return length(motion) < 0.02 ? vec2(0.0) : motion;
+}
+
 // The point that a pixel of the last frame showed, from the present eye. `lastCoord` is in that frame's own pixels.
 vec3 lastOffsetAt(ivec2 lastCoord, float lastDepth, Reprojection reprojection) {
     vec4 point =

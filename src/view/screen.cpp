@@ -46,6 +46,19 @@ ScreenConstants Screen::describe(const scene::SceneView& scene, const Camera& ca
             .rounding = bounds.empty() ? 0 : static_cast<float>(4e-7 * largest(bounds.size()))};
 }
 
+void Screen::setGloss(const Gloss& gloss) {
+    require(gloss.roughness.channel < 4 && gloss.metallic.channel < 4, "an image's channel must be 0 to 3");
+    const bool hasMetallic = gloss.metallic.image.view != VK_NULL_HANDLE;
+    const bool hasMappedNormals = gloss.mappedNormal.view != VK_NULL_HANDLE;
+    roughness_ = gpu::bindingOf(gloss.roughness.image, "roughness");
+    metallic_ = hasMetallic ? gpu::bindingOf(gloss.metallic.image, "metallic") : depth_;
+    mappedNormal_ = hasMappedNormals ? gpu::bindingOf(gloss.mappedNormal, "mapped normal") : depth_;
+    constants.gloss = gloss.roughness.channel | gloss.metallic.channel << 2U | (hasMetallic ? HAS_METALLIC : 0) |
+                      (hasMappedNormals ? HAS_MAPPED_NORMALS : 0) |
+                      (gloss.tracesMirrorsApart ? TRACES_MIRRORS_APART : 0);
+    constants.maxRoughness = gloss.maxRoughness;
+}
+
 gpu::Pass Screen::pass(gpu::Recorder& recorder, const gpu::Shader& shader) const {
     gpu::Pass pass = recorder.pass(shader);
     pass.reads(depth_, normal_).constants(constants);

@@ -51,6 +51,15 @@ vec3 viewerOf(Pixel pixel) {
     return point.xyz / point.w;
 }
 
+float viewDistanceOf(Pixel pixel) {
+    return distance(pixel.offset, viewerOf(pixel));
+}
+
+// The angle that a pixel spans, seen from where its ray starts.
+float pixelAngleOf(Pixel pixel) {
+    return pixel.footprint / max(viewDistanceOf(pixel), 16.0 * pixel.footprint);
+}
+
 // Of unit length. It holds for the sky too.
 vec3 rayOf(ivec2 coord) {
     vec4 near = screen.offsetFromPixel * vec4(vec2(coord) + 0.5, screen.nearDepth, 1.0);

@@ -12,7 +12,7 @@ dmat4 offsetFromPixel(const Camera& camera, VkExtent2D size);
 /// A camera's depth image and the image to write, checked. view/screen.glsl reads it.
 class Screen {
 public:
-    /// Takes a ResolveFrame or a ShadowFrame.
+    /// Takes a ResolveFrame, a ShadowFrame or a ReflectionFrame.
     template <typename Frame>
     Screen(const scene::SceneView& scene, const Frame& frame)
         : constants(describe(scene, frame.camera, frame.size, frame.exposure)),
@@ -27,6 +27,18 @@ public:
         constants.reducedSize = (uvec2(constants.size) + step - 1U) / step;
     }
 
+    /// What a specular lobe needs beside the depth and the normals. Only the roughness is required.
+    struct Gloss {
+        ImageChannel roughness, metallic;
+        ImageView mappedNormal;
+        float maxRoughness = 1;
+        bool tracesMirrorsApart = false;
+    };
+    void setGloss(const Gloss& gloss);
+
+    /// Names the next bindings of a pass, as view/gloss.glsl has them. Without `setGloss` they only hold their places.
+    gpu::Pass& bindGloss(gpu::Pass& pass) const { return pass.reads(roughness_, metallic_, mappedNormal_); }
+
     /// Begins a pass whose first two bindings and constants are the screen's.
     gpu::Pass pass(gpu::Recorder& recorder, const gpu::Shader& shader) const;
 
@@ -40,6 +52,7 @@ private:
                                     float exposure);
 
     gpu::Binding depth_, normal_;
+    gpu::Binding roughness_ = depth_, metallic_ = depth_, mappedNormal_ = depth_;
 };
 
 } // namespace aglow::view

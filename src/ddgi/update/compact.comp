@@ -36,6 +36,6 @@ void main() {
     if (isHit(hit)) {
         packedRays[direct ? fromFront : packing.launch.count - 1u - fromBack] = ray;
     } else {
-        results[ray] = shadeMiss(rays[ray]);
+        results[ray] = shadeMiss(rays[ray], pathHitOf(hit, results[ray]));
     }
 }

@@ -3,8 +3,8 @@
 #define AGLOW_DDGI_UPDATE_HITS_GLSL
 
 #include "ddgi/probe_grid.glsl"
-#include "scene/accel/trace.glsl"
 #include "scene/lights/sky.glsl"
+#include "scene/materials/transparency.glsl"
 
 bool isFar(Hit hit) {
     return hit.t > frame.farHitDistance;
@@ -20,8 +20,18 @@ bool getsDirectLight(Hit hit, RayBundle bundle, uint ray) {
     return !isFar(hit) || goldenPoint(ray % raysPerProbe, bundle.seed) < FAR_DIRECT_LIGHT_PROBABILITY;
 }
 
-RayResult shadeMiss(Ray ray) {
-    return RayResult(finiteOrBlack(skyRadiance(unpackDirection(ray.direction))), SKY_DISTANCE);
+// Between the passes of packed rays, a PathHit's weights wait in the ray's result.
+RayResult weightsOf(PathHit path) {
+    return RayResult(path.tint, path.albedoFactor);
+}
+
+PathHit pathHitOf(Hit hit, RayResult weights) {
+    return PathHit(hit, sceneHasTransparency ? weights.radiance : vec3(1.0),
+                   sceneHasTransparency ? weights.distance : 1.0);
+}
+
+RayResult shadeMiss(Ray ray, PathHit path) {
+    return RayResult(finiteOrBlack(path.tint * skyRadiance(unpackDirection(ray.direction))), SKY_DISTANCE);
 }
 
 #endif

@@ -12,6 +12,6 @@ void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index < packing.counts[gl_WorkGroupID.y]) {
         uint ray = packedRays[gl_WorkGroupID.y == 0u ? index : packing.launch.count - 1u - index];
-        results[ray] = shadeHit(ray, packing.launch.count, hits[ray]);
+        results[ray] = shadeHit(ray, packing.launch.count, pathHitOf(hits[ray], results[ray]));
     }
 }

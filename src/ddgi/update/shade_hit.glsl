@@ -32,10 +32,11 @@ WeightedLight readCache(uint ray, uint rayCount, Surface surface, vec3 direction
     return cachedIrradiance(point);
 }
 
-RayResult shadeHit(uint ray, uint rayCount, Hit hit) {
+RayResult shadeHit(uint ray, uint rayCount, PathHit path) {
+    Hit hit = path.hit;
     RayBundle bundle = bundles[ray / raysPerProbe];
     vec3 direction = unpackDirection(rays[ray].direction);
-    Surface surface = surfaceAt(bundle.origin, direction, hit, RAY_CONE_SPREAD);
+    Surface surface = surfaceAt(bundle.origin, direction, path, RAY_CONE_SPREAD);
     if (sampling == GUIDED || sampling == RESTIR) {
         normals[ray] = packDirection(surface.faceNormal);
     }

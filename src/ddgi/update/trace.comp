@@ -16,17 +16,20 @@ void main() {
     uint ray = gl_GlobalInvocationID.x;
     vec3 origin = bundles[ray / raysPerProbe].origin;
     vec3 direction = unpackDirection(rays[ray].direction);
-    Hit hit = traceClosest(origin, direction, SKY_DISTANCE, INDIRECT_RAY);
-    if (sceneHasInstances && isInsideProp(origin, direction, hit)) {
-        hit = traceClosest(origin, direction, SKY_DISTANCE, INDIRECT_RAY | WALL_RAY);
+    float u = r2Point(ray % raysPerProbe, ~bundles[ray / raysPerProbe].seed).y;
+    PathHit path = tracePath(origin, direction, SKY_DISTANCE, INDIRECT_RAY, u);
+    if (sceneHasInstances && isInsideProp(origin, direction, path.hit)) {
+        path = tracePath(origin, direction, SKY_DISTANCE, INDIRECT_RAY | WALL_RAY, u);
     }
+    Hit hit = path.hit;
     if (samplesLights && bundles[ray / raysPerProbe].emitterRays != 0u) {
         // generate.comp has left the ray's target in the place of its hit's normal.
         rays[ray].solidAngle = solidAngleAfterHit(bundles[ray / raysPerProbe], ray, rays[ray], normals[ray], hit);
     }
     if (isPacked) {
         hits[ray] = hit;
+        results[ray] = weightsOf(path);
     } else {
-        results[ray] = isHit(hit) ? shadeHit(ray, gl_NumWorkGroups.x * GROUP_SIZE, hit) : shadeMiss(rays[ray]);
+        results[ray] = isHit(hit) ? shadeHit(ray, gl_NumWorkGroups.x * GROUP_SIZE, path) : shadeMiss(rays[ray], path);
     }
 }

@@ -22,11 +22,11 @@ uint facingOf(vec3 normal) {
     return 2u * axis + uint(normal[axis] < 0.0);
 }
 
-CaptureHit captureHitOf(SurfaceInteraction interaction, Surface surface, vec3 direction, float distance) {
+CaptureHit captureHitOf(SurfaceInteraction interaction, Surface surface, vec3 direction, PathHit path) {
     // The surfel is lifted off its surface by backing up along the ray, which cannot take it through a wall.
     float width = aglowGrid.bake.spacing / float(bake.surfelsPerEdge);
-    float stepBack =
-        min(SURFEL_OFFSET * width / max(-dot(direction, interaction.normal), SURFEL_OFFSET_MIN_COSINE), 0.5 * distance);
+    float stepBack = min(SURFEL_OFFSET * width / max(-dot(direction, interaction.normal), SURFEL_OFFSET_MIN_COSINE),
+                         0.5 * path.hit.t);
     vec3 position = surface.position - stepBack * direction - bake.origin;
 
     // A leaf is divided into subcells of one surfel's width. Leaves below the surface layer have fewer.
@@ -47,9 +47,10 @@ CaptureHit captureHitOf(SurfaceInteraction interaction, Surface surface, vec3 di
     Attributes attributes = attributesOf(interaction, 0u);
     float footprint = uvFootprintOf(interaction, attributes, TEXTURE_FOOTPRINT * width);
     uint material = sceneInstances[surface.instance].material;
-    vec3 albedo =
-        attributes.color.rgb * sampleTexture(sceneMaterials[material].albedoTexture, attributes.uv, footprint).rgb;
-    vec3 emission = emissiveTexel(interaction, TEXTURE_FOOTPRINT * width);
+    float weight = dot(path.tint, vec3(1.0 / 3.0));
+    vec3 albedo = min(weight * path.albedoFactor, 1.0) * attributes.color.rgb *
+                  sampleTexture(sceneMaterials[material].albedoTexture, attributes.uv, footprint).rgb;
+    vec3 emission = min(weight, 1.0) * emissiveTexel(interaction, TEXTURE_FOOTPRINT * width);
     return CaptureHit(position.x, position.y, position.z, max(max(location.region, location.leaf), 1u),
                       key | facingOf(interaction.normal), packSnorm4x8(vec4(surface.normal, 0.0)), packTint(albedo),
                       interaction.backFace ? 0u : packTint(emission), 0u);
@@ -72,7 +73,10 @@ void main() {
         target = aimed.target;
     }
 
-    Hit hit = traceClosest(origin, direction, isEmitterRay && target == NO_LIGHT_INDEX ? 0.0 : FAR_AWAY, BAKE_RAY);
+    // A bake weighs what a probe sees by one number, so a tint on the way counts only as the light that it absorbs.
+    PathHit path = tracePath(origin, direction, isEmitterRay && target == NO_LIGHT_INDEX ? 0.0 : FAR_AWAY, BAKE_RAY,
+                             r2Point(ray, ~seed).y);
+    Hit hit = path.hit;
     CaptureHit captured = CaptureHit(0.0, 0.0, 0.0, 0u, skyPatchOf(direction), 0u, 0u, 0u, 0u);
     float combinedPdf = float(bake.uniformRays) / (4.0 * PI);
     bool contributes = !isEmitterRay;
@@ -86,7 +90,7 @@ void main() {
             contributes = contributes || hasReached(target, hit);
         }
         if (contributes) {
-            captured = captureHitOf(interaction, surface, direction, hit.t);
+            captured = captureHitOf(interaction, surface, direction, path);
         }
     }
     captured.directionAndWeight = contributes ? packDirectionAndWeight(direction, 1.0 / combinedPdf) : 0u;

@@ -53,7 +53,7 @@ vec3 directIrradiance(Surface surface, uint seed) {
         float visibility =
             i == 0u && map.count != 0u && light.irradiance != vec3(0.0) ? sunVisibilityFromMap(surface) : -1.0;
         irradiance +=
-            light.irradiance * (visibility >= 0.0 ? visibility : float(isUnoccluded(light, surface, SHADOW_RAY)));
+            visibility >= 0.0 ? light.irradiance * visibility : shadowedIrradiance(light, surface, SHADOW_RAY);
     }
     return irradiance;
 }

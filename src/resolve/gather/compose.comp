@@ -2,7 +2,7 @@
 // Writes the denoised light for each pixel. A sliver that no texel comes near reads the probes instead.
 #include "gpu/pass.glsl"
 
-#define DENOISE_BINDING 5
+#define DENOISE_BINDING 6
 
 #include "denoise/upsample.glsl"
 #include "resolve/output.glsl"
@@ -21,5 +21,5 @@ void main() {
     if (!upsampled.isFound) {
         upsampled.light = aglowLookUp(queryOf(pixel, normal)).rgb;
     }
-    writeIrradiance(upsampled.light);
+    writeIrradiance(pixel, normal, upsampled.light);
 }

@@ -20,7 +20,6 @@ public:
     void record(gpu::Recorder& recorder, const scene::SceneView& scene, Target target, const ResolveFrame& frame);
 
 private:
-    std::optional<float> changeOf(const scene::SceneView& scene);
     void makeRoomForGuides(gpu::Recorder& recorder, uvec2 tiles);
 
     uint32_t maxRays_;

@@ -278,7 +278,7 @@ void Accel::writeRecord(uint32_t index, const InstanceData& instance) {
                                 .root = mesh.blas.root(),
                                 .material = instance.material,
                                 .flags = instance.flags | flags,
-                                .emissiveUvStep = mesh.emissiveUvStep()});
+                                .extraVertexStep = mesh.extraVertexStep()});
     states_[index].hasRecord = true;
     states_[index].hasMoved = false;
 }

@@ -33,7 +33,7 @@ VkAccelerationStructureInstanceKHR driverInstanceOf(const Blas& blas, uint32_t i
     instance.instanceCustomIndex = index;
     instance.mask = seenBy | ((flags & STATIC_RAY) != 0 ? 0 : seenBy << 3U) |
                     ((flags & (INDIRECT_RAY | WALL_RAY)) != 0 ? 0 : WALL_RAY_MASK);
-    instance.flags = (flags & ALPHA_MASKED) != 0 ? VK_GEOMETRY_INSTANCE_FORCE_NO_OPAQUE_BIT_KHR : 0;
+    instance.flags = (flags & (ALPHA_MASKED | TRANSPARENT)) != 0 ? VK_GEOMETRY_INSTANCE_FORCE_NO_OPAQUE_BIT_KHR : 0;
     return instance;
 }
 

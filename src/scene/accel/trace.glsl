@@ -7,7 +7,7 @@
 #error "This shader traces rays, but cmake/Shaders.cmake did not find that it includes the tracer."
 #endif
 
-#include "scene/materials/material.glsl"
+#include "scene/materials/opacity.glsl"
 
 const float FAR_AWAY = 1e30;
 const uint NO_TRIANGLE = 0xFFFFFFFFu;
@@ -22,6 +22,24 @@ bool isHit(Hit hit) {
     return hit.triangle != NO_TRIANGLE;
 }
 
+// The instance that a hit is on, in either kind of BLAS.
+uint instanceOf(Hit hit) {
+    return sceneHasInstances && hit.instance != NO_INSTANCE ? hit.instance : sceneTriangles[hit.triangle].instance;
+}
+
+// Whether a camera skips a hit, because it is on the back of a material that culls those.
+bool isCulled(Hit hit, vec3 direction) {
+    Triangle triangle = sceneTriangles[hit.triangle];
+    uint instance = instanceOf(hit);
+    if (sceneHasInstances && hit.instance != NO_INSTANCE) {
+        direction = transformVector(sceneInstances[instance].meshFromWorld, direction);
+    } else if ((sceneInstances[instance].flags & MIRRORS) != 0u) {
+        direction = -direction;
+    }
+    return dot(cross(triangle.b - triangle.a, triangle.c - triangle.a), direction) > 0.0 &&
+           (sceneMaterials[sceneInstances[instance].material].flags & CULLS_BACK_FACES) != 0u;
+}
+
 #ifdef RAY_QUERY
 #include "scene/accel/traverse_query.glsl"
 #else
@@ -29,17 +47,26 @@ bool isHit(Hit hit) {
 #endif
 
 // `kind` is CAMERA_RAY, SHADOW_RAY or INDIRECT_RAY. Hits lie strictly between 0 and `limit`.
+//
+// These functions find geometry, and take a transparent surface either for a hole or for a wall
+// (materials/opacity.glsl). A ray that carries light goes through materials/transparency.glsl.
 Hit traceClosest(vec3 origin, vec3 direction, float limit, uint kind) {
-    return traverse(origin, direction, limit, kind, false);
-}
-
-// Whichever hit is found first.
-Hit traceFirstFound(vec3 origin, vec3 direction, float limit, uint kind) {
-    return traverse(origin, direction, limit, kind, true);
+    return traverse(origin, direction, limit, kind, false, 0.0);
 }
 
 bool traceAny(vec3 origin, vec3 direction, float limit, uint kind) {
-    return isHit(traceFirstFound(origin, direction, limit, kind));
+    return isHit(traverse(origin, direction, limit, kind, true, 0.0));
+}
+
+// The next surface on a ray, transparent or not, after the transparent one at `lastLayer`. With `anyHit` an opaque hit
+// need not be the closest. The ray keeps its origin, so that it cannot skip a wall in the plane of a decal.
+Hit traceLayer(vec3 origin, vec3 direction, float limit, uint kind, const bool anyHit, float lastLayer) {
+    // The factor passes over the triangle beside the last one, if the ray met their common edge.
+    return traverse(origin, direction, limit, kind | LAYER_RAY, anyHit, lastLayer * 1.000002);
+}
+
+bool isTransparent(Hit hit) {
+    return sceneHasTransparency && isHit(hit) && (sceneInstances[instanceOf(hit)].flags & TRANSPARENT) != 0u;
 }
 
 // Whether the hit's instance has moved since the last frame.

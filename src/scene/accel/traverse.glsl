@@ -85,7 +85,7 @@ void sortPair(inout uint nearKey, inout uint farKey, inout uint nearChild, inout
     farChild = children.y;
 }
 
-Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool anyHit) {
+Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool anyHit, float lastLayer) {
     Hit hit = Hit(limit, NO_TRIANGLE, NO_INSTANCE);
     TraversalRay ray = traversalRay(origin, direction);
     uint instance = NO_INSTANCE;
@@ -152,14 +152,14 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
             if (intersectTriangle(ray, triangle, hit.t, t, barycentrics)) {
                 bool inInstance = sceneHasInstances && instance != NO_INSTANCE;
                 uint flags = inInstance ? instanceFlags : triangle.flags;
-                bool isOpaque = (flags & kind) == 0u;
-                if (sceneHasMasks && isOpaque && (flags & ALPHA_MASKED) != 0u) {
-                    isOpaque =
-                        !failsAlphaTest(inInstance ? instance : triangle.instance, triangle.firstIndex, barycentrics);
-                }
-                if (isOpaque) {
-                    hit = Hit(t, index, instance);
-                    current = anyHit ? NO_CHILD : current;
+                Hit found = Hit(t, index, instance);
+                if (stopsRay(kind, flags, inInstance ? instance : triangle.instance, triangle.firstIndex, barycentrics,
+                             t > lastLayer) &&
+                    !((kind & CAMERA_RAY) != 0u && isCulled(found, direction))) {
+                    hit = found;
+                    // Layers must be met in order, so only an opaque hit ends the search.
+                    bool isLayer = sceneHasTransparency && (kind & LAYER_RAY) != 0u && (flags & TRANSPARENT) != 0u;
+                    current = anyHit && !isLayer ? NO_CHILD : current;
                 }
             }
         }

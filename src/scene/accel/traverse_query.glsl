@@ -15,23 +15,25 @@ Hit hitOf(float t, int index, int geometry, int primitive) {
     rayQueryGetIntersectionGeometryIndexEXT(query, committed), rayQueryGetIntersectionPrimitiveIndexEXT(query, committed))
 // clang-format on
 
-bool acceptsCandidate(Hit candidate, vec2 barycentrics, uint kind) {
+bool acceptsCandidate(Hit candidate, vec2 barycentrics, vec3 direction, uint kind, float lastLayer) {
     Triangle triangle = sceneTriangles[candidate.triangle];
-    bool inInstance = candidate.instance != NO_INSTANCE;
-    uint instance = inInstance ? candidate.instance : triangle.instance;
-    uint flags = inInstance ? sceneInstances[instance].flags : triangle.flags;
+    uint flags = candidate.instance != NO_INSTANCE ? sceneInstances[candidate.instance].flags : triangle.flags;
     vec3 weights = vec3(1.0 - barycentrics.x - barycentrics.y, barycentrics);
-    return (flags & kind) == 0u &&
-           !(sceneHasMasks && (flags & ALPHA_MASKED) != 0u && failsAlphaTest(instance, triangle.firstIndex, weights));
+    return stopsRay(kind, flags, instanceOf(candidate), triangle.firstIndex, weights, candidate.t > lastLayer) &&
+           !((kind & CAMERA_RAY) != 0u && isCulled(candidate, direction));
 }
 
-Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool anyHit) {
+Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool anyHit, float lastLayer) {
     uint mask = (kind & WALL_RAY) != 0u ? WALL_RAY_MASK : (kind & ANY_RAY) << ((kind & STATIC_RAY) != 0u ? 3u : 0u);
+    // Layers must be met in order, and any triangle may be culled for a camera.
+    bool takesFirst = anyHit && !(sceneHasTransparency && (kind & LAYER_RAY) != 0u);
+    uint flags = (takesFirst ? gl_RayFlagsTerminateOnFirstHitEXT : gl_RayFlagsNoneEXT) |
+                 ((kind & CAMERA_RAY) != 0u ? gl_RayFlagsNoOpaqueEXT : gl_RayFlagsNoneEXT);
     rayQueryEXT query;
-    rayQueryInitializeEXT(query, sceneStructure, anyHit ? gl_RayFlagsTerminateOnFirstHitEXT : gl_RayFlagsNoneEXT, mask,
-                          origin, 0.0, direction, max(limit, 0.0));
+    rayQueryInitializeEXT(query, sceneStructure, flags, mask, origin, 0.0, direction, max(limit, 0.0));
     while (rayQueryProceedEXT(query)) {
-        if (acceptsCandidate(HIT_OF(query, false), rayQueryGetIntersectionBarycentricsEXT(query, false), kind)) {
+        if (acceptsCandidate(HIT_OF(query, false), rayQueryGetIntersectionBarycentricsEXT(query, false), direction,
+                             kind, lastLayer)) {
             rayQueryConfirmIntersectionEXT(query);
         }
     }

@@ -12,7 +12,7 @@ struct InstanceData {
     Instance description;
     WorldBox bounds{};
     uint32_t material = 0; ///< The index of its MaterialRecord.
-    uint32_t flags = 0;    ///< The kinds of ray that it hides from, and ALPHA_MASKED.
+    uint32_t flags = 0;    ///< The kinds of ray that it hides from, ALPHA_MASKED and TRANSPARENT.
     bool isProp = false;   ///< It is dynamic, and no wall: see MoverKind.
 
     /// Whether a bake would hold it: it is static, and takes part in indirect light.

@@ -70,8 +70,8 @@ struct MeshData {
     }
 
     uint32_t triangleCount() const { return indices.count / 3; }
-    /// From a vertex to the one that holds its emissive texture's coordinates.
-    uint32_t emissiveUvStep() const { return vertices.count - static_cast<uint32_t>(positions.size()); }
+    /// From a vertex to the one that holds its emissive coordinates and its tangent.
+    uint32_t extraVertexStep() const { return vertices.count - static_cast<uint32_t>(positions.size()); }
 };
 
 /// Vertices and indices.

@@ -37,13 +37,23 @@ void requireFits(const Attribute<Floats>& attribute, size_t vertexCount) {
             "a mesh's attribute has no data, or a stride smaller than itself");
 }
 
+uint32_t packDirection(const vec3& direction) {
+    const float length = glm::length(direction);
+    return length > 0 ? glm::packSnorm3x10_1x2(vec4(direction / length, 0)) : 0;
+}
+
+Vertex packExtraVertex(const Mesh& mesh, size_t vertex) {
+    const vec4 tangent = valueOr(mesh.tangents, vertex, vec4(0));
+    return {.uv = valueOr(mesh.emissiveUvs.count != 0 ? mesh.emissiveUvs : mesh.uvs, vertex, vec2(0)),
+            .normal = packDirection(tangent),
+            .color = tangent.w < 0 ? 1U : 0U};
+}
+
 Vertex packVertex(const Mesh& mesh, size_t vertex) {
-    const vec3 normal = valueOr(mesh.normals, vertex, vec3(0));
-    const float length = glm::length(normal);
     const vec4 color = glm::clamp(valueOr(mesh.colors, vertex, vec4(1)), 0.0F, 1.0F);
     const float alpha = std::ceil(255 * color.a - 1e-3F) / 255; // Rounded up, so that it stays solid at the cutoff.
     return {.uv = valueOr(mesh.uvs, vertex, vec2(0)),
-            .normal = length > 0 ? glm::packSnorm3x10_1x2(vec4(normal / length, 0)) : 0,
+            .normal = packDirection(valueOr(mesh.normals, vertex, vec3(0))),
             .color = glm::packUnorm4x8(vec4(glm::sqrt(vec3(color)), alpha))};
 }
 
@@ -99,14 +109,16 @@ PackedMesh pack(const Mesh& mesh) {
     requireFits(mesh.uvs, vertexCount);
     requireFits(mesh.colors, vertexCount);
     requireFits(mesh.emissiveUvs, vertexCount);
+    requireFits(mesh.tangents, vertexCount);
 
     PackedMesh data{.positions = positionsOf(mesh.positions)};
-    data.vertices.reserve(vertexCount + mesh.emissiveUvs.count);
+    const size_t extraCount = std::max(mesh.emissiveUvs.count, mesh.tangents.count);
+    data.vertices.reserve(vertexCount + extraCount);
     for (size_t vertex = 0; vertex < vertexCount; ++vertex) {
         data.vertices.push_back(packVertex(mesh, vertex));
     }
-    for (size_t vertex = 0; vertex < mesh.emissiveUvs.count; ++vertex) {
-        data.vertices.push_back({.uv = valueOr(mesh.emissiveUvs, vertex, vec2(0))});
+    for (size_t vertex = 0; vertex < extraCount; ++vertex) {
+        data.vertices.push_back(packExtraVertex(mesh, vertex));
     }
 
     data.indices.reserve(indexCount);

@@ -10,7 +10,7 @@ namespace aglow::scene {
 
 struct PackedMesh {
     std::vector<vec3> positions;
-    std::vector<Vertex> vertices{};  ///< Twice over if it has emissive coordinates.
+    std::vector<Vertex> vertices{};  ///< Twice over if it has emissive coordinates or tangents.
     std::vector<uint32_t> indices{}; ///< Of the triangles that have an area.
     Aabb bounds{};
     float area = 0;

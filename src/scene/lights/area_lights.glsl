@@ -61,6 +61,33 @@ float irradiancePerIntensity(AreaLightPoint point, vec3 normal) {
     return (point.facing * inverseSquare) * (max(dot(normal, point.offset), 0.0) * inverseSquare);
 }
 
+// The point that a ray from the receiver meets. Its `facing` is 0 if it misses.
+AreaLightPoint intersectAreaLight(AreaLight area, vec3 direction) {
+    vec3 from = -area.centre * area.axes;
+    vec3 along = direction * area.axes;
+    float t = along.z < 0.0 ? -from.z / along.z : 0.0;
+    if (area.shape == TUBE_SHAPE) {
+        float squared = max(dot(along.xz, along.xz), 1e-20);
+        float toClosest = -dot(from.xz, along.xz) / squared;
+        vec2 closest = from.xz + toClosest * along.xz;
+        float inside = area.halfSize.x * area.halfSize.x - dot(closest, closest);
+        t = inside > 0.0 ? toClosest - sqrt(inside / squared) : 0.0;
+    }
+    vec2 onLight = (from.xy + t * along.xy) / area.halfSize;
+    if (t <= 0.0 || (area.shape == DISC_SHAPE ? length(onLight) : max(abs(onLight.x), abs(onLight.y))) > 1.0) {
+        return AreaLightPoint(direction, 0.0);
+    }
+    if (area.shape == TUBE_SHAPE) {
+        return AreaLightPoint(t * direction, areaLightPoint(area, vec2(onLight.x / area.sinVisible, onLight.y)).facing);
+    }
+    return AreaLightPoint(t * direction, from.z);
+}
+
+// A, as it is seen from far in front.
+float frontalArea(AreaLight area) {
+    return (area.shape == DISC_SHAPE ? PI : 4.0) * area.halfSize.x * area.halfSize.y;
+}
+
 // ---- The closed form
 
 const uint DISC_CORNERS = 16;
@@ -110,7 +137,7 @@ float areaLightIrradiance(AreaLight area, vec3 normal) {
         from = to;
     }
     sum += edgeIntegral(setting, rising, normal);
-    return 0.5 * abs(sum) / ((area.shape == DISC_SHAPE ? PI : 4.0) * area.halfSize.x * area.halfSize.y);
+    return 0.5 * abs(sum) / frontalArea(area);
 }
 
 // ---- Sampling

@@ -38,7 +38,7 @@ std::vector<float> EmitterList::textureMeansOf(const InstanceData& instance) con
     for (size_t i = 0; i < means.size(); ++i) {
         const auto uv = [&](size_t corner) {
             const uint32_t vertex = meshes_.indices.items()[mesh.indices.first + 3 * i + corner];
-            return meshes_.vertices.items()[vertex + mesh.emissiveUvStep()].uv;
+            return meshes_.vertices.items()[vertex + mesh.extraVertexStep()].uv;
         };
         means[i] = materials_.luminanceOf(use.texture).meanOver({uv(0), uv(1), uv(2)}, use);
     }

@@ -31,6 +31,9 @@ LightSample samplePickedEmitter(PickedLight picked, Surface surface, vec2 onTria
     if (sceneHasMasks && failsAlphaTest(e.instance, e.firstIndex, vec3(1.0 - folded.x - folded.y, folded))) {
         radiance = vec3(0.0);
     }
+    if (sceneHasTransparency && (sceneInstances[e.instance].flags & TRANSPARENT) != 0u) {
+        radiance *= opacityOf(interaction).alpha;
+    }
     float lightDistance = distance(position, surface.position);
     float pdf = solidAnglePdf(e, picked.probability, direction, lightDistance);
     // The ray aims at the point as it is lifted off its triangle, which it therefore cannot hit.
@@ -47,7 +50,7 @@ LightSample sampleEmitters(Surface surface, float u, vec2 onTriangle, inout uint
 // NO_LIGHT_INDEX unless the hit is on a listed emitter.
 uint emitterAt(Hit hit) {
     Triangle triangle = sceneTriangles[hit.triangle];
-    uint instance = sceneHasInstances && hit.instance != NO_INSTANCE ? hit.instance : triangle.instance;
+    uint instance = instanceOf(hit);
     uint copy = scene.firstEmitterCopy;
     for (uint count = scene.emitterCopyCount; count > 1u; count -= count / 2u) { // A binary search for the instance.
         copy += sceneEmitters[copy + count / 2u].instance <= instance ? count / 2u : 0u;

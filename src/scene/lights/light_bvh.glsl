@@ -42,25 +42,44 @@ float totalImportance(uint root, uint use, Surface surface) {
     return importance(sceneLightBvh[root], use, surface) + importance(sceneLightBvh[root + 1u], use, surface);
 }
 
-// A light that the caller samples in another way, and that should not take the others' picks.
-struct AvoidedLight {
-    vec3 position;
-    float intensity;
+// What a caller knows beyond the irradiance. It never takes all of a node's importance, so the sampling stays unbiased.
+struct Preference {
+    // A light that it samples in another way, and that should not take the others' picks.
+    vec3 avoidedPosition;
+    float avoidedIntensity;
+    // A specular lobe that it wants the light of. The width is in radians, and 0 for none.
+    vec3 lobeAxis;
+    float lobeWidth;
 };
 
-const AvoidedLight AVOIDS_NO_LIGHT = AvoidedLight(vec3(0.0), 0.0);
+const Preference NO_PREFERENCE = Preference(vec3(0.0), 0.0, vec3(0.0), 0.0);
 
-// A node that only seems to hold the avoided light keeps a little importance, so the sampling stays unbiased.
-float importanceWithout(LightBvhNode node, AvoidedLight avoided, uint use, Surface surface) {
-    bool mayHoldIt = avoided.intensity > 0.0 && node.intensity > 0.999 * avoided.intensity &&
-                     distance(node.centre, avoided.position) <= 1.001 * node.radius;
-    return importance(node, use, surface) * (mayHoldIt ? max(1.0 - avoided.intensity / node.intensity, 0.001) : 1.0);
+float avoidance(LightBvhNode node, Preference preference) {
+    bool mayHoldIt = preference.avoidedIntensity > 0.0 && node.intensity > 0.999 * preference.avoidedIntensity &&
+                     distance(node.centre, preference.avoidedPosition) <= 1.001 * node.radius;
+    return mayHoldIt ? max(1.0 - preference.avoidedIntensity / node.intensity, 0.001) : 1.0;
+}
+
+// GGX's shape, widened by the node's angular radius r: with w^2 = width^2 + r^2, it is (width w / (w^2 + angle^2))^2.
+float overlapWithLobe(LightBvhNode node, Preference preference, Surface surface) {
+    vec3 toCentre = node.centre - surface.position;
+    float inverseDistance = inversesqrt(max(dot(toCentre, toCentre), 1e-20));
+    float radius = min(node.radius * inverseDistance, 2.0);
+    vec3 chord = toCentre * inverseDistance - preference.lobeAxis;
+    float squaredWidth = preference.lobeWidth * preference.lobeWidth + radius * radius;
+    float falloff = preference.lobeWidth / (squaredWidth + dot(chord, chord));
+    return squaredWidth * falloff * falloff;
+}
+
+float preferredImportance(LightBvhNode node, Preference preference, uint use, Surface surface) {
+    return importance(node, use, surface) * avoidance(node, preference) *
+           (preference.lobeWidth > 0.0 ? overlapWithLobe(node, preference, surface) : 1.0);
 }
 
 // The probabilities of the two nodes of a pair. Both are 0 if neither gives any light.
-vec2 pairProbabilities(uint pair, AvoidedLight avoided, uint use, Surface surface) {
-    vec2 weights = vec2(importanceWithout(sceneLightBvh[pair], avoided, use, surface),
-                        importanceWithout(sceneLightBvh[pair + 1u], avoided, use, surface));
+vec2 pairProbabilities(uint pair, Preference preference, uint use, Surface surface) {
+    vec2 weights = vec2(preferredImportance(sceneLightBvh[pair], preference, use, surface),
+                        preferredImportance(sceneLightBvh[pair + 1u], preference, use, surface));
     return weights / max(weights.x + weights.y, 1e-37);
 }
 
@@ -71,11 +90,12 @@ struct PickedLight {
 
 // Descends from `root`, and picks each child in proportion to its importance. Each step stretches `u` back to the unit
 // interval, so stratified values give stratified lights. `random` takes over before it runs out of bits.
-PickedLight pickLightAvoiding(uint root, AvoidedLight avoided, uint use, Surface surface, float u, inout uint random) {
+PickedLight pickPreferredLight(uint root, Preference preference, uint use, Surface surface, float u,
+                               inout uint random) {
     PickedLight picked = PickedLight(root, 1.0);
     float unusedPrecision = 1.0;
     while ((picked.index & LIGHT_BVH_LEAF) == 0u && picked.probability > 0.0) {
-        vec2 probabilities = pairProbabilities(picked.index, avoided, use, surface);
+        vec2 probabilities = pairProbabilities(picked.index, preference, use, surface);
         bool takesSecond = u >= probabilities.x && probabilities.y > 0.0;
         float probability = takesSecond ? probabilities.y : probabilities.x;
         u = min((u - (takesSecond ? probabilities.x : 0.0)) / max(probability, 1e-30), 0.9999999);
@@ -90,14 +110,14 @@ PickedLight pickLightAvoiding(uint root, AvoidedLight avoided, uint use, Surface
 }
 
 PickedLight pickLight(uint root, uint use, Surface surface, float u, inout uint random) {
-    return pickLightAvoiding(root, AVOIDS_NO_LIGHT, use, surface, u, random);
+    return pickPreferredLight(root, NO_PREFERENCE, use, surface, u, random);
 }
 
 // The probability that pickLight ends at a leaf, from the way up to the root.
 float leafProbability(uint leaf, uint use, Surface surface) {
     float probability = 1.0;
     for (uint node = leaf; node != NO_LIGHT_INDEX; node = sceneLightBvh[node].parent) {
-        vec2 probabilities = pairProbabilities(node & ~1u, AVOIDS_NO_LIGHT, use, surface);
+        vec2 probabilities = pairProbabilities(node & ~1u, NO_PREFERENCE, use, surface);
         probability *= (node & 1u) != 0u ? probabilities.y : probabilities.x;
     }
     return probability;

@@ -3,7 +3,7 @@
 #define AGLOW_SCENE_LIGHTS_LIGHT_SAMPLE_GLSL
 
 #include "sampling/sphere.glsl"
-#include "scene/materials/surface.glsl"
+#include "scene/materials/transparency.glsl"
 
 // A point on a light, and what it would give a surface if nothing stood in between.
 struct LightSample {
@@ -48,14 +48,16 @@ bool needsShadowRay(LightSample light) {
 
 // What stands between a surface and a sample, if anything does. `kind` is SHADOW_RAY for the sun and for lamps, and
 // INDIRECT_RAY for the rest.
-Hit traceShadowRay(LightSample light, Surface surface, uint kind) {
-    return needsShadowRay(light) ? traceFirstFound(surface.position, light.toLight, light.shadowDistance, kind)
-                                 : Hit(0.0, NO_TRIANGLE, NO_INSTANCE);
+Shadow traceShadowRay(LightSample light, Surface surface, uint kind) {
+    if (needsShadowRay(light)) {
+        return traceShadow(surface.position, light.toLight, light.shadowDistance, kind);
+    }
+    return NO_SHADOW;
 }
 
-// It is false for a sample that gives no light.
-bool isUnoccluded(LightSample light, Surface surface, uint kind) {
-    return !isHit(traceShadowRay(light, surface, kind)) && light.irradiance != vec3(0.0);
+// What gets through of a sample's irradiance.
+vec3 shadowedIrradiance(LightSample light, Surface surface, uint kind) {
+    return light.irradiance * traceShadowRay(light, surface, kind).transmittance;
 }
 
 #endif

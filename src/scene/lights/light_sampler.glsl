@@ -68,15 +68,21 @@ uint localLightRayCount() {
     return !sceneHasLocalLights ? 0u : scene.localLightCount <= FEW_LIGHTS ? scene.localLightCount : 4u;
 }
 
-// One ray's part of that sum.
-LightSample sampleLocalLightForRay(uint ray, uint use, Surface surface, float u, vec2 onLight, inout uint random) {
+// One ray's light in that sum. Its probability is that over all the rays.
+PickedLight pickLocalLightForRay(uint ray, Preference preference, uint use, Surface surface, float u,
+                                 inout uint random) {
     PickedLight picked = PickedLight(fewLightsIndex(ray), 1.0);
     if (scene.localLightCount > FEW_LIGHTS) {
         float count = float(localLightRayCount());
-        picked = pickLight(scene.localLightRoot, use, surface, min((float(ray) + u) / count, 0.9999999), random);
+        picked = pickPreferredLight(scene.localLightRoot, preference, use, surface,
+                                    min((float(ray) + u) / count, 0.9999999), random);
         picked.probability *= count;
     }
-    return samplePickedLight(picked, use, surface, onLight);
+    return picked;
+}
+
+LightSample sampleLocalLightForRay(uint ray, uint use, Surface surface, float u, vec2 onLight, inout uint random) {
+    return samplePickedLight(pickLocalLightForRay(ray, NO_PREFERENCE, use, surface, u, random), use, surface, onLight);
 }
 
 // The sky must have an image.

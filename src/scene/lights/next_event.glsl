@@ -5,6 +5,7 @@
 #ifndef AGLOW_SCENE_LIGHTS_NEXT_EVENT_GLSL
 #define AGLOW_SCENE_LIGHTS_NEXT_EVENT_GLSL
 
+#include "sampling/brdf.glsl"
 #include "sampling/mis.glsl"
 #include "scene/lights/light_sampler.glsl"
 
@@ -18,16 +19,14 @@ vec3 sampleBouncedDirectLight(Surface surface, inout uint random) {
         LightSample light = sceneHasLocalLights && group == 1u
                                 ? sampleLocalLights(FOR_BOUNCE, surface, u, onLight, random)
                                 : sampleDistantLights(FOR_BOUNCE, surface, u, onLight);
-        if (isUnoccluded(light, surface, SHADOW_RAY)) {
-            irradiance += light.irradiance;
-        }
+        irradiance += shadowedIrradiance(light, surface, SHADOW_RAY);
     }
     return irradiance;
 }
 
 // One sample of the emitters and one of the sky's image. Each adds
 //
-//     E = L V cos / pdf * powerHeuristic(pdf, cos / pi), where V is 1 if the light is visible
+//     E = L V cos / pdf * powerHeuristic(pdf, cos / pi), where V is the transmittance to the light
 //
 // `u` picks the triangle or the sky's cell, and is the one to stratify.
 vec3 nextEventIrradiance(Surface surface, float u, inout uint random) {
@@ -37,14 +36,33 @@ vec3 nextEventIrradiance(Surface surface, float u, inout uint random) {
         vec2 onLight = nextRandom2(random);
         LightSample light =
             samplesSky != 0u ? sampleSky(surface, u, onLight) : sampleEmitters(surface, u, onLight, random);
-        if (isUnoccluded(light, surface, INDIRECT_RAY)) {
-            irradiance += light.irradiance * powerHeuristic(light.pdf, clampedCosine(surface, light.toLight) / PI);
+        vec3 arriving = shadowedIrradiance(light, surface, INDIRECT_RAY);
+        if (arriving != vec3(0.0)) {
+            irradiance += arriving * powerHeuristic(light.pdf, clampedCosine(surface, light.toLight) / PI);
         }
     }
     return irradiance;
 }
 
-// Here and below, `pdf` is that of the cosine ray which found the light.
+// The same for a specular lobe, whose own ray has the lobe's pdf. The result is as lobeLight has it.
+vec4 nextEventOverLobe(Surface surface, Lobe lobe, float u, inout uint random) {
+    vec4 sum = vec4(0.0);
+    [[dont_unroll]] for (uint samplesSky = hasEmitters() ? 0u : 1u; samplesSky < (skyHasImage() ? 2u : 1u);
+                         ++samplesSky) {
+        vec2 onLight = nextRandom2(random);
+        LightSample light =
+            samplesSky != 0u ? sampleSky(surface, u, onLight) : sampleEmitters(surface, u, onLight, random);
+        float cosine = clampedCosine(surface, light.toLight);
+        light.irradiance *=
+            cosine > 0.0 && light.pdf > 0.0
+                ? lobeValue(lobe, light.toLight) / cosine * powerHeuristic(light.pdf, lobePdf(lobe, light.toLight))
+                : 0.0;
+        sum += lobeLight(lobe, light.toLight, shadowedIrradiance(light, surface, INDIRECT_RAY));
+    }
+    return sum;
+}
+
+// Here and below, `pdf` is that of the ray which found the light.
 vec3 misWeightedSky(vec3 direction, float pdf) {
     return skyRadiance(direction) * (skyHasImage() ? powerHeuristic(pdf, skyImagePdf(direction)) : 1.0);
 }

@@ -66,26 +66,22 @@ vec3 followDip(Surface surface, LightSample light, vec3 origin, float blockerDis
 }
 
 // Like traceShadowRay, but it forgives dips.
-Hit traceDirectShadowRay(LightSample light, Surface surface) {
-    Hit blocker = Hit(0.0, NO_TRIANGLE, NO_INSTANCE);
+Shadow traceDirectShadowRay(LightSample light, Surface surface) {
+    Shadow shadow = NO_SHADOW;
     vec3 origin = surface.position;
     bool goesOn = needsShadowRay(light);
     [[dont_unroll]] for (uint dips = 0u; goesOn; ++dips) {
         float limit = light.shadowDistance - distance(origin, surface.position);
-        blocker = traceFirstFound(origin, light.toLight, limit, SHADOW_RAY);
-        goesOn = isHit(blocker) && surface.isCurved && dips < MAX_DIPS &&
+        shadow = traceShadow(origin, light.toLight, limit, SHADOW_RAY);
+        goesOn = isHit(shadow.blocker) && surface.isCurved && dips < MAX_DIPS &&
                  dot(surface.normal, light.toLight) < MAX_DIP_SINE &&
-                 dipDirection(interactionAt(origin, light.toLight, blocker), surface, light.toLight) != 0;
+                 dipDirection(interactionAt(origin, light.toLight, shadow.blocker), surface, light.toLight) != 0;
         if (goesOn) {
-            origin = followDip(surface, light, origin, blocker.t);
+            origin = followDip(surface, light, origin, shadow.blocker.t);
             goesOn = origin != surface.position;
         }
     }
-    return blocker;
-}
-
-bool isDirectlyLit(LightSample light, Surface surface) {
-    return !isHit(traceDirectShadowRay(light, surface)) && light.irradiance != vec3(0.0);
+    return shadow;
 }
 
 #endif

@@ -99,7 +99,8 @@ void Atlas::grow(gpu::Recorder& recorder) {
                       .height = size,
                       .layers = layers,
                       .levels = static_cast<uint32_t>(std::bit_width(size)),
-                      .storage = false});
+                      .storage = false,
+                      .secondFormat = VK_FORMAT_R8G8B8A8_UNORM});
     recorder.clear(grown);
     if (hasTextures) {
         recorder.copy(image_, grown);
@@ -108,14 +109,19 @@ void Atlas::grow(gpu::Recorder& recorder) {
 }
 
 gpu::Buffer Atlas::mipsOf(gpu::Recorder& recorder, const Pending& texture) const {
-    TileConstants level{.sourceSize = {texture.source.width, texture.source.height}, .size = sizeOf(texture.tile)};
+    TileConstants level{.sourceSize = {texture.source.width, texture.source.height},
+                        .size = sizeOf(texture.tile),
+                        .isData = texture.source.content == TextureContent::Data ? 1U : 0U,
+                        .hasCoverage = texture.source.content == TextureContent::ColorAndCoverage ? 1U : 0U};
     gpu::Buffer mips(device_, "scene.textures", VkDeviceSize{level.size} * level.size * 16 / 3);
-    for (; level.size != 0; level = {.size = level.size / 2, .first = level.first + level.size * level.size}) {
+    for (; level.size != 0; level.size /= 2) {
         recorder.pass(shaders::tile)
             .reads(gpu::bindingOf(texture.source.image, "texture's"), gpu::Binding(device_.linearSampler()))
             .writes(mips)
             .constants(level)
             .run(level.size, level.size);
+        level.sourceSize = uvec2(0);
+        level.first += level.size * level.size;
     }
     return mips;
 }

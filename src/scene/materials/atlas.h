@@ -11,6 +11,7 @@
 namespace aglow::scene {
 
 /// All textures, as square tiles in one mipmapped array image: not every device can index an array of images.
+/// It has two views, which read its bytes as sRGB colour and as linear data.
 /// Tiles lie along a Morton curve, on which an aligned run of units is a square.
 class Atlas {
 public:

@@ -45,11 +45,8 @@ vec2 betweenBlocks(TextureRecord tile, vec2 blocks, vec2 uv) {
     return border - 0.5 + weight;
 }
 
-// Filtered over a square of `uvFootprint`; 0 takes the finest level. White if there is no texture.
-vec4 sampleTexture(TextureRecord tile, vec2 uv, float uvFootprint) {
-    if (tile.texels == 0.0) {
-        return vec4(1.0);
-    }
+// A point in the atlas, and in W the mip level that filters over a square of `uvFootprint`. 0 takes the finest.
+vec4 atlasPoint(TextureRecord tile, vec2 uv, float uvFootprint) {
     float stretch = sqrt(abs(determinant(mat2(tile.uRow.xy, tile.vRow.xy))));
     float level = log2(clamp(uvFootprint * stretch * tile.texels, 1.0, tile.texels));
     vec2 inTile = vec2(wrapped(dot(tile.uRow, vec3(uv, 1.0)), tile.sampling & 3u),
@@ -63,16 +60,29 @@ vec4 sampleTexture(TextureRecord tile, vec2 uv, float uvFootprint) {
         }
     }
     float inset = 0.5 * exp2(ceil(level)); // Keeps the filter off the neighbouring tiles.
-    vec2 inAtlas = tile.corner.xy + clamp(texel, inset, tile.texels - inset) / scene.atlasTexels;
-    return textureLod(sampler2DArray(sceneAtlas, sceneSampler), vec3(inAtlas, tile.corner.z), level);
+    return vec4(tile.corner.xy + clamp(texel, inset, tile.texels - inset) / scene.atlasTexels, tile.corner.z, level);
 }
 
-// Always at the finest level, so that all rays agree on where the holes are.
-bool failsAlphaTest(uint instance, uint firstIndex, vec3 weights) {
-    uint material = sceneInstances[instance].material;
-    Attributes at = attributesAt(firstIndex, 0u, weights);
-    float alpha = at.color.a * sampleTexture(sceneMaterials[material].albedoTexture, at.uv, 0.0).a;
-    return alpha < sceneMaterials[material].alphaThreshold;
+// Both are white if there is no texture.
+vec4 sampleTexture(TextureRecord tile, vec2 uv, float uvFootprint) {
+    if (tile.texels == 0.0) {
+        return vec4(1.0);
+    }
+    vec4 point = atlasPoint(tile, uv, uvFootprint);
+    return textureLod(sampler2DArray(sceneAtlas, sceneSampler), point.xyz, point.w);
+}
+
+vec4 sampleData(TextureRecord tile, vec2 uv, float uvFootprint) {
+    if (tile.texels == 0.0) {
+        return vec4(1.0);
+    }
+    vec4 point = atlasPoint(tile, uv, uvFootprint);
+    return textureLod(sampler2DArray(sceneDataAtlas, sceneSampler), point.xyz, point.w);
+}
+
+// From a vertex to the one that holds a texture's coordinates.
+uint vertexStepFor(TextureRecord tile, uint instance) {
+    return (tile.sampling & USES_EXTRA_UVS) != 0u ? sceneInstances[instance].extraVertexStep : 0u;
 }
 
 #endif

@@ -2,7 +2,9 @@
 
 #include "base/handle_pool.h"
 #include "gpu/mirrored_buffer.h"
+#include "scene/material_features.h"
 #include "scene/materials/atlas.h"
+#include "scene/materials/lobe_table.h"
 #include "scene/materials/luminance_map.h"
 
 namespace aglow::scene {
@@ -11,6 +13,11 @@ struct MaterialData {
     Material description;
     uint32_t users = 0;
 };
+
+/// The alpha below which a material has a hole. One that blends has holes too, so that rays need not stop at them.
+inline float cutoffOf(const Material& material) {
+    return std::max(material.alphaCutoff, material.blendsAlpha ? 1e-3F : 0.0F);
+}
 
 /// Materials and their textures.
 class Materials {
@@ -32,7 +39,10 @@ public:
 
     const LuminanceMap& luminanceOf(TextureHandle handle) const { return textures_[handle].luminance; }
 
+    const MaterialFeatures& features() const { return features_; }
+
     Atlas atlas;
+    LobeTable lobeTable;
     gpu::MirroredBuffer<MaterialRecord> records;
 
 private:
@@ -40,17 +50,21 @@ private:
         Range tile;
         uvec2 blocks{0}; ///< If the tile holds each texel as a block, how many.
         TextureFilter magFilter = TextureFilter::Linear;
+        TextureContent content = TextureContent::Color;
         LuminanceMap luminance{};
         uint32_t users = 0;
     };
 
     MaterialRecord checkedRecord(const Material& material) const;
     TextureRecord checkedRecord(const TextureUse& use) const;
+    void requireContents(const Material& material) const;
+    void noteFeatures(const Material& material);
     void countUses(const Material& material, int change);
 
     HandlePool<TextureHandle, TextureData> textures_{"texture"};
     HandlePool<MaterialHandle, MaterialData> materials_{"material"};
     MaterialData default_;
+    MaterialFeatures features_;
 };
 
 } // namespace aglow::scene

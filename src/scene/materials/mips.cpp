@@ -9,12 +9,14 @@
 namespace aglow::scene {
 namespace {
 
-// Between sRGB bytes and linear light, by table.
-class Srgb {
+// Between a texel's bytes and the form in which texels are averaged: linear, and with the colour weighted by any
+// coverage. It works by table.
+class TexelCodec {
 public:
-    Srgb() {
+    explicit TexelCodec(TextureContent content) : content_(content) {
         for (size_t i = 0; i < linear_.size(); ++i) {
-            linear_[i] = glm::convertSRGBToLinear(vec3(static_cast<float>(i) / 255)).x;
+            const float stored = static_cast<float>(i) / 255;
+            linear_[i] = content == TextureContent::Data ? stored : glm::convertSRGBToLinear(vec3(stored)).x;
         }
         for (size_t i = 0; i < byteOfRoot_.size(); ++i) {
             const float root = (static_cast<float>(i) + 0.5F) / roots;
@@ -24,19 +26,29 @@ public:
     }
 
     vec4 decode(const uint8_t* texel) const {
-        return {linear_[texel[0]], linear_[texel[1]], linear_[texel[2]], static_cast<float>(texel[3]) / 255};
+        const float alpha = static_cast<float>(texel[3]) / 255;
+        return {vec3(linear_[texel[0]], linear_[texel[1]], linear_[texel[2]]) * weightOf(alpha), alpha};
     }
 
-    void encode(const vec4& color, uint8_t* texel) const {
+    void encode(const vec4& mean, uint8_t* texel) const {
+        const vec3 color = glm::min(vec3(mean) / weightOf(mean.a), 1.0F);
         for (int channel = 0; channel < 3; ++channel) {
-            texel[channel] = byteOfRoot_[static_cast<size_t>(std::sqrt(color[channel]) * roots)];
+            texel[channel] = content_ == TextureContent::Data
+                                 ? linearByte(color[channel])
+                                 : byteOfRoot_[static_cast<size_t>(std::sqrt(color[channel]) * roots)];
         }
-        texel[3] = static_cast<uint8_t>(static_cast<uint32_t>(color.a * 510 + 1) / 2);
+        texel[3] = linearByte(std::min(mean.a, 1.0F));
     }
 
 private:
     static constexpr uint32_t roots = 1024;
 
+    static uint8_t linearByte(float value) { return static_cast<uint8_t>(static_cast<uint32_t>(value * 510 + 1) / 2); }
+
+    // Where all texels are holes, the small constant keeps their colour.
+    float weightOf(float alpha) const { return content_ == TextureContent::ColorAndCoverage ? alpha + 1e-4F : 1; }
+
+    TextureContent content_;
     std::array<float, 256> linear_{};
     std::array<uint8_t, roots + 1> byteOfRoot_{};
 };
@@ -46,30 +58,30 @@ const uint8_t* texelAt(const Texture& texture, uvec2 at) {
 }
 
 // `at` is in texels, from the first one's centre.
-vec4 bilinear(const Srgb& srgb, const Texture& texture, vec2 at) {
+vec4 bilinear(const TexelCodec& codec, const Texture& texture, vec2 at) {
     const uvec2 last(texture.width - 1, texture.height - 1);
     at = glm::clamp(at, vec2(0), vec2(last));
     const uvec2 low(at);
     const uvec2 high = glm::min(low + 1U, last);
     const auto row = [&](uint32_t y) {
-        return glm::mix(srgb.decode(texelAt(texture, {low.x, y})), srgb.decode(texelAt(texture, {high.x, y})),
+        return glm::mix(codec.decode(texelAt(texture, {low.x, y})), codec.decode(texelAt(texture, {high.x, y})),
                         glm::fract(at.x));
     };
     return glm::mix(row(low.y), row(high.y), glm::fract(at.y));
 }
 
 // Samples the texture on a grid that is at least as fine as its own, and averages the samples within each new texel.
-void stretch(const Srgb& srgb, const Texture& texture, uvec2 size, uint8_t* target) {
+void stretch(const TexelCodec& codec, const Texture& texture, uvec2 size, uint8_t* target) {
     const uvec2 source(texture.width, texture.height);
     const uvec2 taps = (source + size - 1U) / size;
     const uvec2 grid = taps * size;
     const glm::bvec2 repeats = glm::lessThan(source, isEnlargedInBlocks(texture) ? size : uvec2(0));
     const auto sample = [&](uvec2 point) {
         if (grid == source) {
-            return srgb.decode(texelAt(texture, point));
+            return codec.decode(texelAt(texture, point));
         }
         const vec2 at = (vec2(point) + 0.5F) / vec2(grid) * vec2(source);
-        return bilinear(srgb, texture, glm::mix(at - 0.5F, glm::floor(at), repeats));
+        return bilinear(codec, texture, glm::mix(at - 0.5F, glm::floor(at), repeats));
     };
     for (uint32_t i = 0; i < size.x * size.y; ++i, target += 4) {
         const uvec2 first = uvec2(i % size.x, i / size.x) * taps;
@@ -79,17 +91,33 @@ void stretch(const Srgb& srgb, const Texture& texture, uvec2 size, uint8_t* targ
                 sum += sample(first + uvec2(x, y));
             }
         }
-        srgb.encode(glm::min(sum / static_cast<float>(taps.x * taps.y), 1.0F), target);
+        codec.encode(sum / static_cast<float>(taps.x * taps.y), target);
     }
 }
 
-void halve(const Srgb& srgb, const Texture& level, uint8_t* target) {
+void halve(const TexelCodec& codec, const Texture& level, uint8_t* target) {
     for (uint32_t y = 0; y < level.height; y += 2) {
         for (uint32_t x = 0; x < level.width; x += 2, target += 4) {
             const uint8_t* upper = texelAt(level, {x, y});
             const uint8_t* lower = texelAt(level, {x, y + 1});
-            const vec4 sum = srgb.decode(upper) + srgb.decode(upper + 4) + srgb.decode(lower) + srgb.decode(lower + 4);
-            srgb.encode(sum * 0.25F, target);
+            const vec4 sum =
+                codec.decode(upper) + codec.decode(upper + 4) + codec.decode(lower) + codec.decode(lower + 4);
+            codec.encode(sum * 0.25F, target);
+        }
+    }
+}
+
+// The GPU's filter does not weigh colour by alpha. So each hole takes the colour around it, from the next smaller
+// level. `levels` begins with one of `size`.
+void fillHoles(std::span<uint8_t> levels, size_t size) {
+    if (size <= 1) {
+        return;
+    }
+    const std::span<uint8_t> smaller = levels.subspan(size * size * 4);
+    fillHoles(smaller, size / 2);
+    for (size_t i = 0; i < size * size; ++i) {
+        if (levels[4 * i + 3] == 0) {
+            std::copy_n(&smaller[4 * (i / size / 2 * (size / 2) + i % size / 2)], 3, &levels[4 * i]);
         }
     }
 }
@@ -104,22 +132,26 @@ bool isEnlargedInBlocks(const Texture& texture) {
 
 std::vector<uint8_t> resized(const Texture& texture, uvec2 size) {
     std::vector<uint8_t> pixels(size_t{size.x} * size.y * 4);
-    stretch(Srgb(), texture, size, pixels.data());
+    stretch(TexelCodec(texture.content), texture, size, pixels.data());
     return pixels;
 }
 
 std::vector<uint8_t> squareMipChain(const Texture& texture, uint32_t size) {
-    const Srgb srgb;
+    const TexelCodec codec(texture.content);
     std::vector<uint8_t> chain((size_t{size} * size * 4 - 1) / 3 * 4);
     if (texture.width == size && texture.height == size) {
         std::ranges::copy(texture.pixels, chain.begin());
     } else {
-        stretch(srgb, texture, uvec2(size), chain.data());
+        stretch(codec, texture, uvec2(size), chain.data());
     }
-    for (std::span<uint8_t> rest = chain; size > 1; size /= 2) {
-        const Texture level{size, size, rest.first(size_t{size} * size * 4)};
+    std::span<uint8_t> rest = chain;
+    for (uint32_t side = size; side > 1; side /= 2) {
+        const Texture level{side, side, rest.first(size_t{side} * side * 4)};
         rest = rest.subspan(level.pixels.size());
-        halve(srgb, level, rest.data());
+        halve(codec, level, rest.data());
+    }
+    if (texture.content == TextureContent::ColorAndCoverage) {
+        fillHoles(chain, size);
     }
     return chain;
 }

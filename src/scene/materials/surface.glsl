@@ -38,7 +38,7 @@ SurfaceInteraction interactionWith(Triangle triangle, vec3 position, vec3 direct
     float handedness = (sceneInstances[triangle.instance].flags & MIRRORS) != 0u ? -1.0 : 1.0;
     vec3 front = safeNormalize(doubledAreaNormal(triangle), -direction) * handedness;
     bool behind = dot(front, direction) > 0.0;
-    bool doubleSided = sceneMaterials[sceneInstances[triangle.instance].material].doubleSided != 0u;
+    bool doubleSided = (sceneMaterials[sceneInstances[triangle.instance].material].flags & DOUBLE_SIDED) != 0u;
     return SurfaceInteraction(triangle, position, behind ? -front : front, behind, behind && !doubleSided);
 }
 
@@ -84,10 +84,12 @@ vec3 offsetRayOrigin(SurfaceInteraction interaction, vec3 direction) {
            direction * rounding;
 }
 
-// The width of the ray cone in texture coordinates. It is 0 for an alpha mask, whose smaller mip levels have the colour
+// The width of the ray cone in texture coordinates. It is 0 for an alpha mask whose smaller mip levels have the colour
 // of its holes mixed in.
 float uvFootprintOf(SurfaceInteraction interaction, Attributes at, float footprint) {
-    if (sceneHasMasks && (sceneInstances[interaction.triangle.instance].flags & ALPHA_MASKED) != 0u) {
+    uint instance = interaction.triangle.instance;
+    if (sceneHasMasks && (sceneInstances[instance].flags & ALPHA_MASKED) != 0u &&
+        (sceneMaterials[sceneInstances[instance].material].albedoTexture.sampling & WEIGHTED_BY_ALPHA) == 0u) {
         return 0.0;
     }
     float area = abs(dot(doubledAreaNormal(interaction.triangle), interaction.normal));
@@ -101,7 +103,7 @@ Attributes attributesOf(SurfaceInteraction interaction, uint vertexStep) {
 
 vec3 emissiveTexel(SurfaceInteraction interaction, float footprint) {
     uint instance = interaction.triangle.instance;
-    Attributes at = attributesOf(interaction, sceneInstances[instance].emissiveUvStep);
+    Attributes at = attributesOf(interaction, sceneInstances[instance].extraVertexStep);
     TextureRecord tile = sceneMaterials[sceneInstances[instance].material].emissiveTexture;
     return sampleTexture(tile, at.uv, uvFootprintOf(interaction, at, footprint)).rgb;
 }
@@ -133,11 +135,6 @@ Surface surfaceOf(SurfaceInteraction interaction, vec3 direction, float footprin
                   sampleTexture(sceneMaterials[material].albedoTexture, at.uv, uvFootprint).rgb;
     return Surface(offsetRayOrigin(interaction, direction), interaction.normal, shadingNormalAt(interaction, at),
                    albedo, emissionAt(interaction, footprint), instance, false);
-}
-
-// `spread` is the ray's width per unit of distance. `direction` must be of unit length.
-Surface surfaceAt(vec3 origin, vec3 direction, Hit hit, float spread) {
-    return surfaceOf(interactionAt(origin, direction, hit), direction, spread * hit.t);
 }
 
 #endif

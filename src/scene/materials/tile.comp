@@ -1,5 +1,5 @@
 #version 460
-// One level of a tile of the atlas, as sRGB bytes: from the application's texture, or from the level before.
+// One level of a tile of the atlas, as bytes: from the application's texture, or from the level before.
 #include "gpu/pass.glsl"
 
 #include "scene/records.h"
@@ -14,13 +14,27 @@ const float MAX_TAPS = 4.0; // A side. The application's own levels do the rest.
 
 vec4 decoded(uint bytes) {
     vec4 c = unpackUnorm4x8(bytes);
-    return vec4(mix(c.rgb / 12.92, pow((c.rgb + 0.055) / 1.055, vec3(2.4)), greaterThan(c.rgb, vec3(0.04045))), c.a);
+    return tile.isData != 0u
+               ? c
+               : vec4(mix(c.rgb / 12.92, pow((c.rgb + 0.055) / 1.055, vec3(2.4)), greaterThan(c.rgb, vec3(0.04045))),
+                      c.a);
 }
 
 uint encoded(vec4 color) {
     vec3 c = clamp(color.rgb, 0.0, 1.0);
     return packUnorm4x8(
-        vec4(mix(12.92 * c, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, greaterThan(c, vec3(0.0031308))), color.a));
+        tile.isData != 0u
+            ? color
+            : vec4(mix(12.92 * c, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, greaterThan(c, vec3(0.0031308))), color.a));
+}
+
+// Texels are summed in this form. Where all of them are holes, the small constant keeps their colour.
+vec4 weighted(vec4 texel) {
+    return tile.hasCoverage != 0u ? vec4(texel.rgb * (texel.a + 1e-4), texel.a) : texel;
+}
+
+vec4 unweighted(vec4 mean) {
+    return tile.hasCoverage != 0u ? vec4(mean.rgb / (mean.a + 1e-4), mean.a) : mean;
 }
 
 vec4 resampled(uvec2 coord) {
@@ -30,7 +44,7 @@ vec4 resampled(uvec2 coord) {
     vec4 sum = vec4(0.0);
     for (uint tap = 0u; tap < taps.x * taps.y; ++tap) {
         vec2 uv = (vec2(coord * taps + uvec2(tap % taps.x, tap / taps.x)) + 0.5) / vec2(taps * tile.size);
-        sum += textureLod(sampler2D(source, linear), uv, level);
+        sum += weighted(textureLod(sampler2D(source, linear), uv, level));
     }
     return sum / float(taps.x * taps.y);
 }
@@ -38,14 +52,14 @@ vec4 resampled(uvec2 coord) {
 vec4 downsampled(uvec2 coord) {
     uint row = 2u * tile.size;
     uint first = tile.first - row * row + 2u * (coord.y * row + coord.x);
-    return 0.25 * (decoded(texels[first]) + decoded(texels[first + 1u]) + decoded(texels[first + row]) +
-                   decoded(texels[first + row + 1u]));
+    return 0.25 * (weighted(decoded(texels[first])) + weighted(decoded(texels[first + 1u])) +
+                   weighted(decoded(texels[first + row])) + weighted(decoded(texels[first + row + 1u])));
 }
 
 void main() {
     uvec2 coord = gl_GlobalInvocationID.xy;
     if (max(coord.x, coord.y) < tile.size) {
         texels[tile.first + coord.y * tile.size + coord.x] =
-            encoded(tile.sourceSize.x != 0u ? resampled(coord) : downsampled(coord));
+            encoded(unweighted(tile.sourceSize.x != 0u ? resampled(coord) : downsampled(coord)));
     }
 }

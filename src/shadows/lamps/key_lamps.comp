@@ -25,9 +25,12 @@ void main() {
         [[dont_unroll]] for (uint key = 0u; key < tiles[tile].keyCount; ++key) {
             LocalLight lamp = sceneLocalLights[tiles[tile].lamps[key].light];
             vec3 unshadowed = unshadowedIrradiance(lamp, surface);
-            float visibility = unshadowed != vec3(0.0) ? traceVisibility(lamp, surface, 2u + key, 1u).fraction : 0.0;
+            vec3 visibility =
+                unshadowed != vec3(0.0) ? traceVisibility(lamp, surface, 2u + key, 1u).fraction : vec3(0.0);
             addLamp(sum, unshadowed, visibility);
-            visibleKeys |= uint(visibility > 0.0) << key;
+            visibleKeys |= uint(visibility != vec3(0.0)) << key;
+            visibleKeys |=
+                sceneHasTransparency && visibility != vec3(0.0) && visibility != vec3(1.0) ? KEY_IS_TINTED : 0u;
         }
     }
     uint index = gridIndex(THREAD_COORD, texelCount());

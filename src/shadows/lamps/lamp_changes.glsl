@@ -44,7 +44,7 @@ void addChange(inout LampChange change, TileLamp lamp, bool isListed, float coun
         change.doubt += count * largest(irradiance);
     }
     if (isListed && !isAreaLight(last) && !isAreaLight(sceneLocalLights[lamp.light])) {
-        addLamp(change.expected, difference, lamp.visiblePicks / max(lamp.picks, 1e-6)); // 0 if it is hidden.
+        addLamp(change.expected, difference, vec3(lamp.visiblePicks / max(lamp.picks, 1e-6))); // 0 if it is hidden.
         change.doubt += size * (sqrt(visibility * (1.0 - visibility)) + MIN_CHANGE_DOUBT * visibility);
     } else {
         change.doubt += size * count * sqrt(visibility);

@@ -16,7 +16,7 @@ struct LampLight {
 
 const LampLight NO_LAMP_LIGHT = LampLight(vec3(0.0), vec3(0.0));
 
-void addLamp(inout LampLight sum, vec3 unshadowed, float visibility) {
+void addLamp(inout LampLight sum, vec3 unshadowed, vec3 visibility) {
     sum = LampLight(sum.visible + unshadowed * visibility, sum.blocked + unshadowed * (1.0 - visibility));
 }
 

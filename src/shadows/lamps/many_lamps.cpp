@@ -53,6 +53,20 @@ void ManyLamps::recordTiles(gpu::Recorder& recorder, const view::Screen& screen,
                     tileCount * denoise::TILE_SIDE * denoise::TILE_SIDE * sizeof(uint32_t));
 }
 
+void ManyLamps::recordHighlights(gpu::Recorder& recorder, const view::Screen& screen, Denoiser::Frame frame) {
+    if (!highlights_) {
+        highlights_.emplace(recorder.device(), Denoiser::Options{.name = "shadows.denoise",
+                                                                 .maxFilterPasses = MAX_HIGHLIGHT_FILTER_PASSES,
+                                                                 .isSpecular = true});
+    }
+    frame.minRate = MIN_HIGHLIGHT_RATE;
+    highlights_->begin(recorder, screen, frame);
+    const uvec2 tiles = Denoiser::tileCount(screen);
+    gpu::Pass rays = screen.pass(recorder, shaders::sample_highlights);
+    highlights_->bind(screen.bindGloss(rays.uses(scene_.bindings()))).runGroups(tiles.x * denoise::MAX_RATE, tiles.y);
+    highlights_->end(recorder, screen);
+}
+
 void ManyLamps::record(ScreenPasses passes, const ShadowFrame& frame, uint32_t taps) {
     gpu::Recorder& recorder = passes.recorder;
     const gpu::SharedSet scene = scene_.bindings();
@@ -100,11 +114,18 @@ void ManyLamps::record(ScreenPasses passes, const ShadowFrame& frame, uint32_t t
         blocked_->end(recorder, screen);
     }
 
+    if (passes.options[SPEC_HIGHLIGHTS] != 0) {
+        recordHighlights(recorder, screen, denoising);
+    } else {
+        highlights_.reset();
+    }
+
     const Denoiser& second = blocked_ ? *blocked_ : visible_;
-    passes.withOutput(shaders::compose_lamps)
-        .uses(scene)
+    gpu::Pass compose = passes.withOutput(shaders::compose_lamps);
+    compose.uses(scene)
         .reads(tiles_[0], keyRecords_, visible_.result(), visible_.knownLight(), second.result(), second.knownLight())
-        .run(frame.size.width, frame.size.height);
+        .reads(highlights_ ? highlights_->result() : unused_);
+    passes.screen.bindGloss(compose).writes(passes.highlights).run(frame.size.width, frame.size.height);
     rememberLights(recorder);
     lastStep_ = screen.constants.step;
 }

@@ -57,7 +57,7 @@ bool isListed(uint tile, uint light) {
 // Fills the above, and returns what the candidates tell of the light's change. `u` stratifies the BVH's picks.
 LampChange weighCandidates(uint tile, uint texel, Surface surface, float u, inout uint random) {
     uint keyCount = tiles[tile].keyCount;
-    AvoidedLight strongest = AVOIDS_NO_LIGHT; // Of the listed lamps. It could take nearly all of the BVH's picks.
+    Preference preference = NO_PREFERENCE; // It avoids the strongest listed lamp, which could take nearly all picks.
     float strongestLight = 0.0;
     LampChange change = LampChange(NO_LAMP_LIGHT, 0.0);
     [[dont_unroll]] for (uint i = 0u; i < CANDIDATES; ++i) {
@@ -66,7 +66,7 @@ LampChange weighCandidates(uint tile, uint texel, Surface surface, float u, inou
         if (i >= TILE_LAMPS) {
             float stratified = min((float(i - TILE_LAMPS) + u) / float(BVH_CANDIDATES), 0.9999999);
             PickedLight picked =
-                pickLightAvoiding(scene.localLightRoot, strongest, FOR_DIRECT_LIGHT, surface, stratified, random);
+                pickPreferredLight(scene.localLightRoot, preference, FOR_DIRECT_LIGHT, surface, stratified, random);
             picked.probability *= float(BVH_CANDIDATES);
             fromBvh[i - TILE_LAMPS] = picked;
             lamp.light = picked.probability > 0.0 && !isListed(tile, picked.index) ? picked.index : NO_LIGHT_INDEX;
@@ -82,8 +82,8 @@ LampChange weighCandidates(uint tile, uint texel, Surface surface, float u, inou
         restWeight += i < keyCount ? 0.0 : weights[i];
         if (i < TILE_LAMPS && luminance(irradiance) > strongestLight) {
             strongestLight = luminance(irradiance);
-            strongest =
-                AvoidedLight(sceneLocalLights[lamp.light].position, luminance(sceneLocalLights[lamp.light].intensity));
+            preference.avoidedPosition = sceneLocalLights[lamp.light].position;
+            preference.avoidedIntensity = luminance(sceneLocalLights[lamp.light].intensity);
         }
         if (hasChanged(lamp.light) && i < keyCount) {
             addKeyChange(change, lamp, tiles[tile].isRelabelled != 0u, (keyRecords[texel] >> i & 1u) != 0u, irradiance,
@@ -120,10 +120,11 @@ TracedRays traceRays(uint tile, uint texel, Surface surface, float u, inout uint
         picked.index = picked.probability > 0.0 ? picked.index : 0u; // Rounding may have led past the last candidate.
         vec2 onLight = r2Point(screen.frame * screen.repeats + ray, hash(texel));
         LightSample light = samplePickedLight(picked, FOR_DIRECT_LIGHT, surface, onLight);
-        Hit blocker = traceShadowRay(light, surface, SHADOW_RAY);
-        addLamp(traced.light, light.irradiance, float(!isHit(blocker)));
-        traced.sawMover = traced.sawMover || isMover(blocker);
-        traced.report = ray == reportedRay ? reportOf(picked.index, surface, !isHit(blocker)) : traced.report;
+        Shadow shadow = traceShadowRay(light, surface, SHADOW_RAY);
+        addLamp(traced.light, light.irradiance, shadow.transmittance);
+        traced.sawMover = traced.sawMover || isMover(shadow.blocker);
+        traced.report =
+            ray == reportedRay ? reportOf(picked.index, surface, shadow.transmittance != vec3(0.0)) : traced.report;
     }
     return traced;
 }

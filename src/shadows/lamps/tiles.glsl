@@ -27,8 +27,11 @@ const uint REPORT_HARD = 0x40000000u;
 const uint REPORT_LIGHT = 0x3FFFFFFFu;
 
 // For each texel, key_lamps.comp stores its tile's label, and below that a bit for each key lamp that it sees.
+// The highest bit says that it sees one of them through something transparent.
+const uint KEY_IS_TINTED = 0x80000000u;
+
 uint keyRecord(uint label, uint visibleKeys) {
-    return label << MAX_KEY_LAMPS | visibleKeys;
+    return label << MAX_KEY_LAMPS & ~KEY_IS_TINTED | visibleKeys;
 }
 
 #endif

@@ -28,7 +28,7 @@ vec3 unshadowedIrradiance(LocalLight lamp, Surface surface) {
 }
 
 struct Visibility {
-    float fraction;
+    vec3 fraction;
     float penumbra; // The least radius that the blockers give it, in scene units. FAR_AWAY if no ray was blocked.
 };
 
@@ -36,23 +36,24 @@ struct Visibility {
 Visibility traceVisibility(LocalLight lamp, Surface surface, uint stream, uint softRays) {
     float penumbra = FAR_AWAY;
     if (lamp.fixtureRadius == CASTS_NO_SHADOW) {
-        return Visibility(1.0, penumbra);
+        return Visibility(vec3(1.0), penumbra);
     }
     float lampRadius = isAreaLight(lamp) ? sqrt(lamp.radius * lamp.halfLength) : lamp.radius;
     lamp.intensity = vec3(1.0);
     uint rays = castsSoftShadow(lamp) ? softRays : 1u;
-    vec2 sums = vec2(0.0);
+    vec4 sums = vec4(0.0);
     [[dont_unroll]] for (uint ray = 0u; ray < rays; ++ray) {
         LightSample light = !sceneHasLocalLights || lamp.shape == DIRECTIONAL_SHAPE
                                 ? LightSample(-lamp.axis, FAR_AWAY, FAR_AWAY, vec3(1.0), 0.0)
                                 : sampleLocalLight(lamp, FOR_DIRECT_LIGHT, surface, squareSample(stream, ray, rays));
-        Hit blocker = traceDirectShadowRay(light, surface);
-        sums += light.irradiance.x * vec2(!isHit(blocker), 1.0);
+        Shadow shadow = traceDirectShadowRay(light, surface);
+        Hit blocker = shadow.blocker;
+        sums += light.irradiance.x * vec4(shadow.transmittance, 1.0);
         if (isHit(blocker)) {
             penumbra = min(penumbra, lampRadius * blocker.t / max(light.distance - blocker.t, 1e-10));
         }
     }
-    return Visibility(sums.x >= sums.y ? sign(sums.y) : sums.x / sums.y, penumbra);
+    return Visibility(mix(sums.rgb / sums.a, vec3(sign(sums.a)), greaterThanEqual(sums.rgb, sums.aaa)), penumbra);
 }
 
 #endif

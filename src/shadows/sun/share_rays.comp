@@ -2,13 +2,14 @@
 // Writes the sun's traced visibility, with rays shared among neighbouring pixels.
 #include "gpu/pass.glsl"
 
+#include "shadows/sun/sun_sample.glsl"
 #include "shadows/taps.glsl"
 
 WRITES_IMAGE(3, target);
 READS(4, uint sunSamples[]);
 
 vec4 tracedAt(uint pixel) {
-    return unpackHalf2x16(sunSamples[pixel]).xxxy;
+    return unpackSunSample(sunSamples[pixel]);
 }
 
 #include "shadows/sharing.glsl"
@@ -17,6 +18,6 @@ void main() {
     if (isOnScreen(THREAD_COORD)) {
         Pixel pixel = pixelAt(THREAD_COORD);
         imageStore(target, THREAD_COORD,
-                   vec4(taps > 1u ? sharedVisibility(pixel, 1).r : tracedBeside(pixel, ivec2(0)).r));
+                   maskOf(taps > 1u ? sharedVisibility(pixel, 1) : tracedBeside(pixel, ivec2(0)).rgb));
     }
 }

@@ -4,35 +4,37 @@
 //     visibility = unblocked rays / rays,   the penumbra's radius = t tan(the sun's angular radius)
 #include "gpu/pass.glsl"
 
+#include "shadows/sun/sun_sample.glsl"
 #include "shadows/surface.glsl"
 #include "shadows/taps.glsl"
 
 READS(3, SunConstants sun);
-WRITES(4, uint sunSamples[]); // Half floats: the visibility, and the penumbra's radius in pixels.
+WRITES(4, uint sunSamples[]);
 
-vec2 traceSun(Pixel pixel) {
+// The visibility by channel, and the penumbra's radius in pixels.
+vec4 traceSun(Pixel pixel) {
     Surface surface = surfaceOf(pixel);
     surface.position += (sun.bias - 1.0) * positionErrorOf(pixel) * surface.faceNormal;
     const uint rays = (taps + TAPS_PER_RAY - 1u) / TAPS_PER_RAY;
-    float lit = 0.0;
+    vec3 lit = vec3(0.0);
     float blockerDistance = FAR_AWAY;
     [[dont_unroll]] for (uint ray = 0u; ray < rays; ++ray) {
         vec3 toSun = coneDirection(sun.toSun, sun.versine, discSample(0u, ray, rays));
         if (isAboveHorizon(surface, toSun)) {
-            Hit blocker = traceDirectShadowRay(LightSample(toSun, FAR_AWAY, FAR_AWAY, vec3(1.0), 0.0), surface);
-            lit += float(!isHit(blocker));
-            blockerDistance = min(blockerDistance, blocker.t);
+            Shadow shadow = traceDirectShadowRay(LightSample(toSun, FAR_AWAY, FAR_AWAY, vec3(1.0), 0.0), surface);
+            lit += shadow.transmittance;
+            blockerDistance = min(blockerDistance, shadow.blocker.t);
         } else if (!isAboveHorizon(surface, sun.toSun + sun.sinRadius * surface.faceNormal)) {
             blockerDistance = 0.0; // All of the sun is below the horizon.
         }
     }
-    return vec2(lit / float(rays), penumbraInPixels(blockerDistance * sun.sinRadius, pixel, surface));
+    return vec4(lit / float(rays), penumbraInPixels(blockerDistance * sun.sinRadius, pixel, surface));
 }
 
 void main() {
     if (isOnScreen(THREAD_COORD)) {
         Pixel pixel = pixelAt(THREAD_COORD);
         sunSamples[THREAD_COORD.y * screen.size.x + THREAD_COORD.x] =
-            packHalf2x16(isSky(pixel) ? vec2(1.0, 0.0) : traceSun(pixel));
+            packSunSample(isSky(pixel) ? vec4(1.0, 1.0, 1.0, 0.0) : traceSun(pixel));
     }
 }

@@ -1,8 +1,9 @@
 #version 460
-// Fills tiles of the sun's cascades with the height of the first surface that its light meets.
+// Fills tiles of the sun's cascades with the height of the first surface that its light meets. A transparent
+// one stops the light of some texels, in an ordered dither, and so casts a grey shadow once the map is filtered.
 #include "gpu/pass.glsl"
 
-#include "scene/accel/trace.glsl"
+#include "scene/materials/transparency.glsl"
 #include "shadows/records.h"
 
 THREADS(8, 8);
@@ -16,8 +17,10 @@ void main() {
     uint blocks = axes.tileSize / 8u;
     uvec2 texel = 8u * uvec2(gl_WorkGroupID.x % blocks, gl_WorkGroupID.x / blocks) + gl_LocalInvocationID.xy;
     vec2 across = (vec2(tile) * float(axes.tileSize) + (vec2(texel) + 0.5)) * ldexp(axes.finestTexel, int(job >> 24));
-    Hit hit =
-        traceClosest(across.x * axes.x + across.y * axes.y + axes.top * axes.toSun, -axes.toSun, FAR_AWAY, SHADOW_RAY);
+    float dither = fract(r2Point(texel.x, 0u).x + r2Point(texel.y, 0u).y);
+    Hit hit = tracePath(across.x * axes.x + across.y * axes.y + axes.top * axes.toSun, -axes.toSun, FAR_AWAY,
+                        SHADOW_RAY, dither)
+                  .hit;
     imageStore(heights, ivec3(uvec2(tile) % TILES_PER_SIDE * axes.tileSize + texel, job >> 20 & 15u),
                vec4(axes.top - hit.t));
 }

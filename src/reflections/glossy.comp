@@ -1,0 +1,47 @@
+#version 460
+// Traces a ray for each glossy texel that the denoiser asks for. It estimates the mean radiance over the lobe:
+//
+//     mean L = (next-event estimate + w_MIS L D V cos / pdf) / E1
+#include "gpu/pass.glsl"
+
+#define DENOISE_BINDING 7
+
+#include "denoise/lobes.glsl"
+#include "denoise/sampling.glsl"
+#include "reflections/screen_rays.glsl"
+
+layout(constant_id = SPEC_NEXT_EVENT) const bool usesNextEvent = false; // For emitters, or the sky's image.
+
+void main() {
+    SampleRequest request = sampleRequestOf(gl_WorkGroupID.xy, gl_LocalInvocationID.xy);
+    if (!request.isWanted || !isInGrid(request.texel, texelCount())) {
+        return;
+    }
+    Pixel pixel = pixelAt(pixelOfTexel(request.texel));
+    if (!isGlossy(pixel)) {
+        return;
+    }
+    Surface surface = surfaceOf(pixel);
+    Lobe lobe = lobeOf(surface.normal, toViewer(pixel), roughnessAt(pixel.coord));
+    bool samplesLights = usesNextEvent && lobe.alpha > MIN_NEXT_EVENT_ALPHA;
+    float spread = pixelAngleOf(pixel) + CONE_SPREAD_PER_ALPHA * lobe.alpha;
+    float albedo = lobeAlbedoOf(lobe).x;
+
+    uint random = hash(gridIndex(request.texel, texelCount()), screen.frame);
+    Samples samples = NO_SAMPLES;
+    [[dont_unroll]] for (uint i = 0u; i < screen.repeats; ++i) {
+        vec2 u = samplePoint(request, i);
+        vec3 light = samplesLights ? nextEventOverLobe(surface, lobe, u.y, random).rgb : vec3(0.0);
+        vec3 direction = sampleLobe(lobe, u);
+        float weight = lobeWeight(lobe, direction);
+        Reflection reflection = Reflection(vec3(0.0), 0.0, false);
+        if (weight > 0.0) {
+            ReflectedRay ray =
+                ReflectedRay(direction, samplesLights ? lobePdf(lobe, direction) : 0.0, pixel.footprint, spread);
+            reflection = traceReflection(surface, ray, false, random);
+        }
+        addSample(samples, finiteOrBlack((light + weight * reflection.radiance) / albedo),
+                  parallaxOf(pixel, reflection.distance), reflection.sawMover);
+    }
+    submitSamples(request, samples, NO_FORECAST);
+}

@@ -1,0 +1,47 @@
+// For the passes that trace rays from pixels. A hit that the screen shows too takes its indirect irradiance from there,
+// and any other from the probes.
+#ifndef AGLOW_REFLECTIONS_SCREEN_RAYS_GLSL
+#define AGLOW_REFLECTIONS_SCREEN_RAYS_GLSL
+
+#include "reflections/pixels.glsl"
+#include "scene/materials/surface.glsl"
+
+READS(6, mat4 pixelFromOffset);
+
+// The irradiance times its weight, and that weight, from 0 to 1.
+vec4 irradianceOnScreen(Surface surface) {
+    vec3 offset = surface.position - screen.eye;
+    vec4 clip = pixelFromOffset * vec4(offset, 1.0);
+    vec2 at = clip.xy / clip.w;
+    vec2 margins = min(at, vec2(screen.size) - at);
+    if (!(clip.w > 0.0 && min(margins.x, margins.y) > 0.0)) {
+        return vec4(0.0);
+    }
+    Pixel pixel = pixelAt(ivec2(at));
+    vec3 normal = screen.hasNormals != 0u ? gBufferNormal(pixel) : surface.normal;
+    bool isSame = !isSky(pixel) && dot(surface.faceNormal, toViewer(pixel)) > 0.0 &&
+                  dot(normal, surface.normal) > SCREEN_NORMAL_COSINE &&
+                  abs(dot(pixel.offset - offset, surface.faceNormal)) < SCREEN_PLANE_TOLERANCE * pixel.footprint;
+    float weight = min(min(margins.x, margins.y) / (SCREEN_BORDER * float(screen.size.y)), 1.0);
+    return isSame ? weight * vec4(screenIrradianceAt(pixel.coord), 1.0) : vec4(0.0);
+}
+
+vec3 indirectIrradianceAt(Surface surface, vec3 toViewer) {
+    vec4 seen = hasIrradiance ? irradianceOnScreen(surface) : vec4(0.0);
+    if (seen.a < 1.0) {
+        seen.rgb +=
+            (1.0 - seen.a) * aglowIrradianceSeenFrom(surface.position, surface.normal, surface.position + toViewer);
+    }
+    return seen.rgb;
+}
+
+#include "reflections/shading.glsl"
+
+// Its normal is the mapped one.
+Surface surfaceOf(Pixel pixel) {
+    vec3 face = faceNormalOf(pixel);
+    vec3 normal = mappedNormalOf(pixel, screen.hasNormals != 0u ? gBufferNormal(pixel) : face);
+    return Surface(offsetRayOrigin(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u, false);
+}
+
+#endif
