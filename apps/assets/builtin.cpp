@@ -74,6 +74,39 @@ ModelMesh banner(float x, float side) {
     return mesh;
 }
 
+void addBanners(Model& model) {
+    const std::array<Rgb, 3> dyes{{{0.05F, 0.25F, 0.75F}, {0.85F, 0.55F, 0.05F}, {0.06F, 0.55F, 0.25F}}};
+    for (size_t i = 0; i < 2 * dyes.size(); ++i) {
+        const float x = (static_cast<float>(i) - 2) * bay + (i % 2 == 0 ? 1.5F : -1.5F);
+        addObject(model, "banner", banner(x, i % 2 == 0 ? -1 : 1),
+                  {.albedo = dyes[(i / 2 + i % 2) % 3], .doubleSided = true});
+    }
+}
+
+void addBuilding(ModelMesh& plaster, ModelMesh& stone) {
+    constexpr float height = 2 * (storey + 0.3F);
+    for (const float side : {-1.0F, 1.0F}) {
+        addArcade(plaster, stone, side, 0);
+        addArcade(plaster, stone, side, height / 2);
+        const float z = side * (outerSide + 0.15F);
+        const float x = side * (halfLength + 0.15F);
+        addBox(plaster, {-halfLength, 0, z - 0.15F}, {halfLength, height, z + 0.15F});
+        addBox(plaster, {x - 0.15F, 0, -outerSide - 0.3F}, {x + 0.15F, height, outerSide + 0.3F});
+    }
+}
+
+// One colour's squares of a chequered floor, a metre wide. They reach under the walls.
+ModelMesh floorTiles(int parity) {
+    ModelMesh mesh;
+    constexpr ivec2 reach(halfLength + 1, outerSide + 1);
+    for (int x = -reach.x; x < reach.x; ++x) {
+        for (int z = -reach.y + ((x + parity) & 1); z < reach.y; z += 2) {
+            addQuad(mesh, vec3(x, 0, z), {0, 0, 1}, {1, 0, 0});
+        }
+    }
+    return mesh;
+}
+
 } // namespace
 
 Model buildCornellBox() {
@@ -97,19 +130,11 @@ Model buildCornellBox() {
 }
 
 Model buildAtrium() {
-    constexpr float height = 2 * (storey + 0.3F);
     ModelMesh plaster;
     ModelMesh stone;
     ModelMesh floor;
     ModelMesh carpet;
-    for (const float side : {-1.0F, 1.0F}) {
-        addArcade(plaster, stone, side, 0);
-        addArcade(plaster, stone, side, height / 2);
-        const float z = side * (outerSide + 0.15F);
-        const float x = side * (halfLength + 0.15F);
-        addBox(plaster, {-halfLength, 0, z - 0.15F}, {halfLength, height, z + 0.15F});
-        addBox(plaster, {x - 0.15F, 0, -outerSide - 0.3F}, {x + 0.15F, height, outerSide + 0.3F});
-    }
+    addBuilding(plaster, stone);
     addBox(floor, {-halfLength - 0.3F, -0.3F, -outerSide - 0.3F}, {halfLength + 0.3F, 0, outerSide + 0.3F});
     addBox(carpet, {-halfLength, 0, -2.4F}, {halfLength, 0.02F, -0.6F});
     addBox(stone, {2.2F, 0, 0.2F}, {3.4F, 0.5F, 1.4F});
@@ -120,13 +145,49 @@ Model buildAtrium() {
     addObject(model, "columns", stone, {.albedo = {0.8F, 0.79F, 0.76F}});
     addObject(model, "floor", floor, {.albedo = {0.55F, 0.47F, 0.38F}});
     addObject(model, "carpet", carpet, {.albedo = {0.72F, 0.1F, 0.05F}});
-    const std::array<Rgb, 3> dyes{{{0.05F, 0.25F, 0.75F}, {0.85F, 0.55F, 0.05F}, {0.06F, 0.55F, 0.25F}}};
-    for (size_t i = 0; i < 2 * dyes.size(); ++i) {
-        const float x = (static_cast<float>(i) - 2) * bay + (i % 2 == 0 ? 1.5F : -1.5F);
-        addObject(model, "banner", banner(x, i % 2 == 0 ? -1 : 1),
-                  {.albedo = dyes[(i / 2 + i % 2) % 3], .doubleSided = true});
-    }
+    addBanners(model);
     model.cameras.push_back({"court", {.eye = {-8.2, 1.7, 1.6}, .target = {2, 3, -1.6}, .fovDegrees = 62}});
+    return model;
+}
+
+Model buildLobby() {
+    ModelMesh plaster;
+    ModelMesh stone;
+    addBuilding(plaster, stone);
+    addBox(stone, {0.4F, 0, -0.3F}, {1.6F, 0.5F, 0.9F});
+    Model model;
+    addObject(model, "walls", plaster, {.albedo = {0.78F, 0.74F, 0.66F}});
+    addObject(model, "columns", stone, {.albedo = {0.8F, 0.79F, 0.76F}, .roughness = 0.3F, .specular = 1});
+    addObject(model, "light tiles", floorTiles(0),
+              {.albedo = {0.66F, 0.63F, 0.58F}, .roughness = 0.1F, .specular = 1, .ior = 1.7F});
+    addObject(model, "dark tiles", floorTiles(1),
+              {.albedo = {0.1F, 0.1F, 0.11F}, .roughness = 0.1F, .specular = 1, .ior = 1.7F});
+    addBanners(model);
+
+    const auto addBall = [&](const char* name, const vec3& centre, float radius, const Material& material) {
+        ModelMesh ball;
+        addSphere(ball, centre, radius, 96);
+        addObject(model, name, ball, material);
+    };
+    addBall("steel ball", {1, 1.4F, 0.3F}, 0.9F, {.albedo = {0.9F, 0.9F, 0.9F}, .metallic = 1, .roughness = 0});
+    addBall("gold ball", {-3.6F, 0.55F, 1.9F}, 0.55F, {.albedo = {1, 0.77F, 0.34F}, .metallic = 1, .roughness = 0.25F});
+    addBall("copper ball", {-2.4F, 0.35F, 0.35F}, 0.35F,
+            {.albedo = {0.95F, 0.64F, 0.54F}, .metallic = 1, .roughness = 0.12F});
+
+    // A folding screen of stained glass, in a brass frame.
+    const std::array<Rgb, 3> stains{{{0.95F, 0.2F, 0.15F}, {0.95F, 0.75F, 0.15F}, {0.2F, 0.55F, 0.95F}}};
+    const std::array<vec3, 4> feet{{{-4.9F, 0, -2}, {-4.2F, 0, -1.5F}, {-3.9F, 0, -0.7F}, {-3.1F, 0, -0.4F}}};
+    constexpr float paneHeight = 2.1F;
+    ModelMesh frame;
+    for (size_t i = 0; i < feet.size(); ++i) {
+        addBox(frame, feet[i] - vec3(0.02F, 0, 0.02F), feet[i] + vec3(0.02F, paneHeight + 0.1F, 0.02F));
+        if (i < stains.size()) {
+            addObject(model, "pane", quad(feet[i] + vec3(0, 0.05F, 0), feet[i + 1] - feet[i], {0, paneHeight, 0}),
+                      {.albedo = stains[i], .doubleSided = true, .roughness = 0, .specular = 1, .transmission = 1});
+        }
+    }
+    addObject(model, "frame", frame, {.albedo = {0.9F, 0.75F, 0.4F}, .metallic = 1, .roughness = 0.3F});
+    model.cameras.push_back({"court", {.eye = {-8.2, 1.5, 1.2}, .target = {2, 1.9, -1}, .fovDegrees = 56}});
     return model;
 }
 

@@ -76,17 +76,13 @@ bool isDispensable(std::string_view extension) {
 }
 
 void checkExtensions(const json& document, Model& model) {
-    const std::set<std::string> understood{"EXT_mesh_gpu_instancing",
-                                           "EXT_meshopt_compression",
-                                           "EXT_texture_webp",
-                                           "KHR_draco_mesh_compression",
-                                           "KHR_lights_punctual",
-                                           "KHR_materials_emissive_strength",
-                                           "KHR_materials_pbrSpecularGlossiness",
-                                           "KHR_materials_transmission",
-                                           "KHR_mesh_quantization",
-                                           "KHR_meshopt_compression",
-                                           "KHR_node_visibility",
+    const std::set<std::string> understood{"EXT_mesh_gpu_instancing", "EXT_meshopt_compression",
+                                           "EXT_texture_webp",        "KHR_draco_mesh_compression",
+                                           "KHR_lights_punctual",     "KHR_materials_emissive_strength",
+                                           "KHR_materials_ior",       "KHR_materials_pbrSpecularGlossiness",
+                                           "KHR_materials_specular",  "KHR_materials_transmission",
+                                           "KHR_materials_unlit",     "KHR_mesh_quantization",
+                                           "KHR_meshopt_compression", "KHR_node_visibility",
                                            "KHR_texture_transform"};
     std::set<std::string> used = document.value("extensionsUsed", std::set<std::string>());
     for (const std::string& extension : document.value("extensionsRequired", std::set<std::string>())) {

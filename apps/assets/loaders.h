@@ -12,5 +12,6 @@ void loadPly(const std::filesystem::path& path, References& references, Model& m
 
 Model buildCornellBox();
 Model buildAtrium();
+Model buildLobby(); ///< The atrium's building, with a polished floor, metal and glass.
 
 } // namespace aglow::assets

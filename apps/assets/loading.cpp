@@ -16,15 +16,17 @@ namespace aglow::assets {
 namespace {
 
 Model loadSource(const std::string& fileOrName) {
-    if (fileOrName == "cornell" || fileOrName == "atrium") {
-        return fileOrName == "cornell" ? buildCornellBox() : buildAtrium();
+    const std::map<std::string, Model (*)()> builtIn{
+        {"cornell", buildCornellBox}, {"atrium", buildAtrium}, {"lobby", buildLobby}};
+    if (builtIn.contains(fileOrName)) {
+        return builtIn.at(fileOrName)();
     }
     const std::map<std::string, decltype(&loadGltf)> loaders{
         {".gltf", loadGltf}, {".glb", loadGltf}, {".obj", loadObj}, {".fbx", loadFbx}, {".ply", loadPly}};
     const auto loader = loaders.find(lowerCaseExtension(fileOrName));
     if (loader == loaders.end()) {
         throw std::runtime_error(
-            "a scene is a .gltf, .glb, .obj, .fbx or .ply file, or one of the built-in cornell and atrium");
+            "a scene is a .gltf, .glb, .obj, .fbx or .ply file, or one of the built-in cornell, atrium and lobby");
     }
     Model model;
     References references(fileOrName, model);

@@ -15,7 +15,7 @@ namespace {
 constexpr int failed = 1;
 constexpr int usageError = 2;
 
-constexpr const char* sceneHelp = "A .gltf, .glb, .obj, .fbx or .ply file, or the built-in cornell or atrium";
+constexpr const char* sceneHelp = "A .gltf, .glb, .obj, .fbx or .ply file, or the built-in cornell, atrium or lobby";
 
 // The command line's values. They stay text until the config files have been read, since they are applied after those.
 struct CommandLine {
@@ -86,7 +86,7 @@ Request requestOf(const CommandLine& commandLine, Command command, const std::st
     request.options.insert(request.options.end(), commandLine.options.begin(), commandLine.options.end());
     const Settings settings = settingsOf(request);
     if (command != Info && command != View && settings.scene.empty()) {
-        throw UsageError(name + " needs a scene: a file, or the built-in cornell or atrium");
+        throw UsageError(name + " needs a scene: a file, or the built-in cornell, atrium or lobby");
     }
     if ((command & (Render | Bench | Check)) != 0) {
         renderer::checkedImageSize(settings.size);

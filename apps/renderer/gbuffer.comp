@@ -62,7 +62,8 @@ Visible findVisible(ViewRay ray) {
     float layerDepth = 0.0;
     bool goesOn = true;
     [[dont_unroll]] while (goesOn) {
-        visible.hit = traceLayer(origin, ray.direction, FAR_AWAY, CAMERA_RAY, false, visible.hit.t);
+        visible.hit = traceLayer(origin, ray.direction, FAR_AWAY, hasFinishes ? CAMERA_RAY | CULLING_RAY : CAMERA_RAY,
+                                 false, visible.hit.t);
         visible.seen.surface = Surface(vec3(0.0), ray.direction, vec3(0.0), vec3(0.0), vec3(0.0), 0u, false);
         visible.seen.finish = lambertFinish(visible.seen.surface);
         if (isHit(visible.hit) && hasFinishes) {

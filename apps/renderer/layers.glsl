@@ -39,7 +39,7 @@ void main() {
     Hit hit = Hit(0.0, NO_TRIANGLE, NO_INSTANCE);
     [[dont_unroll]] for (uint layer = 0u; layer < uint(sum.a) && largest(transmittance) > MIN_SHADED_TRANSMITTANCE;
                          ++layer) {
-        hit = traceLayer(view.eye + ray.start, ray.direction, FAR_AWAY, CAMERA_RAY, false, hit.t);
+        hit = traceLayer(view.eye + ray.start, ray.direction, FAR_AWAY, CAMERA_RAY | CULLING_RAY, false, hit.t);
         if (!isTransparent(hit)) { // Two shaders may round a ray differently.
             break;
         }

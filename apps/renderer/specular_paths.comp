@@ -69,10 +69,8 @@ vec3 specularPathRadiance(Surface surface, Lobe lobe, Reflectance reflectance, v
             radiance += throughput * misWeightedSky(direction, pdf);
             break;
         }
-        // The colour of an unlit material is no emitter, so it keeps all of its weight.
-        vec3 emission = seen.surface.emission * (isTransparent(hit) ? opacityOf(seen.interaction).alpha : 1.0);
-        radiance += throughput * (max(seen.finish.emission - emission, 0.0) +
-                                  misWeightedEmission(surface, direction, hit, emission, pdf));
+        vec3 unlit = max(seen.finish.emission - seen.emitted, 0.0);
+        radiance += throughput * (unlit + misWeightedEmission(surface, direction, hit, seen.emitted, pdf));
 
         surface = seen.surface;
         surface.normal = seen.finish.normal;

@@ -13,6 +13,7 @@ Level::Level()
              {{0, 1.5F, -3}, {3, 1.5F, 0.1F}, vec3(0.8F)},
              {{0, 3.1F, -1.8F}, {3.1F, 0.1F, 1.3F}, vec3(0.8F)},
              {{2.8F, 1.5F, -0.7F}, {0.15F, 1.5F, 0.15F}, vec3(0.8F)},
+             {{-2.85F, 1.3F, 0.6F}, {0.03F, 0.9F, 1.3F}, vec3(0.8F), false, true},
              {{0, 0.6F, 0}, vec3(0.6F), {0.2F, 0.8F, 0.2F}, true}} {
     for (int face = 0; face < 6; ++face) {
         const glm::mat3 axes(1);
@@ -40,7 +41,7 @@ void Level::writeObj(const char* stem) const {
     shapes << "mtllib " << stem << ".mtl\n";
     for (size_t number = 0; const Block& block : blocks) {
         colors << "newmtl m" << ++number << "\nKd " << block.albedo.r << ' ' << block.albedo.g << ' ' << block.albedo.b
-               << '\n';
+               << (block.isMirror ? "\nPm 1\nPr 0\n" : "\n");
         shapes << "usemtl m" << number << '\n';
         for (size_t count = 0; const Vertex& vertex : cube) {
             const vec3 at = block.centre + block.halfSize * vertex.position;

@@ -12,6 +12,7 @@ struct Vertex {
 struct Block {
     glm::vec3 centre, halfSize, albedo;
     bool moves = false;
+    bool isMirror = false; ///< Polished metal. The others are matte.
 };
 
 struct View {

@@ -29,10 +29,13 @@ Lighting::Lighting(const Gpu& gpu, const Level& level)
                                             .framesInFlight = Gpu::framesInFlight}))),
       scene(*must(aglow::Scene::create(context))), ddgi(*must(aglow::Ddgi::create(scene, {.spacing = 1}))),
       resolve(*must(aglow::Resolve::create(scene, {.gather = true}))),
+      reflections(*must(aglow::Reflections::create(scene))),
       shadows(*must(aglow::Shadows::create(scene, {.taps = 16, .animated = false}))) {
     const aglow::MeshHandle cube = *must(scene.addMesh({.positions = level.cube}));
     for (const Block& block : level.blocks) {
-        const auto paint = *must(scene.addMaterial({.albedo = std::bit_cast<aglow::Rgb>(block.albedo)}));
+        const auto paint = *must(scene.addMaterial({.albedo = std::bit_cast<aglow::Rgb>(block.albedo),
+                                                    .metallic = block.isMirror ? 1.0F : 0.0F,
+                                                    .roughness = block.isMirror ? 0.0F : 1.0F}));
         instances.push_back(*must(scene.addInstance({cube, paint, poseOf(block), block.moves})));
     }
     const float sun = level.sunIrradiance;
@@ -54,6 +57,11 @@ VkDescriptorSet Lighting::record(VkCommandBuffer commands, const Level& level, c
     const aglow::ImageView depth = viewOf(targets.depth);
     const aglow::ImageView normals = viewOf(targets.normals);
     must(resolve.record(commands, ddgi, {camera, size, depth, normals, viewOf(targets.irradiance)}));
+    const aglow::ImageChannel roughness{normals, 3};
+    must(reflections.record(
+        commands, ddgi,
+        {camera, size, depth, normals, roughness, viewOf(targets.reflections), 1, viewOf(targets.irradiance)}));
+    must(reflections.recordRadianceMap(commands, ddgi, {camera.worldFromView.origin, viewOf(targets.radianceMap)}));
 
     const aglow::ShadowCascade cascade{cameraOf(level.sun), {{0, 0}, targets.shadowMap.size}};
     const aglow::ShadowMap map{viewOf(targets.shadowMap), {&cascade, 1}};

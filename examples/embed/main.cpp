@@ -1,5 +1,5 @@
 // Slides a box through a yard, then writes two pictures into the current folder: resolved.pfm, lit through Aglow's
-// resolve pass, and sampled.pfm, lit by its shader function. yard.obj is the same scene.
+// resolve and reflection passes, and sampled.pfm, lit by its shader functions. yard.obj is the same scene.
 #include "lighting.h"
 
 #include <fstream>
@@ -44,7 +44,7 @@ int main() {
     aglow::enableRequiredFeatures(features);
     Gpu gpu(features);
     Level level;
-    Targets targets(gpu, size);
+    Targets targets(gpu, size, aglow::radianceMapSize);
     Lighting lighting(gpu, level);
     Raster raster(gpu, level, targets, lighting.ddgi.descriptorSetLayout());
 

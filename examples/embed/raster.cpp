@@ -31,13 +31,15 @@ struct Draw {
 
 } // namespace
 
-Targets::Targets(Gpu& gpu, VkExtent2D size)
+Targets::Targets(Gpu& gpu, VkExtent2D size, VkExtent2D radianceMapSize)
     : shadowMap(gpu.image({1024, 1024}, VK_FORMAT_D32_SFLOAT, depthUsage, VK_IMAGE_VIEW_TYPE_2D_ARRAY)),
       depth(gpu.image(size, VK_FORMAT_D32_SFLOAT, depthUsage)),
       normals(gpu.image(size, halves, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)),
       color(gpu.image(size, floats, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT)),
       sunMask(gpu.image(size, VK_FORMAT_R8_UNORM, VK_IMAGE_USAGE_STORAGE_BIT)),
-      irradiance(gpu.image(size, halves, VK_IMAGE_USAGE_STORAGE_BIT)) {}
+      irradiance(gpu.image(size, halves, VK_IMAGE_USAGE_STORAGE_BIT)),
+      reflections(gpu.image(size, halves, VK_IMAGE_USAGE_STORAGE_BIT)),
+      radianceMap(gpu.image(radianceMapSize, halves, VK_IMAGE_USAGE_STORAGE_BIT)) {}
 
 Raster::Raster(Gpu& gpu, const Level& level, Targets& targets, VkDescriptorSetLayout probes)
     : gpu_(gpu), level_(level), targets_(targets),
@@ -45,27 +47,30 @@ Raster::Raster(Gpu& gpu, const Level& level, Targets& targets, VkDescriptorSetLa
     std::ranges::copy(level.cube, static_cast<Vertex*>(vertices_.mapped));
 
     constexpr VkDescriptorType sampled = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
-    const std::array<VkDescriptorSetLayoutBinding, 2> bindings{
-        {{0, sampled, 1, VK_SHADER_STAGE_FRAGMENT_BIT}, {1, sampled, 1, VK_SHADER_STAGE_FRAGMENT_BIT}}};
+    constexpr uint32_t inputCount = 4;
+    std::array<VkDescriptorSetLayoutBinding, inputCount> bindings{};
+    std::array<VkDescriptorImageInfo, inputCount> images{};
+    for (uint32_t i = 0;
+         const Image* image : {&targets.sunMask, &targets.irradiance, &targets.reflections, &targets.radianceMap}) {
+        bindings[i] = {i, sampled, 1, VK_SHADER_STAGE_FRAGMENT_BIT};
+        images[i++] = {VK_NULL_HANDLE, image->view, VK_IMAGE_LAYOUT_GENERAL};
+    }
     const std::array sets{
         gpu.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
-                 {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, 2, bindings.data()}),
+                 {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, inputCount, bindings.data()}),
         probes};
     const VkPushConstantRange constants{VK_SHADER_STAGE_ALL_GRAPHICS, 0, 128};
     layout_ = gpu.make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
                        {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 2, sets.data(), 1, &constants});
 
-    const VkDescriptorPoolSize room{sampled, 2};
+    const VkDescriptorPoolSize room{sampled, inputCount};
     VkDescriptorPool pool = gpu.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
                                      {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &room});
     const VkDescriptorSetAllocateInfo wanted{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool, 1,
                                              sets.data()};
     check(vkAllocateDescriptorSets(gpu.device, &wanted, &inputs_));
-    const std::array<VkDescriptorImageInfo, 2> images{
-        {{VK_NULL_HANDLE, targets.sunMask.view, VK_IMAGE_LAYOUT_GENERAL},
-         {VK_NULL_HANDLE, targets.irradiance.view, VK_IMAGE_LAYOUT_GENERAL}}};
     const VkWriteDescriptorSet write{
-        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, inputs_, 0, 0, 2, sampled, images.data()};
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, inputs_, 0, 0, inputCount, sampled, images.data()};
     vkUpdateDescriptorSets(gpu.device, 1, &write, 0, nullptr);
 
     shadowing_ = pipeline({}, VK_FORMAT_UNDEFINED);
@@ -175,7 +180,7 @@ void Raster::draw(VkCommandBuffer commands, VkPipeline pipeline, const View& vie
     for (const Block& block : level_.blocks) {
         const Draw constants{view.clipFromView * glm::inverse(view.worldFromView),
                              block.centre,
-                             glm::packUnorm4x8(glm::vec4(block.albedo, 1)),
+                             glm::packUnorm4x8(glm::vec4(block.albedo, block.isMirror ? 0 : 1)),
                              block.halfSize,
                              readsProbes ? 1U : 0U,
                              view.worldFromView[3],
@@ -194,8 +199,9 @@ void Raster::draw(VkCommandBuffer commands, VkPipeline pipeline, const View& vie
 void Raster::drawDepths(VkCommandBuffer commands) {
     draw(commands, shadowing_, level_.sun, targets_.shadowMap, nullptr);
     draw(commands, preparing_, level_.camera, targets_.depth, &targets_.normals);
-    targets_.sunMask.changeLayout(commands, VK_IMAGE_LAYOUT_GENERAL);
-    targets_.irradiance.changeLayout(commands, VK_IMAGE_LAYOUT_GENERAL);
+    for (Image* image : {&targets_.sunMask, &targets_.irradiance, &targets_.reflections, &targets_.radianceMap}) {
+        image->changeLayout(commands, VK_IMAGE_LAYOUT_GENERAL);
+    }
 }
 
 void Raster::shade(VkCommandBuffer commands, VkDescriptorSet probes, bool readsProbes) {

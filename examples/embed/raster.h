@@ -5,10 +5,10 @@
 #include "level.h"
 
 struct Targets {
-    Targets(Gpu& gpu, VkExtent2D size);
+    Targets(Gpu& gpu, VkExtent2D size, VkExtent2D radianceMapSize);
 
     Image shadowMap, depth, normals, color;
-    Image sunMask, irradiance; ///< Aglow writes these.
+    Image sunMask, irradiance, reflections, radianceMap; ///< Aglow writes these.
 };
 
 class Raster {

@@ -4,7 +4,7 @@
 
 #include "denoise/history.glsl"
 
-THREADS(16, 8);
+THREADS(TEXEL_GROUP_WIDTH, TEXEL_GROUP_HEIGHT);
 READS(2, Correction corrections[]);
 WRITES(3, uvec4 histories[]);
 WRITES(4, uvec4 texels[]);

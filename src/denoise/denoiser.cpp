@@ -39,6 +39,11 @@ gpu::Pass Denoiser::pass(gpu::Recorder& recorder, const view::Screen& screen, co
     return pass;
 }
 
+// `launch` is the offset of the same number of threads in Launches.
+void Denoiser::run(gpu::Pass& pass, uvec2 threads, size_t launch) const {
+    options_.isSpecular ? pass.runIndirect(launches_, launch) : pass.run(threads.x, threads.y);
+}
+
 uint32_t Denoiser::stepFor(VkExtent2D size, uint32_t maxTexels) {
     const double pixels = static_cast<double>(size.width) * size.height;
     return static_cast<uint32_t>(std::clamp(std::ceil(std::sqrt(pixels / maxTexels)), 1.0, 4.0));
@@ -89,11 +94,15 @@ void Denoiser::begin(gpu::Recorder& recorder, const view::Screen& screen, const 
     makeRoom<uvec4>(texels_[1], "denoise.texels", texels);
     makeRoom<uint32_t>(rates_, "denoise.statistics", tileCount(screen));
     makeRoom<uint32_t>(lobes_, "denoise.texels", options_.isSpecular ? texels : uvec2(0));
+    makeRoom<Launches>(launches_, "denoise.statistics", uvec2(1));
+    if (options_.isSpecular) {
+        recorder.uploadValue(launches_, Launches{});
+    }
     gpu::Pass reproject = pass(recorder, screen, shaders::reproject);
     reproject.reads(constants_, frame.motion, texels_[0], histories_[0])
         .writes(texels_[1], histories_[1], rates_)
         .reads(knownLights_[0], knownLights_[1]);
-    screen.bindGloss(reproject).writes(lobes_).run(texels.x, texels.y);
+    screen.bindGloss(reproject).writes(lobes_, launches_).run(texels.x, texels.y);
     std::swap(histories_[0], histories_[1]);
     std::swap(texels_[0], texels_[1]);
 }
@@ -108,21 +117,20 @@ void Denoiser::end(gpu::Recorder& recorder, const view::Screen& screen) {
     makeRoom<uvec4>(texels_[1], "denoise.texels", texels);
     makeRoom<BlockSums>(blocks_, "denoise.statistics", blocks);
     makeRoom<Correction>(corrections_, "denoise.statistics", blocks);
-    pass(recorder, screen, shaders::sum_blocks).reads(histories_[0]).writes(blocks_).run(blocks.x, blocks.y);
-    pass(recorder, screen, shaders::detect).reads(constants_, blocks_).writes(corrections_).run(blocks.x, blocks.y);
-    pass(recorder, screen, shaders::correct)
-        .reads(corrections_)
-        .writes(histories_[0], texels_[0])
-        .run(texels.x, texels.y);
-    for (uint32_t level = 0; level < filterPassesFor(texels, options_.maxFilterPasses); ++level) {
+    run(pass(recorder, screen, shaders::sum_blocks).reads(histories_[0]).writes(blocks_), blocks,
+        offsetof(Launches, blocks));
+    run(pass(recorder, screen, shaders::detect).reads(constants_, blocks_).writes(corrections_), blocks,
+        offsetof(Launches, blocks));
+    run(pass(recorder, screen, shaders::correct).reads(corrections_).writes(histories_[0], texels_[0]), texels,
+        offsetof(Launches, texels));
+    const uint32_t passes = filterPassesFor(texels, options_.maxFilterPasses);
+    for (uint32_t level = 0; level < passes; ++level) {
         gpu::SpecConstants which{};
         which[SPEC_FILTER_PASS] = level;
-        pass(recorder, screen, shaders::filter)
-            .specialise(which)
-            .reads(texels_[0])
-            .writes(texels_[1])
-            .reads(knownLights_[0], lobes_)
-            .run(texels.x, texels.y);
+        gpu::Pass filter = pass(recorder, screen, shaders::filter);
+        filter.specialise(which).reads(texels_[0]).writes(texels_[1]).reads(knownLights_[0], lobes_);
+        // Passes may be skipped only in pairs, or the result would be left in the other buffer.
+        level < passes % 2 ? filter.run(texels.x, texels.y) : run(filter, texels, offsetof(Launches, texels));
         std::swap(texels_[0], texels_[1]);
     }
     lastStep_ = screen.constants.step;

@@ -63,6 +63,8 @@ public:
     void begin(gpu::Recorder& recorder, const view::Screen& screen, const Frame& frame);
     /// Names the next bindings of the pass, as sampling.glsl has them.
     gpu::Pass& bind(gpu::Pass& pass);
+    /// For specular light: binds that pass, and runs it if any texel is glossy.
+    void runSamples(gpu::Pass& pass) { bind(pass).runIndirect(launches_, offsetof(Launches, samples)); }
     gpu::Buffer& histories() { return histories_[0]; } ///< For a pass that serves a second denoiser as well.
     void end(gpu::Recorder& recorder, const view::Screen& screen);
     const gpu::Buffer& result() const { return texels_[0]; }
@@ -85,13 +87,14 @@ private:
     template <typename Item>
     void makeRoom(gpu::Buffer& buffer, const char* name, uvec2 count) const;
     gpu::Pass pass(gpu::Recorder& recorder, const view::Screen& screen, const gpu::Shader& shader) const;
+    void run(gpu::Pass& pass, uvec2 threads, size_t launch) const;
 
     gpu::Device& device_;
     Options options_;
     view::Reprojector reprojector_;
     int lastStep_ = 0;              // 0 unless the last frame was recorded to its end.
     float maxFrames_ = MIN_HISTORY; // The history's length.
-    gpu::Buffer constants_, rates_, blocks_, corrections_, lobes_;
+    gpu::Buffer constants_, rates_, blocks_, corrections_, lobes_, launches_;
     std::array<gpu::Buffer, 2> histories_, texels_, knownLights_; // [0] is the one that was written last.
 };
 

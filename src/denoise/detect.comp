@@ -16,17 +16,16 @@
 
 #include "denoise/history.glsl"
 
-const int GROUP_SIDE = 8;
-const int SHARED_SIDE = GROUP_SIDE + 2 * WIDE_WINDOW_RADIUS;
+const int SHARED_SIDE = BLOCK_GROUP_SIDE + 2 * WIDE_WINDOW_RADIUS;
 
-THREADS(GROUP_SIDE, GROUP_SIDE);
+THREADS(BLOCK_GROUP_SIDE, BLOCK_GROUP_SIDE);
 READS(2, DenoiseConstants denoise);
 READS(3, BlockSums blocks[]);
 WRITES(4, Correction corrections[]);
 
 // The group's blocks with a border, and their sums along the rows of the wide windows.
 shared BlockSums sharedBlocks[SHARED_SIDE][SHARED_SIDE];
-shared BlockSums rowSums[SHARED_SIDE][GROUP_SIDE];
+shared BlockSums rowSums[SHARED_SIDE][BLOCK_GROUP_SIDE];
 
 const BlockSums NO_SUMS = BlockSums(vec3(0.0), 0.0, vec3(0.0), 0.0);
 
@@ -52,9 +51,10 @@ vec3 gainOf(BlockSums sums) {
 
 void main() {
     ivec2 count = squareCount(BLOCK_SIDE);
-    for (int i = int(gl_LocalInvocationIndex); i < SHARED_SIDE * SHARED_SIDE; i += GROUP_SIDE * GROUP_SIDE) {
+    for (int i = int(gl_LocalInvocationIndex); i < SHARED_SIDE * SHARED_SIDE;
+         i += BLOCK_GROUP_SIDE * BLOCK_GROUP_SIDE) {
         ivec2 block =
-            GROUP_SIDE * ivec2(gl_WorkGroupID.xy) + ivec2(i % SHARED_SIDE, i / SHARED_SIDE) - WIDE_WINDOW_RADIUS;
+            BLOCK_GROUP_SIDE * ivec2(gl_WorkGroupID.xy) + ivec2(i % SHARED_SIDE, i / SHARED_SIDE) - WIDE_WINDOW_RADIUS;
         BlockSums sums = NO_SUMS;
         if (isInGrid(block, count)) {
             sums = blocks[gridIndex(block, count)];
@@ -65,7 +65,7 @@ void main() {
 
     ivec2 thread = ivec2(gl_LocalInvocationID.xy);
     ivec2 centre = thread + WIDE_WINDOW_RADIUS;
-    for (int row = thread.y; row < SHARED_SIDE; row += GROUP_SIDE) {
+    for (int row = thread.y; row < SHARED_SIDE; row += BLOCK_GROUP_SIDE) {
         BlockSums sums = NO_SUMS;
         for (int x = -WIDE_WINDOW_RADIUS; x <= WIDE_WINDOW_RADIUS; ++x) {
             add(sums, sharedBlocks[row][centre.x + x], tent(x, WIDE_WINDOW_RADIUS));

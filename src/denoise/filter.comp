@@ -9,7 +9,7 @@
 #include "denoise/known_light.glsl"
 #include "denoise/lobes.glsl"
 
-THREADS(16, 8);
+THREADS(TEXEL_GROUP_WIDTH, TEXEL_GROUP_HEIGHT);
 READS(2, uvec4 texels[]);
 WRITES(3, uvec4 filtered[]);
 READS(4, uvec2 knownLights[]);

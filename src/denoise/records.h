@@ -35,6 +35,16 @@ struct Correction {
     float replaced; // The part of it that the fast history then replaces.
 };
 
+// Most frames of most scenes have no glossy texel. So specular light launches its later passes indirectly, and they
+// stay at no groups until reproject.comp finds one.
+struct Launches {
+    uvec4 samples, blocks, texels;
+};
+
+const int BLOCK_GROUP_SIDE = 8;
+const int TEXEL_GROUP_WIDTH = 16;
+const int TEXEL_GROUP_HEIGHT = 8;
+
 struct DenoiseConstants {
     Reprojection reprojection;
     int lastStep;

@@ -22,6 +22,7 @@ WRITES(8, uint rates[]);
 READS(9, uvec2 knownLights[]);
 READS(10, uvec2 lastKnownLights[]);
 WRITES(14, uint lobes[]);
+WRITES(15, Launches launches);
 
 layout(constant_id = SPEC_KNOWN_LIGHT) const bool hasKnownLight = false;
 layout(constant_id = SPEC_SPECULAR) const bool isSpecular = false;
@@ -206,5 +207,10 @@ void main() {
         uint rate = uint(mix(float(denoise.minRate), float(MAX_RATE), min(need, 1.0)) + 0.5);
         rates[gridIndex(ivec2(gl_WorkGroupID.xy), squareCount(TILE_SIDE))] =
             surfaceCount != 0u ? rate | (2u * movingCount < surfaceCount ? TILE_IS_STILL : 0u) : 0u;
+        if (isSpecular && surfaceCount != 0u) { // All groups that get here write the same.
+            launches = Launches(uvec4(squareCount(TILE_SIDE) * ivec2(MAX_RATE, 1), 1u, 0u),
+                                uvec4(squareCount(BLOCK_SIDE * BLOCK_GROUP_SIDE), 1u, 0u),
+                                uvec4(squareCount(TEXEL_GROUP_WIDTH).x, squareCount(TEXEL_GROUP_HEIGHT).y, 1u, 0u));
+        }
     }
 }

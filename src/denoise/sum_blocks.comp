@@ -4,7 +4,7 @@
 
 #include "denoise/history.glsl"
 
-THREADS(8, 8);
+THREADS(BLOCK_GROUP_SIDE, BLOCK_GROUP_SIDE);
 READS(2, uvec4 histories[]);
 WRITES(3, BlockSums blocks[]);
 

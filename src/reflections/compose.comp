@@ -1,6 +1,6 @@
 #version 460
 // Writes the radiance of all pixels but the mirrors: the denoised rays where a surface is glossy, and the diffuse light
-// where it is rough. So does a glossy sliver that no texel comes near.
+// where it is rough. So does a glossy sliver that no texel comes near. It lists the mirrors for mirrors.comp.
 #include "gpu/pass.glsl"
 
 #define DENOISE_BINDING 6
@@ -10,6 +10,9 @@
 #include "reflections/pixels.glsl"
 
 WRITES_IMAGE(7, outputs);
+WRITES(8, MirrorLaunch launch; uint mirrorSquares[]);
+
+shared bool hasMirror;
 
 // The mean radiance over a cosine lobe. The probes can turn that lobe toward the reflection, and the screen cannot.
 vec3 roughRadianceOf(Pixel pixel) {
@@ -39,13 +42,23 @@ vec4 reflectionOf(Pixel pixel) {
 }
 
 void main() {
-    if (!isOnScreen(THREAD_COORD)) {
-        return;
+    hasMirror = false;
+    barrier();
+    if (isOnScreen(THREAD_COORD)) {
+        Pixel pixel = pixelAt(THREAD_COORD);
+        if (isSky(pixel)) {
+            imageStore(outputs, pixel.coord, vec4(0.0));
+        } else if (isMirror(pixel)) {
+            hasMirror = true;
+        } else {
+            imageStore(outputs, pixel.coord, reflectionOf(pixel) * vec4(vec3(screen.exposure), 1.0));
+        }
     }
-    Pixel pixel = pixelAt(THREAD_COORD);
-    if (isSky(pixel)) {
-        imageStore(outputs, pixel.coord, vec4(0.0));
-    } else if (!isMirror(pixel)) {
-        imageStore(outputs, pixel.coord, reflectionOf(pixel) * vec4(vec3(screen.exposure), 1.0));
+    barrier();
+    if (hasMirror && gl_LocalInvocationIndex == 0u) {
+        uint index = atomicAdd(launch.count, 1u);
+        mirrorSquares[index] = gl_WorkGroupID.y << 16 | gl_WorkGroupID.x;
+        atomicMax(launch.groups.x, min(index + 1u, MAX_GROUPS));
+        atomicMax(launch.groups.y, index / MAX_GROUPS + 1u);
     }
 }

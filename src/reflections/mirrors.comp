@@ -6,13 +6,17 @@
 #include "reflections/screen_rays.glsl"
 
 WRITES_IMAGE(7, outputs);
+READS(8, MirrorLaunch launch; uint mirrorSquares[]);
 
 void main() {
-    if (!isOnScreen(THREAD_COORD)) {
+    uint index = gl_WorkGroupID.y * MAX_GROUPS + gl_WorkGroupID.x;
+    if (index >= launch.count) {
         return;
     }
-    Pixel pixel = pixelAt(THREAD_COORD);
-    if (isSky(pixel) || !isMirror(pixel)) {
+    uint square = mirrorSquares[index];
+    ivec2 coord = ivec2(gl_WorkGroupSize.xy * uvec2(square & 0xFFFFu, square >> 16) + gl_LocalInvocationID.xy);
+    Pixel pixel = pixelAt(min(coord, screen.size - 1));
+    if (!isOnScreen(coord) || isSky(pixel) || !isMirror(pixel)) {
         return;
     }
     Surface surface = surfaceOf(pixel);

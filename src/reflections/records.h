@@ -10,6 +10,14 @@ const uint SPEC_NEXT_EVENT = 4;
 const uint SPEC_HAS_IRRADIANCE = 5;
 const uint SPEC_BOUNCES = 6;
 
+// The head of the list of the squares of 8 x 8 pixels that hold a mirror. It launches mirrors.comp.
+struct MirrorLaunch {
+    uvec3 groups;
+    uint count;
+};
+
+const uint MAX_GROUPS = 65535; // Along one axis, on any device.
+
 struct RadianceMapConstants {
     vec3 centre;
     uint frame;

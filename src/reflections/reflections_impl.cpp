@@ -73,12 +73,16 @@ public:
             return begun;
         };
         recorder.uploadValue(projection_, mat4(glm::inverse(view::offsetFromPixel(frame.camera, frame.size))));
+        const uvec2 squares = (uvec2(screen.constants.size) + 7U) / 8U;
+        mirrors_.growTo(scene_.device(), "reflections.mirrors",
+                        sizeof(MirrorLaunch) + sizeof(uint32_t) * squares.x * squares.y);
+        recorder.uploadValue(mirrors_, MirrorLaunch{.groups = {0, 0, 1}});
+
         denoiser_.begin(recorder, screen, denoising);
-        const uvec2 tiles = Denoiser::tileCount(screen);
-        denoiser_.bind(pass(shaders::glossy).reads(projection_)).runGroups(tiles.x * denoise::MAX_RATE, tiles.y);
+        denoiser_.runSamples(pass(shaders::glossy).reads(projection_));
         denoiser_.end(recorder, screen);
-        pass(shaders::mirrors).reads(projection_).writes(output).run(frame.size.width, frame.size.height);
-        pass(shaders::compose).reads(denoiser_.result()).writes(output).run(frame.size.width, frame.size.height);
+        pass(shaders::compose).reads(denoiser_.result()).writes(output, mirrors_).runGroups(squares.x, squares.y);
+        pass(shaders::mirrors).reads(projection_).writes(output).reads(mirrors_).runIndirect(mirrors_, 0);
     }
 
     void recordRadianceMap(VkCommandBuffer commands, const probes::Field& field, const RadianceMapFrame& frame) {
@@ -112,7 +116,7 @@ private:
     scene::SceneView scene_; // First, so that the device outlives the buffers.
     ReflectionOptions options_;
     Denoiser denoiser_;
-    gpu::Buffer projection_, mapTexels_;
+    gpu::Buffer projection_, mirrors_, mapTexels_;
     uint64_t changeCursor_;
     uint32_t frameCount_ = 0, mapFrameCount_ = 0;
     float mapFrames_ = 0; // The length of the map's history.

@@ -29,8 +29,10 @@ const float CONE_SPREAD_PER_ALPHA = 0.5F;
 
 // A ray goes on from a hit that is mostly specular and smoother than this. Higher is truer on satin metal, and noisier.
 const float MAX_FOLLOWED_ROUGHNESS = 0.35F;
-// The highlights that a glossy ray sees are at least this rough. Lower is sharper, and sparkles.
-const float MIN_SEEN_ROUGHNESS = 0.4F;
+// A highlight that a ray sees is no narrower than this times the ray's spread, nor than the second if the ray is
+// glossy. Lower is sharper, and sparkles.
+const float SEEN_ALPHA_PER_SPREAD = 4;
+const float MIN_SEEN_ALPHA = 0.05F;
 // A hit takes the irradiance of the pixel that it lies in, if that shows a point within so many pixels of its plane,
 // with a normal within this cosine. Looser takes more of the screen's detail, and light from other surfaces.
 const float SCREEN_PLANE_TOLERANCE = 2;

@@ -32,7 +32,8 @@ const uint MIRRORS = 128;     // The instance's transform reverses the winding.
 const uint TRANSPARENT = 256; // Its material lets a part of the light through.
 // Added to INDIRECT_RAY, it passes through props: the dynamic instances that are no walls (MoverKind).
 const uint WALL_RAY = 1024;
-const uint LAYER_RAY = 2048; // Added to a kind, it stops at every transparent surface, however clear.
+const uint LAYER_RAY = 2048;   // Added to a kind, it stops at every transparent surface, however clear.
+const uint CULLING_RAY = 4096; // Added to a kind, it passes through the back faces of materials that cull them.
 
 const uint NO_INSTANCE = 0xFFFFFFFFU;
 const uint NO_LIGHT_INDEX = 0xFFFFFFFFU; // In place of the index of a light, an emitter or a node of a light BVH.

@@ -60,7 +60,6 @@ const uint HIGHLIGHT_CANDIDATES = 4; // Among many lamps. More have less noise, 
 // From this roughness on, the irradiance of many lamps stands in for their highlights. Higher is truer, and slower.
 const float MAX_HIGHLIGHT_ROUGHNESS = 0.7F;
 const uint MIN_HIGHLIGHT_RATE = 2; // Of four texels, where the history is long. More follow a moving lamp sooner.
-const uint MAX_HIGHLIGHT_FILTER_PASSES = 3; // More quieten satin surfaces, and each costs time.
 #endif
 
 // ---- The filtered shadow map: sun/filter.comp

@@ -58,9 +58,14 @@ std::optional<Box> BakeIndex::blockBounds(uint32_t block) const {
 }
 
 bool BakeIndex::isOf(const Scene& scene) const {
-    const Result<uint64_t> fingerprint =
-        guarded([&] { return prt::fingerprintOf(prt::bakedInstancesOf(scene::SceneView(scene))); });
-    return fingerprint && *fingerprint == impl_->head.fingerprint;
+    const Result<bool> matches = guarded([&] {
+        std::vector<prt::BakedInstance> instances = prt::bakedInstancesOf(scene::SceneView(scene));
+        const uint64_t ofAll = prt::fingerprintOf(instances);
+        // A bake in which glass was a hole fits too.
+        std::erase_if(instances, [](const prt::BakedInstance& instance) { return instance.isSeeThrough; });
+        return ofAll == impl_->head.fingerprint || prt::fingerprintOf(instances) == impl_->head.fingerprint;
+    });
+    return matches && *matches;
 }
 
 uint32_t BakedBlock::number() const {

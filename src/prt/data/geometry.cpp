@@ -14,7 +14,11 @@ std::vector<BakedInstance> bakedInstancesOf(const scene::SceneView& scene) {
         for (int column = 0; column < 4; ++column) {
             fingerprint = fingerprinted(fingerprint, relativeTo(instance.worldFromMesh, coarseOrigin)[column]);
         }
-        instances.push_back({fingerprinted(fingerprint, coarseOrigin), instance.index});
+        const Material& material = *scene.materialOf(instance.index);
+        const bool isGlass =
+            !material.transmissionTexture.texture && material.transmission * (1 - material.metallic) >= 0.5F;
+        instances.push_back({fingerprinted(fingerprint, coarseOrigin), instance.index,
+                             isGlass || (material.blendsAlpha && material.alpha < 0.5F)});
     }
     return instances;
 }

@@ -7,8 +7,9 @@ namespace aglow::prt {
 
 /// A static instance that takes part in indirect light.
 struct BakedInstance {
-    uint64_t fingerprint = 0; ///< A hash of its triangles and its transform, which does not depend on handles.
-    uint32_t instance = 0;    ///< Its index in the scene.
+    uint64_t fingerprint = 0;  ///< A hash of its triangles and its transform, which does not depend on handles.
+    uint32_t instance = 0;     ///< Its index in the scene.
+    bool isSeeThrough = false; ///< Its material lets most light through, whatever its textures say.
 };
 
 std::vector<BakedInstance> bakedInstancesOf(const scene::SceneView& scene);

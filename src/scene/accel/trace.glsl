@@ -27,7 +27,7 @@ uint instanceOf(Hit hit) {
     return sceneHasInstances && hit.instance != NO_INSTANCE ? hit.instance : sceneTriangles[hit.triangle].instance;
 }
 
-// Whether a camera skips a hit, because it is on the back of a material that culls those.
+// Whether a hit is on the back of a material that culls those.
 bool isCulled(Hit hit, vec3 direction) {
     Triangle triangle = sceneTriangles[hit.triangle];
     uint instance = instanceOf(hit);

@@ -155,7 +155,7 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
                 Hit found = Hit(t, index, instance);
                 if (stopsRay(kind, flags, inInstance ? instance : triangle.instance, triangle.firstIndex, barycentrics,
                              t > lastLayer) &&
-                    !((kind & CAMERA_RAY) != 0u && isCulled(found, direction))) {
+                    !((kind & CULLING_RAY) != 0u && isCulled(found, direction))) {
                     hit = found;
                     // Layers must be met in order, so only an opaque hit ends the search.
                     bool isLayer = sceneHasTransparency && (kind & LAYER_RAY) != 0u && (flags & TRANSPARENT) != 0u;

@@ -20,15 +20,15 @@ bool acceptsCandidate(Hit candidate, vec2 barycentrics, vec3 direction, uint kin
     uint flags = candidate.instance != NO_INSTANCE ? sceneInstances[candidate.instance].flags : triangle.flags;
     vec3 weights = vec3(1.0 - barycentrics.x - barycentrics.y, barycentrics);
     return stopsRay(kind, flags, instanceOf(candidate), triangle.firstIndex, weights, candidate.t > lastLayer) &&
-           !((kind & CAMERA_RAY) != 0u && isCulled(candidate, direction));
+           !((kind & CULLING_RAY) != 0u && isCulled(candidate, direction));
 }
 
 Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool anyHit, float lastLayer) {
     uint mask = (kind & WALL_RAY) != 0u ? WALL_RAY_MASK : (kind & ANY_RAY) << ((kind & STATIC_RAY) != 0u ? 3u : 0u);
-    // Layers must be met in order, and any triangle may be culled for a camera.
+    // Layers must be met in order, and any triangle may be culled.
     bool takesFirst = anyHit && !(sceneHasTransparency && (kind & LAYER_RAY) != 0u);
     uint flags = (takesFirst ? gl_RayFlagsTerminateOnFirstHitEXT : gl_RayFlagsNoneEXT) |
-                 ((kind & CAMERA_RAY) != 0u ? gl_RayFlagsNoOpaqueEXT : gl_RayFlagsNoneEXT);
+                 ((kind & CULLING_RAY) != 0u ? gl_RayFlagsNoOpaqueEXT : gl_RayFlagsNoneEXT);
     rayQueryEXT query;
     rayQueryInitializeEXT(query, sceneStructure, flags, mask, origin, 0.0, direction, max(limit, 0.0));
     while (rayQueryProceedEXT(query)) {

@@ -130,6 +130,7 @@ struct SeenSurface {
     SurfaceInteraction interaction;
     Surface surface;
     Finish finish;      // Weighted by any alpha.
+    vec3 emitted;       // The part of its emission that light sampling can find, which an unlit colour is not.
     vec3 transmittance; // Toward what lies behind it.
 };
 
@@ -138,11 +139,13 @@ SeenSurface seenSurfaceAt(vec3 origin, vec3 direction, Hit hit, float footprint)
     seen.interaction = interactionAt(origin, direction, hit);
     seen.surface = surfaceOf(seen.interaction, direction, footprint);
     seen.finish = finishOf(seen.interaction, seen.surface, -direction, footprint);
+    seen.emitted = seen.surface.emission;
     seen.transmittance = vec3(0.0);
     if (isTransparent(hit)) {
         float alpha = opacityOf(seen.interaction).alpha;
         seen.transmittance = 1.0 - alpha + alpha * seen.finish.reflectance.transmitted;
         weigh(seen.finish, vec3(alpha));
+        seen.emitted *= alpha;
     }
     return seen;
 }

@@ -56,14 +56,13 @@ void ManyLamps::recordTiles(gpu::Recorder& recorder, const view::Screen& screen,
 void ManyLamps::recordHighlights(gpu::Recorder& recorder, const view::Screen& screen, Denoiser::Frame frame) {
     if (!highlights_) {
         highlights_.emplace(recorder.device(), Denoiser::Options{.name = "shadows.denoise",
-                                                                 .maxFilterPasses = MAX_HIGHLIGHT_FILTER_PASSES,
+                                                                 .maxFilterPasses = MAX_LAMP_FILTER_PASSES,
                                                                  .isSpecular = true});
     }
     frame.minRate = MIN_HIGHLIGHT_RATE;
     highlights_->begin(recorder, screen, frame);
-    const uvec2 tiles = Denoiser::tileCount(screen);
-    gpu::Pass rays = screen.pass(recorder, shaders::sample_highlights);
-    highlights_->bind(screen.bindGloss(rays.uses(scene_.bindings()))).runGroups(tiles.x * denoise::MAX_RATE, tiles.y);
+    highlights_->runSamples(
+        screen.bindGloss(screen.pass(recorder, shaders::sample_highlights).uses(scene_.bindings())));
     highlights_->end(recorder, screen);
 }
 
