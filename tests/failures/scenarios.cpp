@@ -106,7 +106,7 @@ void Failures::lightAYardFromTheApplicationsGpu() {
         bufferOf(std::vector(few.rayBudget, AglowRayResult{.radiance = warm, .distance = AGLOW_MISS}));
     const TestCubeMap cube(*vulkan);
     const SkyCube sky = cube.paint({0.25F, 0.25F, 0.25F}, {1, 1, 1, 1, 1, 1});
-    std::array<gpu::Image, 3> images;
+    std::array<gpu::Image, 4> images;
     std::ranges::generate(images, [&] { return imageOf(0.5F); });
     const auto view = [&](size_t i) { return viewOf(images.at(i)); };
 
@@ -122,6 +122,7 @@ void Failures::lightAYardFromTheApplicationsGpu() {
     Ddgi fed = retry([&] { return Ddgi::create(scene, few); });
     Ddgi traced = retry([&] { return Ddgi::create(scene, few); });
     Resolve resolve = retry([&] { return Resolve::create(scene, {.resolution = Resolution::Half}); });
+    Reflections reflections = retry([&] { return Reflections::create(scene); });
     for (int number = 0; number < 3; ++number) {
         frame([&](VkCommandBuffer commands) {
             return guarded([&] {
@@ -136,11 +137,13 @@ void Failures::lightAYardFromTheApplicationsGpu() {
                 orThrow(traced.record(commands, camera));
                 orThrow(resolve.record(commands, fed, {camera, size, view(0), {}, view(1)}));
                 orThrow(resolve.record(commands, traced, {camera, size, view(0), {}, view(2)}));
+                orThrow(reflections.record(commands, traced, {camera, size, view(0), {}, {view(0)}, view(3)}));
             });
         });
     }
     EXPECT_THAT(meanOf(images[1]), rgbWithin(pi * warm, 0.1F * warm));
     EXPECT_THAT(meanOf(images[2]), rgbWithin(pi * warm, 0.1F * warm));
+    EXPECT_THAT(meanOf(images[3]), rgbWithin(warm, 0.2F * warm));
 }
 
 } // namespace aglow::tests

@@ -54,6 +54,11 @@ Model lampInSphere(bool facingInward) {
     return model;
 }
 
+const assets::ModelTexture& finishMapOf(const Model& model, size_t material, TextureUse Material::*slot) {
+    const std::vector<assets::FinishMap>& maps = model.materials.at(material).maps;
+    return model.textures.at(maps.at(std::ranges::find(maps, slot, &assets::FinishMap::slot) - maps.begin()).texture);
+}
+
 std::vector<Point> wallPoints(const vec3& size, float inset, const dmat4& worldFromRoom) {
     std::vector<Point> points;
     for (int wall = 0; wall < 6; ++wall) {

@@ -36,6 +36,9 @@ Model floorOnly(float halfWidth, const Material& material = {.albedo = rgb(wallA
 /// A lamp of intensity 10 `warm` in the middle of a sphere of radius 2. Its indirect light is `sphereIrradiance()`.
 Model lampInSphere(bool facingInward);
 
+/// The texture in one of a material's other slots. It throws if there is none.
+const assets::ModelTexture& finishMapOf(const Model& model, size_t material, TextureUse Material::*slot);
+
 /// Nine points on each wall of a room that starts at the origin, the outer ones `inset` from its edges.
 std::vector<Point> wallPoints(const vec3& size, float inset, const dmat4& worldFromRoom = dmat4(1));
 

@@ -208,6 +208,33 @@ TEST_F(FbxAssets, EachProgramsBaseColourTextureIsFoundInAFolderBesideTheScenes) 
     }
 }
 
+TEST_F(FbxAssets, EachProgramsFinishIsRead) {
+    const auto read = [&](const std::vector<std::pair<std::string, std::string>>& properties) {
+        std::string text = "Material: 7, \"Material::Paint\", \"\" {\nProperties70: {\n";
+        for (const auto& [name, value] : properties) {
+            text += "P: \"" + name + (value.find(',') != std::string::npos ? R"(", "Color")" : R"(", "Number")") +
+                    R"(, "", "A", )" + value + "\n";
+        }
+        const Model model = load(with(text + "}\n}", R"(C: "OO",7,2)"));
+        const Material& material = model.materials.at(model.instances.at(0).material).material;
+        return vec4(material.specular, material.roughness, material.metallic, material.transmission);
+    };
+    EXPECT_EQ(read({{"DiffuseColor", "1,0,0"}}), vec4(0, 1, 0, 0));
+    EXPECT_EQ(read({{"SpecularColor", "0.5,0.5,0.5"}, {"ShininessExponent", "30"}}), vec4(1, 0.5, 0, 0));
+    EXPECT_EQ(read({{"Maya|specularRoughness", "0.25"}, {"Maya|metalness", "0.5"}, {"Maya|transmission", "0.75"}}),
+              vec4(1, 0.25, 0.5, 0.75));
+    EXPECT_EQ(read({{"3dsMax|Parameters|roughness", "0.25"}, {"3dsMax|Parameters|roughness_inv", "1"}}),
+              vec4(1, 0.75, 0, 0));
+    // As Blender writes it.
+    EXPECT_EQ(read({{"DiffuseColor", "1,0,0"},
+                    {"SpecularColor", "1,0,0"},
+                    {"ReflectionColor", "1,0,0"},
+                    {"SpecularFactor", "0.25"},
+                    {"ShininessExponent", "25"},
+                    {"ReflectionFactor", "0.75"}}),
+              vec4(1, 0.5, 0.75, 0));
+}
+
 TEST_F(FbxAssets, AFileThatAssimpCannotSurviveIsRefused) {
     const std::string video = "Video: 7, \"Video::Dot\", \"Clip\" {\nType: \"Clip\"\nContent: ,\n\"AA*A\"\n}\n"
                               "Material: 8, \"Material::M\", \"\" {\n}\nTexture: 9, \"Texture::Dot\", \"\" {\n}";

@@ -121,7 +121,7 @@ TEST_F(GltfAssets, MaterialsLightsAndCamerasFollowTheLightModel) {
             {"type": "spot", "color": [1, 0.5, 0], "intensity": 6, "range": 9, "spot": {"outerConeAngle": 0.5}}]}}})"));
     gltf["nodes"][0]["camera"] = 0;
     gltf["nodes"][0]["extensions"]["KHR_lights_punctual"]["light"] = 0;
-    const Model model = load();
+    const Model model = load({.materials = assets::MaterialModel::Diffuse});
 
     EXPECT_EQ(model.materials[0].material, (Material{{0.5F, 0.25F, 1},
                                                      {{}, Wrap::Clamp, Wrap::Mirror, {3, 0, 1, 0, 4, 2}},
@@ -325,7 +325,7 @@ TEST_F(GltfAssets, RareButValidFormsAreRead) {
     scratch.write("a.ktx2", "\xABKTX 20\xBB");
     assets::writePng(scratch.path("dot.png"), {1, 1, {1, 2, 3, 4}});
     gltf.merge_patch(json::parse(R"({
-        "extensionsRequired": ["KHR_materials_unlit", "KHR_texture_basisu"],
+        "extensionsRequired": ["KHR_materials_sheen", "KHR_texture_basisu"],
         "images": [{"uri": "a.ktx2"}, {"uri": "dot.png"}],
         "textures": [{"extensions": {"KHR_texture_basisu": {"source": 0}}}, {"source": 1.0, "sampler": 0}],
         "samplers": [{"magFilter": 9728}],
@@ -341,7 +341,7 @@ TEST_F(GltfAssets, RareButValidFormsAreRead) {
     EXPECT_EQ(model.instances.at(0).material, 1U);
     EXPECT_EQ(model.materials[1].material.albedoTexture.textureFromUv[2], 0.5F);
     EXPECT_EQ(model.textures.at(0).source.magFilter, TextureFilter::Nearest);
-    EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("KHR_materials_unlit"), HasSubstr("KTX2")));
+    EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("KHR_materials_sheen"), HasSubstr("KTX2")));
     expectRefusal("/asset/version", "1.0", "export it again");
 }
 
@@ -353,12 +353,59 @@ TEST_F(GltfAssets, GlassIsWhereTransmissionIsAndMetalIsNot) {
         "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicRoughnessTexture": {"index": 0}},
                        "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1, "transmissionTexture": {"index": 0}}}},
                       {"extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}}]})"));
-    const Model model = load();
+    const Model model = load({.materials = assets::MaterialModel::Diffuse});
     EXPECT_THAT(model.textures.at(0).image.pixels, ElementsAre(0, 0, 0, 255, 255, 0, 0, 0, 255, 0, 255, 255));
     EXPECT_EQ(model.materials[0].material.alphaCutoff, 0.5F);
     EXPECT_EQ(model.materials[1].material.alphaCutoff, 0);
     gltf["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["texCoord"] = 1;
-    EXPECT_THAT(load().warnings, ElementsAre(HasSubstr("is opaque")));
+    EXPECT_THAT(load({.materials = assets::MaterialModel::Diffuse}).warnings, ElementsAre(HasSubstr("is opaque")));
+}
+
+TEST_F(GltfAssets, MaterialsBringTheirFinish) {
+    assets::writePng(scratch.path("a.png"), {1, 1, {10, 20, 30, 102}});
+    primitive()["attributes"]["NORMAL"] = addAccessor("VEC3", std::vector(4, vec3(0, 0, 1)));
+    primitive()["attributes"]["TANGENT"] = addAccessor("VEC4", std::vector(4, vec4(1, 0, 0, -1)));
+    gltf.merge_patch(json::parse(R"({
+        "images": [{"uri": "a.png"}, {"uri": "gone.png"}], "textures": [{"source": 0}, {"source": 1}],
+        "materials": [
+            {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 0.25, "roughnessFactor": 0.5,
+                                      "metallicRoughnessTexture": {"index": 0}},
+             "normalTexture": {"index": 0, "texCoord": 1, "scale": 2}, "alphaMode": "BLEND",
+             "extensions": {"KHR_materials_ior": {"ior": 2}, "KHR_materials_transmission": {"transmissionFactor": 0.75},
+                            "KHR_materials_specular": {"specularFactor": 0.5, "specularColorFactor": [1, 0.5, 0]}}},
+            {"extensions": {"KHR_materials_pbrSpecularGlossiness":
+                {"specularFactor": [1, 0.5, 0], "glossinessFactor": 0.5, "specularGlossinessTexture": {"index": 0}}}},
+            {"doubleSided": true, "extensions": {"KHR_materials_unlit": {}}},
+            {"pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 1}}}]})"));
+    const Model model = load();
+    EXPECT_EQ(model.materials[0].material, (Material{.albedo = grey(1),
+                                                     .metallic = 0.25F,
+                                                     .roughness = 0.5F,
+                                                     .specular = 0.5F,
+                                                     .transmission = 0.75F,
+                                                     .ior = 2,
+                                                     .specularColor = {1, 0.5F, 0},
+                                                     .normalScale = 2,
+                                                     .normalTexture = {.usesEmissiveUvs = true},
+                                                     .blendsAlpha = true,
+                                                     .cullsBackFaces = true}));
+    EXPECT_EQ(model.textures.at(model.materials[0].albedoTexture.value()).source.content,
+              TextureContent::ColorAndCoverage);
+    EXPECT_EQ(finishMapOf(model, 0, &Material::normalTexture).source.content, TextureContent::Data);
+    EXPECT_EQ(&finishMapOf(model, 0, &Material::metallicTexture), &finishMapOf(model, 0, &Material::roughnessTexture));
+    EXPECT_THAT(model.meshes.at(0).tangents, testing::Each(vec4(1, 0, 0, -1)));
+
+    EXPECT_EQ(model.materials[1].material.ior, 0);
+    EXPECT_EQ(model.materials[1].material.specularColor, (Rgb{1, 0.5F, 0}));
+    EXPECT_EQ(finishMapOf(model, 1, &Material::roughnessTexture).image.pixels.at(1), 204); // 1 - 0.5 * 0.4
+    EXPECT_EQ(finishMapOf(model, 1, &Material::specularColorTexture).source.content, TextureContent::Color);
+    EXPECT_EQ(model.materials[2].material, (Material{.albedo = grey(1), .doubleSided = true, .unlit = true}));
+    EXPECT_EQ(model.materials[3].material.metallic, 0) << "a factor must not stand in for its lost texture";
+
+    const Model diffuse = load({.materials = assets::MaterialModel::Diffuse});
+    EXPECT_EQ(diffuse.materials[2].material, (Material{.albedo = grey(1), .doubleSided = true}));
+    EXPECT_EQ(diffuse.textures.size(), 1U);
+    EXPECT_THAT(diffuse.warnings, testing::IsEmpty());
 }
 
 TEST_F(GltfAssets, WhatIsPastALimitIsRefusedBeforeItIsRead) {

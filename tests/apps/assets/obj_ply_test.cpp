@@ -57,6 +57,38 @@ protected:
     Scratch scratch;
 };
 
+TEST_F(MeshAssets, AnMtlsFinishIsReadAsItsWriterMeantIt) {
+    const auto read = [&](const std::string& library) {
+        const Model model = withLibrary(library);
+        return model.materials.at(model.instances.at(0).material).material;
+    };
+    EXPECT_EQ(read("newmtl m\nKd 1 1 1\nNs 50\nKs spectral a.rfl").specular, 0);
+    const Material phong = read("newmtl m\nKs 0.25\nNs 30");
+    EXPECT_EQ(std::tuple(phong.specular, phong.specularColor, phong.roughness), std::tuple(1, grey(0.5F), 0.5F));
+    const Material mirror = read("newmtl m\nKs 0.75\nillum 5");
+    EXPECT_EQ(std::tuple(mirror.ior, mirror.specularColor), std::tuple(0, grey(0.75F)));
+    const Material pbr = read("newmtl m\nPr 0.25\nPm 0.75\nd 0.5");
+    EXPECT_EQ(std::tuple(pbr.roughness, pbr.metallic, pbr.specular, pbr.blendsAlpha),
+              std::tuple(0.25F, 0.75F, 1, true));
+    const Material blender = read("# Blender MTL File\nnewmtl m\nNs 250\nKa 0.75 0.75 0.75\nKs 0.5 0.5 0.5\nillum 3");
+    EXPECT_EQ(std::tuple(blender.roughness, blender.metallic, blender.ior), std::tuple(0.5F, 0.75F, 1.5F));
+    const Material glass = read("newmtl m\nKs 0.5\nd 0.25\nillum 7");
+    EXPECT_EQ(std::tuple(glass.transmission, glass.alpha, glass.blendsAlpha), std::tuple(0.75F, 1, false));
+}
+
+TEST_F(MeshAssets, ABumpMapIsHeightsIfItIsGreyAndElseNormals) {
+    const auto bumped = [&](const assets::ByteImage& image) {
+        assets::writePng(scratch.path("bump.png"), image);
+        const Model model = withLibrary("newmtl m\nmap_Bump -bm 0.5 bump.png");
+        EXPECT_EQ(model.materials.at(model.instances.at(0).material).material.normalScale, 0.5F);
+        return finishMapOf(model, model.instances.at(0).material, &Material::normalTexture).image.pixels;
+    };
+    EXPECT_THAT(bumped({1, 1, {100, 150, 250, 255}}), ElementsAre(100, 150, 250, 255));
+    // It rises to the right, so its normal leans to the left.
+    const std::vector<uint8_t> ramp = bumped({3, 1, {0, 0, 0, 255, 128, 128, 128, 255, 255, 255, 255, 255}});
+    EXPECT_THAT(std::vector(ramp.begin() + 4, ramp.begin() + 7), ElementsAre(126, 128, 255));
+}
+
 TEST_F(MeshAssets, ObjBringsItsMaterials) {
     scratch.write("room.mtl", "newmtl glow\r\nKd 0.25 0.5 1 # blue\r\nKe 17 12 4\r\nmap_Kd .\\dot.png\r\n");
     const std::string faces = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0.25\nusemtl glow\nf -4/1 -3/1 -2/1 -1/1\n";
