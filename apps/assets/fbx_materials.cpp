@@ -2,6 +2,7 @@
 
 #include "assets/textures.h"
 
+#include <assimp/commonMetaData.h>
 #include <assimp/scene.h>
 
 #include <bit>
@@ -27,18 +28,18 @@ constexpr std::array<BaseColorNames, 4> baseColorNames{{
 
 // The same for the rest of such a material. A map's name is followed by "|file".
 struct FinishNames {
-    std::string_view roughness, roughnessMap, isGlossiness, metallic, metallicMap, transmission, normalMap;
+    std::string_view roughness, roughnessMap, isGlossiness, metallic, metallicMap, transmission, glassTint, normalMap;
 };
 
 constexpr std::array<FinishNames, 4> finishNames{{
     {"3dsMax|Parameters|roughness", "3dsMax|Parameters|roughness_map", "3dsMax|Parameters|roughness_inv",
      "3dsMax|Parameters|metalness", "3dsMax|Parameters|metalness_map", "3dsMax|Parameters|transparency",
-     "3dsMax|Parameters|bump_map"},
+     "3dsMax|Parameters|trans_color", "3dsMax|Parameters|bump_map"},
     {"3dsMax|main|roughness", "3dsMax|main|roughness_map", "", "3dsMax|main|metalness", "3dsMax|main|metalness_map", "",
-     "3dsMax|main|norm_map"},
+     "", "3dsMax|main|norm_map"},
     {"Maya|specularRoughness", "Maya|specularRoughness", "", "Maya|metalness", "Maya|metalness", "Maya|transmission",
-     "Maya|normalCamera"},
-    {"Maya|roughness", "Maya|TEX_roughness_map", "", "Maya|metallic", "Maya|TEX_metallic_map", "",
+     "Maya|transmissionColor", "Maya|normalCamera"},
+    {"Maya|roughness", "Maya|TEX_roughness_map", "", "Maya|metallic", "Maya|TEX_metallic_map", "", "",
      "Maya|TEX_normal_map"},
 }};
 
@@ -121,6 +122,9 @@ class MaterialReader {
 public:
     MaterialReader(const aiScene& scene, References& references, Model& model)
         : references_(references), model_(model) {
+        aiString creator;
+        isFromBlender_ = scene.mMetaData != nullptr && scene.mMetaData->Get(AI_METADATA_SOURCE_GENERATOR, creator) &&
+                         std::string_view(creator.C_Str()).starts_with("Blender");
         for (size_t index = 0; const aiTexture* texture : std::span(scene.mTextures, scene.mNumTextures)) {
             const auto bytes = std::make_shared<const std::string>(reinterpret_cast<const char*>(texture->pcData),
                                                                    texture->mHeight == 0 ? texture->mWidth : 0);
@@ -156,6 +160,20 @@ public:
             .emission = toRgb(result.emissiveTexture && emission == vec3(0) ? vec3(1) : glm::max(emission, 0.0F)),
             .emissiveTexture = useOf(source, emissiveSlot),
             .blendsAlpha = opacity < 1 || !mask.empty()};
+        if (model_.materialModel == MaterialModel::Pbr) {
+            addFinish(source, result);
+        }
+        return result;
+    }
+
+private:
+    bool addMap(const aiMaterial& source, const Slot& slot, TextureUse Material::*target, ModelMaterial& result,
+                DataConversion conversion = DataConversion::None) {
+        return addFinishMap(model_, result, target, {.color = imageOf(fileIn(source, slot)), .conversion = conversion},
+                            useOf(source, slot));
+    }
+
+    void addFinish(const aiMaterial& source, ModelMaterial& result) {
         const auto own = std::ranges::find_if(
             finishNames, [&](const FinishNames& names) { return !numbersOf(source, rawKey(names.roughness)).empty(); });
         own != finishNames.end() ? addPhysicalFinish(source, *own, result) : addPhongFinish(source, result);
@@ -166,14 +184,6 @@ public:
                 break;
             }
         }
-        return result;
-    }
-
-private:
-    bool addMap(const aiMaterial& source, const Slot& slot, TextureUse Material::*target, ModelMaterial& result,
-                DataConversion conversion = DataConversion::None) {
-        return addFinishMap(model_, result, target, {.color = imageOf(fileIn(source, slot)), .conversion = conversion},
-                            useOf(source, slot));
     }
 
     // A map takes its number's place.
@@ -190,25 +200,21 @@ private:
                    isGlossiness ? DataConversion::Glossiness : DataConversion::None)) {
             material.roughness = 1;
         }
-        // The opacity that is written beside it stands for the same glass.
-        material.transmission = fraction(names.transmission);
-        if (material.transmission > 0) {
-            material.alpha = 1;
+        if (fraction(names.transmission) > 0) {
+            makeGlass(material, fraction(names.transmission),
+                      colorOf(source, rawKey(names.glassTint)).value_or(vec3(1)));
             material.blendsAlpha = !fileIn(source, {.type = aiTextureType_OPACITY}).empty();
         }
     }
 
-    // FBX's own material has a Phong highlight. Blender writes its own into that, and is known by a reflection that has
-    // the diffuse colour: the reflection's factor is then the metalness, and the shininess 100 (1 - roughness)^2.
+    // FBX's own material has a Phong highlight. Blender writes its own into that: the reflection's factor is then the
+    // metalness, and the shininess 100 (1 - roughness)^2.
     void addPhongFinish(const aiMaterial& source, ModelMaterial& result) {
-        const std::optional<vec3> reflection = colorOf(source, "$clr.reflective");
-        const bool isFromBlender = reflection && reflection == colorOf(source, "$clr.diffuse") &&
-                                   reflection == colorOf(source, "$clr.specular");
         const float exponent = std::fmax(numberOf(source, "$mat.shininess", 0), 0.0F);
         const float factor = fractionOf(numberOf(source, "$mat.shinpercent", 1));
         const Slot shininess{.type = aiTextureType_SHININESS};
         Material& material = result.material;
-        if (isFromBlender) {
+        if (isFromBlender_) {
             material.specular = fractionOf(4 * factor);
             material.roughness = addMap(source, shininess, &Material::roughnessTexture, result)
                                      ? 1
@@ -252,6 +258,7 @@ private:
     References& references_;
     Model& model_;
     std::map<std::string, ImageSource> embedded_;
+    bool isFromBlender_ = false;
 };
 
 } // namespace

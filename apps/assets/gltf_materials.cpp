@@ -187,6 +187,10 @@ public:
                              .albedoTexture = addTexture(model_, sourceOf(described.albedo, {})),
                              .emissiveTexture = addTexture(model_, sourceOf(source.emissiveTexture, {})),
                              .name = source.name};
+        if (result.material.unlit && model_.materialModel == MaterialModel::Pbr) { // Its emission is only a fallback.
+            result.material.emission = {};
+            result.emissiveTexture.reset();
+        }
         result.material.albedoTexture = useOf(described.albedo);
         result.material.emissiveTexture = useOf(source.emissiveTexture);
         for (const NamedMap& map : described.maps) {
@@ -251,7 +255,7 @@ std::vector<UvSets> readMaterials(const std::shared_ptr<const tinygltf::Model>& 
         model.materials.push_back(reader.read(material));
     }
     model.materials.push_back(reader.read(tinygltf::Material()));
-    if (!reader.overmapped.empty()) {
+    if (!reader.overmapped.empty() && model.materialModel == MaterialModel::Pbr) {
         model.warnings.push_back(fmt::format(
             "some textures of {} are left out: they must use the coordinates of its base colour or of its emission",
             firstFew(std::vector(reader.overmapped.begin(), reader.overmapped.end()))));

@@ -15,7 +15,7 @@
 namespace aglow::assets {
 namespace {
 
-Model loadSource(const std::string& fileOrName) {
+Model loadSource(const std::string& fileOrName, MaterialModel materialModel) {
     const std::map<std::string, Model (*)()> builtIn{
         {"cornell", buildCornellBox}, {"atrium", buildAtrium}, {"lobby", buildLobby}};
     if (builtIn.contains(fileOrName)) {
@@ -28,7 +28,7 @@ Model loadSource(const std::string& fileOrName) {
         throw std::runtime_error(
             "a scene is a .gltf, .glb, .obj, .fbx or .ply file, or one of the built-in cornell, atrium and lobby");
     }
-    Model model;
+    Model model{.materialModel = materialModel};
     References references(fileOrName, model);
     if (std::filesystem::is_empty(fileOrName)) {
         throw std::runtime_error("it is empty");
@@ -101,7 +101,7 @@ void checkGeometry(Model& model) {
 
 Model loadModel(const std::string& fileOrName, const LoadOptions& options) {
     try {
-        Model model = loadSource(fileOrName);
+        Model model = loadSource(fileOrName, options.materials);
         reorient(model, options);
         makeNamesUnique(model.instances, "object");
         makeNamesUnique(model.lights, "lamp");

@@ -4,6 +4,11 @@
 
 namespace aglow::assets {
 
+enum class MaterialModel {
+    Pbr,
+    Diffuse, ///< Every surface is Lambert, and either opaque or a hole.
+};
+
 /// A scene as a file holds it, before there is any GPU.
 struct Model {
     std::vector<ModelMesh> meshes;
@@ -13,7 +18,8 @@ struct Model {
     std::vector<ModelLight> lights;
     std::vector<ModelCamera> cameras;
     Rig rig;
-    size_t hiddenObjects = 0;                 ///< That the file marks so, and that are left out.
+    MaterialModel materialModel = MaterialModel::Pbr; ///< That it is being loaded for.
+    size_t hiddenObjects = 0;                         ///< That the file marks so, and that are left out.
     std::vector<std::filesystem::path> files; ///< Its own, then all that it names, whether they were read or not.
     std::vector<std::string> warnings;
     std::vector<std::string> notices; ///< What is worth knowing, and no fault.
@@ -27,11 +33,6 @@ struct Model {
 Aabb boundsOf(const ModelMesh& mesh);
 
 enum class Up { Y, Z };
-
-enum class MaterialModel {
-    Pbr,
-    Diffuse, ///< Every surface is Lambert, and either opaque or a hole.
-};
 
 struct LoadOptions {
     Up up = Up::Y;   ///< The file's axis that becomes Y.

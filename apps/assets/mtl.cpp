@@ -55,6 +55,10 @@ vec2 pairOf(Words& words, float fallback) {
     return pair;
 }
 
+float bumpScaleIn(Words& words) {
+    return static_cast<float>(std::fmin(std::fmax(Words(words.next()).takeNumber().value_or(1), -1e6), 1e6));
+}
+
 } // namespace
 
 MaterialLibrary::Map MaterialLibrary::mapOf(Words& words) {
@@ -72,14 +76,20 @@ MaterialLibrary::Map MaterialLibrary::mapOf(Words& words) {
         } else if (option == "-t" || option == "-mm") {
             pairOf(after, 0);
         } else if (option == "-bm") {
-            bumpScale =
-                static_cast<float>(std::fmin(std::fmax(Words(after.next()).takeNumber().value_or(1), -1e6), 1e6));
+            bumpScale = bumpScaleIn(after);
         } else if (option == "-clamp") {
             wrap = after.next() == "on" ? Wrap::Clamp : Wrap::Repeat;
         } else if (takeOneWord.contains(option)) {
             after.next();
         } else {
-            return {fileNameIn(words.rest()), {{}, wrap, wrap, textureFromUpwardUv(scale, offset)}, bumpScale};
+            const size_t trailing = words.rest().rfind(" -bm "); // Maya writes it after the name.
+            if (trailing != std::string_view::npos) {
+                Words number(words.rest().substr(trailing + 5));
+                bumpScale = bumpScaleIn(number);
+            }
+            return {fileNameIn(Words(words.rest().substr(0, trailing)).rest()),
+                    {{}, wrap, wrap, textureFromUpwardUv(scale, offset)},
+                    bumpScale};
         }
     }
 }
@@ -95,13 +105,13 @@ void MaterialLibrary::readStatement(const std::string& keyword, Words& words, En
         entry.diffuse = glm::min(colorOf(words), 1.0F);
     } else if (keyword == "ke") {
         entry.emission = colorOf(words);
-    } else if (keyword == "ks" || finishNumbers.contains(keyword)) {
+    } else if (keyword == "ks" || keyword == "tf" || finishNumbers.contains(keyword)) {
         // A file still has its shape and its colours without these, so one that cannot be read is passed over.
         std::array<double, 3> v{};
         std::ranges::generate(v,
                               [&, last = std::nan("")]() mutable { return last = words.takeNumber().value_or(last); });
-        if (const dvec3 values(v[0], v[1], v[2]); isWithin(values, 0, 1e6) && keyword == "ks") {
-            entry.specular = glm::min(vec3(values), 1.0F);
+        if (const dvec3 values(v[0], v[1], v[2]); isWithin(values, 0, 1e6) && !finishNumbers.contains(keyword)) {
+            (keyword == "ks" ? entry.specular : entry.glassTint) = glm::min(vec3(values), 1.0F);
         } else if (isWithin(values, 0, 1e6)) {
             entry.numbers[keyword] = static_cast<float>(v[0]);
         }
@@ -190,7 +200,8 @@ void MaterialLibrary::addFinish(Entry& entry, ModelMaterial& result) {
             : std::min(
                   entry.numberOr("pm", entry.isFromBlender && (illum == 3 || illum == 6) ? entry.numberOr("ka", 0) : 0),
                   1.0F);
-    if (specular != vec3(0) && (illum >= 2 || isPbr)) {
+    // MeshLab and scanners write a white Ks with an exponent of 0, and mean no highlight.
+    if (specular != vec3(0) && (isPbr || (illum >= 2 && (exponent > 0 || isMirror || entry.isFromBlender)))) {
         // A mirror's Ks is its reflectance. Any other scales that of a non-metal, of which 0.5 is the usual one.
         const bool isReflectance = isMirror && !isPbr && !entry.isFromBlender;
         material.specular = 1;
@@ -198,6 +209,7 @@ void MaterialLibrary::addFinish(Entry& entry, ModelMaterial& result) {
         material.specularColor = toRgb(isReflectance ? specular : 2.0F * specular);
         add(&Material::specularColorTexture, "map_ks");
     }
+    material.roughness = material.specular > 0 || material.metallic > 0 ? material.roughness : 1;
     for (const char* keyword : {"norm", "map_bump", "bump"}) {
         if (add(&Material::normalTexture, keyword, DataConversion::NormalsOrHeights)) {
             material.normalScale = entry.maps[keyword].bumpScale;
@@ -206,7 +218,9 @@ void MaterialLibrary::addFinish(Entry& entry, ModelMaterial& result) {
     }
     const bool isGlass = !entry.isFromBlender && (illum == 6 || illum == 7 || (illum == 4 && material.specular > 0));
     if (isGlass && material.alpha < 1 && entry.maps["map_d"].file.empty()) {
-        material.transmission = 1 - std::exchange(material.alpha, 1);
+        // Maya writes Tf as the transparency itself, so only its hue counts.
+        const vec3 tint = entry.glassTint.value_or(vec3(1));
+        makeGlass(material, 1 - material.alpha, largest(tint) > 0 ? tint / largest(tint) : vec3(1));
         material.blendsAlpha = false;
     }
 }
@@ -238,7 +252,9 @@ ModelMaterial MaterialLibrary::materialOf(Entry entry, const Material& plain) {
     const float transparency = entry.transparency.value_or(0);
     material.alpha = entry.opacity.value_or(transparency < 1 ? 1 - transparency : 1);
     material.blendsAlpha = material.alpha < 1 || !opacityMap.file.empty();
-    addFinish(entry, result);
+    if (model_.materialModel == MaterialModel::Pbr) {
+        addFinish(entry, result);
+    }
     return result;
 }
 

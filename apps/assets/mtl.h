@@ -30,7 +30,7 @@ private:
         vec3 emission{0};
         std::optional<float> opacity, transparency;
         std::map<std::string, Map> maps; ///< By keyword.
-        std::optional<vec3> specular;
+        std::optional<vec3> specular, glassTint;
         std::map<std::string, float> numbers; ///< The first of each of the other statements that it uses, by keyword.
         bool isFromBlender = false;
 

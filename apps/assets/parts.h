@@ -58,6 +58,14 @@ inline bool isGlass(float transmission, float metallic) {
     return transmission * (1 - metallic) >= 0.5F;
 }
 
+/// For formats that give glass a colour of its own. Here the albedo tints it, so the two are mixed.
+inline void makeGlass(Material& material, float transmission, const vec3& tint) {
+    material.transmission = transmission;
+    material.albedo =
+        toRgb(glm::clamp(glm::mix(toGlm(material.albedo), glm::clamp(tint, 0.0F, 1.0F), transmission), 0.0F, 1.0F));
+    material.alpha = 1; // The opacity that is written beside it stands for the same glass.
+}
+
 struct ModelTexture {
     ByteImage image;
     TextureSource source; ///< Its images are gone once they are decoded.

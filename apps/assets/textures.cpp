@@ -208,6 +208,9 @@ void settleMaterials(Model& model, std::span<const uint8_t> hasColor) {
             if (hasColor[map.texture] == 0 && map.slot == &Material::metallicTexture) {
                 entry.material.metallic = 0;
             }
+            if (hasColor[map.texture] == 0 && map.slot == &Material::specularColorTexture && entry.material.ior == 0) {
+                entry.material.ior = Material().ior;
+            }
         }
     }
     std::vector<std::optional<size_t>> newIndex;

@@ -3,7 +3,7 @@
 #define AGLOW_RENDERER_GBUFFER_GLSL
 
 #include "renderer/view.glsl"
-#include "sampling/sphere.glsl"
+#include "sampling/brdf.glsl"
 #include "scene/materials/surface.glsl"
 
 READS(0, uvec4 rayOrigins[]); // xyz: the bits of the offset ray origin. w: the packed geometric normal.
@@ -16,6 +16,11 @@ bool loadSurface(ivec2 pixel, out Surface surface) {
     surface = Surface(uintBitsToFloat(origin.xyz), unpackDirection(origin.w), safeNormalize(normal, normal), vec3(1.0),
                       vec3(0.0), 0u, false);
     return normal != vec3(0.0);
+}
+
+// With finishes, the roughness lies beside the normal.
+Lobe loadLobe(ivec2 pixel, Surface surface) {
+    return lobeOf(surface.normal, -pixelRay(pixel).direction, texelFetch(normals, pixel, 0).w);
 }
 
 // Whether the normal is the same two pixels away, on at least one side.

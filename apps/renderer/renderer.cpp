@@ -173,7 +173,8 @@ void Renderer::recordRayPasses(VkCommandBuffer commands, const ViewConstants& vi
     gpu::Recorder recorder(device_, commands, "renderer.upload");
     const gpu::SharedSet scene = lighting_.sceneView().bindings();
     if (!hasImage_) {
-        for (const gpu::Image& image : {images_.sunMask, images_.direct, images_.indirect}) {
+        for (const gpu::Image& image : {images_.sunMask, images_.direct, images_.indirect, images_.highlights,
+                                        images_.reflections, images_.layerReflections}) {
             recorder.clear(image);
         }
     }
@@ -224,9 +225,13 @@ void Renderer::recordReferencePasses(gpu::Recorder& recorder, const ViewConstant
     if (showsIndirect(aov) && aov != Aov::Specular) {
         pass(shaders::paths).writes(images_.indirect).run(size_.x, size_.y);
     }
-    if (showsSpecular(aov) && images_.features.specular) {
-        pass(shaders::specular_paths).reads(images_.f0s, images_.f90s).writes(images_.radiances).run(size_.x, size_.y);
-    }
+    const auto addSpecular = [&](const gpu::Shader& shader, bool isShown) {
+        if (isShown && showsSpecular(aov) && images_.features.specular) {
+            pass(shader).reads(images_.f0s, images_.f90s).writes(images_.radiances).run(size_.x, size_.y);
+        }
+    };
+    addSpecular(shaders::highlights, showsDirect(aov));
+    addSpecular(shaders::specular_paths, showsIndirect(aov));
 }
 
 // The functions from here on light the G-buffer through the public API, as an application would. They skip what the

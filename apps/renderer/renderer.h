@@ -62,7 +62,7 @@ struct RendererOptions {
 ///   2. The library's Shadows and Resolve give the direct and the indirect irradiance at each pixel. For
 ///      Gi::Reference, direct.comp and paths.comp give them instead.
 ///   3. specular.comp adds the highlights and the library's Reflections, and layers.glsl the transparent surfaces. For
-///      Gi::Reference, specular_paths.comp adds the specular light.
+///      Gi::Reference, highlights.comp and specular_paths.comp add the specular light.
 ///   4. taa.comp multiplies the irradiance by the albedo, and blends the sum into the history.
 ///   5. meter.comp and expose.comp choose the exposure, and tonemap.comp makes the image for display.
 class Renderer {

@@ -1,5 +1,5 @@
 #version 460
-// The path tracer's specular light: each pixel's highlights, and one path that leaves it through its specular lobe.
+// The path tracer's indirect specular light: one path for each pixel, which leaves it through its specular lobe.
 //
 // That path keeps the whole BRDF until it bounces diffusely, and pathIrradiance takes over from there. Emitters and the
 // sky are found both by next-event estimation and by the lobe's ray, and MIS weighs the two. lights/highlights.glsl
@@ -11,27 +11,6 @@
 #include "renderer/seen.glsl"
 #include "renderer/speculars.glsl"
 #include "scene/lights/direct_radiance.glsl"
-#include "scene/lights/terminator.glsl"
-
-// As direct.comp does for the diffuse part.
-vec3 sampleHighlights(Surface surface, Lobe lobe, Reflectance reflectance, uint key, inout uint random) {
-    vec3 radiance = vec3(0.0);
-    vec3 u = vec3(r2Point(view.frame, key), nextRandom(random));
-    [[dont_unroll]] for (uint i = 0u; i < scene.distantLightCount + localLightRayCount(); ++i) {
-        Highlight highlight;
-        if (!sceneHasLocalLights || i < scene.distantLightCount) {
-            highlight = distantHighlight(sceneDistantLights[i], surface, lobe, u, 1u);
-        } else {
-            PickedLight picked =
-                pickLocalLightForRay(i - scene.distantLightCount, preferenceFor(lobe), FOR_DIRECT_LIGHT, surface,
-                                     goldenPoint(view.frame, hash(key)), random);
-            highlight = pickedHighlight(picked, surface, lobe, u, 1u);
-        }
-        radiance += reflectedHighlight(reflectance, withMeanSchlick(highlight.light)) *
-                    traceDirectShadowRay(highlight.ray, surface).transmittance;
-    }
-    return radiance;
-}
 
 // Where a specular ray stops, if anywhere. `weight` is multiplied by what that choice stands for.
 Hit traceToSeenSurface(vec3 origin, vec3 direction, float u, out SeenSurface seen, inout vec3 weight) {
@@ -100,16 +79,10 @@ vec3 specularPathRadiance(Surface surface, Lobe lobe, Reflectance reflectance, v
 void main() {
     Surface surface;
     Reflectance reflectance;
-    if (!isInImage(PIXEL) || !loadSurface(PIXEL, surface) || !loadSpecular(reflectance)) {
-        return;
+    if (isInImage(PIXEL) && loadSurface(PIXEL, surface) && loadSpecular(reflectance)) {
+        uint key = hash(pixelIndex(PIXEL), 3u);
+        uint random = hash(key, view.frame);
+        addSpecular(vec3(0.0), specularPathRadiance(surface, loadLobe(PIXEL, surface), reflectance,
+                                                    r2Point(view.frame, ~key), random));
     }
-    Lobe lobe = lobeOf(surface.normal, -pixelRay(PIXEL).direction, texelFetch(normals, PIXEL, 0).w);
-    uint key = hash(pixelIndex(PIXEL), 3u);
-    uint random = hash(key, view.frame);
-    vec3 indirect = view.aov != AOV_DIRECT
-                        ? specularPathRadiance(surface, lobe, reflectance, r2Point(view.frame, ~key), random)
-                        : vec3(0.0);
-    surface.isCurved = isOnCurve(surface, isFlatAround(PIXEL));
-    addSpecular(view.aov != AOV_INDIRECT ? sampleHighlights(surface, lobe, reflectance, key, random) : vec3(0.0),
-                indirect);
 }

@@ -27,7 +27,7 @@ WRITES(15, Launches launches);
 layout(constant_id = SPEC_KNOWN_LIGHT) const bool hasKnownLight = false;
 layout(constant_id = SPEC_SPECULAR) const bool isSpecular = false;
 
-shared uint surfaceCount, movingCount;
+shared uint surfaceCount, movingCount, wideLobeCount;
 shared uint totalNeed; // In 256ths.
 
 // The surface whose history is wanted.
@@ -178,7 +178,7 @@ float needOf(History history) {
 }
 
 void main() {
-    surfaceCount = movingCount = totalNeed = 0u;
+    surfaceCount = movingCount = wideLobeCount = totalNeed = 0u;
     barrier();
 
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
@@ -190,7 +190,9 @@ void main() {
         if (isSpecular ? isGlossy(pixel) : !isSky(pixel)) {
             vec3 normal = shadingNormalOf(pixel);
             if (isSpecular) {
-                lobes[index] = packLobe(lobeOf(pixel, normal));
+                Lobe lobe = lobeOf(pixel, normal);
+                lobes[index] = packLobe(lobe);
+                atomicAdd(wideLobeCount, uint(lobe.alpha > WIDE_LOBE_ALPHA));
             }
             surface.normal = normal;
             history = denoise.historyKept > 0.0 ? reprojectHistory(texel, pixel, normal) : NO_HISTORY;
@@ -205,6 +207,10 @@ void main() {
     if (gl_LocalInvocationIndex == 0u) {
         float need = float(totalNeed) / (256.0 * FULL_RATE_FRACTION * float(max(surfaceCount, 1u)));
         uint rate = uint(mix(float(denoise.minRate), float(MAX_RATE), min(need, 1.0)) + 0.5);
+        // Each texel of a quad has had its turn after MAX_RATE frames, and tiles take turns in a chequered pattern.
+        bool rests = isSpecular && rate == 1u && float(wideLobeCount) > WIDE_LOBE_FRACTION * float(surfaceCount) &&
+                     (gl_WorkGroupID.x + gl_WorkGroupID.y + screen.frame / MAX_RATE) % 2u == 0u;
+        rate = rests ? 0u : rate;
         rates[gridIndex(ivec2(gl_WorkGroupID.xy), squareCount(TILE_SIDE))] =
             surfaceCount != 0u ? rate | (2u * movingCount < surfaceCount ? TILE_IS_STILL : 0u) : 0u;
         if (isSpecular && surfaceCount != 0u) { // All groups that get here write the same.

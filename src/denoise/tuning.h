@@ -124,6 +124,10 @@ const float MIN_STREAK_COSINE = 0.25F; // Lower draws thinner streaks at grazing
 const float FOLLOWED_TURN = 8;
 const float UNFOLLOWED_TURN = 2;
 const float MIN_SPECULAR_SAMPLES = 6;
+// A settled tile rests for half of the frames if this fraction of its lobes are wider than this alpha. Their light
+// varies slowly. Lower spares rays, and follows a change later.
+const float WIDE_LOBE_FRACTION = 0.9F;
+const float WIDE_LOBE_ALPHA = 0.3F;
 // The history of a lobe that sees something move, as samples for each unit of roughness. Fewer leave a shorter trail.
 const float MOVER_SAMPLES_PER_ROUGHNESS = 30;
 

@@ -198,7 +198,8 @@ void InstanceEditor::materialChanged(MaterialHandle handle, const Material& befo
     Material recoloured = before;
     recoloured.albedo = after.albedo;
     recoloured.emission = after.emission;
-    const bool onlyColours = recoloured == after;
+    // The colour of glass decides how much it blocks.
+    const bool onlyColours = recoloured == after && (after.transmission == 0 || before.albedo == after.albedo);
     instances_.forEach([&](uint32_t index, InstanceData& instance) {
         if (instance.description.material != handle) {
             return;

@@ -234,6 +234,13 @@ TEST_P(TransparentMaterials, BouncesPassThroughThem) {
     orThrow(setup.scene.setSky({rgb(cool)}));
     setup.measureAt(std::vector(256, Point{{0.2, 0, 0.1}}));
     EXPECT_THAT(meanOf(setup.run(32)), rgbNear(pi * cool * (GetParam() == Gi::Prt ? vec3(0.5F) : stain), 0.06F));
+
+    // Clear glass that glows adds its light to all that is behind it.
+    model.materials[1].material = {.albedo = grey(1), .emission = rgb(warm), .doubleSided = true, .transmission = 1};
+    TestScene glowing = coarseScene(model, GetParam(), 1);
+    orThrow(glowing.scene.setSky({rgb(cool)}));
+    glowing.measureAt(std::vector(256, Point{{0.2, 0, 0.1}}));
+    EXPECT_THAT(meanOf(glowing.run(32)), rgbNear(pi * (cool + warm), 0.1F));
 }
 
 } // namespace

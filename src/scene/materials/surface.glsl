@@ -88,9 +88,9 @@ vec3 offsetRayOrigin(SurfaceInteraction interaction, vec3 direction) {
 // of its holes mixed in.
 float uvFootprintOf(SurfaceInteraction interaction, Attributes at, float footprint) {
     uint instance = interaction.triangle.instance;
-    if (sceneHasMasks && (sceneInstances[instance].flags & ALPHA_MASKED) != 0u &&
-        (sceneMaterials[sceneInstances[instance].material].albedoTexture.sampling & WEIGHTED_BY_ALPHA) == 0u) {
-        return 0.0;
+    if (sceneHasMasks && (sceneInstances[instance].flags & ALPHA_MASKED) != 0u) {
+        TextureRecord mask = sceneMaterials[sceneInstances[instance].material].albedoTexture;
+        footprint = mask.texels != 0.0 && (mask.sampling & WEIGHTED_BY_ALPHA) == 0u ? 0.0 : footprint;
     }
     float area = abs(dot(doubledAreaNormal(interaction.triangle), interaction.normal));
     return footprint * sqrt(at.uvArea / max(area, 1e-30));

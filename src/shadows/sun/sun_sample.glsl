@@ -4,15 +4,17 @@
 
 #include "shadows/records.h"
 
-// The visibility has 252 steps, so that the mean of up to four rays is exact. Wider penumbrae are all alike to sharing.
-const vec4 SUN_SAMPLE_STEPS = vec4(252.0, 252.0, 252.0, 252.0 / FULL_SHARING_PIXELS);
+// Each channel takes nine bits, in so many steps that the mean of up to four rays is exact. The radius takes five,
+// since wider penumbrae are all alike to sharing.
+const vec4 SUN_SAMPLE_STEPS = vec4(504.0, 504.0, 504.0, 31.0 / FULL_SHARING_PIXELS);
 
 uint packSunSample(vec4 traced) {
-    return packUnorm4x8(traced * SUN_SAMPLE_STEPS / 255.0);
+    uvec4 steps = uvec4(min(traced, vec4(1.0, 1.0, 1.0, FULL_SHARING_PIXELS)) * SUN_SAMPLE_STEPS + 0.5);
+    return steps.r | steps.g << 9 | steps.b << 18 | steps.a << 27;
 }
 
 vec4 unpackSunSample(uint bits) {
-    return vec4(uvec4(bits, bits >> 8, bits >> 16, bits >> 24) & 255u) / SUN_SAMPLE_STEPS;
+    return vec4(uvec4(bits, bits >> 9, bits >> 18, bits >> 27) & 511u) / SUN_SAMPLE_STEPS;
 }
 
 #endif

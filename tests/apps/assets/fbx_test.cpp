@@ -209,13 +209,15 @@ TEST_F(FbxAssets, EachProgramsBaseColourTextureIsFoundInAFolderBesideTheScenes) 
 }
 
 TEST_F(FbxAssets, EachProgramsFinishIsRead) {
+    std::string creator = "FBX SDK";
     const auto read = [&](const std::vector<std::pair<std::string, std::string>>& properties) {
         std::string text = "Material: 7, \"Material::Paint\", \"\" {\nProperties70: {\n";
         for (const auto& [name, value] : properties) {
             text += "P: \"" + name + (value.find(',') != std::string::npos ? R"(", "Color")" : R"(", "Number")") +
                     R"(, "", "A", )" + value + "\n";
         }
-        const Model model = load(with(text + "}\n}", R"(C: "OO",7,2)"));
+        const Model model =
+            load(replaced(with(text + "}\n}", R"(C: "OO",7,2)"), "7400", "7400\nCreator: \"" + creator + '"'));
         const Material& material = model.materials.at(model.instances.at(0).material).material;
         return vec4(material.specular, material.roughness, material.metallic, material.transmission);
     };
@@ -225,7 +227,12 @@ TEST_F(FbxAssets, EachProgramsFinishIsRead) {
               vec4(1, 0.25, 0.5, 0.75));
     EXPECT_EQ(read({{"3dsMax|Parameters|roughness", "0.25"}, {"3dsMax|Parameters|roughness_inv", "1"}}),
               vec4(1, 0.75, 0, 0));
-    // As Blender writes it.
+    EXPECT_EQ(read({{"DiffuseColor", "0,0,0"},
+                    {"SpecularColor", "0,0,0"},
+                    {"ReflectionColor", "0,0,0"},
+                    {"ReflectionFactor", "1"}}),
+              vec4(0, 1, 0, 0));
+    creator = "Blender (stable FBX IO)";
     EXPECT_EQ(read({{"DiffuseColor", "1,0,0"},
                     {"SpecularColor", "1,0,0"},
                     {"ReflectionColor", "1,0,0"},

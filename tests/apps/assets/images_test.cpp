@@ -92,7 +92,9 @@ TEST_F(ImageAssets, TexturesAreShrunkInLinearLightAsTheyAreDecoded) {
     for (const auto& [count, side] : {std::pair(1, 2048U), {20, 1024U}, {100, 512U}}) {
         Model model;
         for (int i = 0; i < count; ++i) {
-            assets::addTexture(model, {{std::to_string(i), [&] { return assets::readFile(scratch.path("a.png")); }}});
+            model.materials.push_back(
+                {.albedoTexture = assets::addTexture(
+                     model, {{std::to_string(i), [&] { return assets::readFile(scratch.path("a.png")); }}})});
         }
         assets::decodeTextures(model);
         EXPECT_EQ(model.textures.at(count - 1).image.width, side);

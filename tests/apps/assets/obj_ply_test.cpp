@@ -72,14 +72,23 @@ TEST_F(MeshAssets, AnMtlsFinishIsReadAsItsWriterMeantIt) {
               std::tuple(0.25F, 0.75F, 1, true));
     const Material blender = read("# Blender MTL File\nnewmtl m\nNs 250\nKa 0.75 0.75 0.75\nKs 0.5 0.5 0.5\nillum 3");
     EXPECT_EQ(std::tuple(blender.roughness, blender.metallic, blender.ior), std::tuple(0.5F, 0.75F, 1.5F));
-    const Material glass = read("newmtl m\nKs 0.5\nd 0.25\nillum 7");
+    EXPECT_EQ(read("newmtl m\nKs 1 1 1\nNs 0\nillum 2").specular, 0) << "as MeshLab writes it";
+    const Material glass = read("newmtl m\nKd 0\nKs 0.5\nTf 0.5 0.5 0\nd 0.25\nillum 7");
+    EXPECT_EQ(glass.albedo, (Rgb{0.75F, 0.75F, 0}));
     EXPECT_EQ(std::tuple(glass.transmission, glass.alpha, glass.blendsAlpha), std::tuple(0.75F, 1, false));
+
+    // Where glass is a hole, its opacity alone says so.
+    read("newmtl m\nKs 0.5\nd 0.5\nillum 7");
+    EXPECT_EQ(
+        materialOf(assets::loadModel(scratch.path("a.obj"), {.materials = assets::MaterialModel::Diffuse})).material,
+        (Material{.albedo = grey(0.6F), .alpha = 0.5F, .alphaCutoff = 0.5F}));
 }
 
 TEST_F(MeshAssets, ABumpMapIsHeightsIfItIsGreyAndElseNormals) {
     const auto bumped = [&](const assets::ByteImage& image) {
         assets::writePng(scratch.path("bump.png"), image);
-        const Model model = withLibrary("newmtl m\nmap_Bump -bm 0.5 bump.png");
+        const Model model =
+            withLibrary(image.width == 1 ? "newmtl m\nmap_Bump -bm 0.5 bump.png" : "newmtl m\nbump bump.png -bm 0.5");
         EXPECT_EQ(model.materials.at(model.instances.at(0).material).material.normalScale, 0.5F);
         return finishMapOf(model, model.instances.at(0).material, &Material::normalTexture).image.pixels;
     };
@@ -205,7 +214,8 @@ TEST_F(MeshAssets, PlyFacesMayBeColouredInFloatsUpTo255) {
 TEST_F(MeshAssets, ColoursAndOpacityFollowEachExporter) {
     const auto read = [&](const std::string& lines) { return materialOf(withLibrary("newmtl m\n" + lines)).material; };
     EXPECT_EQ(read("map_Ks C:\\maps\\\nKd 0.8\n").albedo, grey(0.8F));
-    EXPECT_EQ(read("  kd 1 0 0\nPr 0.5\nanisor 0\ndecal dot.png\nmap_Ks\n"), (Material{.albedo = {1, 0, 0}}));
+    EXPECT_EQ(read("  kd 1 0 0\nPr 0.5\nanisor 0\ndecal dot.png\nmap_Ks\n"),
+              (Material{.albedo = {1, 0, 0}, .roughness = 0.5F, .specular = 1}));
     EXPECT_EQ(read("Kd 0 0 0\nmap_Kd dot.png\n").albedo, grey(1));
     EXPECT_EQ(read("Kd 0 0 0\nmap_Kd gone.png\n").albedo, grey(0.6F));
     EXPECT_EQ(read("map_Ke gone.png\n").emission, grey(0));
