@@ -22,7 +22,7 @@ CLASSIC = "--preset classic --gather off"
 FAST_CLASSIC = CLASSIC + " --shared-blend on"
 PLAIN = "--gather off"
 BAKED = "--gi prt"
-PARTS = ("ddgi", "resolve", "cache", "denoise", "shadows")
+PARTS = ("ddgi", "resolve", "cache", "denoise", "reflections", "shadows")
 RAY_KINDS = ("probe", "shadow", "primary")
 
 Report = dict[str, Any]
@@ -45,7 +45,8 @@ class Scene:
     def __init__(self, path: pathlib.Path, programs: pathlib.Path, scratch: pathlib.Path) -> None:
         self.path, self.programs, self.name = path, programs, path.stem
         self.stem = scratch / self.name
-        settings = tomllib.loads(path.with_suffix(".aglow.toml").read_text(encoding="utf-8"))
+        is_built_in = not path.suffix
+        settings = {} if is_built_in else tomllib.loads(path.with_suffix(".aglow.toml").read_text(encoding="utf-8"))
         texts = {key: ",".join(map(str, value)) if isinstance(value, list) else value for key, value in settings.items()}
         self.view = [f"--{key}={text}" for key, text in texts.items()]
 
@@ -135,6 +136,18 @@ def direct(scenes: list[Scene]) -> Table:
     return rows
 
 
+def reflections(scenes: list[Scene]) -> Table:
+    main = scenes[0]
+    lobby = Scene(pathlib.Path("lobby"), main.programs, main.stem.parent)
+    rows = [["Scene", "Options", "`reflections.*`", "Its memory, in MB", "The whole frame", "Error"]]
+    levels = ["", "--quality low", "--quality high"]
+    for scene, option in [(main, ""), (main, "--materials diffuse"), *((lobby, level) for level in levels)]:
+        report = scene.bench(option)
+        time, size = share(report, "reflections."), share(report, "reflections.", "memory_mb")
+        rows.append([scene.name, code(option), ms(time), f"{size:.0f}", ms(report["frame_ms"]), scene.error(option)])
+    return rows
+
+
 def tracers(scenes: list[Scene]) -> Table:
     rows = [["Scene", "Rays", "Millions", "Driver", "Aglow", "Times faster", "Hits that differ"]]
     for scene in scenes:
@@ -199,7 +212,7 @@ def main() -> None:
     page = arguments.page.read_text(encoding="utf-8")
     with tempfile.TemporaryDirectory() as scratch:
         scenes = [Scene(path, arguments.programs.resolve(), pathlib.Path(scratch)) for path in arguments.scenes]
-        for measure in (views, summary, passes, direct, tracers, frames, errors, memory, choices):
+        for measure in (views, summary, passes, direct, reflections, tracers, frames, errors, memory, choices):
             mark, table = f"<!-- {measure.__name__} -->\n", markdown(measure(scenes))
             print(table, flush=True)
             page = re.sub(re.escape(mark) + r"(\|.*\n)*", lambda _: mark + table, page)

@@ -15,7 +15,7 @@ FrameImages::FrameImages(gpu::Device& device, uvec2 size, bool isReference,
     depths = create(VK_FORMAT_R32_SFLOAT);
     albedos = create(halves);
     radiances = create(floats);
-    sunMask = create(VK_FORMAT_A2B10G10R10_UNORM_PACK32);
+    sunMask = create(features.transparency ? halves : VK_FORMAT_A2B10G10R10_UNORM_PACK32);
     direct = create(floats);
     indirect = create(floats);
     display = create(VK_FORMAT_R8G8B8A8_UNORM);

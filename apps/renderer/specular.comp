@@ -29,11 +29,12 @@ vec4 sunHighlight(Lobe lobe) {
     return distantHighlight(sun, surface, lobe, u, isPoint ? 0u : SUN_HIGHLIGHT_PAIRS).light;
 }
 
-// A mirror shows nothing of itself, so TAA follows its image.
+// A mirror shows nothing of itself, so TAA follows its image, and takes that image's depth for its edges.
 void followImage(ViewRay ray, float parallax) {
     vec4 motion = imageLoad(motions, PIXEL);
     if (motion.w > 0.0 && !isOrthographic()) {
         motion.xy = motionTo(lastPixelOf(vec4(ray.direction * distanceAt(ray, motion.z), 1.0 - parallax)));
+        motion.z *= 1.0 - parallax;
         imageStore(motions, PIXEL, motion);
     }
 }

@@ -172,9 +172,10 @@ History reprojectHistory(ivec2 texel, Pixel pixel, vec3 normal) {
 }
 
 // From 0 to 1: how strongly a texel asks for more samples.
-float needOf(History history) {
+float needOf(History history, bool heedsNoise) {
     float variance = history.meanSquare / max(squaredSize(history.slow), 1e-37) / max(history.samples, 1.0);
-    return max(1.0 - history.samples / WANTED_SAMPLES, NOISY_NEED * clamp(variance / NOISY_VARIANCE - 1.0, 0.0, 1.0));
+    return max(1.0 - history.samples / WANTED_SAMPLES,
+               float(heedsNoise) * NOISY_NEED * clamp(variance / NOISY_VARIANCE - 1.0, 0.0, 1.0));
 }
 
 void main() {
@@ -189,15 +190,17 @@ void main() {
         uint index = gridIndex(texel, texelCount());
         if (isSpecular ? isGlossy(pixel) : !isSky(pixel)) {
             vec3 normal = shadingNormalOf(pixel);
+            bool isWide = false;
             if (isSpecular) {
                 Lobe lobe = lobeOf(pixel, normal);
                 lobes[index] = packLobe(lobe);
-                atomicAdd(wideLobeCount, uint(lobe.alpha > WIDE_LOBE_ALPHA));
+                isWide = lobe.alpha > WIDE_LOBE_ALPHA;
+                atomicAdd(wideLobeCount, uint(isWide));
             }
             surface.normal = normal;
             history = denoise.historyKept > 0.0 ? reprojectHistory(texel, pixel, normal) : NO_HISTORY;
             atomicAdd(surfaceCount, 1u);
-            atomicAdd(totalNeed, uint(256.0 * needOf(history)));
+            atomicAdd(totalNeed, uint(256.0 * needOf(history, !isWide)));
         }
         texels[index] = packTexel(surface);
         histories[index] = packHistory(history, hash(index, screen.frame));

@@ -48,7 +48,7 @@ void main() {
         Pixel pixel = pixelAt(THREAD_COORD);
         if (isSky(pixel)) {
             imageStore(outputs, pixel.coord, vec4(0.0));
-        } else if (isMirror(pixel)) {
+        } else if (isMirror(pixel, 1.0)) {
             hasMirror = true;
         } else {
             imageStore(outputs, pixel.coord, reflectionOf(pixel) * vec4(vec3(screen.exposure), 1.0));

@@ -23,6 +23,9 @@ void main() {
     }
     Surface surface = surfaceOf(pixel);
     Lobe lobe = lobeOf(surface.normal, toViewer(pixel), roughnessAt(pixel.coord));
+    if (lobe.alpha < MAX_FILTERED_ALPHA) { // On a curve one pixel's lobe must stand for its whole texel's.
+        lobe = filteredOverPixel(lobe, float(screen.step - 1) * bendPerPixel(pixel), 0.0);
+    }
     bool samplesLights = usesNextEvent && lobe.alpha > MIN_NEXT_EVENT_ALPHA;
     float spread = pixelAngleOf(pixel) + CONE_SPREAD_PER_ALPHA * lobe.alpha;
     float albedo = lobeAlbedoOf(lobe).x;

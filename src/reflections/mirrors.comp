@@ -16,7 +16,8 @@ void main() {
     uint square = mirrorSquares[index];
     ivec2 coord = ivec2(gl_WorkGroupSize.xy * uvec2(square & 0xFFFFu, square >> 16) + gl_LocalInvocationID.xy);
     Pixel pixel = pixelAt(min(coord, screen.size - 1));
-    if (!isOnScreen(coord) || isSky(pixel) || !isMirror(pixel)) {
+    // With the margin it takes every pixel that compose.comp has left, however the two round.
+    if (!isOnScreen(coord) || isSky(pixel) || !isMirror(pixel, 1.001)) {
         return;
     }
     Surface surface = surfaceOf(pixel);

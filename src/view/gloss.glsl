@@ -17,6 +17,8 @@ READS_IMAGE(GLOSS_BINDING + 2, screenMappedNormals);
 
 // Rays fade out over this range of roughness. Narrower spares rays, and shows the border on a roughness map.
 const float ROUGHNESS_FADE = 0.1;
+// However tight its curve, a wider lobe is no mirror. Higher is sharper on small satin things, and sparkles.
+const float MAX_MIRROR_ALPHA = 0.025;
 
 float roughnessAt(ivec2 coord) {
     return clamp(texelFetch(screenRoughnesses, coord, 0)[screen.gloss & 3u], 0.0, 1.0);
@@ -42,19 +44,21 @@ Lobe lobeOf(Pixel pixel, vec3 normal) {
     return lobeOf(mappedNormalOf(pixel, normal), toViewer(pixel), roughnessAt(pixel.coord));
 }
 
-bool isMirror(Pixel pixel) {
-    float roughness = roughnessAt(pixel.coord);
-    return (screen.gloss & TRACES_MIRRORS_APART) != 0u &&
-           roughness * roughness < float(screen.step) * pixelAngleOf(pixel);
-}
-
-bool isGlossy(Pixel pixel) {
-    return !isSky(pixel) && tracedFractionAt(pixel.coord) > 0.0 && !isMirror(pixel);
-}
-
 // How far the shading normal turns from one pixel to the next. It is 0 without a normal image.
 float bendPerPixel(Pixel pixel) {
     return screen.hasNormals != 0u ? bendPerPixel(screenNormals, pixel.coord, screen.size) : 0.0;
+}
+
+// Whether a pixel's lobe is narrower than the view and the normal turn over a texel, times `margin`.
+bool isMirror(Pixel pixel, float margin) {
+    float roughness = roughnessAt(pixel.coord);
+    float alpha = roughness * roughness / margin;
+    return (screen.gloss & TRACES_MIRRORS_APART) != 0u && alpha < MAX_MIRROR_ALPHA &&
+           alpha < float(screen.step) * (pixelAngleOf(pixel) + 0.5 * bendPerPixel(pixel));
+}
+
+bool isGlossy(Pixel pixel) {
+    return !isSky(pixel) && tracedFractionAt(pixel.coord) > 0.0 && !isMirror(pixel, 1.0);
 }
 
 // For a highlight, which must not be smaller than a pixel.

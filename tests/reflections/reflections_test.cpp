@@ -12,13 +12,15 @@ constexpr Material whiteMirror{.albedo = {1, 1, 1}, .metallic = 1, .roughness = 
 const renderer::ViewParams downAtTheFloor{{.eye = {0, 2, 2}, .target = dvec3(0), .fovDegrees = 30}};
 const Material glowing{.albedo = {}, .emission = rgb(warm), .doubleSided = true};
 
-// A floor that shows a wall at z = -2, which is itself out of view. Every scene here has an emitter and a mover, far
-// below, so that the tests share their compiled shaders.
+// A floor that shows a wall at z = -2, which is itself out of view. A glowing box and a glowing panel lie below the
+// floor until a test moves them. So all scenes here are alike to lavapipe, and share their compiled shaders.
 Model floorAndHiddenWall(const Material& floor, const Material& wall) {
     Model model = floorOnly(4, floor);
     assets::addObject(model, "wall", quad({-4, 0.7F, -2}, {8, 0, 0}, {0, 4, 0}), wall);
-    assets::addObject(model, "mover", box(vec3(-0.2F), vec3(0.2F)), glowing, glm::translate(dmat4(1), {0, -1, 0}));
-    model.instances.back().dynamic = true;
+    for (const ModelMesh& mesh : {box(vec3(-0.2F), vec3(0.2F)), quad({-0.6F, -0.6F, 0}, {1.2F, 0, 0}, {0, 1.2F, 0})}) {
+        assets::addObject(model, "mover", mesh, glowing, glm::translate(dmat4(1), {0, -1, 0}));
+        model.instances.back().dynamic = true;
+    }
     return model;
 }
 
@@ -49,13 +51,11 @@ TEST(Reflections, AMirrorIsSharpAndShowsWhatIsOffScreenLitShadowedAndInItsPlace)
     assets::addObject(model, "blind", quad({0, 0.1F, 3}, {4, 0, 0}, {0, 5, 0}), {.albedo = {}});
     TestScene setup = coarseScene(model, Gi::Ddgi, 4);
     orThrow(setup.scene.setSun({.toSun = {0, 0, 1}, .irradiance = rgb(cool), .diameterRadians = 0, .bounce = 0}));
-    orThrow(setup.scene.setMaterial(setup.handles.materials[2], {.albedo = {}}));
     TestCamera camera(setup, size, {.taa = false});
     const std::vector<vec3> still = camera.run(downAtTheFloor, 2);
     EXPECT_THAT(pixelAt(still, 15, 16), rgbNear(wallAlbedo * cool / pi, 0.01F));
     EXPECT_THAT(pixelAt(still, 16, 16), rgbAtMost(1e-4F));
 
-    orThrow(setup.scene.setMaterial(setup.handles.materials[2], glowing));
     orThrow(setup.scene.setTransform(setup.handles.instances[2], {.origin = {0, 1.5, -1.5}}));
     EXPECT_THAT(pixelAt(camera.run(downAtTheFloor, 1), 16, 16), rgbNear(warm, 0.01F));
     orThrow(setup.scene.setTransform(setup.handles.instances[2], {.origin = {0, -1, 0}}));
@@ -65,7 +65,7 @@ TEST(Reflections, AMirrorIsSharpAndShowsWhatIsOffScreenLitShadowedAndInItsPlace)
 TEST(Reflections, AMirrorInAMirrorShowsWhatThatOneDoes) {
     const vec3 gold(1, 0.8F, 0.3F);
     Model model = floorAndHiddenWall(whiteMirror, {.albedo = rgb(gold), .metallic = 1, .roughness = 0});
-    assets::addObject(model, "panel", quad({-0.5F, 4, -0.5F}, {1, 0, 0}, {0, 0, 1}), glowing);
+    model.instances[3].worldFromMesh = glm::rotate(glm::translate(dmat4(1), {0, 4, 0}), pi / 2.0, {1, 0, 0});
     TestScene setup = coarseScene(model, Gi::Ddgi, 4);
     EXPECT_THAT(pixelAt(pixelsOf(setup.render(downAtTheFloor, size, 2, {.taa = false})), 16, 16),
                 rgbNear(gold * warm, 0.01F));
@@ -80,7 +80,7 @@ TEST(Reflections, AMirrorInAMirrorShowsWhatThatOneDoes) {
 
 TEST(Reflections, AGlossyFloorMatchesThePathTracerStillAndMoving) {
     Model model = floorAndHiddenWall({.albedo = rgb(brightAlbedo), .metallic = 1, .roughness = 0.25F}, {.albedo = {}});
-    assets::addObject(model, "panel", quad({-0.6F, 1.4F, -1.9F}, {1.2F, 0, 0}, {0, 1.2F, 0}), glowing);
+    model.instances[3].worldFromMesh = glm::translate(dmat4(1), {0, 2, -1.9});
     TestScene reference(model, Gi::Reference);
     const std::vector<vec3> truth = pixelsOf(reference.render(downAtTheFloor, size, 256));
     TestScene setup = coarseScene(model, Gi::Ddgi, 4);
@@ -102,7 +102,7 @@ TEST(Reflections, AGlossyFloorMatchesThePathTracerStillAndMoving) {
 // light, and one that leans away 1 - sin. The probes' maps are coarse, and give about two thirds of that difference.
 TEST(Reflections, IndirectLightShowsANormalMapsRelief) {
     TestScene setup = coarseScene(floorAndHiddenWall({.albedo = {}}, {.alpha = 0, .alphaCutoff = 1}), Gi::Ddgi, 4);
-    std::vector<float> sky(64 * 3);
+    std::vector<float> sky(size_t{64} * 3);
     std::fill_n(sky.begin(), 32 * 3, 1.0F);
     orThrow(setup.scene.setSky({rgb(cool)}));
     orThrow(setup.scene.setSkyImage({64, 1, sky}));

@@ -225,22 +225,18 @@ TEST(Materials, ADecalLetsNoLightThroughItsWall) {
 class TransparentMaterials : public testing::TestWithParam<Gi> {};
 INSTANTIATE_TEST_SUITE_P(Kinds, TransparentMaterials, testing::Values(Gi::Reference, Gi::Ddgi, Gi::Prt));
 
-// The floor is black, so all of its light is the sky's that the sheet lets through. A bake keeps only the tint's mean.
+// The floor is black, so its light is the sky's that the dome lets through, and the dome's own glow. A bake keeps only
+// the tint's mean, and only as much of the glow as the dome absorbs.
 TEST_P(TransparentMaterials, BouncesPassThroughThem) {
+    const vec3 pale(1, 0.9F, 0.5F);
     Model model = floorOnly(2, {.albedo = {}});
     assets::addObject(model, "dome", box({-2, -0.1F, -2}, {2, 2, 2}),
-                      {.albedo = rgb(stain), .doubleSided = true, .transmission = 1});
+                      {.albedo = rgb(pale), .emission = rgb(warm, 0.2F), .doubleSided = true, .transmission = 1});
     TestScene setup = coarseScene(model, GetParam(), 1);
     orThrow(setup.scene.setSky({rgb(cool)}));
     setup.measureAt(std::vector(256, Point{{0.2, 0, 0.1}}));
-    EXPECT_THAT(meanOf(setup.run(32)), rgbNear(pi * cool * (GetParam() == Gi::Prt ? vec3(0.5F) : stain), 0.06F));
-
-    // Clear glass that glows adds its light to all that is behind it.
-    model.materials[1].material = {.albedo = grey(1), .emission = rgb(warm), .doubleSided = true, .transmission = 1};
-    TestScene glowing = coarseScene(model, GetParam(), 1);
-    orThrow(glowing.scene.setSky({rgb(cool)}));
-    glowing.measureAt(std::vector(256, Point{{0.2, 0, 0.1}}));
-    EXPECT_THAT(meanOf(glowing.run(32)), rgbNear(pi * (cool + warm), 0.1F));
+    const vec3 radiance = GetParam() == Gi::Prt ? 0.8F * cool + 0.2F * 0.2F * warm : pale * cool + 0.2F * warm;
+    EXPECT_THAT(meanOf(setup.run(32)), rgbNear(pi * radiance, 0.06F));
 }
 
 } // namespace

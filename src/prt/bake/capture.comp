@@ -22,18 +22,6 @@ uint facingOf(vec3 normal) {
     return 2u * axis + uint(normal[axis] < 0.0);
 }
 
-// A bake weighs what a probe sees by one number, so a tint on the way counts only as the light that it absorbs.
-float meanTintOf(PathHit path) {
-    return dot(path.tint, vec3(1.0 / 3.0));
-}
-
-// A surfel's colours cannot exceed 1, so the ray's solid angle takes the rest of its weight. That is more than 1 only
-// for glass that glows, which stops more rays than it absorbs.
-float rayWeightOf(PathHit path) {
-    bool emits = isHit(path.hit) && sceneMaterials[sceneInstances[instanceOf(path.hit)].material].emission != vec3(0.0);
-    return sceneHasTransparency ? max(meanTintOf(path) * (emits ? 1.0 : path.albedoFactor), 1.0) : 1.0;
-}
-
 CaptureHit captureHitOf(SurfaceInteraction interaction, Surface surface, vec3 direction, PathHit path) {
     // The surfel is lifted off its surface by backing up along the ray, which cannot take it through a wall.
     float width = aglowGrid.bake.spacing / float(bake.surfelsPerEdge);
@@ -59,7 +47,8 @@ CaptureHit captureHitOf(SurfaceInteraction interaction, Surface surface, vec3 di
     Attributes attributes = attributesOf(interaction, 0u);
     float footprint = uvFootprintOf(interaction, attributes, TEXTURE_FOOTPRINT * width);
     uint material = sceneInstances[surface.instance].material;
-    float weight = meanTintOf(path) / rayWeightOf(path);
+    // A bake weighs what a probe sees by one number, so a tint on the way counts only as the light that it absorbs.
+    float weight = dot(path.tint, vec3(1.0 / 3.0));
     vec3 albedo = min(weight * path.albedoFactor, 1.0) * attributes.color.rgb *
                   sampleTexture(sceneMaterials[material].albedoTexture, attributes.uv, footprint).rgb;
     vec3 emission = min(weight, 1.0) * emissiveTexel(interaction, TEXTURE_FOOTPRINT * width);
@@ -86,7 +75,7 @@ void main() {
     }
 
     PathHit path = tracePath(origin, direction, isEmitterRay && target == NO_LIGHT_INDEX ? 0.0 : FAR_AWAY, BAKE_RAY,
-                             r2Point(ray, ~seed).y);
+                             r2Point(ray, ~seed).y, false);
     Hit hit = path.hit;
     CaptureHit captured = CaptureHit(0.0, 0.0, 0.0, 0u, skyPatchOf(direction), 0u, 0u, 0u, 0u);
     float combinedPdf = float(bake.uniformRays) / (4.0 * PI);
@@ -104,6 +93,6 @@ void main() {
             captured = captureHitOf(interaction, surface, direction, path);
         }
     }
-    captured.directionAndWeight = contributes ? packDirectionAndWeight(direction, rayWeightOf(path) / combinedPdf) : 0u;
+    captured.directionAndWeight = contributes ? packDirectionAndWeight(direction, 1.0 / combinedPdf) : 0u;
     captureHits[gl_GlobalInvocationID.x] = captured;
 }

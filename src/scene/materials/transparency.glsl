@@ -44,8 +44,9 @@ struct PathHit {
     float albedoFactor; // Beside the tint, it multiplies the light that the hit reflects.
 };
 
-// `u` is uniform from 0 to 1.
-PathHit tracePath(vec3 origin, vec3 direction, float limit, uint kind, float u) {
+// `u` is uniform from 0 to 1. With `findsGlow`, even clear glass stops some rays if it emits. Without, a ray stops only
+// as often as light is absorbed, so the tint of one that goes on has a mean of 1.
+PathHit tracePath(vec3 origin, vec3 direction, float limit, uint kind, float u, const bool findsGlow) {
     PathHit path = PathHit(Hit(0.0, NO_TRIANGLE, NO_INSTANCE), vec3(1.0), 1.0);
     bool goesOn = true;
     [[dont_unroll]] for (uint layer = 0u; goesOn; ++layer) {
@@ -54,8 +55,8 @@ PathHit tracePath(vec3 origin, vec3 direction, float limit, uint kind, float u) 
         if (isTransparent(path.hit) && layer < MAX_LAYERS) {
             SurfaceInteraction interaction = interactionAt(origin, direction, path.hit);
             Opacity opacity = opacityOf(interaction);
-            // Even clear glass must stop some rays if it glows.
-            bool emits = sceneMaterials[sceneInstances[interaction.triangle.instance].material].emission != vec3(0.0);
+            bool emits = findsGlow &&
+                         sceneMaterials[sceneInstances[interaction.triangle.instance].material].emission != vec3(0.0);
             float passing = min(dot(opacity.transmittance, vec3(1.0 / 3.0)), emits ? 1.0 - 0.5 * opacity.alpha : 1.0);
             goesOn = u < passing;
             path.tint *= goesOn ? opacity.transmittance / passing : vec3(opacity.alpha / max(1.0 - passing, 1e-6));
@@ -64,6 +65,10 @@ PathHit tracePath(vec3 origin, vec3 direction, float limit, uint kind, float u) 
         }
     }
     return path;
+}
+
+PathHit tracePath(vec3 origin, vec3 direction, float limit, uint kind, float u) {
+    return tracePath(origin, direction, limit, kind, u, true);
 }
 
 // The surface at which a bounce has stopped, with the weights in its albedo and its emission. `spread` is the ray's

@@ -19,7 +19,7 @@ void main() {
     vec2 across = (vec2(tile) * float(axes.tileSize) + (vec2(texel) + 0.5)) * ldexp(axes.finestTexel, int(job >> 24));
     float dither = fract(r2Point(texel.x, 0u).x + r2Point(texel.y, 0u).y);
     Hit hit = tracePath(across.x * axes.x + across.y * axes.y + axes.top * axes.toSun, -axes.toSun, FAR_AWAY,
-                        SHADOW_RAY, dither)
+                        SHADOW_RAY, dither, false)
                   .hit;
     imageStore(heights, ivec3(uvec2(tile) % TILES_PER_SIDE * axes.tileSize + texel, job >> 20 & 15u),
                vec4(axes.top - hit.t));
