@@ -32,7 +32,7 @@ inline QualityOptions optionsFor(Quality quality) {
                 .bake = {.raysPerProbe = 4096},
                 .prt = {.driftBudget = 4096},
                 .resolve = {.gather = true, .gatherRays = 2400000},
-                .reflections = {.rays = 2400000, .maxRoughness = 0.8F, .bounces = 4}};
+                .reflections = {.rays = 2400000, .maxRoughness = 1, .bounces = 4}};
     default:
         return {.ddgi = {.rayBudget = 64000, .rayBoost = 3}, .resolve = {.gather = true}};
     }

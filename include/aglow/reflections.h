@@ -22,7 +22,7 @@ struct ReflectionOptions {
     /// least that stay within this: 2 at 1080p. A mirror has a ray in every pixel besides.
     uint32_t rays = 600000;
     /// 0 to 1. A non-metal that is this rough takes the diffuse light in place of rays of its own.
-    float maxRoughness = 0.6F;
+    float maxRoughness = 0.8F;
     /// 1 to 8: the most mirrors that a ray follows, with the pixel's own. The next one shows a blur.
     uint32_t bounces = 3;
 };

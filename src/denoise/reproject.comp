@@ -171,7 +171,7 @@ History reprojectHistory(ivec2 texel, Pixel pixel, vec3 normal) {
                    total.sum.sawMover);
 }
 
-// From 0 to 1: how strongly a texel asks for more samples.
+// From 0 to 1: how strongly a texel asks for more samples. A wide lobe leaves its noise to the spatial filter.
 float needOf(History history, bool heedsNoise) {
     float variance = history.meanSquare / max(squaredSize(history.slow), 1e-37) / max(history.samples, 1.0);
     return max(1.0 - history.samples / WANTED_SAMPLES,

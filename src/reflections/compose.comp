@@ -33,7 +33,10 @@ vec4 reflectionOf(Pixel pixel) {
     if (traced > 0.0) {
         Upsampled glossy = upsample(pixel, shadingNormalOf(pixel), FIRST_DENOISER);
         traced = glossy.isFound ? traced : 0.0;
-        sum = traced * vec4(glossy.light, curvedParallax(pixel, glossy.hitDistance, bendPerPixel(pixel)));
+        sum.rgb = traced * glossy.light;
+        if (roughnessAt(pixel.coord) < MAX_IMAGE_ROUGHNESS) {
+            sum.a = traced * curvedParallax(pixel, glossy.hitDistance, bendPerPixel(pixel));
+        }
     }
     if (traced < 1.0) {
         sum.rgb += (1.0 - traced) * roughRadianceOf(pixel);

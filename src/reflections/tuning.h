@@ -9,7 +9,7 @@
 
 AGLOW_SHARED_BEGIN(reflections)
 
-// ---- Glossy rays: glossy.comp and reflections_impl.cpp
+// ---- Glossy rays: glossy.comp, compose.comp and reflections_impl.cpp
 
 #ifdef __cplusplus
 // The part of `rays` that is spent where the history is long. More has less noise while things move.
@@ -24,6 +24,8 @@ const float CHANGE_PER_RADIAN = 2;
 const float MIN_NEXT_EVENT_ALPHA = 0.04F;
 // A ray reads textures over this many alphas for each unit of its length. More has less noise, and blurs.
 const float CONE_SPREAD_PER_ALPHA = 0.5F;
+// A rougher surface shows no image for the application's filter to follow, and gets a parallax of 0. Higher is slower.
+const float MAX_IMAGE_ROUGHNESS = 0.25F;
 
 // ---- Shading a hit: shading.glsl
 

@@ -24,11 +24,13 @@ float roughnessAt(ivec2 coord) {
     return clamp(texelFetch(screenRoughnesses, coord, 0)[screen.gloss & 3u], 0.0, 1.0);
 }
 
+float metallicAt(ivec2 coord) {
+    return (screen.gloss & HAS_METALLIC) != 0u ? texelFetch(screenMetallics, coord, 0)[screen.gloss >> 2 & 3u] : 0.0;
+}
+
 // 1 for a mirror or a glossy surface, falling to 0 for a rough one.
 float tracedFractionAt(ivec2 coord) {
-    float metallic =
-        (screen.gloss & HAS_METALLIC) != 0u ? texelFetch(screenMetallics, coord, 0)[screen.gloss >> 2 & 3u] : 0.0;
-    float limit = mix(screen.maxRoughness, 1.0 + ROUGHNESS_FADE, clamp(2.0 * metallic - 0.5, 0.0, 1.0));
+    float limit = mix(screen.maxRoughness, 1.0 + ROUGHNESS_FADE, clamp(2.0 * metallicAt(coord) - 0.5, 0.0, 1.0));
     float fraction = min((limit - roughnessAt(coord)) / ROUGHNESS_FADE, 1.0);
     return fraction > 0.03 ? fraction : 0.0; // A roughness at the limit may have been rounded down to a byte.
 }
@@ -49,12 +51,16 @@ float bendPerPixel(Pixel pixel) {
     return screen.hasNormals != 0u ? bendPerPixel(screenNormals, pixel.coord, screen.size) : 0.0;
 }
 
-// Whether a pixel's lobe is narrower than the view and the normal turn over a texel, times `margin`.
+// Whether a pixel's lobe is narrower than the view turns over a texel, times `margin`. A metal shows nothing but its
+// reflection, so there the turn of its normal counts too, which keeps a small polished thing sharp.
 bool isMirror(Pixel pixel, float margin) {
     float roughness = roughnessAt(pixel.coord);
     float alpha = roughness * roughness / margin;
-    return (screen.gloss & TRACES_MIRRORS_APART) != 0u && alpha < MAX_MIRROR_ALPHA &&
-           alpha < float(screen.step) * (pixelAngleOf(pixel) + 0.5 * bendPerPixel(pixel));
+    if ((screen.gloss & TRACES_MIRRORS_APART) == 0u || alpha > MAX_MIRROR_ALPHA) {
+        return false;
+    }
+    float bend = metallicAt(pixel.coord) > 0.5 ? bendPerPixel(pixel) : 0.0;
+    return alpha < float(screen.step) * (pixelAngleOf(pixel) + 0.5 * bend);
 }
 
 bool isGlossy(Pixel pixel) {
