@@ -118,6 +118,16 @@ BaseColor baseColorOf(const aiMaterial& source) {
     return base;
 }
 
+// Null for FBX's own kind of material.
+const FinishNames* finishNamesOf(const aiMaterial& source) {
+    for (const FinishNames& names : finishNames) {
+        if (!numbersOf(source, rawKey(names.roughness)).empty()) {
+            return &names;
+        }
+    }
+    return nullptr;
+}
+
 class MaterialReader {
 public:
     MaterialReader(const aiScene& scene, References& references, Model& model)
@@ -174,12 +184,10 @@ private:
     }
 
     void addFinish(const aiMaterial& source, ModelMaterial& result) {
-        const auto own = std::ranges::find_if(
-            finishNames, [&](const FinishNames& names) { return !numbersOf(source, rawKey(names.roughness)).empty(); });
-        own != finishNames.end() ? addPhysicalFinish(source, *own, result) : addPhongFinish(source, result);
-        for (const Slot& slot :
-             {Slot{.type = aiTextureType_NORMALS}, rawSlot(own != finishNames.end() ? own->normalMap : ""),
-              Slot{.type = aiTextureType_HEIGHT}}) {
+        const FinishNames* own = finishNamesOf(source);
+        own != nullptr ? addPhysicalFinish(source, *own, result) : addPhongFinish(source, result);
+        for (const Slot& slot : {Slot{.type = aiTextureType_NORMALS}, rawSlot(own != nullptr ? own->normalMap : ""),
+                                 Slot{.type = aiTextureType_HEIGHT}}) {
             if (addMap(source, slot, &Material::normalTexture, result, DataConversion::NormalsOrHeights)) {
                 break;
             }

@@ -94,9 +94,24 @@ MaterialLibrary::Map MaterialLibrary::mapOf(Words& words) {
     }
 }
 
+// A file still has its shape and its colours without these, so one that cannot be read is passed over.
+void MaterialLibrary::readFinishNumbers(const std::string& keyword, Words& words, Entry& entry) {
+    dvec3 values(words.takeNumber().value_or(-1));
+    values.y = words.takeNumber().value_or(values.x);
+    values.z = words.takeNumber().value_or(values.y);
+    if (!isWithin(values, 0, 1e6)) {
+        return;
+    }
+    if (keyword == "ks" || keyword == "tf") {
+        (keyword == "ks" ? entry.specular : entry.glassTint) = glm::min(vec3(values), 1.0F);
+    } else {
+        entry.numbers[keyword] = static_cast<float>(values.x);
+    }
+}
+
 void MaterialLibrary::readStatement(const std::string& keyword, Words& words, Entry& entry) {
     static const std::set<std::string_view> otherMaps{"bump", "decal", "disp", "norm", "refl"};
-    static const std::set<std::string_view> finishNumbers{"illum", "ka", "ni", "ns", "pm", "pr"};
+    static const std::set<std::string_view> finishNumbers{"illum", "ka", "ks", "ni", "ns", "pm", "pr", "tf"};
     const std::string_view first = Words(words).next();
     if ((keyword == "kd" || keyword == "ke") && (first == "spectral" || first == "xyz")) {
         throw std::runtime_error("a colour must be given as red, green and blue");
@@ -105,16 +120,8 @@ void MaterialLibrary::readStatement(const std::string& keyword, Words& words, En
         entry.diffuse = glm::min(colorOf(words), 1.0F);
     } else if (keyword == "ke") {
         entry.emission = colorOf(words);
-    } else if (keyword == "ks" || keyword == "tf" || finishNumbers.contains(keyword)) {
-        // A file still has its shape and its colours without these, so one that cannot be read is passed over.
-        std::array<double, 3> v{};
-        std::ranges::generate(v,
-                              [&, last = std::nan("")]() mutable { return last = words.takeNumber().value_or(last); });
-        if (const dvec3 values(v[0], v[1], v[2]); isWithin(values, 0, 1e6) && !finishNumbers.contains(keyword)) {
-            (keyword == "ks" ? entry.specular : entry.glassTint) = glm::min(vec3(values), 1.0F);
-        } else if (isWithin(values, 0, 1e6)) {
-            entry.numbers[keyword] = static_cast<float>(v[0]);
-        }
+    } else if (finishNumbers.contains(keyword)) {
+        readFinishNumbers(keyword, words, entry);
     } else if (keyword == "d" || keyword == "tr") {
         if (first == "-halo") {
             words.next();
@@ -170,52 +177,64 @@ void MaterialLibrary::read(const std::string& names) {
     }
 }
 
-// Pr and Pm are glTF's roughness and metalness. Without them, Ks and Ns describe a Phong highlight, and `illum` says
-// whether there is one, or a mirror, or glass. Blender writes its own material into these by formulas of its own.
+bool MaterialLibrary::addMap(Entry& entry, const char* keyword, TextureUse Material::*slot, ModelMaterial& result) {
+    const Map& map = entry.maps[keyword];
+    const DataConversion conversion =
+        slot == &Material::normalTexture ? DataConversion::NormalsOrHeights : DataConversion::None;
+    return addFinishMap(model_, result, slot,
+                        {.color = references_.image(map.file, entry.folder), .conversion = conversion}, map.use);
+}
+
+// Pr and Pm are glTF's roughness and metalness. Without them Ns is a Phong exponent. Blender writes its own material
+// into the older fields, by formulas of its own. A map takes its number's place.
+void MaterialLibrary::addRoughnessAndMetalness(Entry& entry, ModelMaterial& result) {
+    const auto add = [&](const char* keyword, const char* fromBlender, TextureUse Material::*slot) {
+        return addMap(entry, keyword, slot, result) ||
+               (entry.isFromBlender && addMap(entry, fromBlender, slot, result));
+    };
+    const float exponent = entry.numberOr("ns", entry.isMirror() ? 1e6F : 10);
+    const float roughness =
+        entry.isFromBlender ? 1 - std::sqrt(std::min(exponent / 1000, 1.0F)) : std::pow(2 / (exponent + 2), 0.25F);
+    const float metallic =
+        entry.isFromBlender && (entry.illum() == 3 || entry.illum() == 6) ? entry.numberOr("ka", 0) : 0;
+    result.material.roughness =
+        add("map_pr", "map_ns", &Material::roughnessTexture) ? 1 : std::min(entry.numberOr("pr", roughness), 1.0F);
+    result.material.metallic =
+        add("map_pm", "map_refl", &Material::metallicTexture) ? 1 : std::min(entry.numberOr("pm", metallic), 1.0F);
+}
+
+// A mirror's Ks is its reflectance. Any other scales that of a non-metal, of which 0.5 is the usual one.
+void MaterialLibrary::addSpecular(Entry& entry, ModelMaterial& result) {
+    const auto hasMap = [&](const char* keyword) { return !entry.maps[keyword].file.empty(); };
+    const bool isPbr =
+        entry.numbers.contains("pr") || entry.numbers.contains("pm") || hasMap("map_pr") || hasMap("map_pm");
+    const vec3 specular = entry.specular.value_or(vec3(isPbr || hasMap("map_ks") ? 0.5F : 0));
+    // MeshLab and scanners write a white Ks with an exponent of 0, and mean no highlight.
+    const bool hasHighlight =
+        entry.illum() >= 2 && (entry.numberOr("ns", 1) > 0 || entry.isMirror() || entry.isFromBlender);
+    if (specular == vec3(0) || !(isPbr || hasHighlight)) {
+        return;
+    }
+    const bool isReflectance = entry.isMirror() && !isPbr && !entry.isFromBlender;
+    const float ior = entry.numberOr("ni", 0) > 1 ? entry.numberOr("ni", 0) : Material().ior;
+    result.material.specular = 1;
+    result.material.ior = isReflectance ? 0 : ior;
+    result.material.specularColor = toRgb(isReflectance ? specular : 2.0F * specular);
+    addMap(entry, "map_ks", &Material::specularColorTexture, result);
+}
+
 void MaterialLibrary::addFinish(Entry& entry, ModelMaterial& result) {
     Material& material = result.material;
-    const auto add = [&](TextureUse Material::*slot, const char* keyword,
-                         DataConversion conversion = DataConversion::None) {
-        const Map& map = entry.maps[keyword];
-        return addFinishMap(model_, result, slot,
-                            {.color = references_.image(map.file, entry.folder), .conversion = conversion}, map.use);
-    };
-    const auto illum = static_cast<int>(entry.numberOr("illum", 2));
-    const bool isMirror = illum == 3 || illum == 5 || illum == 8;
-    const bool isPbr = entry.numbers.contains("pr") || entry.numbers.contains("pm") ||
-                       !entry.maps["map_pr"].file.empty() || !entry.maps["map_pm"].file.empty();
-    const float exponent = entry.numberOr("ns", isMirror ? 1e6F : 10);
-    const float phongRoughness =
-        entry.isFromBlender ? 1 - std::sqrt(std::min(exponent / 1000, 1.0F)) : std::pow(2 / (exponent + 2), 0.25F);
-    const vec3 specular = entry.specular.value_or(vec3(isPbr || !entry.maps["map_ks"].file.empty() ? 0.5F : 0));
-
-    material.roughness = add(&Material::roughnessTexture, "map_pr") ||
-                                 (entry.isFromBlender && add(&Material::roughnessTexture, "map_ns"))
-                             ? 1
-                             : std::min(entry.numberOr("pr", phongRoughness), 1.0F);
-    material.metallic =
-        add(&Material::metallicTexture, "map_pm") ||
-                (entry.isFromBlender && add(&Material::metallicTexture, "map_refl"))
-            ? 1
-            : std::min(
-                  entry.numberOr("pm", entry.isFromBlender && (illum == 3 || illum == 6) ? entry.numberOr("ka", 0) : 0),
-                  1.0F);
-    // MeshLab and scanners write a white Ks with an exponent of 0, and mean no highlight.
-    if (specular != vec3(0) && (isPbr || (illum >= 2 && (exponent > 0 || isMirror || entry.isFromBlender)))) {
-        // A mirror's Ks is its reflectance. Any other scales that of a non-metal, of which 0.5 is the usual one.
-        const bool isReflectance = isMirror && !isPbr && !entry.isFromBlender;
-        material.specular = 1;
-        material.ior = isReflectance ? 0 : entry.numberOr("ni", 0) > 1 ? entry.numberOr("ni", 0) : material.ior;
-        material.specularColor = toRgb(isReflectance ? specular : 2.0F * specular);
-        add(&Material::specularColorTexture, "map_ks");
-    }
+    addRoughnessAndMetalness(entry, result);
+    addSpecular(entry, result);
     material.roughness = material.specular > 0 || material.metallic > 0 ? material.roughness : 1;
     for (const char* keyword : {"norm", "map_bump", "bump"}) {
-        if (add(&Material::normalTexture, keyword, DataConversion::NormalsOrHeights)) {
+        if (addMap(entry, keyword, &Material::normalTexture, result)) {
             material.normalScale = entry.maps[keyword].bumpScale;
             break;
         }
     }
+    const int illum = entry.illum();
     const bool isGlass = !entry.isFromBlender && (illum == 6 || illum == 7 || (illum == 4 && material.specular > 0));
     if (isGlass && material.alpha < 1 && entry.maps["map_d"].file.empty()) {
         // Maya writes Tf as the transparency itself, so only its hue counts.

@@ -37,11 +37,19 @@ private:
         float numberOr(const std::string& keyword, float fallback) const {
             return numbers.contains(keyword) ? numbers.at(keyword) : fallback;
         }
+        int illum() const {
+            return static_cast<int>(numberOr("illum", 2));
+        } ///< Its kind: matte, shiny, a mirror or glass.
+        bool isMirror() const { return illum() == 3 || illum() == 5 || illum() == 8; }
     };
 
     static Map mapOf(Words& words);
+    static void readFinishNumbers(const std::string& keyword, Words& words, Entry& entry);
     bool readFile(const std::string& name);
     void readStatement(const std::string& keyword, Words& words, Entry& entry);
+    bool addMap(Entry& entry, const char* keyword, TextureUse Material::*slot, ModelMaterial& result);
+    void addRoughnessAndMetalness(Entry& entry, ModelMaterial& result);
+    void addSpecular(Entry& entry, ModelMaterial& result);
     void addFinish(Entry& entry, ModelMaterial& result);
     ModelMaterial materialOf(Entry entry, const Material& plain);
 

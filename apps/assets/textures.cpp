@@ -190,6 +190,24 @@ private:
 };
 
 // A factor that was meant for a texture must not stand alone: it would make a whole model white, glowing or metal.
+void dropLoneFactors(ModelMaterial& entry, std::span<const uint8_t> hasColor) {
+    Material& material = entry.material;
+    if (entry.albedoTexture && hasColor[*entry.albedoTexture] == 0) {
+        material.albedo = entry.untexturedAlbedo.value_or(material.albedo);
+    }
+    if (entry.emissiveTexture && hasColor[*entry.emissiveTexture] == 0) {
+        material.emission = {};
+    }
+    for (const FinishMap& map : entry.maps) {
+        if (hasColor[map.texture] == 0 && map.slot == &Material::metallicTexture) {
+            material.metallic = 0;
+        }
+        if (hasColor[map.texture] == 0 && map.slot == &Material::specularColorTexture && material.ior == 0) {
+            material.ior = Material().ior;
+        }
+    }
+}
+
 void settleMaterials(Model& model, std::span<const uint8_t> hasColor) {
     for (const ModelInstance& instance : model.instances) {
         const ModelMaterial& entry = model.materials[instance.material];
@@ -198,20 +216,7 @@ void settleMaterials(Model& model, std::span<const uint8_t> hasColor) {
         }
     }
     for (ModelMaterial& entry : model.materials) {
-        if (entry.albedoTexture && hasColor[*entry.albedoTexture] == 0) {
-            entry.material.albedo = entry.untexturedAlbedo.value_or(entry.material.albedo);
-        }
-        if (entry.emissiveTexture && hasColor[*entry.emissiveTexture] == 0) {
-            entry.material.emission = {};
-        }
-        for (const FinishMap& map : entry.maps) {
-            if (hasColor[map.texture] == 0 && map.slot == &Material::metallicTexture) {
-                entry.material.metallic = 0;
-            }
-            if (hasColor[map.texture] == 0 && map.slot == &Material::specularColorTexture && entry.material.ior == 0) {
-                entry.material.ior = Material().ior;
-            }
-        }
+        dropLoneFactors(entry, hasColor);
     }
     std::vector<std::optional<size_t>> newIndex;
     for (ModelTexture& texture : std::exchange(model.textures, {})) {

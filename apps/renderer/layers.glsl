@@ -23,7 +23,7 @@ vec3 layerRadiance(SeenSurface seen, ViewRay ray, uint layer, inout uint random)
     vec3 specular =
         seen.finish.isSpecular ? specularAlbedo(reflectance) * reflectedRadiance(surface, lobe, layer) : vec3(0.0);
     lobe.alpha = max(lobe.alpha, MIN_LAYER_HIGHLIGHT_ALPHA);
-    DirectRadiance direct = sampleDirectRadiance(surface, lobe, reflectance, true, random);
+    DirectRadiance direct = sampleDirectRadiance(surface, lobe, reflectance, THOROUGH, random);
     return (showsEmission() ? seen.finish.emission : vec3(0.0)) +
            shownRadiance(direct.diffuse, direct.specular, diffuse, specular);
 }

@@ -55,7 +55,7 @@ vec3 specularPathRadiance(Surface surface, Lobe lobe, Reflectance reflectance, v
         surface.normal = seen.finish.normal;
         reflectance = seen.finish.reflectance;
         lobe = lobeOf(surface.normal, -direction, seen.finish.roughness);
-        DirectRadiance direct = sampleDirectRadiance(surface, lobe, reflectance, false, random);
+        DirectRadiance direct = sampleDirectRadiance(surface, lobe, reflectance, ONE_SAMPLE, random);
         radiance += throughput * (direct.diffuse + direct.specular);
 
         // Go on by one of the two parts, in proportion to its albedo.

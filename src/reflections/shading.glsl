@@ -50,7 +50,8 @@ vec3 shadeHit(Segment segment, Hit hit, SeenSurface seen, Lobe lobe, vec3 albedo
     }
     seen.surface.normal = seen.finish.normal;
     lobe.alpha = max(lobe.alpha, max(SEEN_ALPHA_PER_SPREAD * ray.spread, isSharp ? 0.0 : MIN_SEEN_ALPHA));
-    DirectRadiance direct = sampleDirectRadiance(seen.surface, lobe, seen.finish.reflectance, isSharp, random);
+    DirectRadiance direct =
+        sampleDirectRadiance(seen.surface, lobe, seen.finish.reflectance, isSharp ? THOROUGH : ROUGH_ESTIMATE, random);
     return max(radiance, 0.0) + direct.diffuse + direct.specular;
 }
 

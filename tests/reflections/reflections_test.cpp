@@ -5,8 +5,6 @@
 namespace aglow::tests {
 namespace {
 
-using renderer::Aov;
-
 constexpr uvec2 size(32);
 constexpr Material whiteMirror{.albedo = {1, 1, 1}, .metallic = 1, .roughness = 0};
 const renderer::ViewParams downAtTheFloor{{.eye = {0, 2, 2}, .target = dvec3(0), .fovDegrees = 30}};

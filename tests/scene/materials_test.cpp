@@ -68,6 +68,9 @@ TEST(Materials, MipsKeepDataLinearAndLeaveOutTheColourOfHoles) {
     EXPECT_THAT(smallest(TextureContent::Color), ElementsAre(188, 188, 0, 128));
     EXPECT_THAT(smallest(TextureContent::Data), ElementsAre(128, 128, 0, 128));
     EXPECT_THAT(smallest(TextureContent::ColorAndCoverage), ElementsAre(255, testing::Le(1), 0, 128));
+    const std::vector<uint8_t> chain =
+        scene::squareMipChain({2, 2, pixels, TextureFilter::Linear, TextureContent::ColorAndCoverage}, 2);
+    EXPECT_EQ(chain.at(4), 255) << "a hole takes the colour around it";
 }
 
 TEST(Materials, WhatCannotWorkIsRefused) {

@@ -10,10 +10,16 @@ struct DirectRadiance {
     vec3 specular;
 };
 
-// Each distant light gets a shadow ray. The local lights share one, or if `isThorough` get as many as in
-// localLightRayCount. A ray serves both parts, and aims as the diffuse or the specular sample does, by their light.
-DirectRadiance sampleDirectRadiance(Surface surface, Lobe lobe, Reflectance reflectance, const bool isThorough,
+// How much a caller spends on it.
+const uint ROUGH_ESTIMATE = 0u; // The local lights share one shadow ray, and a distant light's highlight is a point's.
+const uint ONE_SAMPLE = 1u;     // The same ray, and no bias.
+const uint THOROUGH = 2u;       // The local lights get as many rays as in localLightRayCount.
+
+// Each distant light gets a shadow ray. A ray serves both parts, and aims as the diffuse or the specular sample does,
+// by their light.
+DirectRadiance sampleDirectRadiance(Surface surface, Lobe lobe, Reflectance reflectance, const uint effort,
                                     inout uint random) {
+    bool isThorough = effort == THOROUGH;
     DirectRadiance sum = DirectRadiance(vec3(0.0), vec3(0.0));
     bool isSpecular = reflectance.f90 != vec3(0.0);
     uint localRays = isThorough ? localLightRayCount() : uint(hasLocalLights());
@@ -25,7 +31,8 @@ DirectRadiance sampleDirectRadiance(Surface surface, Lobe lobe, Reflectance refl
         if (!sceneHasLocalLights || i < scene.distantLightCount) {
             light = sampleDistantLight(sceneDistantLights[i], FOR_DIRECT_LIGHT, surface, discPoint(u.xy));
             if (isSpecular && sceneDistantLights[i].irradiance != vec3(0.0)) {
-                highlight = distantHighlight(sceneDistantLights[i], surface, lobe, u, 1u);
+                highlight =
+                    distantHighlight(sceneDistantLights[i], surface, lobe, u, effort == ROUGH_ESTIMATE ? 0u : 1u);
             }
         } else {
             PickedLight picked = isThorough ? pickLocalLightForRay(i - scene.distantLightCount, NO_PREFERENCE,

@@ -108,17 +108,17 @@ void halve(const TexelCodec& codec, const Texture& level, uint8_t* target) {
 }
 
 // The GPU's filter does not weigh colour by alpha. So each hole takes the colour around it, from the next smaller
-// level. `levels` begins with one of `size`.
-void fillHoles(std::span<uint8_t> levels, size_t size) {
-    if (size <= 1) {
-        return;
-    }
-    const std::span<uint8_t> smaller = levels.subspan(size * size * 4);
-    fillHoles(smaller, size / 2);
-    for (size_t i = 0; i < size * size; ++i) {
-        if (levels[4 * i + 3] == 0) {
-            std::copy_n(&smaller[4 * (i / size / 2 * (size / 2) + i % size / 2)], 3, &levels[4 * i]);
+// level.
+void fillHoles(std::span<uint8_t> chain, size_t size) {
+    size_t smaller = chain.size() - 4; // Where that level begins.
+    for (size_t side = 2; side <= size; side *= 2) {
+        const size_t level = smaller - 4 * side * side;
+        for (size_t i = 0; i < side * side; ++i) {
+            if (chain[level + 4 * i + 3] == 0) {
+                std::copy_n(&chain[smaller + 4 * (i / side / 2 * (side / 2) + i % side / 2)], 3, &chain[level + 4 * i]);
+            }
         }
+        smaller = level;
     }
 }
 

@@ -3,6 +3,8 @@
 #include "assets/files.h"
 #include "assets/trial_run.h"
 
+#include <fmt/format.h>
+
 namespace aglow::tests {
 namespace {
 
@@ -213,8 +215,8 @@ TEST_F(FbxAssets, EachProgramsFinishIsRead) {
     const auto read = [&](const std::vector<std::pair<std::string, std::string>>& properties) {
         std::string text = "Material: 7, \"Material::Paint\", \"\" {\nProperties70: {\n";
         for (const auto& [name, value] : properties) {
-            text += "P: \"" + name + (value.find(',') != std::string::npos ? R"(", "Color")" : R"(", "Number")") +
-                    R"(, "", "A", )" + value + "\n";
+            const char* type = value.find(',') != std::string::npos ? "Color" : "Number";
+            text += fmt::format("P: \"{}\", \"{}\", \"\", \"A\", {}\n", name, type, value);
         }
         const Model model =
             load(replaced(with(text + "}\n}", R"(C: "OO",7,2)"), "7400", "7400\nCreator: \"" + creator + '"'));
