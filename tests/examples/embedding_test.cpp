@@ -33,6 +33,12 @@ TEST_F(EmbeddedExample, DrawsWhatTheCommandDoes) {
     EXPECT_THAT(errorOf("resolved.pfm", "--gather on"), rgbAtMost(0.03F));
     EXPECT_THAT(errorOf("sampled.pfm", "--gather off --occlusion off"), rgbAtMost(0.03F));
     EXPECT_THAT(errorOf("sampled.pfm", "--gi none --frames 1"), rgbAtLeast(0.15F)) << "indirect light must matter";
+
+    // The green box stands in the mirror, at the pixels from (30, 45) on. A file's rows run upward.
+    for (const char* image : {"resolved.pfm", "sampled.pfm"}) {
+        const vec3 mirrored = blocksOf(fmt::format("{}/{}", folder, image)).at(8 * 32 + 6);
+        EXPECT_GT(mirrored.g, 2 * std::max(mirrored.r, mirrored.b)) << image;
+    }
 }
 
 } // namespace

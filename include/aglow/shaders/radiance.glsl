@@ -13,7 +13,7 @@
 #include "detail/radiance_layout.glsl"
 #include "irradiance.glsl"
 
-// Bilinear. Alpha is the distance from the map's centre to what it sees.
+// Bilinear. `direction` may have any length. Alpha is the distance from the map's centre to what it sees.
 vec4 aglowReadRadianceMap(vec3 direction, int level) {
     int side = level == 0 ? AGLOW_SHARP_SIDE : AGLOW_BLURRED_SIDE;
     ivec2 corner = level == 0 ? ivec2(0, 0) : ivec2(AGLOW_SHARP_SIDE, (level - 1) * AGLOW_BLURRED_SIDE);
@@ -28,19 +28,46 @@ vec4 aglowReadRadianceMap(vec3 direction, int level) {
     return sum;
 }
 
-// Corrects the parallax: finds the direction from the map's centre to where a ray ends. Each step takes the
-// surroundings for a sphere of the distance that it last read (Szirmay-Kalos, Aszodi, Lazanyi and Premecz 2005,
-// "Approximate Ray-Tracing on the GPU with Distance Impostors").
+// The march's tuned numbers. More steps miss fewer thin things. A thicker surface leaves fewer gaps beside an object,
+// and smears it further. The bias keeps a ray off its own surface. Both are fractions of the distance from the map's
+// centre.
+const int AGLOW_MARCH_STEPS = 24;
+const int AGLOW_MARCH_BISECTIONS = 4;
+const float AGLOW_MARCH_THICKNESS = 0.1;
+const float AGLOW_MARCH_BIAS = 0.02;
+
+// From 0 at a ray's origin to 1 at infinity, in steps that are about even as seen from the map's centre.
+vec3 aglowPointOnRay(vec3 fromCentre, vec3 direction, float along) {
+    return fromCentre + direction * (length(fromCentre) * along / (1.0 - along));
+}
+
+// How far a point lies behind what the map's centre sees in its direction, as a fraction of that distance.
+float aglowDepthInMap(vec3 fromCentre) {
+    vec2 at = (0.5 + 0.5 * aglowOctahedralPoint(fromCentre)) * float(AGLOW_SHARP_SIDE - 1);
+    return length(fromCentre) / max(AGLOW_RADIANCE_MAP(ivec2(at + 0.5)).a, 1e-20) - 1.0;
+}
+
+// Corrects the parallax: marches a ray through the map's distances, and returns the direction from the map's centre to
+// where it ends (Szirmay-Kalos, Aszodi, Lazanyi and Premecz 2005, "Approximate Ray-Tracing on the GPU with Distance
+// Impostors").
 vec3 aglowDirectionInMap(vec3 fromCentre, vec3 direction) {
-    float along = dot(fromCentre, direction);
-    vec3 toEnd = direction;
-    for (int i = 0; i < 3; ++i) {
-        float radius = aglowReadRadianceMap(toEnd, 0).a;
-        float beyond = max(radius * radius - dot(fromCentre, fromCentre), 0.0);
-        float t = sqrt(along * along + beyond) - along;
-        toEnd = beyond > 0.0 ? normalize(fromCentre + t * direction) : toEnd;
+    float stride = 1.0 / float(AGLOW_MARCH_STEPS + 1);
+    for (int i = 1; i <= AGLOW_MARCH_STEPS; ++i) {
+        float along = float(i) * stride;
+        vec3 behind = aglowPointOnRay(fromCentre, direction, along);
+        float depth = aglowDepthInMap(behind);
+        if (depth > AGLOW_MARCH_BIAS && depth < AGLOW_MARCH_THICKNESS + stride / (1.0 - along)) {
+            for (int k = 0; k < AGLOW_MARCH_BISECTIONS; ++k) {
+                stride *= 0.5;
+                along -= aglowDepthInMap(aglowPointOnRay(fromCentre, direction, along - stride)) > 0.0 ? stride : 0.0;
+            }
+            // A ray that has gone behind an outline takes the object's middle, since the outline mixes in the
+            // background.
+            vec3 crossing = aglowPointOnRay(fromCentre, direction, along);
+            return aglowDepthInMap(crossing) < AGLOW_MARCH_BIAS ? crossing : behind;
+        }
     }
-    return toEnd;
+    return direction;
 }
 
 /// The mean radiance that reaches a surface over a GGX lobe around `direction`. Both vectors are of unit length, and
