@@ -36,7 +36,7 @@ DistantLightDelta deltaOf(const vec3& before, const Vec3& beforeAxis, const vec3
 }
 
 DistantLightDelta deltaOf(const LightChanged& light) {
-    const auto& [before, after] = light;
+    const auto& [before, after, index] = light;
     if (after.kind != LightKind::Directional) {
         return {};
     }
@@ -122,6 +122,11 @@ bool switchesLight(const Change& change) {
                                  },
                                  [](const auto&) { return false; }},
                       change);
+}
+
+bool changesInstances(const Change& change) {
+    return !std::holds_alternative<LightChanged>(change) && !std::holds_alternative<SunChanged>(change) &&
+           !std::holds_alternative<SkyChanged>(change) && !std::holds_alternative<SkyImageChanged>(change);
 }
 
 bool affectsIndirectLight(const Change& change) {

@@ -51,11 +51,13 @@ struct MaterialChanged {
     vec3 albedoBefore{}, albedoAfter{};
     vec3 emissionBefore{}, emissionAfter{};
     bool onlyColours = false; ///< Its textures, alpha and sidedness are as they were, so rays stop where they did.
+    uint32_t instance = 0;    ///< Its index.
 };
 
 /// Both are of the same kind. A light that was added has no intensity before, and one that was removed none after.
 struct LightChanged {
     Light before, after;
+    uint32_t light = 0; ///< Its index.
 };
 
 struct SunChanged {
@@ -95,6 +97,9 @@ std::array<WorldBox, 2> changedWalls(const Change& change);
 /// Whether an emitter or a local light appeared, vanished, jumped, or changed the light that it bounces. One that
 /// merely moves or deforms does not count.
 bool switchesLight(const Change& change);
+
+/// False for a change of a light, the sun or the sky.
+bool changesInstances(const Change& change);
 
 /// False for a local light that takes no part in indirect light, before or after.
 bool affectsIndirectLight(const Change& change);

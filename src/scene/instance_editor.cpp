@@ -210,7 +210,8 @@ void InstanceEditor::materialChanged(MaterialHandle handle, const Material& befo
                                               .albedoAfter = toGlm(after.albedo),
                                               .emissionBefore = toGlm(before.emission),
                                               .emissionAfter = toGlm(after.emission),
-                                              .onlyColours = onlyColours};
+                                              .onlyColours = onlyColours,
+                                              .instance = index};
         report(change, instance.bounds);
         if (!onlyColours) {
             listeners_.emitters.changed(index);

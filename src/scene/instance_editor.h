@@ -39,12 +39,12 @@ public:
     /// Before the scene's first frame a move only positions an instance. From now on it makes it dynamic.
     void firstFrameRecorded() { movesMakeDynamic_ = true; }
 
+    InstanceSnapshot snapshotOf(const InstanceData& instance) const;
     uint64_t staticVersion() const { return staticVersion_; }
     uint32_t flagsSoFar() const { return flagsSoFar_; } ///< Of all the instances that there have been.
 
 private:
     InstanceData checked(const Instance& instance) const;
-    InstanceSnapshot snapshotOf(const InstanceData& instance) const;
     void classify(InstanceData& instance);
     void reclassify(uint32_t index);
     void report(const Change& change, const WorldBox& bounds);

@@ -92,6 +92,19 @@ std::vector<StaticInstance> SceneView::staticInstances() const {
     return found;
 }
 
+std::vector<ActiveInstance> SceneView::activeInstances() const {
+    std::vector<ActiveInstance> found;
+    scene_->instances.forEach([&](uint32_t index, const InstanceData& instance) {
+        const Instance& description = instance.description;
+        const bool isActive = description.dynamic || materialOf(index)->emission != Rgb{};
+        if (isActive && (instance.flags & INDIRECT_RAY) == 0 && scene_->meshes[description.mesh].triangleCount() != 0) {
+            found.push_back({index, scene_->instanceEditor.snapshotOf(instance), description.dynamic,
+                             (instance.flags & TRANSPARENT) != 0});
+        }
+    });
+    return found;
+}
+
 Extent SceneView::measureStaticExtent() const {
     return measureExtent(scene_->meshes, scene_->instances, ExtentOf::BakeableInstances);
 }
@@ -105,6 +118,11 @@ void SceneView::appendTriangles(uint32_t instance, const dvec3& origin, std::vec
 const Material* SceneView::materialOf(uint32_t instance) const {
     const InstanceData* data = scene_->instances.at(instance);
     return data != nullptr ? &scene_->materials[data->description.material].description : nullptr;
+}
+
+uint64_t SceneView::meshFingerprintOf(uint32_t instance) const {
+    const InstanceData* data = scene_->instances.at(instance);
+    return data != nullptr ? scene_->meshes[data->description.mesh].fingerprint : 0;
 }
 
 const gpu::Buffer& SceneView::instanceRecords() const {

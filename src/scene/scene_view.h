@@ -20,6 +20,14 @@ struct StaticInstance {
     uint64_t meshFingerprint = 0; ///< A hash of its triangles' corners.
 };
 
+/// An instance that takes part in indirect light, and that is dynamic or emits.
+struct ActiveInstance {
+    uint32_t index = 0;
+    InstanceSnapshot state;
+    bool isDynamic = false;
+    bool isTransparent = false;
+};
+
 /// All that a technique may know of a scene. It cannot edit the scene.
 ///
 /// It keeps the scene and its device alive, so declare it before the buffers that it should outlive.
@@ -61,10 +69,12 @@ public:
     /// Grows whenever a static instance is added, removed, moved or reshaped.
     uint64_t staticVersion() const;
     std::vector<StaticInstance> staticInstances() const; ///< Those with triangles, by rising index.
+    std::vector<ActiveInstance> activeInstances() const; ///< Likewise.
     Extent measureStaticExtent() const;
     /// Appends an instance's triangles, relative to `origin`.
     void appendTriangles(uint32_t instance, const dvec3& origin, std::vector<bvh::Triangle>& triangles) const;
     const Material* materialOf(uint32_t instance) const; ///< Null if there is no such instance.
+    uint64_t meshFingerprintOf(uint32_t instance) const; ///< 0 if there is no such instance.
 
     /// The InstanceRecords on the GPU, and a number that grows whenever they may have changed.
     const gpu::Buffer& instanceRecords() const;

@@ -82,7 +82,7 @@ public:
 
     // One region for the light that it gained or lost, and one for having moved.
     void operator()(const scene::LightChanged& light) {
-        const auto& [before, after] = light;
+        const auto& [before, after, index] = light;
         if (after.kind == LightKind::Directional) {
             return;
         }

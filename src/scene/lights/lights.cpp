@@ -57,7 +57,7 @@ void Lights::log(uint32_t index, const Light& before, const Light& after) {
     localStale_ = true;
     distantStale_ |= after.kind == LightKind::Directional;
     hasHadAreaLights_ |= after.isArea();
-    changes_.add(LightChanged{before, after});
+    changes_.add(LightChanged{before, after, index});
 }
 
 LightHandle Lights::add(const Light& light) {
