@@ -39,7 +39,7 @@ endfunction()
 
 # Longest first.
 set(groups Gather Materials Reflections ProbeChanges Command Commands Cache ProbeLight ProbeSampling ProbeLeaks Relight Lamps Shadows Reference
-           Resolve ApplicationShaders Baking BakeFiles Tracer Assets)
+           Resolve ApplicationShaders BakedLookup Baking BakeFiles Tracer Assets)
 foreach(group IN LISTS groups)
     aglow_add_test(${group} *${group}.*)
 endforeach()

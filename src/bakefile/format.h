@@ -17,7 +17,7 @@ static_assert(std::endian::native == std::endian::little, "disk records are copi
 constexpr std::array<char, 8> magic{'A', 'G', 'L', 'O', 'W', 'P', 'R', 'T'};
 
 /// The version that is written, and the newest that can be read.
-constexpr uint32_t currentVersion = 1;
+constexpr uint32_t currentVersion = 2;
 
 /// A file is this header, the index's section, and a section for each block.
 struct Header {

@@ -1,6 +1,6 @@
 #include <aglow/bakefile.h>
 
-#include "bakefile/version1.h"
+#include "bakefile/version2.h"
 #include "base/access.h"
 
 #include <cstring>
@@ -14,7 +14,8 @@ namespace {
 
 Decoder decoderFor(uint32_t version) {
     // In the order of the versions, from 1.
-    constexpr std::array decoders{Decoder{version1::decodeIndex, version1::decodeBlock}};
+    constexpr std::array decoders{Decoder{version1::decodeIndex, version1::decodeBlock},
+                                  Decoder{version1::decodeIndex, version2::decodeBlock}};
     static_assert(decoders.size() == currentVersion);
 
     requireIntact(version != 0, "its version is 0");

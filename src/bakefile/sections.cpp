@@ -1,11 +1,14 @@
 #include "bakefile/sections.h"
 
+#include "base/parallel.h"
+
 #include <zstd.h>
 
 namespace aglow::bakefile {
 namespace {
 
 constexpr int compressionLevel = 6;
+constexpr size_t bytesPerThread = 1U << 20U;
 
 // These limit a section's unpacked size, so that a small file cannot make the reader allocate much memory. Real
 // sections compress by a factor of less than 20.
@@ -21,6 +24,9 @@ std::vector<std::byte> frameOf(std::span<const std::byte> plain) {
     }
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, compressionLevel);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+    // The output is the same for any number of workers.
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_nbWorkers,
+                           static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U)));
     std::vector<std::byte> frame(ZSTD_compressBound(plain.size()));
     const size_t size = ZSTD_compress2(context.get(), frame.data(), frame.size(), plain.data(), plain.size());
     if (ZSTD_isError(size) != 0) {
@@ -35,13 +41,16 @@ std::vector<std::byte> SectionWriter::frame() const {
 }
 
 void SectionWriter::putBytes(std::span<const std::byte> records, size_t recordBytes) {
-    size_t next = plain_.size();
-    plain_.resize(next + records.size());
-    for (size_t byte = 0; byte < recordBytes; ++byte) {
-        for (size_t i = byte; i < records.size(); i += recordBytes) {
-            plain_[next++] = records[i];
+    const size_t first = plain_.size();
+    const size_t count = records.size() / recordBytes;
+    plain_.resize(first + records.size());
+    const auto putPlane = [&](size_t byte) {
+        const std::span<std::byte> plane = std::span(plain_).subspan(first + byte * count, count);
+        for (size_t i = 0; i < count; ++i) {
+            plane[i] = records[i * recordBytes + byte];
         }
-    }
+    };
+    forEachInParallel(recordBytes, putPlane, 1 + records.size() / bytesPerThread);
 }
 
 SectionReader::SectionReader(std::span<const std::byte> frame) {

@@ -6,11 +6,24 @@
 
 namespace aglow::bakefile {
 
+template <typename T, typename Convert>
+auto converted(const std::vector<T>& records, const Convert& convert) {
+    std::vector<std::invoke_result_t<Convert, const T&>> results(records.size());
+    std::ranges::transform(records, results.begin(), convert);
+    return results;
+}
+
 class SectionWriter {
 public:
     template <typename T>
     void put(const std::vector<T>& records) {
         putBytes(std::as_bytes(std::span(records)), sizeof(T));
+    }
+
+    /// Puts what `convert` makes of each record.
+    template <typename T, typename Convert>
+    void put(const std::vector<T>& records, const Convert& convert) {
+        put(converted(records, convert));
     }
 
     /// Compresses all that has been put.
@@ -33,6 +46,12 @@ public:
         std::vector<T> records(count);
         takeBytes(std::as_writable_bytes(std::span(records)), sizeof(T));
         return records;
+    }
+
+    /// Returns what `convert` makes of each record.
+    template <typename T, typename Convert>
+    auto take(size_t count, const Convert& convert) {
+        return converted(take<T>(count), convert);
     }
 
     /// Checks that nothing is left over.

@@ -91,7 +91,10 @@ void requireIntact(const prt::Block& block) {
 
     requireIntactTree(block);
     for (const prt::Region& region : block.regions) {
-        std::ranges::for_each(region, [&](uint32_t corner) { requireProbe(corner & AGLOW_PROBE_BITS); });
+        for (const uint32_t corner : region) {
+            const auto probesInUse = static_cast<uint32_t>(std::bit_width(prt::candidatesOf(corner)));
+            requireProbe(probesInUse != 0 ? (corner & AGLOW_PROBE_BITS) + probesInUse - 1 : AGLOW_NO_PROBE);
+        }
     }
     for (const prt::TransferEntry& entry : block.entries) {
         requireIntact(entry.patchNumber < index.firstPatches.back(), "there is no such patch");
@@ -99,7 +102,11 @@ void requireIntact(const prt::Block& block) {
     }
     for (const prt::ProbeRecord& probe : block.probes) {
         requireIntact(isPosition(probe.position), "a probe's position is NaN or out of range");
+        requireIntact(isLength(probe.reach), "a probe's reach is out of range");
         entriesOf(probe);
+        requireIntact(probe.tintCount <= probe.entryCount &&
+                          probe.tintCount <= block.entries.size() - probe.firstEntry - probe.entryCount,
+                      "a probe's tints lie outside its block");
     }
     for (const prt::Surfel& surfel : block.surfels) {
         requireIntact(isPosition(surfel.position), "a surfel's position is NaN or out of range");

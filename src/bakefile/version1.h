@@ -86,9 +86,8 @@ struct TransferEntry {
 };
 static_assert(sizeof(TransferEntry) == 8);
 
-/// These return a section, compressed as it lies in the file.
+/// Returns the section, compressed as it lies in the file. Version 2 has the same index.
 std::vector<std::byte> encodeIndex(const prt::Index& index, const std::vector<uint64_t>& blockBytes);
-std::vector<std::byte> encodeBlock(const prt::Block& block);
 
 /// These check a section's checksum, size and label, and leave its contents to `requireIntact`.
 DecodedIndex decodeIndex(std::span<const std::byte> frame);

@@ -1,13 +1,13 @@
 #include <aglow/bakefile.h>
 
-#include "bakefile/version1.h"
+#include "bakefile/version2.h"
 #include "base/access.h"
 
 namespace aglow {
 namespace bakefile {
 namespace {
 
-static_assert(currentVersion == 1, "the sections below must be of the version that the header names");
+static_assert(currentVersion == 2, "the sections below must be of the version that the header names");
 
 std::vector<std::byte> encode(const Bake& bake) {
     const prt::Index& index = *implOf(bake.index);
@@ -17,7 +17,7 @@ std::vector<std::byte> encode(const Bake& bake) {
     for (const BakedBlock& block : bake.blocks) {
         require(implOf(block)->index.get() == &index && block.number() == sizes.size(),
                 "a bake's blocks must be its own, in order");
-        const std::vector<std::byte> frame = version1::encodeBlock(*implOf(block));
+        const std::vector<std::byte> frame = version2::encodeBlock(*implOf(block));
         blocks.insert(blocks.end(), frame.begin(), frame.end());
         sizes.push_back(frame.size());
     }

@@ -12,9 +12,8 @@ void main() {
         return;
     }
     AglowLeafPoint found = aglowLeafPointOf(queryOf(pixelAt(coord), shadingNormalOf(pixelAt(coord))), true);
-    for (uint corner = 0u; found.region != 0u && corner < 8u; ++corner) {
-        uint word = aglowCornerOf(found, corner);
-        uint slot = word > AGLOW_PROBE_BITS ? aglowSlotOf(word & AGLOW_PROBE_BITS) : AGLOW_ABSENT;
+    for (uint candidates = aglowCandidatesOf(found); candidates != 0u; candidates &= candidates - 1u) {
+        uint slot = aglowSlotOf(aglowProbeOf(found, uint(findLSB(candidates))));
         if (slot != AGLOW_ABSENT) {
             lastUsedFrames[slot] = screen.frame;
         }

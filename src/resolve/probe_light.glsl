@@ -7,17 +7,19 @@
 
 layout(constant_id = SPEC_EXACT) const bool isExact = false;
 
-// Traces a ray to each probe of the point's leaf, in place of the baked visibility. Alpha is 0 if none gets through.
+// Traces a ray to each probe of the point's region, in place of reading its distance map. Alpha is 0 if none gets
+// through.
 vec4 lookUpExactly(AglowQuery query, vec3 rayOrigin) {
     AglowLeafPoint leaf = aglowLeafPointOf(query, false);
     AglowCornerWeights weights = aglowCornerWeights(leaf.point, leaf.cell, leaf.hanging);
     vec4 sum = vec4(0.0);
-    [[dont_unroll]] for (uint corner = 0u; leaf.region != 0u && corner < 8u; ++corner) {
-        uint slot = aglowSlotOf(aglowCornerOf(leaf, corner) & AGLOW_PROBE_BITS);
+    [[dont_unroll]] for (uint candidates = aglowCandidatesOf(leaf); candidates != 0u; candidates &= candidates - 1u) {
+        uint candidate = uint(findLSB(candidates));
+        uint slot = aglowSlotOf(aglowProbeOf(leaf, candidate));
         if (slot != AGLOW_ABSENT && aglowBakedProbes[slot].isLit != 0u &&
             !traceAny(rayOrigin, aglowGrid.bake.origin + aglowBakedProbes[slot].position - rayOrigin, 1.0,
                       INDIRECT_RAY | STATIC_RAY)) {
-            sum += aglowBakedContribution(slot, aglowWeightOf(weights, corner), query);
+            sum += aglowBakedContribution(slot, aglowInterpolationWeight(leaf, weights, candidate), query);
         }
     }
     return sum;

@@ -24,7 +24,7 @@ std::vector<Bytes> sectionsOf(std::span<const std::byte> file) {
     return sections;
 }
 
-Bytes fileOf(std::vector<Bytes> sections) {
+Bytes fileOf(std::vector<Bytes> sections, uint32_t version) {
     const size_t blocks = sections.size() - 1;
     const size_t sizes = sizeof(version1::Summary) + blocks * sizeof(version1::BlockCounts);
     for (size_t block = 0; block < blocks; ++block) {
@@ -35,7 +35,7 @@ Bytes fileOf(std::vector<Bytes> sections) {
     }
     sections[0] = frameOf(sections[0]);
 
-    const Header header{magic, currentVersion, prt::countOf(sections[0])};
+    const Header header{magic, version, prt::countOf(sections[0])};
     const auto start = std::as_bytes(std::span(&header, 1));
     Bytes file(start.begin(), start.end());
     for (const Bytes& section : sections) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,6 @@ using Bytes = std::vector<std::byte>;
 std::vector<Bytes> sectionsOf(std::span<const std::byte> file);
 
 /// Packs them again, and enters the blocks' new sizes in the index.
-Bytes fileOf(std::vector<Bytes> sections);
+Bytes fileOf(std::vector<Bytes> sections, uint32_t version);
 
 } // namespace aglow::tests

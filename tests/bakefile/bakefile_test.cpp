@@ -9,11 +9,12 @@
 namespace aglow::tests {
 namespace {
 
-// `furnace(0.5F)`, in several blocks. Every later version must open this very file.
+// `furnace(0.5F)`, in several blocks. Every later version must open these very files.
 constexpr const char* versionOne = AGLOW_SOURCE_DIR "/tests/bakes/version-1.bake";
+constexpr const char* versionTwo = AGLOW_SOURCE_DIR "/tests/bakes/version-2.bake";
 
-Bytes storedBytes() {
-    const std::string text = assets::readFile(versionOne);
+Bytes storedBytes(const char* path = versionTwo) {
+    const std::string text = assets::readFile(path);
     const auto bytes = std::as_bytes(std::span(text));
     return {bytes.begin(), bytes.end()};
 }
@@ -55,15 +56,22 @@ TEST(BakeFiles, AnyBakeComesBackWholeAndTheSameInputGivesTheSameBytes) {
     }
 }
 
-TEST(BakeFiles, VersionOneOpensAndLightsItsRoom) {
-    const Bake bake = orThrow(orThrow(BakeFile::open(versionOne)).all());
-    EXPECT_GT(bake.index.blockCount(), 1U);
-    EXPECT_TRUE(bake.index.isOf(TestScene(furnace(0.5F), Gi::None).scene));
-    EXPECT_THAT(lightOf(furnace(0.5F), bake, 20), allNear(2 * pi, 0.01F));
+TEST(BakeFiles, EveryVersionOpensAndLightsItsRoom) {
+    for (const char* path : {versionOne, versionTwo}) {
+        const Bake bake = orThrow(orThrow(BakeFile::open(path)).all());
+        EXPECT_GT(bake.index.blockCount(), 1U);
+        EXPECT_TRUE(bake.index.isOf(TestScene(furnace(0.5F), Gi::None).scene));
+        EXPECT_THAT(lightOf(furnace(0.5F), bake, 20), allNear(2 * pi, 0.01F)) << path;
+    }
+}
+
+TEST(BakeFiles, VersionOneKeepsItsLightWhenItIsWrittenAgain) {
+    const Bake old = orThrow(decode(storedBytes(versionOne)));
+    EXPECT_EQ(lightOf(furnace(0.5F), orThrow(decode(orThrow(encodeBake(old)))), 2), lightOf(furnace(0.5F), old, 2));
 }
 
 // This compares the sections unpacked, since another release of Zstandard may compress them differently.
-TEST(BakeFiles, VersionOneIsWrittenAsItWasRead) {
+TEST(BakeFiles, TheCurrentVersionIsWrittenAsItWasRead) {
     const Bytes stored = storedBytes();
     EXPECT_TRUE(sectionsOf(orThrow(encodeBake(orThrow(decode(stored))))) == sectionsOf(stored));
 }
@@ -75,8 +83,8 @@ TEST(BakeFiles, ACutOrForeignOrNewerFileSaysWhatItIs) {
     }
     bytes.emplace_back();
     EXPECT_TRUE(failsWith(decode(bytes), ErrorCode::BadFile, "after its last block"));
-    bytes[8] = std::byte{2};
-    EXPECT_TRUE(failsWith(decode(bytes), ErrorCode::Unsupported, "version 2"));
+    bytes[8] = std::byte{3};
+    EXPECT_TRUE(failsWith(decode(bytes), ErrorCode::Unsupported, "version 3"));
     bytes[0] = std::byte{'B'};
     EXPECT_TRUE(failsWith(decode(bytes), ErrorCode::BadFile, "not an Aglow bake"));
     EXPECT_TRUE(failsWith(BakeFile::open(Scratch().path("lost")), ErrorCode::BadFile, "cannot open"));
@@ -96,8 +104,11 @@ TEST(BakeFiles, AFlippedBitIsRefusedUnlessItChangesNothing) {
     EXPECT_GT(refused, 290);
 }
 
-TEST(BakeFiles, WhatHidesBehindGoodChecksumsIsRefusedOrHarmless) {
-    const std::vector<Bytes> whole = sectionsOf(storedBytes());
+class VersionedBakeFiles : public testing::TestWithParam<uint32_t> {};
+INSTANTIATE_TEST_SUITE_P(Versions, VersionedBakeFiles, testing::Values(1U, 2U));
+
+TEST_P(VersionedBakeFiles, WhatHidesBehindGoodChecksumsIsRefusedOrHarmless) {
+    const std::vector<Bytes> whole = sectionsOf(storedBytes(GetParam() == 1 ? versionOne : versionTwo));
     Random random(3);
     const auto below = [&](size_t end) { return static_cast<size_t>(random.between(0, static_cast<float>(end))); };
     std::set<std::string> messages;
@@ -107,7 +118,7 @@ TEST(BakeFiles, WhatHidesBehindGoodChecksumsIsRefusedOrHarmless) {
         Bytes& section = sections[below(sections.size())];
         section[below(trial % 2 == 0 ? section.size() : std::min<size_t>(section.size(), 600))] =
             static_cast<std::byte>(below(256));
-        if (const Result<Bake> bake = decode(fileOf(sections))) {
+        if (const Result<Bake> bake = decode(fileOf(sections, GetParam()))) {
             accepted = sections;
         } else {
             EXPECT_EQ(bake.error().code, ErrorCode::BadFile);
@@ -116,11 +127,11 @@ TEST(BakeFiles, WhatHidesBehindGoodChecksumsIsRefusedOrHarmless) {
     }
     EXPECT_GT(messages.size(), 8U);
     EXPECT_FALSE(accepted == whole);
-    EXPECT_THAT(lightOf(furnace(0.5F), orThrow(decode(fileOf(accepted))), 4), allMatch(rgbAtLeast(0)));
+    EXPECT_THAT(lightOf(furnace(0.5F), orThrow(decode(fileOf(accepted, GetParam()))), 4), allMatch(rgbAtLeast(0)));
 }
 
 TEST(BakeFiles, BlocksLoadAndUnloadOneByOne) {
-    const BakeFile file = orThrow(BakeFile::open(versionOne));
+    const BakeFile file = orThrow(BakeFile::open(versionTwo));
     TestScene setup(furnace(0.5F), Bake{file.index(), {}});
     setup.measureAt(wallPoints(roomSize, 0.3F));
     EXPECT_THAT(setup.run(2), allBelow(0));

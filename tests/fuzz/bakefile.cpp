@@ -1,6 +1,7 @@
 // libFuzzer's target for the bake reader, and for the loader that trusts it. `./run fuzz` runs it.
 #include "bakefile/bake_sections.h"
 
+#include "bakefile/format.h"
 #include "base/access.h"
 #include "prt/data/tree.h"
 
@@ -32,7 +33,8 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max
     const size_t after = LLVMFuzzerMutate(reinterpret_cast<uint8_t*>(section.data()), before, section.size());
     section.resize(seed % 8 == 1 ? after : before);
 
-    const aglow::tests::Bytes file = aglow::tests::fileOf(std::move(sections));
+    const aglow::tests::Bytes file =
+        aglow::tests::fileOf(std::move(sections), data[offsetof(aglow::bakefile::Header, version)]);
     const size_t kept = std::min(file.size(), maxSize);
     std::copy_n(file.begin(), kept, reinterpret_cast<std::byte*>(data));
     return kept;

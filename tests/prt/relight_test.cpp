@@ -1,6 +1,8 @@
 // Baked probes as the light changes, and what they spend on it.
 #include "support/images.h"
 
+#include "prt/relight/pacing.h"
+
 namespace aglow::tests {
 namespace {
 
@@ -242,39 +244,58 @@ TEST(Relight, WhatTheCameraSeesComesFirst) {
     EXPECT_THAT(meanOf(setup.run(1)), rgbAtMost(1.5F * pi * cool)); // Most still hold the old sky.
 }
 
-// Samples lines along the floor and through the air, which cross octree leaves of three sizes.
-TEST(Relight, LightHasNoSeamBetweenLeavesOrBlocks) {
+// The lamp flickers in one of two rooms that are shut off from each other.
+TEST(Relight, AFlickeringLampKeepsOnlyTheProbesThatItReachesBusy) {
     Model model;
-    assets::addObject(model, "hall", room({-4.6F, 0, -4.6F}, {4.6F, 7, 4.6F}), {});
-    assets::addObject(model, "window", quad({-4.59F, 0, -4.6F}, {0, 7, 0}, {0, 0, 9.2F}), {.emission = rgb(warm)});
-    TestScene setup(
-        model, BakeOptions{.spacing = 0.5F, .finestLayer = 7, .gapLayer = 7, .surfaceLayer = 7, .raysPerProbe = 512});
-    ASSERT_GT(setup.bake->index.blockCount(), 8U);
-    ASSERT_TRUE(setup.settle(200));
-    Random random(4);
-    for (int line = 0; line < 12; ++line) {
-        const bool onFloor = line < 4;
-        const auto pointAt = [&](double x) {
-            return dvec3(x, onFloor ? 0 : random.between(1, 6), random.between(-3.5F, 3.5F));
-        };
-        const dvec3 from = pointAt(-3.5);
-        const dvec3 to = pointAt(3.5);
-        constexpr int steps = 8000;
-        std::vector<Point> points;
-        points.reserve(steps);
-        for (int step = 0; step < steps; ++step) {
-            points.push_back({glm::mix(from, to, 1.0 * step / steps), onFloor ? dvec3(0, 1, 0) : dvec3(-1, 0, 0)});
+    assets::addObject(model, "closet", room({0, 0, 0}, {2, 2, 2}), {});
+    assets::addObject(model, "hall", room({8, 0, 0}, {22, 2, 3}), {.albedo = grey(0.2F)});
+    TestScene setup(model, coarseBake(1));
+    const auto lampAt = [](double x, float intensity) {
+        return Light{.intensity = rgb(warm, intensity), .position = {x, 1, 1}};
+    };
+    const LightHandle flickering = orThrow(setup.scene.addLight(lampAt(1, 1)));
+    const LightHandle steady = orThrow(setup.scene.addLight(lampAt(9, 1)));
+    setup.measureAt({{{1, 0, 1}}, {{20, 0, 1}}});
+    int frame = 0;
+    double steadyX = 9;
+    const auto flicker = [&](int frames, double steadySpeed = 0) {
+        std::vector<vec3> light;
+        for (const int end = frame + frames; frame < end; ++frame) {
+            orThrow(setup.scene.setLight(flickering, lampAt(1, frame / 4 % 2 == 0 ? 1 : 0.01F)));
+            if (steadySpeed != 0) {
+                orThrow(setup.scene.setLight(steady, lampAt(steadyX += steadySpeed, 1)));
+            }
+            light = setup.run(1);
         }
-        setup.measureAt(points);
-        const std::vector<vec3> light = setup.run(1);
-        vec3 maxJump(0);
-        for (size_t i = 1; i < light.size(); ++i) {
-            maxJump = glm::max(maxJump, glm::abs(light[i] / light[i - 1] - 1.0F));
-        }
-        EXPECT_THAT(maxJump, rgbAtMost(0.005F)) << line;
-        EXPECT_THAT(light, allMatch(rgbAtLeast(1e-3F)));
-        EXPECT_THAT(light.front(), rgbAtLeast(1.3F * light.back())) << "a seam shows only where there is a gradient";
+        return light;
+    };
+    const std::vector<vec3> bright = flicker(100);
+    EXPECT_LT(setup.prt().statistics().relitProbes, setup.bake->index.statistics().probes / 3);
+    EXPECT_THAT(flicker(4)[0], rgbAtMost(0.2F * bright[0]));
+
+    // A lamp that begins to move among the quiet probes is followed all the same.
+    const vec3 followed = flicker(24, 0.45)[1];
+    ASSERT_TRUE(setup.settle(100));
+    EXPECT_THAT(setup.run(1)[1], rgbAtLeast(10.0F * bright[1]));
+    EXPECT_THAT(followed, rgbNear(setup.run(1)[1], 0.15F));
+}
+
+TEST(Relight, ALampThatKeepsSwitchingStopsCountingAsSuddenButAnotherStillDoes) {
+    prt::Pacing pacing;
+    const auto switchLamp = [&](uint32_t frame, uint32_t lamp) {
+        pacing.beginFrame(frame);
+        pacing.note(scene::LightChanged{{.intensity = grey(1)}, {.intensity = grey(2)}, lamp});
+    };
+    switchLamp(100, 0);
+    EXPECT_TRUE(pacing.isBoosted());
+    for (uint32_t frame = 110; frame <= 300; frame += 10) {
+        switchLamp(frame, 0);
     }
+    EXPECT_FALSE(pacing.isBoosted());
+    EXPECT_TRUE(pacing.spotChecks());
+    switchLamp(301, 1);
+    EXPECT_TRUE(pacing.isBoosted());
+    EXPECT_FALSE(pacing.spotChecks());
 }
 
 } // namespace

@@ -228,8 +228,7 @@ TEST(Materials, ADecalLetsNoLightThroughItsWall) {
 class TransparentMaterials : public testing::TestWithParam<Gi> {};
 INSTANTIATE_TEST_SUITE_P(Kinds, TransparentMaterials, testing::Values(Gi::Reference, Gi::Ddgi, Gi::Prt));
 
-// The floor is black, so its light is the sky's that the dome lets through, and the dome's own glow. A bake keeps only
-// the tint's mean, and only as much of the glow as the dome absorbs.
+// The floor is black, so its light is the sky's that the dome lets through, and the dome's own glow.
 TEST_P(TransparentMaterials, BouncesPassThroughThem) {
     const vec3 pale(1, 0.9F, 0.5F);
     Model model = floorOnly(2, {.albedo = {}});
@@ -238,8 +237,7 @@ TEST_P(TransparentMaterials, BouncesPassThroughThem) {
     TestScene setup = coarseScene(model, GetParam(), 1);
     orThrow(setup.scene.setSky({rgb(cool)}));
     setup.measureAt(std::vector(256, Point{{0.2, 0, 0.1}}));
-    const vec3 radiance = GetParam() == Gi::Prt ? 0.8F * cool + 0.2F * 0.2F * warm : pale * cool + 0.2F * warm;
-    EXPECT_THAT(meanOf(setup.run(32)), rgbNear(pi * radiance, 0.06F));
+    EXPECT_THAT(meanOf(setup.run(32)), rgbNear(pi * (pale * cool + 0.2F * warm), 0.06F));
 }
 
 } // namespace

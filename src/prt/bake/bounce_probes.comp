@@ -16,17 +16,20 @@ void main() {
     }
     vec3 position = surfels[gl_GlobalInvocationID.x].position;
     vec3 normal = unpackSnorm4x8(surfels[gl_GlobalInvocationID.x].normal).xyz;
-    AglowLeafPoint location = aglowFindLeaf(position, normal, true);
+    AglowLeafPoint location = aglowFindLeaf(position, normal, vec3(0.0), true);
     AglowCornerWeights weights = aglowCornerWeights(location.point, location.cell, location.hanging);
 
     BounceProbes best = BounceProbes(uvec4(AGLOW_NO_PROBE), vec4(0.0));
-    [[dont_unroll]] for (uint corner = 0u; location.region != 0u && corner < 8u; ++corner) {
-        uint probe = aglowCornerOf(location, corner) & AGLOW_PROBE_BITS;
+    [[dont_unroll]] for (uint candidates = aglowCandidatesOf(location); candidates != 0u;
+                         candidates &= candidates - 1u) {
+        uint candidate = uint(findLSB(candidates));
+        uint probe = aglowProbeOf(location, candidate);
         uint slot = aglowSlotOf(probe);
         if (slot == AGLOW_ABSENT || !isVisibleBetween(position, probes[slot].position)) {
             continue;
         }
-        float weight = aglowWeightOf(weights, corner) * aglowWrappedWeight(probes[slot].position - position, normal);
+        float weight = aglowInterpolationWeight(location, weights, candidate) *
+                       aglowWrappedWeight(probes[slot].position - position, normal);
         // Inserts the probe into the sorted list without branching: heavier ones stay, and lighter ones shift back by
         // one.
         bvec4 keeps = greaterThanEqual(best.weights, vec4(weight));

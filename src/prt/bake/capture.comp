@@ -30,7 +30,7 @@ CaptureHit captureHitOf(SurfaceInteraction interaction, Surface surface, vec3 di
     vec3 position = surface.position - stepBack * direction - bake.origin;
 
     // A leaf is divided into subcells of one surfel's width. Leaves below the surface layer have fewer.
-    AglowLeafPoint location = aglowFindLeaf(position, interaction.normal, true);
+    AglowLeafPoint location = aglowFindLeaf(position, interaction.normal, -direction, true);
     uint perEdge = max(bake.surfelsPerEdge >> (bake.surfaceLayer - min(location.layer, bake.surfaceLayer)), 1u);
     uvec3 subcell = min(uvec3(max(location.point, 0.0) * float(perEdge)), perEdge - 1u);
 
@@ -47,20 +47,21 @@ CaptureHit captureHitOf(SurfaceInteraction interaction, Surface surface, vec3 di
     Attributes attributes = attributesOf(interaction, 0u);
     float footprint = uvFootprintOf(interaction, attributes, TEXTURE_FOOTPRINT * width);
     uint material = sceneInstances[surface.instance].material;
-    // A bake weighs what a probe sees by one number, so a tint on the way counts only as the light that it absorbs.
+    // All probes share a surfel, so it takes only the strength of the path's tint. The colour goes to the probe's
+    // entry.
     float weight = dot(path.tint, vec3(1.0 / 3.0));
     vec3 albedo = min(weight * path.albedoFactor, 1.0) * attributes.color.rgb *
                   sampleTexture(sceneMaterials[material].albedoTexture, attributes.uv, footprint).rgb;
     vec3 emission = min(weight, 1.0) * emissiveTexel(interaction, TEXTURE_FOOTPRINT * width);
     return CaptureHit(position.x, position.y, position.z, max(max(location.region, location.leaf), 1u),
                       key | facingOf(interaction.normal), packSnorm4x8(vec4(surface.normal, 0.0)), packTint(albedo),
-                      interaction.backFace ? 0u : packTint(emission), 0u);
+                      interaction.backFace ? 0u : packTint(emission), 0u, 0u);
 }
 
 void main() {
     uint probe = gl_GlobalInvocationID.x / (bake.uniformRays + bake.emitterRays);
     uint ray = gl_GlobalInvocationID.x % (bake.uniformRays + bake.emitterRays);
-    uint seed = hash(bake.firstProbe + probe, 0u);
+    uint seed = hash(bake.firstSeed + probe, 0u);
     vec3 origin = bake.origin + probes[probe].xyz;
 
     bool isEmitterRay = ray >= bake.uniformRays;
@@ -77,7 +78,7 @@ void main() {
     PathHit path = tracePath(origin, direction, isEmitterRay && target == NO_LIGHT_INDEX ? 0.0 : FAR_AWAY, BAKE_RAY,
                              r2Point(ray, ~seed).y, false);
     Hit hit = path.hit;
-    CaptureHit captured = CaptureHit(0.0, 0.0, 0.0, 0u, skyPatchOf(direction), 0u, 0u, 0u, 0u);
+    CaptureHit captured = CaptureHit(0.0, 0.0, 0.0, 0u, skyPatchOf(direction), 0u, 0u, 0u, 0u, 0u);
     float combinedPdf = float(bake.uniformRays) / (4.0 * PI);
     bool contributes = !isEmitterRay;
     if (isHit(hit)) {
@@ -94,5 +95,6 @@ void main() {
         }
     }
     captured.directionAndWeight = contributes ? packDirectionAndWeight(direction, 1.0 / combinedPdf) : 0u;
+    captured.tint = all(equal(path.tint, path.tint.rrr)) ? 0u : packEntryTint(path.tint);
     captureHits[gl_GlobalInvocationID.x] = captured;
 }

@@ -5,18 +5,23 @@
 
 #include <glm/geometric.hpp>
 #include <glm/gtc/packing.hpp>
+#include <glm/packing.hpp>
 
 #include <algorithm>
 #include <cmath>
 
 namespace aglow::prt {
 
-inline float weightOf(const TransferEntry& entry) {
-    return glm::unpackHalf1x16(static_cast<uint16_t>(entry.directionAndWeight >> 16U));
+inline float weightOf(uint32_t directionAndWeight) {
+    return glm::unpackHalf1x16(static_cast<uint16_t>(directionAndWeight >> 16U));
 }
 
-inline vec3 directionOf(const TransferEntry& entry) {
-    const vec2 p = glm::unpackSnorm2x8(static_cast<uint16_t>(entry.directionAndWeight));
+inline vec2 octahedralPointOf(uint32_t directionAndWeight) {
+    return glm::unpackSnorm2x8(static_cast<uint16_t>(directionAndWeight));
+}
+
+inline vec3 directionOf(uint32_t directionAndWeight) {
+    const vec2 p = octahedralPointOf(directionAndWeight);
     const float z = 1 - std::abs(p.x) - std::abs(p.y);
     const vec2 folded(std::copysign(1 - std::abs(p.y), p.x), std::copysign(1 - std::abs(p.x), p.y));
     return glm::normalize(vec3(z >= 0 ? p : folded, z));
@@ -30,8 +35,17 @@ inline uint32_t packDirectionAndWeight(const vec3& direction, float weight) {
 }
 
 /// The cell, in an 8 x 8 grid over the octahedral map, that holds the entry's direction.
-inline uint32_t sectorOf(const TransferEntry& entry) {
-    return (entry.directionAndWeight >> 5U & 7U) | (entry.directionAndWeight >> 10U & 0x38U);
+inline uint32_t sectorOf(uint32_t directionAndWeight) {
+    return (directionAndWeight >> 5U & 7U) | (directionAndWeight >> 10U & 0x38U);
+}
+
+/// 0 stands for white.
+inline vec3 unpackEntryTint(uint32_t bits) {
+    return bits != 0 ? 3.0F * vec3(glm::unpackUnorm4x8(bits)) : vec3(1);
+}
+
+inline uint32_t packEntryTint(const vec3& tint) {
+    return glm::packUnorm4x8(vec4(tint / glm::dot(tint, vec3(1)), 0));
 }
 
 } // namespace aglow::prt

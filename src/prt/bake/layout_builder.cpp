@@ -8,6 +8,8 @@
 namespace aglow::prt {
 namespace {
 
+static_assert(PROBES_PER_CORNER == probes::AGLOW_PROBES_PER_CORNER);
+
 using probes::AGLOW_BRANCH, probes::AGLOW_KIND_BITS, probes::AGLOW_NO_PROBE, probes::AGLOW_REGION;
 
 } // namespace
@@ -138,12 +140,25 @@ bool LayoutBuilder::refine(size_t spareProbes) {
     return true;
 }
 
-// Numbers the probes while it writes the leaves into their blocks. A probe belongs to the first block in which a region
-// sees it, and a probe that no region sees is dropped.
+// Numbers the probes while it writes the leaves into their blocks. A corner's probes belong to the first block in which
+// a region sees one of them, and a probe that no region sees is dropped.
 class LayoutBuilder::Numbering {
 public:
-    explicit Numbering(const LayoutBuilder& layout)
-        : layout_(layout), numbers_(PROBES_PER_CORNER * layout.cornerProbes_.size(), AGLOW_NO_PROBE) {}
+    explicit Numbering(const LayoutBuilder& layout) : layout_(layout), uses_(layout.cornerProbes_.size()) {
+        for (const LeafPlan& leaf : layout.leaves_) {
+            uint32_t candidates = 0;
+            std::ranges::for_each(leaf.partition.regions,
+                                  [&](const RegionPlan& plan) { candidates |= plan.candidates; });
+            for (uint32_t corner = 0; corner < 8; ++corner) {
+                CornerUse& use = uses_[leaf.cornerIndices.at(corner)];
+                use.probes |= ofCorner(candidates, corner);
+                // A hanging corner stands for one of the parent's.
+                const float width =
+                    layout.grid().widthOf(leaf.cell) * ((leaf.hanging >> corner & 1U) != 0 ? 2.0F : 1.0F);
+                use.leafWidth = std::max(use.leafWidth, width);
+            }
+        }
+    }
 
     uint32_t moved = 0;
 
@@ -162,41 +177,76 @@ public:
         }
         for (const RegionPlan& plan : leaf.partition.regions) {
             Region& region = block.regions.emplace_back();
-            for (size_t corner = 0; corner < 8; ++corner) {
-                region.at(corner) = probeOf(leaf.cornerIndices.at(corner), plan.probeChoices.at(corner),
-                                            plan.visibility.at(corner), block);
+            for (uint32_t corner = 0; corner < 8; ++corner) {
+                region.at(corner) = wordOf(leaf.cornerIndices.at(corner), ofCorner(plan.candidates, corner), block);
             }
             if (plan.fallbackProbe) {
-                const Aabb box = layout_.grid().boxOf(leaf.cell);
-                region.fill(AGLOW_NO_PROBE);
-                region[0] = add(box.centre() + *plan.fallbackProbe * box.size(), *plan.fallbackProbe, block) |
-                            probes::AGLOW_FULLY_VISIBLE << probes::AGLOW_VISIBILITY_SHIFT;
+                addFallbackProbe(leaf, *plan.fallbackProbe, region, block);
             }
         }
     }
 
 private:
-    uint32_t add(const vec3& position, const vec3& offset, Block& block) {
-        block.probes.push_back({.position = position, .offset = glm::packSnorm4x8(vec4(offset, 0))});
-        moved += offset != vec3(0) ? 1 : 0;
-        return first_ + countOf(block.probes) - 1;
+    struct CornerUse {
+        uint32_t probes = 0; ///< A bit for each of its CornerProbes that some region sees.
+        float leafWidth = 0; ///< Of the largest leaf that uses it.
+        uint32_t firstNumber = AGLOW_NO_PROBE;
+    };
+
+    static uint32_t ofCorner(uint32_t candidates, uint32_t corner) {
+        return candidates >> PROBES_PER_CORNER * corner & ((1U << PROBES_PER_CORNER) - 1);
     }
 
-    uint32_t probeOf(uint32_t cornerIndex, uint32_t choice, uint32_t visibility, Block& block) {
-        uint32_t& number = numbers_[size_t{PROBES_PER_CORNER} * cornerIndex + choice];
-        if (number == AGLOW_NO_PROBE && visibility != 0) {
-            const vec3 position = layout_.cornerProbes_[cornerIndex].probes[choice];
-            const vec4 corner = layout_.corners_[cornerIndex];
-            number = add(position, (position - vec3(corner)) / corner.w, block);
-            // Relocation draws a probe toward any surface near it, so one that has not moved has none.
-            block.probes.back().isInOpenAir =
-                position == vec3(corner) || corner.w > OPEN_AIR_SPACINGS * layout_.grid().spacing ? 1 : 0;
+    void add(const vec3& position, const vec3& offset, float leafWidth, Block& block) {
+        block.probes.push_back({.position = position,
+                                .offset = glm::packSnorm4x8(vec4(offset, 0)),
+                                .reach = REACH_PER_LEAF_WIDTH * leafWidth});
+        block.distanceMaps.emplace_back();
+        moved += offset != vec3(0) ? 1 : 0;
+    }
+
+    // It takes the nearest corner that has no probe for this region, if there is one.
+    void addFallbackProbe(const LeafPlan& leaf, const vec3& offset, Region& region, Block& block) {
+        const Aabb box = layout_.grid().boxOf(leaf.cell);
+        const vec3 position = box.centre() + offset * box.size();
+        const auto rankOf = [&](size_t corner) {
+            return std::pair(region.at(corner) != 0,
+                             glm::distance(position, vec3(layout_.corners_[leaf.cornerIndices.at(corner)])));
+        };
+        const size_t nearest = std::ranges::min(std::array<size_t, 8>{0, 1, 2, 3, 4, 5, 6, 7}, {}, rankOf);
+        if (region.at(nearest) == 0) {
+            region.at(nearest) = cornerWord(first_ + countOf(block.probes), 1);
+            add(position, offset, box.size().x, block);
         }
-        return number | visibility << probes::AGLOW_VISIBILITY_SHIFT;
+    }
+
+    // The corner word for some of a corner's probes. It is 0 for none.
+    uint32_t wordOf(uint32_t cornerIndex, uint32_t wanted, Block& block) {
+        CornerUse& use = uses_[cornerIndex];
+        const bool isNew = use.firstNumber == AGLOW_NO_PROBE;
+        if (wanted == 0) {
+            return 0;
+        }
+        use.firstNumber = isNew ? first_ + countOf(block.probes) : use.firstNumber;
+        const vec4 corner = layout_.corners_[cornerIndex];
+        uint32_t candidates = 0;
+        for (uint32_t i = 0, kept = 0; i < PROBES_PER_CORNER; ++i) {
+            if ((use.probes >> i & 1U) == 0) {
+                continue;
+            }
+            candidates |= (wanted >> i & 1U) << kept++;
+            if (const vec3 position = layout_.cornerProbes_[cornerIndex].probes[i]; isNew) {
+                add(position, (position - vec3(corner)) / corner.w, use.leafWidth, block);
+                // Relocation draws a probe toward any surface near it, so one that has not moved has none.
+                block.probes.back().isInOpenAir =
+                    position == vec3(corner) || corner.w > OPEN_AIR_SPACINGS * layout_.grid().spacing ? 1 : 0;
+            }
+        }
+        return cornerWord(use.firstNumber, candidates);
     }
 
     const LayoutBuilder& layout_;
-    std::vector<uint32_t> numbers_;
+    std::vector<CornerUse> uses_;
     uint32_t first_ = 0;
 };
 

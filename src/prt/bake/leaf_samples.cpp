@@ -39,10 +39,9 @@ float signedDistance(const vec4& plane, const vec3& point) {
     return glm::dot(plane, vec4(point, 1));
 }
 
-bool liesIn(const vec4& plane, const Polygon& polygon) {
-    return std::ranges::all_of(polygon.vertices(), [&](const vec3& corner) {
-        return std::abs(signedDistance(plane, corner)) < COPLANAR_DISTANCE;
-    });
+bool liesIn(const vec4& plane, const Polygon& polygon, float maxDistance = COPLANAR_DISTANCE) {
+    return std::ranges::all_of(
+        polygon.vertices(), [&](const vec3& corner) { return std::abs(signedDistance(plane, corner)) < maxDistance; });
 }
 
 // Keeps the part on the plane's positive side (Sutherland-Hodgman).
@@ -202,7 +201,12 @@ LeafSamples sampleLeaf(const Aabb& leaf, std::span<const bvh::Triangle> triangle
     }
     // If the limit on pieces was reached, some region may have no sample.
     samples.isPlanar &= samples.points.size() < size_t{2} * MAX_PIECES;
-    std::ranges::for_each(planes, [&](const vec4& plane) { samples.planes.push_back({plane, 0}); });
+    for (const vec4& plane : planes) {
+        const auto isUneven = [&](const Polygon& each) {
+            return liesIn(plane, each) && !liesIn(plane, each, FLAT_DISTANCE);
+        };
+        samples.planes.push_back({plane, std::ranges::none_of(sorted, isUneven)});
+    }
     sampleByArea(samples, polygons);
     // Points in open air stand for objects that move through the leaf.
     for (uint32_t i = 0; i < 8; ++i) {

@@ -19,7 +19,7 @@ struct LeafSamples {
     };
     struct Plane {
         vec4 equation{};
-        uint32_t toleranceLevel = 0; ///< 0 to 3: see AGLOW_MIN_TOLERANCE.
+        bool isFlat = false; ///< See AGLOW_FLAT_PLANE.
     };
 
     std::vector<Point> points;

@@ -5,9 +5,6 @@
 namespace aglow::prt {
 namespace {
 
-// The layer of an imaginary root that holds the largest grid of blocks.
-constexpr uint32_t aboveAllBlocks = blockLayer + std::countr_zero(maxBlocksPerAxis);
-
 ivec3 bitsOf(uint32_t corner) {
     return {corner & 1U, corner >> 1U & 1U, corner >> 2U};
 }
@@ -63,7 +60,11 @@ void Octree::split(const Cell& cell) {
 }
 
 void Octree::walk(std::span<const bvh::Triangle> triangles, const Visit& visit) const {
-    std::vector<std::pair<Cell, TriangleList>> stack{{{.layer = aboveAllBlocks}, TriangleList(triangles.size())}};
+    // It begins at an imaginary root that holds all blocks.
+    const auto levelsAboveBlocks =
+        static_cast<uint32_t>(std::bit_width(static_cast<uint32_t>(largest(grid_.blocks) - 1)));
+    std::vector<std::pair<Cell, TriangleList>> stack{
+        {{.layer = blockLayer + std::max(levelsAboveBlocks, 1U)}, TriangleList(triangles.size())}};
     std::iota(stack[0].second.begin(), stack[0].second.end(), 0);
     while (!stack.empty()) {
         const auto [cell, nearby] = std::move(stack.back());

@@ -12,18 +12,21 @@
 //   2. relocate            Moves each corner's probe out of solids and clear of surfaces. A corner that walls divide
 //                          gets a probe on each side (relocate.comp).
 //   3. classifyVisibility  Samples points in each leaf (leaf_samples.cpp), traces from them to the leaf's probes
-//                          (visibility.comp), and divides the leaf by planes into regions whose points see the same
-//                          probes (regions.cpp). This is what stops leaks.
+//                          (visibility.comp), and divides the leaf into regions where walls shut its parts off
+//                          from each other (regions.cpp). This is what stops leaks.
 //   4. refine              Splits the leaves that hold creases, or surfaces that see no probe, and returns to 2 for the
 //                          new corners and leaves (layout_builder.cpp). With too many probes, it returns to 1.
 //
-// The other four compute the transfer:
-//   5. capture             Traces rays from each probe (capture.comp), and merges their hits into surfels that all
-//                          probes share (surfel_builder.cpp).
+// The others compute the transfer. They trace each probe twice, so that no ray is kept beyond its step:
+//   5. survey              Traces a few rays from each probe (capture.comp). It merges their hits into surfels that all
+//                          probes share (surfel_builder.cpp), and their lengths into the probe's distance map
+//                          (distance_map.cpp).
 //   6. chooseBounceProbes  Finds the probes that give each surfel its indirect light (bounce_probes.comp).
-//   7. cluster             Builds a hierarchy of clusters over the surfels (cluster_builder.cpp).
-//   8. buildTransfer       Reduces each probe's rays to a short list of patches, each with a direction and a solid
-//                          angle: the probe's row of the transfer matrix (cluster_builder.cpp).
+//   7. cluster             Builds a hierarchy of clusters over the surfels (hierarchy.cpp).
+//   8. capture             Traces all of each probe's rays, and at once reduces them to a short list of patches, each
+//                          with a direction and a solid angle: the probe's row of the transfer matrix
+//                          (transfer_builder.cpp). Stage 6 then runs again, for the surfels that the survey missed.
+//   9. assemble            Numbers the patches, and fills the blocks.
 //
 // The library never submits or waits, so a bake advances in steps. Each `record` consumes the results of the last
 // step's pass, and then runs stages until one has recorded the next pass. tuning.h holds the tuned numbers.
@@ -31,6 +34,7 @@
 
 #include "base/access.h"
 #include "base/parallel.h"
+#include "prt/bake/distance_map.h"
 #include "prt/bake/options.h"
 #include "prt/bake/tuning.h"
 #include "prt/shaders.h"
@@ -121,7 +125,8 @@ void BakePipeline::fit(gpu::Recorder& /*recorder*/) {
                   .backFaceShare = options_.backFaceShare,
                   .maxSolidWidth = static_cast<float>(SOLID_WIDTH_PER_FREE_PATH * layout_->freePath()),
                   .maxOffset = options_.maxOffset,
-                  .uniformRays = options_.raysPerProbe,
+                  .minRoomWidth = MIN_ROOM_SPACINGS * layout_->grid().spacing,
+                  .sceneWidth = largest(layout_->grid().max - layout_->grid().min),
                   .surfelsPerEdge = options_.surfelsPerEdge,
                   .surfaceLayer = options_.surfaceLayer};
     stage_ = &BakePipeline::relocate;
@@ -192,36 +197,55 @@ void BakePipeline::refine(gpu::Recorder& recorder) {
 void BakePipeline::finishLayout(gpu::Recorder& recorder) {
     layout_.reset();
     bake_ = bind(index_, blocks_);
-    stage_ = options_.layoutOnly ? nullptr : &BakePipeline::capture;
+    stage_ = options_.layoutOnly ? nullptr : &BakePipeline::survey;
     store_.emplace(scene_, implOf(bake_->index));
     for (const BakedBlock& block : bake_->blocks) {
         store_->load(implOf(block));
-        for (uint32_t number = store_->index().firstProbes[block.number()]; const auto& probe : implOf(block)->probes) {
+        for (uint32_t i = 0; const ProbeRecord& probe : implOf(block)->probes) {
             probePositions_.emplace_back(probe.position, 0);
-            probeNumbers_.push_back(number++);
+            probeNumbers_.push_back(store_->index().firstProbes[block.number()] + i);
+            probePlaces_.emplace_back(&blocks_[block.number()], i++);
         }
     }
     store_->upload(recorder, scene_.origin(), {});
 }
 
-void BakePipeline::capture(gpu::Recorder& recorder) {
-    const size_t done = surfelBuilder_.rays.size();
-    constants_.firstProbe = static_cast<uint32_t>(done);
-    constants_.emitterRays =
-        static_cast<uint32_t>(GROUP * groupsFor(options_.raysPerProbe / UNIFORM_RAYS_PER_EMITTER_RAY));
-    const size_t raysPerProbe = constants_.uniformRays + constants_.emitterRays;
-    const auto probes = atMost<vec4>(std::span(probePositions_).subspan(done), CAPTURE_RAYS_PER_STEP / raysPerProbe);
+template <typename Consume>
+bool BakePipeline::traceNextProbes(gpu::Recorder& recorder, uint32_t uniformRays, Consume consume) {
+    constants_.uniformRays = uniformRays;
+    constants_.emitterRays = static_cast<uint32_t>(GROUP * groupsFor(uniformRays / UNIFORM_RAYS_PER_EMITTER_RAY));
+    const size_t rays = constants_.uniformRays + constants_.emitterRays;
+    const size_t first = tracedProbes_;
+    const auto probes = atMost<vec4>(std::span(probePositions_).subspan(first), CAPTURE_RAYS_PER_STEP / rays);
+    tracedProbes_ = probes.empty() ? 0 : first + probes.size();
     if (probes.empty()) {
-        listMaterials();
-        stage_ = &BakePipeline::chooseBounceProbes;
-        return;
+        return false;
     }
     dispatch<CaptureHit>(
-        recorder, recorder.pass(shaders::capture).uses(store_->field.bindings()), probes, probes.size() * raysPerProbe,
-        probes.size() * raysPerProbe / GROUP, [=, this](std::span<const CaptureHit> captureHits) {
-            surfelBuilder_.add(captureHits, std::span(probeNumbers_).subspan(done, probes.size()), raysPerProbe);
+        recorder, recorder.pass(shaders::capture).uses(store_->field.bindings()), probes, probes.size() * rays,
+        probes.size() * rays / GROUP, [=, this](std::span<const CaptureHit> captureHits) {
+            const std::vector<uint32_t> patches =
+                surfelBuilder_.add(captureHits, std::span(probeNumbers_).subspan(first, probes.size()));
+            forEachInParallel(probes.size(), [&](size_t i) {
+                consume(first + i, captureHits.subspan(i * rays, rays), std::span(patches).subspan(i * rays, rays));
+            });
         });
-    setProgress(0.3F, 0.85F, done, probePositions_.size());
+    constants_.firstSeed += countOf(probes);
+    return true;
+}
+
+void BakePipeline::survey(gpu::Recorder& recorder) {
+    const auto fillDistanceMap = [this](size_t probe, std::span<const CaptureHit> captureHits,
+                                        std::span<const uint32_t>) {
+        const auto [block, i] = probePlaces_[probe];
+        block->distanceMaps[i] = distanceMapOf(block->probes[i], captureHits.first(SURVEY_RAYS));
+    };
+    setProgress(0.3F, 0.43F, tracedProbes_, probePositions_.size());
+    if (!traceNextProbes(recorder, SURVEY_RAYS, fillDistanceMap)) {
+        surfelBuilder_.freeze();
+        listMaterials();
+        stage_ = &BakePipeline::chooseBounceProbes;
+    }
 }
 
 // Each instance gets a material of its own, so that relighting can follow it if the application gives it another.
@@ -241,7 +265,7 @@ void BakePipeline::chooseBounceProbes(gpu::Recorder& recorder) {
     }
     const std::span<Surfel> batch = std::span(surfels_).subspan(done);
     if (batch.empty()) {
-        stage_ = &BakePipeline::cluster;
+        stage_ = transferBuilder_ ? &BakePipeline::assemble : &BakePipeline::cluster;
         return;
     }
     dispatch<BounceProbes>(
@@ -267,24 +291,27 @@ void BakePipeline::cluster(gpu::Recorder& /*recorder*/) {
         kinds.push_back(surfelBuilder_.facing(countOf(kinds)) +
                         (emits ? (KEY_FACING_MASK + 1) * (surfel.material + 1) : 0));
     }
-    clusterBuilder_.emplace(index_.head.grid, std::move(surfels_), kinds);
-    stage_ = &BakePipeline::buildTransfer;
+    transferBuilder_.emplace(index_.head.grid, buildHierarchy(index_.head.grid, surfels_, kinds), countOf(surfels_),
+                             options_);
+    rows_.resize(probePositions_.size());
+    stage_ = &BakePipeline::capture;
 }
 
-void BakePipeline::buildTransfer(gpu::Recorder& /*recorder*/) {
-    const size_t done = entries_.size();
-    entries_.resize(std::min(probePositions_.size(), done + TRANSFER_RAYS_PER_STEP / options_.raysPerProbe));
-    forEachInParallel(entries_.size() - done, [&](size_t i) {
-        entries_[done + i] =
-            clusterBuilder_->entriesOf(probePositions_[done + i], std::move(surfelBuilder_.rays[done + i]), options_);
-    });
-    setProgress(0.87F, 1, entries_.size(), probePositions_.size());
-    consumeResults_ = [] {}; // Ends the step, although this stage runs no pass.
-    if (entries_.size() == probePositions_.size()) {
-        clusterBuilder_->fill(blocks_, entries_);
-        bake_ = bind(index_, std::move(blocks_));
-        stage_ = nullptr;
+void BakePipeline::capture(gpu::Recorder& recorder) {
+    const auto reduce = [this](size_t probe, std::span<const CaptureHit> captureHits,
+                               std::span<const uint32_t> patches) {
+        rows_[probe] = transferBuilder_->rowOf(probePositions_[probe], captureHits, patches);
+    };
+    setProgress(0.45F, 0.98F, tracedProbes_, probePositions_.size());
+    if (!traceNextProbes(recorder, options_.raysPerProbe, reduce)) {
+        stage_ = &BakePipeline::chooseBounceProbes;
     }
+}
+
+void BakePipeline::assemble(gpu::Recorder& /*recorder*/) {
+    transferBuilder_->fill(blocks_, surfels_, std::move(rows_));
+    bake_ = bind(index_, std::move(blocks_));
+    stage_ = nullptr;
 }
 
 BakeProgress BakePipeline::record(VkCommandBuffer commands) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "prt/bake/cluster_builder.h"
 #include "prt/bake/layout_builder.h"
 #include "prt/bake/surfel_builder.h"
+#include "prt/bake/transfer_builder.h"
 #include "prt/data/store.h"
 
 namespace aglow::prt {
@@ -26,16 +26,21 @@ private:
     void relocate(gpu::Recorder& recorder);
     void classifyVisibility(gpu::Recorder& recorder);
     void refine(gpu::Recorder& recorder);
-    void capture(gpu::Recorder& recorder);
+    void survey(gpu::Recorder& recorder);
     void chooseBounceProbes(gpu::Recorder& recorder);
     void cluster(gpu::Recorder& recorder);
-    void buildTransfer(gpu::Recorder& recorder);
+    void capture(gpu::Recorder& recorder);
+    void assemble(gpu::Recorder& recorder);
 
     /// Runs a pass that reads `jobs` and writes `resultCount` results. The next step reads those back and hands them to
     /// `consume`.
     template <typename Result, typename Job, typename Consume>
     void dispatch(gpu::Recorder& recorder, gpu::Pass& pass, std::span<const Job> jobs, size_t resultCount,
                   size_t groups, Consume consume);
+    /// Traces rays from the next probes. The next step finds their surfels, and calls `consume(probe, hits, patches)`
+    /// for each probe, on all cores. Returns false if no probe is left.
+    template <typename Consume>
+    bool traceNextProbes(gpu::Recorder& recorder, uint32_t uniformRays, Consume consume);
     void finishLayout(gpu::Recorder& recorder);
     void listMaterials();
     /// Maps a stage's `done / total` into its own interval of the whole bake's progress.
@@ -64,11 +69,13 @@ private:
     std::unordered_map<uint32_t, uint32_t> materialNumbers_; ///< By instance.
     std::vector<vec4> probePositions_;
     std::vector<uint32_t> probeNumbers_;
+    std::vector<std::pair<Block*, uint32_t>> probePlaces_; ///< Each one's block, and its index there.
+    size_t tracedProbes_ = 0;                              ///< In the current stage.
     std::optional<Store> store_;
     SurfelBuilder surfelBuilder_;
     std::vector<Surfel> surfels_;
-    std::optional<ClusterBuilder> clusterBuilder_;
-    std::vector<std::vector<TransferEntry>> entries_; ///< For each probe.
+    std::optional<TransferBuilder> transferBuilder_;
+    std::vector<TransferBuilder::Row> rows_; ///< For each probe.
     std::optional<Bake> bake_;
 };
 

@@ -6,8 +6,7 @@
 
 AGLOW_SHARED_BEGIN(prt)
 
-// Walls can divide the space around an octree corner, and each side then needs a probe of its own.
-const uint PROBES_PER_CORNER = 4;
+const uint PROBES_PER_CORNER = 4; // As AGLOW_PROBES_PER_CORNER.
 
 // The result of relocate.comp for one corner.
 struct CornerProbes {
@@ -24,7 +23,7 @@ struct VisibilitySample {
 };
 
 struct VisibilityResult {
-    uint visibleProbes; // PROBES_PER_CORNER bits for each corner. At most one is set: the first visible probe's.
+    uint visibleProbes; // PROBES_PER_CORNER bits for each corner.
     float occlusion;    // Ambient occlusion within one leaf width. 0 is unoccluded.
 
     // These are measured only where no probe is visible.
@@ -35,13 +34,14 @@ struct VisibilityResult {
 
 // What one ray of capture.comp found. Hits with the same `region` and `key` belong to the same surfel.
 struct CaptureHit {
-    float x, y, z; // Not a vec3, which would pad the record from 36 bytes to 48.
+    float x, y, z; // Not a vec3, which would pad the record from 40 bytes to 48.
     uint region;   // The link to the hit's region, or to its leaf if it has none. 0 if the ray has no surfel.
     uint key;      // See below. For a ray that has no surfel, the number of the sky's patch.
     uint normal;   // These three are packed as in a Surfel.
     uint albedo;
     uint emission;
     uint directionAndWeight; // As in a TransferEntry. 0 for a ray that is discarded.
+    uint tint;               // Of the glass on its way, from packEntryTint. 0 if that is white.
 };
 
 // A key holds, from its lowest bit: the normal's dominant axis and sign (3 bits); the subcell of the leaf along X, Y
@@ -63,8 +63,10 @@ struct BakeConstants {
     float backFaceShare;
     float maxSolidWidth; // A closed double-sided shell that is wider than this is a room.
     float maxOffset;
+    float minRoomWidth; // A shell of back faces that is narrower than this is a solid, whatever it holds.
+    float sceneWidth;   // The longest side of the bake's bounds.
     uint candidateCount;
-    uint firstProbe;  // How many probes earlier dispatches captured.
+    uint firstSeed;   // Of the first probe's random numbers.
     uint uniformRays; // For each probe, as is the next.
     uint emitterRays;
     uint surfelsPerEdge;

@@ -1,5 +1,5 @@
-// Divides a leaf into regions whose points see the same probes. This is what keeps baked light from leaking through
-// walls.
+// Divides a leaf where walls shut its parts off from each other. This is what keeps baked light from leaking through
+// walls. Lesser occlusion is left to the probes' distance maps.
 #pragma once
 
 #include "prt/bake/leaf_samples.h"
@@ -10,9 +10,9 @@ namespace aglow::prt {
 
 /// A region before the probes have their numbers.
 struct RegionPlan {
-    std::array<uint8_t, 8> probeChoices{}; ///< For each corner, which of its CornerProbes the region uses.
-    std::array<uint8_t, 8> visibility{};   ///< Of that probe, up to AGLOW_FULLY_VISIBLE.
-    /// A region that sees no corner's probe gets one of its own, here: relative to the leaf's centre, in leaf widths.
+    uint32_t candidates = 0; ///< The probes that it may see: PROBES_PER_CORNER bits for each corner.
+    /// A region in which most surfaces see no corner's probe gets one of its own, here: relative to the leaf's centre,
+    /// in leaf widths.
     std::optional<vec3> fallbackProbe;
 };
 
@@ -23,8 +23,8 @@ struct Partition {
     std::vector<RegionPlan> regions;
 };
 
-/// Builds the BSP tree as a decision tree, which separates the samples by the probes that they see. It splits greedily
-/// by Gini impurity, and prunes the splits that gain too little. `clearance` is in leaf widths.
+/// Builds the BSP tree as a decision tree, which separates the samples by the space that they are in. It splits
+/// greedily by Gini impurity, and prunes the splits that gain too little. `clearance` is in leaf widths.
 Partition partition(const LeafSamples& samples, std::span<const VisibilityResult> results, float clearance);
 
 } // namespace aglow::prt

@@ -9,6 +9,7 @@
 #include "gpu/pass.glsl"
 
 #include "prt/bake/baking.glsl"
+#include "scene/lights/light_sampler.glsl"
 
 READS(0, vec4 candidates[]); // Offsets in leaf widths, nearest first.
 READS(1, vec4 corners[]);    // W is the leaf's width.
@@ -18,6 +19,52 @@ shared uint nearestCandidate;
 shared uint solidVotes;   // The three sums of solidTestVotes, a byte for each.
 shared uint nearestHit;   // The bits of its distance, with the thread's index in the lowest.
 shared vec4 nearestPlane; // That hit's normal, and its plane's distance from the tested position.
+
+shared uint deepHits;
+shared uint signsOfRoom;
+
+// Faces that point outward make a solid, but people build rooms that way too. Such a shell is a room if it is wide in
+// all directions, and a ray finds something that a solid lacks: an opening, the front of some object, a lamp, or that
+// the shell is most of the scene. All threads of the group call this.
+bool isInOutwardRoom(vec3 position) {
+    deepHits = signsOfRoom = 0u;
+    barrier();
+    vec3 origin = bake.origin + position;
+    // The first round of rays is enough to tell most solids, which are thin.
+    [[dont_unroll]] for (uint round = 0u; round < ROOM_TEST_ROUNDS; ++round) {
+        uint ray = gl_LocalInvocationIndex * ROOM_TEST_ROUNDS + round;
+        vec3 direction = randomRotation(round) * fibonacciDirection(gl_LocalInvocationIndex, GROUP);
+        float limit = FAR_AWAY;
+        // Every second round aims at lamps.
+        bool aimsAtLamp = (round & 1u) != 0u && hasLocalLights();
+        if (aimsAtLamp) {
+            uint random = ray;
+            PickedLight lamp = pickLight(scene.localLightRoot, FOR_DIRECT_LIGHT, pointInFreeSpace(origin),
+                                         (float(ray) + 0.5) / float(GROUP * ROOM_TEST_ROUNDS), random);
+            aimsAtLamp = lamp.probability > 0.0;
+            direction = aimsAtLamp ? sceneLocalLights[lamp.index].position - origin : direction;
+            limit = aimsAtLamp ? SHADOW_RAY_REACH : limit;
+        }
+        Hit hit = traceClosest(origin, direction, limit, BAKE_RAY);
+        bool isSign = !isHit(hit);
+        float depth = FAR_AWAY; // The distance to the plane of the hit.
+        if (isHit(hit) && !aimsAtLamp) {
+            SurfaceInteraction interaction = interactionAt(origin, direction, hit);
+            depth = -hit.t * dot(interaction.normal, direction);
+            isSign = !interaction.backFace || hit.t > OUTERMOST_ROOM_FRACTION * bake.sceneWidth;
+        }
+        atomicAdd(deepHits, uint(round == 0u && depth > bake.minRoomWidth));
+        atomicOr(signsOfRoom, uint(isSign));
+        barrier();
+        bool isThin = float(deepHits) < MIN_DEEP_HIT_FRACTION * float(GROUP);
+        bool hasSign = signsOfRoom != 0u;
+        barrier();
+        if (isThin || hasSign) {
+            return !isThin;
+        }
+    }
+    return false;
+}
 
 // A probe far from its surface is less occluded than the surface, and so lights it too brightly. This moves it along
 // the nearest surface's normal, if that surface is within a leaf's width. `maxStep` is where that line leaves the
@@ -72,7 +119,10 @@ void main() {
                           abs(dot(nearestPlane, vec4(ownPosition - position, 1.0))) > REJECTED_CLEARANCES * clearance;
         } else {
             isCandidate = isCandidate && !isVisibleBetween(position, ownPosition);
-            if (!isInsideSolid(uvec3(solidVotes) >> uvec3(0u, 8u, 16u) & 0xFFu, GROUP)) {
+            uvec3 sums = uvec3(solidVotes) >> uvec3(0u, 8u, 16u) & 0xFFu;
+            // A shell that would be a solid with double-sided faces is one with single-sided faces too.
+            if (!isInsideSolid(sums, GROUP) ||
+                (!isInsideSolid(uvec3(0u, sums.yz), GROUP) && isInOutwardRoom(position))) {
                 cornerProbes[gl_WorkGroupID.x].probes[found++] =
                     vec4(movedTowardSurface(position, corner, clearance), 1.0);
             }

@@ -8,8 +8,6 @@
 namespace aglow::prt {
 namespace {
 
-constexpr uint32_t unresolved = ~0U;
-
 uint64_t surfelKeyOf(const CaptureHit& captured) {
     return uint64_t{captured.key} << 32U | captured.region;
 }
@@ -25,51 +23,53 @@ uint32_t packTint(const vec3& tint) {
 
 } // namespace
 
-uint32_t SurfelBuilder::accumulate(const CaptureHit& captured, uint32_t probe) {
-    const auto [entry, isNew] = surfelIndices_.try_emplace(surfelKeyOf(captured), count());
-    if (isNew) {
-        accumulators_.push_back({.key = captured.key});
-    }
-    if (Accumulator& sum = accumulators_[entry->second]; sum.hits < MAX_HITS_PER_SURFEL) {
-        sum.normal += vec3(glm::unpackSnorm4x8(captured.normal));
-        sum.albedo += unpackTint(captured.albedo);
-        sum.emission += unpackTint(captured.emission);
-        // Reservoir sampling: the n-th hit replaces the position with probability 1 / n.
-        if (random_() % ++sum.hits == 0) {
-            sum.position = {captured.x, captured.y, captured.z};
-            sum.sourceProbe = probe;
-        }
-    }
-    return SKY_PATCHES + entry->second;
+bool SurfelBuilder::takesHits(uint32_t i) const {
+    return i >= frozen_ && accumulators_[i].hits < MAX_HITS_PER_SURFEL;
 }
 
-void SurfelBuilder::add(std::span<const CaptureHit> captureHits, std::span<const uint32_t> probeNumbers,
-                        size_t raysPerProbe) {
-    const size_t first = rays.size();
-    rays.resize(first + probeNumbers.size());
+void SurfelBuilder::accumulate(Accumulator& sum, const CaptureHit& captured, uint32_t probe) {
+    sum.normal += vec3(glm::unpackSnorm4x8(captured.normal));
+    sum.albedo += unpackTint(captured.albedo);
+    sum.emission += unpackTint(captured.emission);
+    // Reservoir sampling: the n-th hit replaces the position with probability 1 / n.
+    if (random_() % ++sum.hits == 0) {
+        sum.position = {captured.x, captured.y, captured.z};
+        sum.sourceProbe = probe;
+    }
+}
 
+std::vector<uint32_t> SurfelBuilder::add(std::span<const CaptureHit> captureHits,
+                                         std::span<const uint32_t> probeNumbers) {
     // Most hits belong to a surfel that has all the hits it needs, and are resolved in parallel. The others change
     // their surfels, so they are added afterwards, in order, which keeps the result deterministic.
+    const size_t raysPerProbe = captureHits.size() / probeNumbers.size();
+    std::vector<uint32_t> patches(captureHits.size());
+    std::vector<std::vector<uint32_t>> pendingRays(probeNumbers.size());
     forEachInParallel(probeNumbers.size(), [&](size_t probe) {
-        rays[first + probe].reserve(raysPerProbe);
-        for (const CaptureHit& captured : captureHits.subspan(probe * raysPerProbe, raysPerProbe)) {
-            uint32_t patch = captured.key;
-            if (captured.region != 0) {
-                const auto known = surfelIndices_.find(surfelKeyOf(captured));
-                const bool isFinished =
-                    known != surfelIndices_.end() && accumulators_[known->second].hits == MAX_HITS_PER_SURFEL;
-                patch = isFinished ? SKY_PATCHES + known->second : unresolved;
+        for (size_t ray = probe * raysPerProbe; ray < (probe + 1) * raysPerProbe; ++ray) {
+            if (captureHits[ray].region == 0) {
+                patches[ray] = captureHits[ray].key;
+            } else if (const uint32_t i = surfelIndices_.find(surfelKeyOf(captureHits[ray]));
+                       i != KeyTable::absent && !takesHits(i)) {
+                patches[ray] = SKY_PATCHES + i;
+            } else {
+                pendingRays[probe].push_back(static_cast<uint32_t>(ray));
             }
-            rays[first + probe].push_back({patch, captured.directionAndWeight});
         }
     });
     for (size_t probe = 0; probe < probeNumbers.size(); ++probe) {
-        for (size_t i = 0; i < raysPerProbe; ++i) {
-            if (uint32_t& patch = rays[first + probe][i].patchNumber; patch == unresolved) {
-                patch = accumulate(captureHits[probe * raysPerProbe + i], probeNumbers[probe]);
+        for (const uint32_t ray : pendingRays[probe]) {
+            const uint32_t i = surfelIndices_.insert(surfelKeyOf(captureHits[ray]));
+            if (i == count()) {
+                accumulators_.push_back({.key = captureHits[ray].key});
             }
+            if (takesHits(i)) {
+                accumulate(accumulators_[i], captureHits[ray], probeNumbers[probe]);
+            }
+            patches[ray] = SKY_PATCHES + i;
         }
     }
+    return patches;
 }
 
 Surfel SurfelBuilder::surfel(uint32_t i) const {

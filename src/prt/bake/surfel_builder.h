@@ -1,10 +1,10 @@
 #pragma once
 
+#include "prt/bake/key_table.h"
 #include "prt/bake/records.h"
 #include "prt/data/baked.h"
 
 #include <random>
-#include <unordered_map>
 
 namespace aglow::prt {
 
@@ -12,17 +12,18 @@ namespace aglow::prt {
 /// leaf, so no wall crosses it.
 class SurfelBuilder {
 public:
-    /// Takes the hits of the next probes, `raysPerProbe` for each of `probeNumbers`.
-    void add(std::span<const CaptureHit> captureHits, std::span<const uint32_t> probeNumbers, size_t raysPerProbe);
+    /// Takes the hits of some probes, equally many for each of `probeNumbers`. Returns each hit's patch, where surfel
+    /// `i` is patch `SKY_PATCHES + i`.
+    std::vector<uint32_t> add(std::span<const CaptureHit> captureHits, std::span<const uint32_t> probeNumbers);
+
+    /// The surfels so far take no more hits.
+    void freeze() { frozen_ = count(); }
 
     uint32_t count() const { return countOf(accumulators_); }
 
     /// The surfel is not complete: its only probe is one whose ray hit it, and its `material` is an instance's index.
     Surfel surfel(uint32_t i) const;
     uint32_t facing(uint32_t i) const { return accumulators_[i].key & KEY_FACING_MASK; }
-
-    /// For each probe, one entry for each of its rays. Surfel `i` is patch `SKY_PATCHES + i`.
-    std::vector<std::vector<TransferEntry>> rays;
 
 private:
     /// Sums the attributes of a surfel's first hits.
@@ -36,11 +37,13 @@ private:
         vec3 normal{}, albedo{}, emission{};
     };
 
-    uint32_t accumulate(const CaptureHit& captured, uint32_t probe);
+    bool takesHits(uint32_t i) const;
+    void accumulate(Accumulator& sum, const CaptureHit& captured, uint32_t probe);
 
-    std::unordered_map<uint64_t, uint32_t> surfelIndices_; ///< By region and key.
+    KeyTable surfelIndices_; ///< By region and key.
     std::vector<Accumulator> accumulators_;
-    std::mt19937 random_; ///< With its default seed, so that bakes are reproducible.
+    uint32_t frozen_ = 0;
+    std::minstd_rand random_; ///< With its default seed, so that bakes are reproducible.
 };
 
 } // namespace aglow::prt

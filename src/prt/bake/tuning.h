@@ -12,13 +12,12 @@ AGLOW_SHARED_BEGIN(prt)
 
 // ---- Work in one step ----
 
-// Larger batches need fewer round trips to the GPU, but make each Baker::record, and its submission, last longer. The
-// first four come to about a million rays each. The last is CPU work.
+// Larger batches need fewer round trips to the GPU, but make each Baker::record, and its submission, last longer. They
+// come to about a million rays each, which is also all that the baker ever holds of its rays.
 const uint CORNERS_PER_STEP = 4096;
 const uint LEAVES_PER_STEP = 4096;
 const uint CAPTURE_RAYS_PER_STEP = 1U << 20U;
 const uint SURFELS_PER_STEP = 1U << 17U;
-const uint TRANSFER_RAYS_PER_STEP = 1U << 23U;
 
 // ---- Fitting the grid ----
 
@@ -98,6 +97,17 @@ const float MIN_SHORT_RAY_FRACTION = 0.92F;
 const double SOLID_WIDTH_PER_FREE_PATH = 0.4;
 #endif
 
+// A shell of back faces may be a room if this fraction of the rays hit planes more than MIN_ROOM_SPACINGS away. From a
+// room's corner, an eighth do. Lower values light smaller rooms, and put more probes inside thick walls.
+const float MIN_DEEP_HIT_FRACTION = 0.09F;
+const float MIN_ROOM_SPACINGS = 2;
+
+// The rounds of GROUP rays that look for a sign of a room in such a shell. More find smaller windows and objects.
+const uint ROOM_TEST_ROUNDS = 16;
+
+// One such sign is a ray that crosses this fraction of the scene. Less also takes a scene's largest solid for a room.
+const float OUTERMOST_ROOM_FRACTION = 0.6F;
+
 // A probe of a leaf wider than this many spacings counts as being in open air, and so still lights surfaces that face
 // away from it. Between 1 and 2, it selects the layers above the surface layer.
 const float OPEN_AIR_SPACINGS = 1.5F;
@@ -116,6 +126,9 @@ const float MIN_PLANE_AREA = 0.1F;
 // A polygon lies in a plane if all its vertices are this close. More forgives uneven walls, but merges the two faces of
 // a thin one.
 const float COPLANAR_DISTANCE = 0.003F;
+
+// A plane is flat if its polygons are this close. It must stay well below the lookup's AGLOW_ROUNDING_IN_CELLS.
+const float FLAT_DISTANCE = 3e-4F;
 
 // Triangles are clipped this far outside the leaf, so that a surface on a face is sampled by both leaves. More lets in
 // surfaces that only the neighbour lights.
@@ -153,26 +166,12 @@ const float MIN_ESCAPE_FRACTION = 0.12F;
 const float CRACK_WIDTH = 0.4F;
 const float THIN_SOLID_WIDTH = 1.5F;
 
-// The impurity that a split must remove. One sample that disagrees with the rest on seeing two probes adds nearly 2.
-// Less stops smaller leaks, but adds planes to the lookup and seams to the picture. Planes in a leaf that is not planar
-// only approximate its surfaces, so they must gain more, and fewer may be nested.
-const float MIN_PLANAR_SPLIT_GAIN = 1.5F;
-const float MIN_NONPLANAR_SPLIT_GAIN = 8;
+// The impurity that a split must remove. One sample that is in another space than the rest adds nearly 2. Less stops
+// smaller leaks, but adds planes to the lookup. The planes of a leaf that is not planar miss some of its surfaces,
+// which may then fall into the wrong region, so they must gain more, and fewer may be nested.
+const float MIN_PLANAR_SPLIT_GAIN = 0.9F;
+const float MIN_NONPLANAR_SPLIT_GAIN = 6;
 const uint MAX_NONPLANAR_SPLIT_DEPTH = 4;
-
-// A plane is fitted between the samples that see a probe and those that do not, if each group has this many. Fewer fits
-// planes to noise.
-const float MIN_SAMPLES_TO_FIT_PLANE = 3;
-
-// The cost of each level of a plane's tolerance, in impurity. More prefers planes that split by position to those that
-// split by normal, which serve only points on surfaces.
-const float TOLERANCE_LEVEL_COST = 0.3F;
-
-// A probe's visibility in a region rises from 0 to 1 between these fractions of the samples that see the region's best
-// probe. The lower one rejects samples that strayed from beyond a wall: raising it stops more leaks, and leaves fewer
-// probes to interpolate. It also empties a region in which no more than this fraction see any probe.
-const float MIN_VISIBLE_FRACTION = 0.12F;
-const float FULLY_VISIBLE_FRACTION = 0.5F;
 
 // A region gets a fallback probe if the samples that see no probe outnumber the others by more than this. Less removes
 // more leaks from hidden spots, but lights more regions flatly, from a single probe.
@@ -210,6 +209,9 @@ const double MIN_REFINEMENT_SCALE = 0.3;
 #endif
 
 // ---- Capture ----
+
+// The rays of each probe's survey. More find smaller surfels in time to cluster them, and sharpen the distance maps.
+const uint SURVEY_RAYS = 512;
 
 // A probe traces one ray toward emitters for this many uniform ones. A lower value has less noise from small emitters,
 // and costs rays in every scene.

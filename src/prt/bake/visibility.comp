@@ -9,7 +9,7 @@ READS(0, CornerProbes cornerProbes[]);
 READS(1, VisibilitySample samples[]);
 WRITES(2, VisibilityResult results[]);
 
-// Finds for each corner the first of its probes that is in front of the sample and unoccluded.
+// Finds the probes that are in front of the sample and unoccluded.
 uint visibleProbesOf(VisibilitySample point, uint index) {
     uint visibleProbes = 0u;
     [[dont_unroll]] for (uint bit = 0u; bit < 8u * PROBES_PER_CORNER;) {
@@ -19,7 +19,7 @@ uint visibleProbesOf(VisibilitySample point, uint index) {
         bool isVisible = probe.w != 0.0 && dot(probe.xyz - point.position, point.normal) >= 0.0 &&
                          isVisibleBetween(point.position, probe.xyz);
         visibleProbes |= isVisible ? 1u << bit : 0u;
-        bit = isVisible || probe.w == 0.0 ? (corner + 1u) * PROBES_PER_CORNER : bit + 1u;
+        bit = probe.w == 0.0 ? (corner + 1u) * PROBES_PER_CORNER : bit + 1u;
     }
     return visibleProbes;
 }

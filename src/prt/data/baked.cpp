@@ -35,11 +35,12 @@ BakeStatistics BakeIndex::statistics() const {
         all.entries += block.entries;
         treeRows += uint64_t{block.leaves} * 4 / 3 + block.splits + uint64_t{block.regions} * 2;
     }
+    constexpr size_t patchBytes = sizeof(prt::PatchState) + sizeof(vec4); // With its bounding sphere.
     all.gpuBytes = treeRows * sizeof(uvec4) + all.entries * sizeof(prt::TransferEntry) +
-                   all.probes * (sizeof(prt::ProbeRecord) + sizeof(probes::AglowBakedProbe) +
+                   all.probes * (sizeof(prt::ProbeRecord) + sizeof(probes::AglowBakedProbe) + sizeof(prt::DistanceMap) +
                                  sizeof(prt::ProbeSchedule) + sizeof(uint32_t)) +
-                   all.surfels * (sizeof(prt::Surfel) + sizeof(prt::PatchState)) +
-                   all.clusters * (sizeof(prt::Cluster) + sizeof(prt::PatchState));
+                   all.surfels * (sizeof(prt::Surfel) + patchBytes) +
+                   all.clusters * (sizeof(prt::Cluster) + patchBytes);
     return all;
 }
 

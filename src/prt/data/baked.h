@@ -80,8 +80,26 @@ struct Split {
     std::array<uint32_t, 2> links{}; ///< Below it, and above.
 };
 
-/// A convex part of a leaf. For each corner, it holds a probe's number and that probe's visibility.
+/// A convex part of a leaf. It holds a corner word for each corner.
 using Region = std::array<uint32_t, 8>;
+
+/// `candidates` has a bit for each of the corner's probes that the region may see, from `firstProbe` on.
+constexpr uint32_t cornerWord(uint32_t firstProbe, uint32_t candidates, uint32_t weight = probes::AGLOW_FULL_WEIGHT) {
+    return firstProbe | candidates << probes::AGLOW_CANDIDATES_SHIFT | weight << probes::AGLOW_WEIGHT_SHIFT;
+}
+
+constexpr uint32_t candidatesOf(uint32_t cornerWord) {
+    return cornerWord >> probes::AGLOW_CANDIDATES_SHIFT & ((1U << probes::AGLOW_PROBES_PER_CORNER) - 1);
+}
+
+/// As <aglow/shaders/detail/baked_layout.glsl> describes it. By default the probe sees all that is within its reach.
+struct DistanceMap {
+    struct Texel {
+        uint8_t mean = 255;
+        uint8_t deviation = 0;
+    };
+    std::array<Texel, size_t{probes::AGLOW_DISTANCE_MAP_SIDE} * probes::AGLOW_DISTANCE_MAP_SIDE> texels;
+};
 
 struct Block {
     std::shared_ptr<const Index> index;
@@ -91,7 +109,8 @@ struct Block {
     std::vector<Split> splits;
     std::vector<Region> regions;
     std::vector<ProbeRecord> probes;
-    std::vector<Surfel> surfels; ///< A block numbers its patches in this order: surfels, then clusters.
+    std::vector<DistanceMap> distanceMaps; ///< One for each probe.
+    std::vector<Surfel> surfels;           ///< A block numbers its patches in this order: surfels, then clusters.
     std::vector<Cluster> clusters;
     std::vector<TransferEntry> entries;
 

@@ -24,6 +24,15 @@ uint packTint(vec3 tint) {
     return packUnorm4x8(vec4(sqrt(tint), 0.0));
 }
 
+// The colour of glass, scaled to a mean of 1. The light that it absorbs has gone to the glass's own surfel.
+uint packEntryTint(vec3 tint) {
+    return packUnorm4x8(vec4(tint / max(tint.r + tint.g + tint.b, 1e-30), 0.0));
+}
+
+vec3 unpackEntryTint(uint bits) {
+    return 3.0 * unpackUnorm4x8(bits).rgb;
+}
+
 // The sky's patches are cells of longitude and latitude, like the texels of its image.
 uint skyPatchOf(vec3 direction) {
     float turns = direction.xz == vec2(0.0) ? 0.0 : fract(atan(direction.z, direction.x) / (2.0 * PI));

@@ -34,13 +34,22 @@ struct TransferEntry {
     uint directionAndWeight;
 };
 
+// A probe's reach, in widths of the largest leaf that uses it. Points that are further away give it little weight.
+const float REACH_PER_LEAF_WIDTH = 1.5F;
+
 struct ProbeRecord {
     vec3 position;
     uint offset;     // How far relocation moved it from its corner, in leaf widths, as snorm8x4.
     uint firstEntry; // Its row of the transfer matrix.
     uint entryCount;
-    uint isLoaded;    // 0 in an empty slot.
+    // So many of its first entries are seen through coloured glass. After the row comes one more entry for each of
+    // those, whose second word is the tint: see unpackEntryTint.
+    uint tintCount;
     uint isInOpenAir; // No surface is near it.
+    float reach;      // The longest distance that its distance map holds.
+    uint distanceMap; // These two are set when it is loaded. This one is as in an AglowBakedProbe.
+    uint isLoaded;    // 0 in an empty slot.
+    uint unused;
 };
 
 struct Surfel {
@@ -68,6 +77,9 @@ struct SurfelChunk {
     uint firstSlot; // Of their PatchStates.
     uint count;
     uint lastRelitFrame;
+    uint lastChangedFrame; // The last frame in which the light of one of them changed visibly.
+    vec3 centre;
+    uint unused;
 };
 
 struct PatchState {

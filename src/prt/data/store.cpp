@@ -24,6 +24,40 @@ void mapPages(std::span<uint32_t> pages, uint32_t firstNumber, Range slots) {
     }
 }
 
+constexpr uint32_t rowsPerDistanceMap = sizeof(DistanceMap) / sizeof(uvec4);
+static_assert(sizeof(DistanceMap) % sizeof(uvec4) == 0);
+
+// A surfel's position is any of its points, so the surfel may reach a whole width from there.
+std::vector<vec4> patchSpheresOf(const Block& block) {
+    std::vector<Aabb> boxes;
+    boxes.reserve(block.surfels.size() + block.clusters.size());
+    for (const Surfel& surfel : block.surfels) {
+        boxes.push_back({surfel.position, surfel.position});
+    }
+    for (const Cluster& cluster : block.clusters) {
+        Aabb box;
+        for (const TransferEntry& member : std::span(block.entries).subspan(cluster.firstEntry, cluster.entryCount)) {
+            box.grow(boxes[member.patchNumber - block.index->firstPatches[block.number]]);
+        }
+        boxes.push_back(cluster.entryCount != 0 ? box : Aabb{vec3(0), vec3(0)});
+    }
+    std::vector<vec4> spheres(boxes.size());
+    std::ranges::transform(boxes, spheres.begin(), [&](const Aabb& box) {
+        return vec4(box.centre(), glm::length(box.size()) / 2 + block.index->head.grid.surfelWidth);
+    });
+    return spheres;
+}
+
+std::vector<SurfelChunk> chunksOf(const Block& block, uint32_t firstSlot) {
+    std::vector<SurfelChunk> chunks;
+    for (uint32_t first = 0; first < block.surfels.size(); first += GROUP) {
+        const uint32_t count = std::min(GROUP, countOf(block.surfels) - first);
+        chunks.push_back(
+            {.firstSlot = firstSlot + first, .count = count, .centre = block.surfels[first + count / 2].position});
+    }
+    return chunks;
+}
+
 } // namespace
 
 Store::Store(const scene::SceneView& scene, std::shared_ptr<const Index> index)
@@ -52,7 +86,8 @@ void Store::load(std::shared_ptr<const Block> block) {
     require(block->index == index_, "this block is of another bake, or of another opening of its file");
     require(!residents_.contains(block->number), "this block is loaded already");
     const BlockCounts counts = block->counts();
-    const std::array<uint32_t, KindCount> slotCounts{countOf(treeOf(*block, 0).rows),
+    const std::array<uint32_t, KindCount> slotCounts{counts.probes * rowsPerDistanceMap +
+                                                         countOf(treeOf(*block, 0).rows),
                                                      roundUpToPages(counts.probes),
                                                      counts.entries,
                                                      roundUpToPages(counts.surfels) / GROUP,
@@ -121,6 +156,7 @@ void Store::growBuffers(gpu::Recorder& recorder) {
     grow(chunks, "prt.surfels", ends[Chunks] * sizeof(SurfelChunk));
     grow(clusters, "prt.clusters", ends[Clusters] * sizeof(Cluster));
     grow(patchStates, "prt.radiance", ends[Patches] * sizeof(PatchState));
+    grow(patchSpheres, "prt.radiance", ends[Patches] * sizeof(vec4));
     grow(patchPages, "prt.radiance", index_->firstPatches.back() / AGLOW_PAGE_SIZE * sizeof(uint32_t));
     ends_ = ends;
 }
@@ -141,9 +177,12 @@ void Store::erase(gpu::Recorder& recorder, const Ranges& ranges) const {
 void Store::uploadBlock(gpu::Recorder& recorder, Resident& resident) const {
     const Block& block = *resident.block;
     const Ranges& ranges = resident.ranges;
-    const Tree tree = treeOf(block, ranges[Rows].first);
+    // The block's rows of the tree buffer begin with its distance maps.
+    const uint32_t firstTreeRow = ranges[Rows].first + countOf(block.probes) * rowsPerDistanceMap;
+    const Tree tree = treeOf(block, firstTreeRow);
     std::vector<ProbeRecord> gpuProbes = block.probes;
-    for (ProbeRecord& probe : gpuProbes) {
+    for (uint32_t row = ranges[Rows].first; ProbeRecord & probe : gpuProbes) {
+        probe.distanceMap = 4 * std::exchange(row, row + rowsPerDistanceMap);
         probe.firstEntry += ranges[Entries].first;
         probe.isLoaded = 1;
     }
@@ -152,15 +191,13 @@ void Store::uploadBlock(gpu::Recorder& recorder, Resident& resident) const {
         cluster.firstEntry += ranges[Entries].first;
         cluster.slot = slot++;
     }
-    std::vector<SurfelChunk> gpuChunks;
-    for (uint32_t first = 0; first < block.surfels.size(); first += GROUP) {
-        gpuChunks.push_back({ranges[Patches].first + first, std::min(GROUP, countOf(block.surfels) - first)});
-    }
-    put(recorder, lookup.tree, ranges[Rows].first, tree.rows);
+    recorder.upload(lookup.tree, std::as_bytes(std::span(block.distanceMaps)), ranges[Rows].first * sizeof(uvec4));
+    put(recorder, lookup.tree, firstTreeRow, tree.rows);
+    put(recorder, patchSpheres, ranges[Patches].first, patchSpheresOf(block));
     put(recorder, probes, ranges[Probes].first, gpuProbes);
     put(recorder, entries, ranges[Entries].first, block.entries);
     put(recorder, surfels, size_t{ranges[Chunks].first} * GROUP, block.surfels);
-    put(recorder, chunks, ranges[Chunks].first, gpuChunks);
+    put(recorder, chunks, ranges[Chunks].first, chunksOf(block, ranges[Patches].first));
     put(recorder, clusters, ranges[Clusters].first, gpuClusters);
     resident.blockRow = tree.blockRow;
     resident.isUploaded = true;

@@ -4,6 +4,7 @@
 #include "gpu/pass.glsl"
 
 #include "prt/relight/entries.glsl"
+#include "prt/relight/schedule.glsl"
 
 READS(4, Cluster clusters[]);
 

@@ -4,6 +4,7 @@
 
 #include "prt/relight/relight.glsl"
 
+WRITES(1, PatchState patchStates[]);
 READS(2, uint patchPages[]);
 READS(3, TransferEntry entries[]);
 

@@ -2,15 +2,50 @@
 #ifndef AGLOW_PRT_RELIGHT_RECORDS_H
 #define AGLOW_PRT_RELIGHT_RECORDS_H
 
+#include "gpu/sets.h"
 #include "prt/data/records.h"
 
+#ifdef __cplusplus
+#include "probes/layout.h"
+#endif
+
 AGLOW_SHARED_BEGIN(prt)
+
+#ifdef __cplusplus
+using gpu::FIRST_PASS_SPEC_ID, probes::AglowBakedProbe;
+#endif
+
+// Specialisation constants, which spare a scene the code that traces rays for what it lacks.
+const uint SPEC_MOVERS = FIRST_PASS_SPEC_ID;
+const uint SPEC_SAMPLED_EMITTERS = FIRST_PASS_SPEC_ID + 1;
 
 // The current colours of a baked material.
 struct SurfelMaterial {
     vec4 albedo;
     vec4 emission;
 };
+
+// The bounds, in the scene's space, of an instance whose part in the light the bake does not hold.
+struct UnbakedInstance {
+    vec3 min;
+    uint kind; // PROP_MOVER, WALL_MOVER, or 0 if it is static.
+    vec3 max;
+    float intensity; // An upper bound on that of its emission, if the light sampler must find it. Otherwise 0.
+};
+
+const uint PROP_MOVER = 1;
+const uint WALL_MOVER = 2;
+
+// One probe that this frame relights.
+struct ProbeJob {
+    AglowBakedProbe result;
+    uint slot; // NO_SLOT if its work group found nothing to do.
+    uint isOnScreen;
+    uvec2 unused;
+};
+
+// The size of each of the two hash tables that follow the RelightActivity in its buffer: see schedule.glsl.
+const uint CHANGE_CELLS = 16384;
 
 // Written by the passes, and read back to learn when the light has converged.
 struct RelightActivity {
@@ -30,6 +65,9 @@ struct RelightConstants {
     float bounceStrength;
     float surfelWidth;
     float tolerance; // The relative change below which light counts as converged.
+    uint spotChecks; // Whether slots that are far from any recent change are relit only now and then.
+    uint unbakedCount;
+    uint emitterWordCount;
 };
 
 AGLOW_SHARED_END

@@ -2,9 +2,10 @@
 //   sky.comp       averages the sky over each of its patches, when it changes.
 //   surfels.comp   shades surfels with emission, direct light and the probes' previous irradiance.
 //   clusters.comp  averages the surfels' radiance up the hierarchy, one level at a time.
-//   probes.comp    projects each probe's patches onto spherical harmonics of irradiance.
+//   probes.comp    projects each probe's patches onto spherical harmonics of irradiance, and traces rays for the movers
+//                  and emitters that the bake does not hold. choose_probes.comp and store_probes.comp run around it.
 // A sweep relights every surfel and probe once. Since surfels read the probes, each sweep adds one bounce. A frame
-// relights only a budget of them, which relight.glsl chooses, and no pass runs once the light has converged. tuning.h
+// relights only a budget of them, which schedule.glsl chooses, and no pass runs once the light has converged. tuning.h
 // holds the tuned numbers.
 //
 // Based on:
@@ -14,14 +15,11 @@
 #include "prt/relight/relighter.h"
 
 #include "base/access.h"
-#include "prt/data/geometry.h"
 #include "prt/relight/tuning.h"
 #include "prt/relight/views.h"
 #include "prt/shaders.h"
 #include "view/screen.h"
 #include "view/shadow_map.h"
-
-#include <unordered_map>
 
 namespace aglow {
 namespace prt {
@@ -31,11 +29,6 @@ namespace {
 // where a sweep takes several frames anyway, the passes are staggered: three frames' surfels in phase 0, the lower
 // levels of clusters in phase 1, and the upper ones in phase 2. Probes are relit in every frame.
 constexpr uint32_t staggeredPhases = 3;
-
-bool isSudden(const scene::Change& change) {
-    return scene::distantLightDelta(change).fraction(CHANGE_PER_RADIAN) > SUDDEN_CHANGE_FRACTION ||
-           scene::switchesLight(change);
-}
 
 // The tolerance grows once all bounces must have died away. Otherwise light that oscillates in a dark corner would keep
 // every pass running for ever.
@@ -47,8 +40,7 @@ float toleranceAfter(float sweeps) {
 
 Relighter::Relighter(scene::SceneView scene, std::shared_ptr<const Index> index, const PrtOptions& options)
     : scene_(std::move(scene)), store(scene_, std::move(index)), options_(options),
-      activity_(scene_.device(), "prt.constants", sizeof(RelightActivity)),
-      materials_(scene_.device(), "prt.constants", store.index().materials.size() * sizeof(SurfelMaterial)),
+      activity_(scene_.device(), "prt.constants", sizeof(RelightActivity) + 2 * sizeof(uint32_t) * CHANGE_CELLS),
       sunMapConstants_(scene_.device(), "prt.constants", sizeof(view::ShadowMapConstants)),
       emptySunMap_(scene_.device(), "prt.constants", {.format = VK_FORMAT_R32_SFLOAT, .layers = 1}) {
     setOptions(options);
@@ -72,36 +64,20 @@ void Relighter::setOptions(const PrtOptions& options) {
     options_ = options;
 }
 
-// A baked material takes its colours from the instance that it was baked from, which is found by its fingerprint. If
-// the scene lacks that instance, the baked colours apply.
-bool Relighter::updateMaterials(gpu::Recorder& recorder, bool sceneChanged) {
-    const std::vector<BakedMaterial>& baked = store.index().materials;
-    if (staticVersion_ != scene_.staticVersion()) {
-        std::unordered_map<uint64_t, uint32_t> instances;
-        std::ranges::for_each(bakedInstancesOf(scene_),
-                              [&](const BakedInstance& each) { instances.emplace(each.fingerprint, each.instance); });
-        sourceInstances_.assign(baked.size(), std::nullopt);
-        for (size_t i = 0; i < baked.size(); ++i) {
-            if (const auto source = instances.find(baked[i].instanceFingerprint); source != instances.end()) {
-                sourceInstances_[i] = source->second;
-            }
-        }
-        staticVersion_ = scene_.staticVersion();
-    } else if (!sceneChanged) {
-        return false;
+void Relighter::followScene(gpu::Recorder& recorder, const std::optional<ShadowMap>& sunMap) {
+    bool instancesChanged = instancesOrigin_ != scene_.origin();
+    scene_.changes().forEachSince(changeCursor_, [&](const scene::Change& change) {
+        pacing_.note(change);
+        instancesChanged |= scene::changesInstances(change);
+    });
+    if (instancesChanged) {
+        instances_.update(recorder, scene_, store.index());
+        instancesOrigin_ = scene_.origin();
     }
-    std::vector<vec4> values;
-    for (size_t i = 0; i < baked.size(); ++i) {
-        const Material* live = sourceInstances_[i] ? scene_.materialOf(*sourceInstances_[i]) : nullptr;
-        values.emplace_back(live != nullptr ? toGlm(live->albedo) : baked[i].albedo, 0);
-        values.emplace_back(live != nullptr ? toGlm(live->emission) : baked[i].emission, 0);
+    changeCursor_ = scene_.changes().newest();
+    if (updateSunMap(recorder, sunMap)) {
+        pacing_.noteGlobalChange();
     }
-    if (values == materialValues_) {
-        return false;
-    }
-    recorder.upload(materials_, std::as_bytes(std::span(values)));
-    materialValues_ = std::move(values);
-    return true;
 }
 
 bool Relighter::updateSunMap(gpu::Recorder& recorder, const std::optional<ShadowMap>& sunMap) {
@@ -129,8 +105,8 @@ void Relighter::readActivity() {
     readback.frame = 0;
 }
 
-uint32_t Relighter::budgetIn(uint32_t frame) const {
-    return frame < boostEndFrame_ ? options_.probeBudget : std::min(options_.probeBudget, options_.driftBudget);
+uint32_t Relighter::budget() const {
+    return pacing_.isBoosted() ? options_.probeBudget : std::min(options_.probeBudget, options_.driftBudget);
 }
 
 void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants, const gpu::Binding& sunMap) {
@@ -139,7 +115,7 @@ void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants
     const auto pass = [&](const gpu::Shader& shader, uint32_t count) {
         constants.count = count;
         gpu::Pass begun = recorder.pass(shader);
-        begun.uses(probes).writes(activity_, store.patchStates).constants(constants);
+        begun.uses(probes).constants(constants);
         return begun;
     };
     recorder.uploadValue(activity_, uvec2(0)); // Resets the two counts, and keeps the frames.
@@ -147,31 +123,42 @@ void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants
         recorder.pass(shaders::sky).uses(scene).writes(store.patchStates).runGroups(SKY_COLUMNS * SKY_ROWS);
         skyVersion_ = scene_.skyVersion();
     }
-    const uint32_t budget = budgetIn(constants.frame);
-    const bool isStaggered =
-        constants.frame >= boostEndFrame_ && store.probeCount() > MIN_SWEEP_FRAMES_TO_STAGGER * budget;
+    const bool isStaggered = !pacing_.isBoosted() && store.probeCount() > MIN_SWEEP_FRAMES_TO_STAGGER * budget();
     const uint32_t phaseCount = isStaggered ? staggeredPhases : 1;
     phase_ = (phase_ + 1) % phaseCount;
     if (phase_ == 0) {
         pass(shaders::surfels, store.chunkSlots())
             .uses(scene)
-            .writes(store.chunks, store.schedules)
-            .reads(store.surfels, materials_, sunMapConstants_, sunMap)
-            .runGroups(std::min(roundUpToPages(phaseCount * budget * SURFELS_PER_PROBE) / GROUP, store.chunkSlots()));
+            .writes(activity_, store.patchStates, store.chunks, store.schedules)
+            .reads(store.surfels, instances_.materials.buffer, sunMapConstants_, sunMap)
+            .runGroups(std::min(roundUpToPages(phaseCount * budget() * SURFELS_PER_PROBE) / GROUP, store.chunkSlots()));
     }
     for (constants.level = 1; constants.level <= CLUSTER_LEVELS; ++constants.level) {
         if (phaseCount == 1 || phase_ == (constants.level <= CLUSTER_LEVELS / 2 ? 1 : 2)) {
             // One thread more than there are clusters: thread 0 must run even if there is none.
             pass(shaders::clusters, store.clusterSlots())
+                .writes(activity_, store.patchStates)
                 .reads(store.patchPages, store.entries, store.clusters)
                 .run(store.clusterSlots() + 1);
         }
     }
-    pass(shaders::probes, store.probeSlots())
-        .reads(store.patchPages, store.entries, store.probes)
-        .writes(store.schedules, store.lookup.probes)
-        .reads(store.feedback.lastUsedFrames)
-        .runGroups(std::min(budget, store.probeSlots()));
+    const uint32_t jobCount = std::min(budget(), store.probeSlots());
+    if (!jobs_ || jobs_.size() < jobCount * sizeof(ProbeJob)) {
+        jobs_ = gpu::Buffer(scene_.device(), "prt.probes", jobCount * sizeof(ProbeJob));
+    }
+    pass(shaders::choose_probes, store.probeSlots())
+        .writes(activity_, jobs_, store.schedules)
+        .reads(store.probes, store.feedback.lastUsedFrames)
+        .runGroups(jobCount);
+    pass(shaders::probes, jobCount)
+        .uses(scene)
+        .specialise(gpu::specConstant(SPEC_MOVERS, instances_.hasMovers()))
+        .specialise(gpu::specConstant(SPEC_SAMPLED_EMITTERS, instances_.hasSampledEmitters()))
+        .writes(jobs_, store.patchStates)
+        .reads(store.patchPages, store.entries, store.probes, store.patchSpheres)
+        .reads(instances_.unbaked.buffer, instances_.bakedEmitterBits.buffer)
+        .runGroups(jobCount);
+    pass(shaders::store_probes, jobCount).writes(activity_, store.lookup.probes).reads(jobs_).run(jobCount);
 
     Readback& readback = readbacks_[scene_.device().frameSlot()];
     recorder.copy(activity_, readback.activity);
@@ -187,47 +174,43 @@ void Relighter::record(VkCommandBuffer commands, const dvec3& focus, const std::
     const gpu::Binding mapTexels = sunMap ? gpu::bindingOf(sunMap->depth, "shadow map") : emptySunMap_;
     gpu::Recorder recorder(scene_.device(), commands, "prt.upload");
 
-    const auto noteChangeIf = [&](bool isChange) { lastSceneChangeFrame_ = isChange ? frame : lastSceneChangeFrame_; };
-    bool sceneChanged = false;
-    bool changedSuddenly = false;
-    scene_.changes().forEachSince(changeCursor_, [&](const scene::Change& change) {
-        sceneChanged |= scene::affectsIndirectLight(change);
-        changedSuddenly |= isSudden(change);
-    });
-    noteChangeIf(updateSunMap(recorder, sunMap));
-    noteChangeIf(updateMaterials(recorder, sceneChanged));
-    noteChangeIf(store.upload(recorder, scene_.origin(), options_));
-    noteChangeIf(std::exchange(invalidated_, false) || sceneChanged || resetPending_);
-    if (resetPending_ || lastRecordedFrame_ == 0 || changedSuddenly) {
-        boostEndFrame_ = frame + BOOST_FRAMES;
+    pacing_.beginFrame(frame);
+    followScene(recorder, sunMap);
+    const bool blocksChanged = store.upload(recorder, scene_.origin(), options_);
+    if (std::exchange(invalidated_, false) || blocksChanged) {
+        pacing_.noteGlobalChange();
     }
     if (std::exchange(resetPending_, false) || lastRecordedFrame_ == 0) {
+        pacing_.noteGlobalChange(true);
         for (const gpu::Buffer& buffer : {store.lookup.probes, store.patchStates, activity_}) {
             recorder.clear(buffer);
         }
         skyVersion_ = 0;
         phase_ = ~0U; // The next phase is 0.
     }
-    if (std::exchange(focus_, focus) != focus && options_.radius > 0) {
+    if ((std::exchange(focus_, focus) != focus && options_.radius > 0) || pacing_.spotChecks()) {
         lastWokenFrame_ = frame;
     }
-    changeCursor_ = scene_.changes().newest();
     lastRecordedFrame_ = frame;
 
     readActivity();
-    sweeps_ = std::max(lastSceneChangeFrame_, lastWokenFrame_) < frame ? sweeps_ : 0;
-    if (budgetIn(frame) != 0 && lastIdleFrame_ <= std::max(lastSceneChangeFrame_, lastWokenFrame_)) {
-        const float sweepFraction = static_cast<float>(budgetIn(frame)) / static_cast<float>(store.probeCount() + 1);
+    const uint32_t lastActiveFrame = std::max(pacing_.lastChangeFrame(), lastWokenFrame_);
+    sweeps_ = lastActiveFrame < frame ? sweeps_ : 0;
+    if (budget() != 0 && lastIdleFrame_ <= lastActiveFrame) {
+        const float sweepFraction = static_cast<float>(budget()) / static_cast<float>(store.probeCount() + 1);
         sweeps_ += std::min(sweepFraction, 1.0F);
         const Grid& grid = store.index().head.grid;
         recordPasses(recorder,
                      {.focus = focus - grid.origin,
                       .radius = options_.radius > 0 ? options_.radius : std::numeric_limits<float>::max(),
                       .frame = frame,
-                      .lastSceneChangeFrame = lastSceneChangeFrame_,
+                      .lastSceneChangeFrame = pacing_.lastChangeFrame(),
                       .bounceStrength = options_.bounceStrength,
                       .surfelWidth = grid.surfelWidth,
-                      .tolerance = toleranceAfter(sweeps_)},
+                      .tolerance = toleranceAfter(sweeps_),
+                      .spotChecks = pacing_.spotChecks() ? 1U : 0U,
+                      .unbakedCount = countOf(instances_.unbaked.items),
+                      .emitterWordCount = countOf(instances_.bakedEmitterBits.items)},
                      mapTexels);
     }
 }
@@ -242,8 +225,9 @@ Prt::Prt(const std::shared_ptr<prt::Relighter>& relighter)
     : Probes({relighter, &relighter->store.field}, {relighter, &relighter->store.feedback}), impl_(relighter) {}
 
 Result<Prt> Prt::create(Scene& scene, const BakeIndex& index, const PrtOptions& options) {
-    return guarded(
-        [&] { return Prt(std::make_shared<prt::Relighter>(scene::SceneView(scene), implOf(index), options)); });
+    return guarded([&] {
+        return Prt(std::make_shared<prt::Relighter>(scene::SceneView::withEmitterList(scene), implOf(index), options));
+    });
 }
 
 Result<Prt> Prt::create(Scene& scene, const Bake& bake, const PrtOptions& options) {

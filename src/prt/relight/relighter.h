@@ -3,7 +3,8 @@
 #include <aglow/prt.h>
 
 #include "prt/data/store.h"
-#include "prt/relight/records.h"
+#include "prt/relight/instances.h"
+#include "prt/relight/pacing.h"
 #include "scene/scene_view.h"
 
 namespace aglow::prt {
@@ -33,10 +34,10 @@ private:
         bool ranSurfelPass = false;
     };
 
-    /// These two upload what has changed, and return whether anything had.
-    bool updateMaterials(gpu::Recorder& recorder, bool sceneChanged);
+    void followScene(gpu::Recorder& recorder, const std::optional<ShadowMap>& sunMap);
+    /// Uploads what has changed, and returns whether anything had.
     bool updateSunMap(gpu::Recorder& recorder, const std::optional<ShadowMap>& sunMap);
-    uint32_t budgetIn(uint32_t frame) const;
+    uint32_t budget() const;
     void readActivity();
     void recordPasses(gpu::Recorder& recorder, RelightConstants constants, const gpu::Binding& sunMap);
 
@@ -45,23 +46,21 @@ private:
     bool invalidated_ = false;
     uint64_t changeCursor_ = 0;
     uint64_t skyVersion_ = 0;
-    std::optional<uint64_t> staticVersion_;
-    std::vector<std::optional<uint32_t>> sourceInstances_; ///< For each baked material, if the scene has it.
-    std::vector<vec4> materialValues_;                     ///< As last uploaded, like the next.
-    std::vector<std::byte> sunMapBytes_;
+    Pacing pacing_;
+    InstanceMatch instances_;
+    std::optional<dvec3> instancesOrigin_; ///< The scene's origin when they were last matched.
+    std::vector<std::byte> sunMapBytes_;   ///< As last uploaded.
     dvec3 focus_{0};
     uint32_t phase_ = 0; ///< Of the staggered passes.
     float sweeps_ = 0;   ///< How many times the budget has covered all probes since the last change or waking.
 
     /// Passes are recorded until a frame after the last change, and after the last waking, is known to have been idle.
     uint32_t lastRecordedFrame_ = 0;
-    uint32_t lastSceneChangeFrame_ = 0;
-    uint32_t boostEndFrame_ = 0;  ///< The full budget applies before it.
-    uint32_t lastWokenFrame_ = 0; ///< The focus or the radius changed, so stale probes may have come into range.
+    uint32_t lastWokenFrame_ = 0; ///< Probes that were stale, but had to wait, may now run.
     uint32_t lastIdleFrame_ = 0;  ///< Its passes found nothing to relight.
 
     RelightActivity latestActivity_{};
-    gpu::Buffer activity_, materials_, sunMapConstants_;
+    gpu::Buffer activity_, jobs_, sunMapConstants_;
     gpu::Image emptySunMap_;
     std::vector<Readback> readbacks_; // One for each frame in flight.
 };

@@ -3,10 +3,11 @@
 //   L = emission + albedo / pi * (direct irradiance + bounceStrength * the probes' previous irradiance).
 #include "gpu/pass.glsl"
 
-#include "prt/relight/relight.glsl"
+#include "prt/relight/schedule.glsl"
 #include "scene/lights/light_sampler.glsl"
 #include "view/records.h"
 
+WRITES(1, PatchState patchStates[]);
 WRITES(2, SurfelChunk chunks[]);
 WRITES(3, ProbeSchedule schedules[]);
 READS(4, Surfel surfels[]);
@@ -58,15 +59,18 @@ vec3 directIrradiance(Surface surface, uint seed) {
     return irradiance;
 }
 
-// Interpolates the surfel's baked probes as the lookup does, and passes its use on to raise their priority.
+// Interpolates the surfel's baked probes as the lookup does, and passes its use on to raise their priority. If moving
+// walls hide all of them, it is dark.
 vec3 indirectIrradiance(Surfel surfel, vec3 normal, bool isUsed) {
     vec4 weights = unpackUnorm4x8(surfel.weights);
     vec4 sum = vec4(0.0);
     [[unroll]] for (uint i = 0u; i < 4u; ++i) {
         uint slot = aglowSlotOf(surfel.probes[i]);
         if (slot != AGLOW_ABSENT) {
-            sum +=
-                weights[i] * float(aglowBakedProbes[slot].isLit) * vec4(sqrt(aglowBakedIrradiance(slot, normal)), 1.0);
+            float weight =
+                weights[i] * float(aglowBakedProbes[slot].isLit) *
+                aglowWallVisibility(slot, surfel.position - aglowBakedProbes[slot].position, normal, vec3(0.0));
+            sum += weight * vec4(sqrt(aglowBakedIrradiance(slot, normal)), 1.0);
             if (isUsed) {
                 schedules[slot].lastBounceUseFrame = relight.frame;
             }
@@ -83,7 +87,8 @@ void main() {
         float priority = other.count == 0u                                      ? 0.0
                          : isRecent(patchStates[other.firstSlot].lastUsedFrame) ? USED_SURFEL_PRIORITY
                                                                                 : 1.0;
-        float candidate = urgencyOf(other.lastRelitFrame, priority);
+        float candidate = urgencyOf(i, other.lastRelitFrame,
+                                    max(other.lastChangedFrame, lastMarkedFrame(BY_PROBES, other.centre)), priority);
         chunk = candidate > urgency ? i : chunk;
         urgency = max(urgency, candidate);
     }
@@ -104,7 +109,10 @@ void main() {
     uvec3 bits = floatBitsToUint(surfel.position);
     radiance = finiteOrBlack(radiance + albedo / PI * directIrradiance(surface, hash(bits.x, bits.y, bits.z)));
 
-    noteChange(patchStates[slot].radiance, radiance);
+    if (noteChange(patchStates[slot].radiance, radiance)) {
+        chunks[chunk].lastChangedFrame = relight.frame;
+        markCellsAround(BY_SURFELS, surfel.position);
+    }
     patchStates[slot].radiance = radiance;
     if (thread == 0u) {
         chunks[chunk].lastRelitFrame = relight.frame;

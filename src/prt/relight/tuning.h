@@ -23,9 +23,30 @@ const uint BOOST_FRAMES = 64;
 const float SUDDEN_CHANGE_FRACTION = 0.05F;
 const float CHANGE_PER_RADIAN = 2;
 
+// A lamp flickers if it is switched more than this many times without a pause of QUIET_FRAMES. Further switches then do
+// not count as sudden. Fewer makes a lamp that is switched on and soon off again lag.
+const uint MAX_SUDDEN_SWITCHES = 3;
+
 // The passes are staggered over frames when a sweep of all probes takes more than this many frames anyway. Staggering
 // lowers the mean cost, but delays each bounce, which a short sweep would show.
 const uint MIN_SWEEP_FRAMES_TO_STAGGER = 6;
+
+// ---- Local change that goes on ----
+
+// A scene, or a cell, is quiet once nothing has changed in it for this many frames. More follows slower flicker without
+// a lag, and relights longer behind a thing that has moved on.
+const uint QUIET_FRAMES = 64;
+
+// A slot in a quiet cell is relit once in this many frames. More costs less, and is slower to find a change that has
+// jumped to a new place, as the spot of a searchlight does.
+const uint SPOT_CHECK_FRAMES = 128;
+
+// A slot marks its cells if its light has changed by this fraction since it was last relit. More lets a change reach
+// fewer probes, and leaves a larger error in the others.
+const float MIN_MARKED_CHANGE = 0.01F;
+
+// The width of those cells, in probe spacings. Wider ones let a change spread faster, and relight more around it.
+const float CHANGE_CELL_SPACINGS = 3;
 
 // ---- Priorities ----
 
@@ -48,11 +69,47 @@ const float CONVERGENCE_TOLERANCE = 1e-3F;
 const float TOLERANCE_GROWTH_SWEEPS = 128;
 const float TOLERANCE_GROWTH_EXPONENT = 4;
 
-// A pair of SH coefficients is stored only if it moved this far. Without that hysteresis, rounding to half floats keeps
-// the light from converging. More leaves a larger error in the light's direction.
+// A pair of SH coefficients is stored only if it moved by this fraction. Without that hysteresis, rounding to half
+// floats keeps the light from converging. More leaves a larger error in the light's direction.
 const float MIN_SH_COEFFICIENT_STEP = 2e-3F;
 
+// ---- Movers and emitters that the bake does not hold ----
+
+// A probe ignores a mover whose bounding box subtends less than this, in steradians. Less makes distant probes trace
+// rays too. A wall may shut off the only light that a probe has, so it counts from much further.
+const float MIN_PROP_SOLID_ANGLE = 0.01F;
+const float MIN_WALL_SOLID_ANGLE = 1e-4F;
+
+// The movers that a probe lists. With more nearby, each of its entries is tested against all that the scene has.
+const uint MAX_NEARBY_MOVERS = 128;
+
+// An entry that a mover may block gets this many rays times its share of the sphere or of the light, up to the maximum.
+// More makes a probe's light change more smoothly as things pass.
+const float MOVER_RAYS_PER_SPHERE = 128;
+const uint MAX_RAYS_PER_ENTRY = 8;
+
+// While no ray of an entry has said anything, it tries up to this many. Fewer lose more of the light beside a door.
+const uint MIN_RAYS_TO_GIVE_UP = 4;
+
+// A probe is inside a mover if it sees that from behind over this fraction of the sphere. Half of it may be the floor
+// that a prop stands on. A wall may be a single sheet, whose back covers up to half.
+const float INSIDE_PROP_FRACTION = 0.4F;
+const float INSIDE_WALL_FRACTION = 0.7F;
+
+// A probe traces no rays toward emitters that together could add no more than this fraction to its light. It is below
+// the tolerance, so that starting and stopping cannot keep the passes awake.
+const float MIN_EMITTER_SHARE = 1e-3F;
+
+// The bake's rays found an emitter in proportion to its light at that time. Once it is this many times as bright, too
+// few of them may have, and the light sampler takes over. Less traces rays for more emitters.
+const float MAX_BAKED_EMISSION_GAIN = 16;
+
 // ---- Shading ----
+
+// A sample counts as bright from the first to the second of these multiples of the probe's mean radiance. Higher values
+// miss a light that fills half of the view. Lower ones take in light from all around, which is reconstructed less well.
+const float MIN_BRIGHT_RATIO = 1;
+const float FULL_BRIGHT_RATIO = 2;
 
 // The least number of samples along each side of a patch of the sky: accuracy against time whenever the sky changes.
 const uint MIN_SKY_TAPS = 8;

@@ -18,12 +18,12 @@ vec3 leafColor(AglowLeafPoint location, Pixel pixel, vec3 normal) {
 vec3 contributorColor(AglowLeafPoint location, AglowQuery query) {
     AglowCornerWeights weights = aglowCornerWeights(location.point, location.cell, location.hanging);
     vec4 sum = vec4(0.0);
-    for (uint corner = 0u; location.region != 0u && corner < 8u; ++corner) {
-        uint word = aglowCornerOf(location, corner);
-        uint slot = aglowSlotOf(word & AGLOW_PROBE_BITS);
+    for (uint candidates = aglowCandidatesOf(location); candidates != 0u; candidates &= candidates - 1u) {
+        uint candidate = uint(findLSB(candidates));
+        uint slot = aglowSlotOf(aglowProbeOf(location, candidate));
         if (slot != AGLOW_ABSENT) {
-            vec3 color = unpackUnorm4x8(hash(word & AGLOW_PROBE_BITS)).rgb;
-            float weight = aglowWeightOf(weights, corner) * float(word >> AGLOW_VISIBILITY_SHIFT);
+            vec3 color = unpackUnorm4x8(hash(aglowProbeOf(location, candidate))).rgb;
+            float weight = aglowInterpolationWeight(location, weights, candidate) * aglowStaticVisibility(slot, query);
             sum += aglowBakedContribution(slot, weight, query).a * vec4(color * color * color, 1.0);
         }
     }

@@ -1,7 +1,7 @@
 // The memory layout of baked probes, for shaders and for C++. It is internal to irradiance.glsl, and may change.
 //
 // Space is a grid of blocks, each an octree with probes at the corners of its leaves. A small BSP tree divides each
-// leaf into regions, and a region records how visible each corner's probe is from it.
+// leaf where walls do, and each such region lists the probes that are on its side of them.
 #ifndef AGLOW_BAKED_LAYOUT_GLSL
 #define AGLOW_BAKED_LAYOUT_GLSL
 
@@ -29,6 +29,10 @@ const uint AGLOW_REGION = 3U << 30U; // Eight corner words.
 const uint AGLOW_TOLERANCE_SHIFT = 28;
 const float AGLOW_MIN_TOLERANCE = 0.01F;
 
+// The lowest bit of a plane says that its surface is flat, so that only rounding can put that surface's points behind
+// it.
+const uint AGLOW_FLAT_PLANE = 1;
+
 // A point is pushed to the side of a plane that its normal faces, by clamp(gain * |cosine| - deadZone, 0, 1)
 // tolerances. A higher gain decides more slanted surfaces by their normals. The lowest tolerance levels are walls, and
 // have a dead zone, or the tilted normals of a bumpy floor would push its points through the wall that stands on it.
@@ -37,20 +41,35 @@ const float AGLOW_ALIGNMENT_GAIN = 4.0F;
 const uint AGLOW_TIGHT_LEVELS = 2;
 const float AGLOW_TIGHT_DEAD_ZONE = 2.0F;
 
-// A corner word holds a probe's number in its low bits, and above them the probe's visibility from the region, from 0
-// to AGLOW_FULLY_VISIBLE.
-const uint AGLOW_VISIBILITY_SHIFT = 28;
-const uint AGLOW_PROBE_BITS = (1U << AGLOW_VISIBILITY_SHIFT) - 1U;
-const uint AGLOW_NO_PROBE = AGLOW_PROBE_BITS;
-const uint AGLOW_FULLY_VISIBLE = 15;
+// Walls can divide the space around a corner, and each side then has a probe of its own. Those probes have consecutive
+// numbers. From its lowest bit, a corner word holds the first number, a bit for each of the probes that the region may
+// see, and a weight for all of them from 0 to AGLOW_FULL_WEIGHT.
+const uint AGLOW_PROBES_PER_CORNER = 4;
+const uint AGLOW_CANDIDATES_SHIFT = 24;
+const uint AGLOW_WEIGHT_SHIFT = 28;
+const uint AGLOW_PROBE_BITS = (1U << AGLOW_CANDIDATES_SHIFT) - 1U;
+const uint AGLOW_FULL_WEIGHT = 15;
+const uint AGLOW_NO_PROBE = 0x0FFFFFFFU;
 
-// Irradiance in three bands of spherical harmonics, relative to the constant term: E(n) = mean * (1 + sum c_i Y_i(n)).
+// A probe's distance map is an octahedral map whose outermost texels lie on the square's edges. A texel is two bytes:
+// the mean distance to the surfaces in its direction, in units of the probe's reach, and twice the standard deviation.
+const uint AGLOW_DISTANCE_MAP_SIDE = 12;
+
+// Irradiance in three bands of spherical harmonics. The brightest things that the probe sees would make those ring, so
+// their light is kept apart, and is reconstructed in another way:
+//   E(n) = mean - brightMean + mean * sum c_i Y_i(n) + brightMean * aglowBrightShape(n).
 struct AglowBakedProbe {
     vec3 position;
     uint isLit; // 0 until it has been relit for the first time.
     vec3 mean;
     float backFacingWeight; // Multiplies its weight for a surface that faces away from it.
     uvec4 coefficients[3];  // The eight c_i as half floats, for each of red, green and blue.
+    uvec4 brightCoefficients;
+    vec3 brightMean;
+    float reach;      // The longest distance that its map holds.
+    uvec2 wallPlane;  // Of a moving wall nearby, relative to the probe and in units of its reach. 0 for none.
+    uint distanceMap; // The word of the tree buffer at which its map begins.
+    uint unused;
 };
 
 // Describes a whole bake. Baked positions, `min` and `max` are relative to `origin`.

@@ -13,6 +13,7 @@
 #define point aglowPoint
 #define findLSB firstbitlow
 #define inversesqrt rsqrt
+#define mix lerp
 #define uintBitsToFloat asfloat
 #define greaterThanEqual(a, b) ((a) >= (b))
 #define unpackHalf2x16(bits) f16tof32(uint2((bits) & 0xFFFFu, (bits) >> 16u))

@@ -7,17 +7,8 @@
 
 // A surface lies in a plane only if their normals agree this well. Lower mistakes a floor's edge for the wall on it.
 const float AGLOW_OWN_PLANE_COSINE = 0.5;
-// How far rounding may put a point behind its flat wall: in cells, and as a fraction of its coordinates. More forgives
-// coarser positions, and takes a point in mid-air through a wall that it faces.
-const float AGLOW_ROUNDING_IN_CELLS = 1e-3;
-const float AGLOW_ROUNDING_OF_POSITION = 1e-6;
 
 const uint AGLOW_NO_POCKET = 0u; // No pocket's probe has this index, since the cascades' come first.
-
-float aglowRoundingDepth(vec3 position, float spacing) {
-    vec3 size = abs(position);
-    return AGLOW_ROUNDING_IN_CELLS + AGLOW_ROUNDING_OF_POSITION * max(size.x, max(size.y, size.z)) / spacing;
-}
 
 // On which side of each of a cell's planes a point lies. Start with aglowNoSides, call aglowAddSide for each plane, and
 // get the region's number from aglowRegion.

@@ -13,6 +13,7 @@
 #undef point
 #undef findLSB
 #undef inversesqrt
+#undef mix
 #undef uintBitsToFloat
 #undef greaterThanEqual
 #undef unpackHalf2x16

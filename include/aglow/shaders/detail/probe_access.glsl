@@ -37,6 +37,16 @@ layout(set = AGLOW_SET, binding = 8, std430) readonly buffer AglowBakedProbes { 
 // The floor under the variance of a probe's distances. Higher softens the Chebyshev test, which then leaks more.
 const float AGLOW_MIN_VARIANCE = 1e-4;
 
+// How far rounding may put a point behind its flat wall: in cells, and as a fraction of its coordinates. More forgives
+// coarser positions, and takes a point in mid-air through a wall that it faces.
+const float AGLOW_ROUNDING_IN_CELLS = 1e-3;
+const float AGLOW_ROUNDING_OF_POSITION = 1e-6;
+
+float aglowRoundingDepth(vec3 position, float cellWidth) {
+    vec3 size = abs(position);
+    return AGLOW_ROUNDING_IN_CELLS + AGLOW_ROUNDING_OF_POSITION * max(size.x, max(size.y, size.z)) / cellWidth;
+}
+
 struct AglowQuery {
     vec3 position;
     vec3 normal;
@@ -108,15 +118,19 @@ vec3 aglowProbeLight(uint probe, uint record, AglowQuery query, vec2 octahedralN
 }
 
 // Chebyshev's upper bound on the probability that a probe sees a point at the distance d, as in variance shadow maps
-// (Donnelly and Lauritzen 2006). `toPoint` is in units of the cascade's maxDistance.
+// (Donnelly and Lauritzen 2006). `moments` are the mean distance in that direction, and the mean of its square.
 //
 //     P = variance / (variance + max(d - mean, 0)^2)
+float aglowChebyshevBound(vec2 moments, float d) {
+    float variance = max(moments.y - moments.x * moments.x, AGLOW_MIN_VARIANCE);
+    float beyond = max(d - moments.x, 0.0);
+    return variance / (variance + beyond * beyond);
+}
+
+// For a live probe. `toPoint` is in units of the cascade's maxDistance.
 float aglowChebyshevVisibility(uint probe, vec3 toPoint) {
     vec2 uv = aglowAtlasUv(probe, aglowOctahedralPoint(toPoint) * aglowGrid.distanceRadius);
-    vec2 moments = AGLOW_SAMPLE(aglowDistanceAtlas, uv).rg;
-    float variance = max(moments.y - moments.x * moments.x, AGLOW_MIN_VARIANCE);
-    float beyond = max(length(toPoint) - moments.x, 0.0);
-    return variance / (variance + beyond * beyond);
+    return aglowChebyshevBound(AGLOW_SAMPLE(aglowDistanceAtlas, uv).rg, length(toPoint));
 }
 
 vec4 aglowUnpackPlane(uvec2 bits) {

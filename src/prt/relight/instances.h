@@ -1,0 +1,45 @@
+#pragma once
+
+#include "prt/data/baked.h"
+#include "prt/relight/records.h"
+#include "scene/scene_view.h"
+
+namespace aglow::prt {
+
+/// Matches the scene's instances with a bake's. It gives the baked surfels their current colours, and lists what the
+/// bake does not hold: the movers, and the emitters that the light sampler must find.
+class InstanceMatch {
+public:
+    /// Uploads what has changed.
+    void update(gpu::Recorder& recorder, const scene::SceneView& scene, const Index& index);
+
+    bool hasMovers() const { return hasMovers_; }
+    bool hasSampledEmitters() const { return hasSampledEmitters_; }
+
+    /// An array on the GPU, and what it was last given.
+    template <typename T>
+    struct Uploaded {
+        gpu::Buffer buffer;
+        std::vector<T> items;
+    };
+    Uploaded<SurfelMaterial> materials;
+    Uploaded<UnbakedInstance> unbaked;
+    Uploaded<uint32_t> bakedEmitterBits;
+
+private:
+    /// The instance that a baked material was baked from.
+    struct Source {
+        std::optional<uint32_t> instance; ///< Empty while the scene lacks it.
+        uint64_t meshFingerprint = 0;
+        bool hasMoved = false; ///< It is no longer where its surfels are.
+    };
+
+    void findSources(const scene::SceneView& scene, const Index& index);
+
+    std::optional<uint64_t> staticVersion_;
+    std::vector<Source> sources_;
+    bool hasMovers_ = false;
+    bool hasSampledEmitters_ = false;
+};
+
+} // namespace aglow::prt

@@ -1,0 +1,131 @@
+// Lets dynamic instances block a probe's transfer entries, and send it their own reflected light.
+//
+// Only an entry whose cone touches a mover's bounding box traces rays. A ray that hits a mover takes that surface's
+// radiance in place of the patch's. Walls, such as doors, must shut light out entirely, which takes three more rules:
+// - A ray that a static surface stops short of the patch says nothing, as it may have passed just beside the wall.
+// - A patch that a wall cuts through holds light from both sides, so the ray's own hit is shaded in its place.
+// - The probe keeps the plane of the nearest wall, behind which the lookup does not use it.
+#ifndef AGLOW_PRT_RELIGHT_MOVER_RAYS_GLSL
+#define AGLOW_PRT_RELIGHT_MOVER_RAYS_GLSL
+
+#include "prt/relight/unbaked.glsl"
+#include "scene/lights/next_event.glsl"
+
+// A transfer entry, in the scene's space.
+struct EntryCone {
+    vec3 origin;
+    vec3 direction;
+    float solidAngle;
+    vec4 patchSphere; // The radius is 0 for the sky.
+    float distance;   // To the sphere's centre.
+};
+
+// What one thread's rays have learnt about the movers around the probe.
+struct Surroundings {
+    vec2 backFaces; // The solid angles under which it sees props, and nearby walls, from behind.
+    float wallDistance;
+    vec4 wallPlane; // Relative to the probe.
+};
+
+struct Contact {
+    uint kinds; // Of the movers that the cone touches.
+    bool cutsPatch;
+};
+
+// The cone is tested as a ray, against each box padded by the cone's radius at its far end.
+Contact contactOf(EntryCone cone) {
+    Contact contact = Contact(0u, false);
+    float limit = cone.distance + cone.patchSphere.w;
+    vec3 inverseDirection = (2.0 * step(0.0, cone.direction) - 1.0) / max(abs(cone.direction), 1e-6);
+    for (uint i = 0u; i < countOfNearbyMovers(); ++i) {
+        UnbakedInstance box = nearbyMover(i);
+        vec3 low = box.min - cone.origin;
+        vec3 high = box.max - cone.origin;
+        float padding = sqrt(cone.solidAngle / PI) * min(length(max(-low, high)), limit);
+        vec3 toLow = (low - padding) * inverseDirection;
+        vec3 toHigh = (high + padding) * inverseDirection;
+        bool touches = max(largest(min(toLow, toHigh)), 0.0) <= min(-largest(-max(toLow, toHigh)), limit);
+        bool cuts = box.kind == WALL_MOVER && distanceToBox(cone.patchSphere.xyz, box) < cone.patchSphere.w;
+        contact = Contact(contact.kinds | (touches || cuts ? box.kind : 0u), contact.cutsPatch || cuts);
+    }
+    return contact;
+}
+
+// A hit's radiance, as surfels.comp computes a surfel's. Emission that the bake lacks comes from emitter_rays.glsl.
+vec3 shadeHit(vec3 origin, vec3 direction, PathHit path, float spread, uint random) {
+    Surface surface = surfaceAt(origin, direction, path, spread);
+    vec3 irradiance =
+        sampleBouncedDirectLight(surface, random) +
+        relight.bounceStrength *
+            aglowLookUp(aglowQuery(surface.position, surface.normal, origin - surface.position, false)).rgb;
+    return (hasBakedEmission(surface.instance) ? surface.emission : vec3(0.0)) + surface.albedo / PI * irradiance;
+}
+
+void noteMoverHit(inout Surroundings around, vec3 origin, vec3 direction, Hit hit, float solidAngle, float reach) {
+    SurfaceInteraction interaction = interactionAt(origin, direction, hit);
+    bool isProp = (sceneInstances[hit.instance].flags & WALL_RAY) != 0u;
+    bool isNearbyWall = !isProp && hit.t < reach;
+    around.backFaces += interaction.fromBehind ? solidAngle * vec2(isProp, isNearbyWall) : vec2(0.0);
+    if (isNearbyWall && hit.t < around.wallDistance) {
+        around.wallDistance = hit.t;
+        around.wallPlane = vec4(interaction.normal, -hit.t * dot(interaction.normal, direction));
+    }
+}
+
+bool hasReachedPatch(EntryCone cone, vec3 direction, Hit hit) {
+    return !isHit(hit) || hit.t >= cone.distance ||
+           distance(cone.origin + hit.t * direction, cone.patchSphere.xyz) < cone.patchSphere.w;
+}
+
+// The mean radiance of `rayCount` rays through a cone that touches a mover. Alpha is 0 if none of them said anything.
+vec4 traceEntry(EntryCone cone, Contact contact, vec3 patchRadiance, uint rayCount, uint seed, float reach,
+                inout Surroundings around) {
+    vec4 sum = vec4(0.0);
+    [[dont_unroll]] for (uint i = 0u; i < rayCount || (sum.a == 0.0 && i < MIN_RAYS_TO_GIVE_UP); ++i) {
+        // The rays spiral out from near the cone's axis.
+        vec2 u =
+            vec2(rayCount == 1u && i == 0u ? 0.0 : fract((float(i) + 0.5) / float(rayCount)), goldenPoint(i, seed));
+        vec3 direction = coneDirection(cone.direction, cone.solidAngle / (2.0 * PI), discPoint(u));
+        PathHit path = tracePath(cone.origin, direction, cone.distance + cone.patchSphere.w, INDIRECT_RAY,
+                                 goldenPoint(i, ~seed), false);
+        Hit hit = path.hit;
+        bool isOnMover =
+            isHit(hit) && hit.instance != NO_INSTANCE && (sceneInstances[hit.instance].flags & STATIC_RAY) != 0u;
+        if (isOnMover) {
+            noteMoverHit(around, cone.origin, direction, hit, cone.solidAngle / float(rayCount), reach);
+        } else if ((contact.kinds & WALL_MOVER) != 0u && !hasReachedPatch(cone, direction, hit)) {
+            continue;
+        }
+        if (isOnMover || (contact.cutsPatch && isHit(hit))) {
+            sum += vec4(shadeHit(cone.origin, direction, path, sqrt(cone.solidAngle / float(rayCount)), hash(seed, i)),
+                        1.0);
+        } else {
+            sum += vec4(path.tint * patchRadiance, 1.0);
+        }
+    }
+    return sum / max(sum.a, 1.0);
+}
+
+shared uvec2 backFaceSums; // In 1/65,536 of the sphere.
+shared uint nearestWall;   // The bits of its distance, with the thread's index in the lowest.
+shared vec4 nearestWallPlane;
+
+// Combines what all threads have learnt. The back faces become fractions of the sphere.
+Surroundings surroundingsOfGroup(Surroundings own) {
+    backFaceSums = uvec2(0u);
+    nearestWall = ~0u;
+    barrier();
+    uvec2 backFaces = uvec2(own.backFaces * (65536.0 / (4.0 * PI)));
+    atomicAdd(backFaceSums.x, backFaces.x);
+    atomicAdd(backFaceSums.y, backFaces.y);
+    uint key = floatBitsToUint(own.wallDistance) & ~(GROUP - 1u) | gl_LocalInvocationIndex;
+    atomicMin(nearestWall, key);
+    barrier();
+    if (key == nearestWall) {
+        nearestWallPlane = own.wallPlane;
+    }
+    barrier();
+    return Surroundings(vec2(backFaceSums) / 65536.0, uintBitsToFloat(nearestWall), nearestWallPlane);
+}
+
+#endif

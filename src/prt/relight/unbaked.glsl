@@ -1,0 +1,53 @@
+// Finds which of the instances that the bake does not hold matter to a probe.
+#ifndef AGLOW_PRT_RELIGHT_UNBAKED_GLSL
+#define AGLOW_PRT_RELIGHT_UNBAKED_GLSL
+
+#include "prt/relight/relight.glsl"
+
+READS(6, UnbakedInstance unbaked[]);
+READS(7, uint bakedEmitterBits[]); // A bit for each instance whose emission its surfels send out.
+
+const uint ENOUGH_EMISSION = 1024u;
+
+shared uint nearbyMovers[MAX_NEARBY_MOVERS];
+shared uint nearbyMoverCount; // It may be more than the list holds.
+shared uint nearbyEmission;   // An upper bound on the sampled emitters' light, where ENOUGH_EMISSION is worth rays.
+
+bool hasBakedEmission(uint instance) {
+    return instance / 32u < relight.emitterWordCount && (bakedEmitterBits[instance / 32u] >> instance % 32u & 1u) != 0u;
+}
+
+float distanceToBox(vec3 point, UnbakedInstance box) {
+    return distance(point, clamp(point, box.min, box.max));
+}
+
+// All threads of the group call this. `meanIrradiance` is the luminance of the light that the probe has otherwise.
+void findNearbyInstances(vec3 origin, float meanIrradiance) {
+    nearbyMoverCount = nearbyEmission = 0u;
+    barrier();
+    for (uint i = gl_LocalInvocationIndex; i < relight.unbakedCount; i += GROUP) {
+        UnbakedInstance instance = unbaked[i];
+        float squaredDistance = distanceToBox(origin, instance) * distanceToBox(origin, instance);
+        // A box's mean projected area is a quarter of its surface.
+        vec3 size = instance.max - instance.min;
+        float minSolidAngle = instance.kind == WALL_MOVER ? MIN_WALL_SOLID_ANGLE : MIN_PROP_SOLID_ANGLE;
+        if (instance.kind != 0u && 0.5 * dot(size, size.yzx) >= minSolidAngle * squaredDistance) {
+            uint place = atomicAdd(nearbyMoverCount, 1u);
+            nearbyMovers[min(place, MAX_NEARBY_MOVERS - 1u)] = i;
+        }
+        float share = instance.intensity / max(MIN_EMITTER_SHARE * meanIrradiance * squaredDistance, 1e-30);
+        atomicAdd(nearbyEmission, uint(ceil(min(share, 1.0) * float(ENOUGH_EMISSION))));
+    }
+    barrier();
+}
+
+// With too many for the list, every instance counts as nearby.
+uint countOfNearbyMovers() {
+    return nearbyMoverCount <= MAX_NEARBY_MOVERS ? nearbyMoverCount : relight.unbakedCount;
+}
+
+UnbakedInstance nearbyMover(uint i) {
+    return unbaked[nearbyMoverCount <= MAX_NEARBY_MOVERS ? nearbyMovers[i] : i];
+}
+
+#endif
