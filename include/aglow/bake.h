@@ -42,13 +42,14 @@ struct BakeOptions {
     float maxOffset = 0.45F;  ///< How far a probe may move from its corner, in its leaf's widths: 0 to 0.45.
     uint32_t candidates = 64; ///< The positions that relocation may try, 1 to 64.
 
-    /// A position is in a solid if more than this fraction of its rays hit back faces. 1 also lights inside-out rooms.
+    /// A position is in a solid if more than this fraction of its rays hit back faces, unless those enclose a
+    /// room: a wide space with an opening, an object or a lamp. With 1, nothing is a solid.
     float backFaceShare = 0.7F;
 
     uint32_t raysPerProbe = 2048; ///< 512 to 16,384, in steps of 64.
     uint32_t surfelsPerEdge = 2;  ///< Along a leaf's edge, 1 to 4.
     float clusterAngle = 0.3F;    ///< A probe reads clusters of surfels that subtend up to this, 0 to 2 radians.
-    uint32_t maxEntries = 144;    ///< A probe that would read more clusters takes wider ones. 64 to 16,384.
+    uint32_t maxEntries = 256;    ///< A probe that would read more clusters takes wider ones. 64 to 16,384.
 
     bool layoutOnly = false; ///< Places the probes, and captures nothing: they stay dark.
 };

@@ -18,7 +18,8 @@ Probe toDisk(const prt::ProbeRecord& probe) {
             .entryCount = probe.entryCount,
             .tintCount = probe.tintCount,
             .isInOpenAir = probe.isInOpenAir,
-            .reach = probe.reach};
+            .reach = probe.reach,
+            .surfaceNormal = probe.surfaceNormal};
 }
 
 prt::ProbeRecord fromDisk(const Probe& probe) {
@@ -28,7 +29,8 @@ prt::ProbeRecord fromDisk(const Probe& probe) {
             .entryCount = probe.entryCount,
             .tintCount = probe.tintCount,
             .isInOpenAir = probe.isInOpenAir,
-            .reach = probe.reach};
+            .reach = probe.reach,
+            .surfaceNormal = probe.surfaceNormal};
 }
 
 } // namespace

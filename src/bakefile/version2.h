@@ -16,8 +16,9 @@ struct Probe {
     uint32_t firstEntry, entryCount, tintCount;
     uint32_t isInOpenAir;
     float reach;
+    uint32_t surfaceNormal;
 };
-static_assert(sizeof(Probe) == 36);
+static_assert(sizeof(Probe) == 40);
 
 struct DistanceMap {
     std::array<uint8_t, 288> bytes;

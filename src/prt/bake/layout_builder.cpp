@@ -35,21 +35,26 @@ void LayoutBuilder::beginRound() {
     for (LeafPlan& leaf : std::exchange(leaves_, {})) {
         previousLeaves.emplace(leaf.cell.key(), std::move(leaf));
     }
+    fit_.octree.walk(fit_.triangles, [&](const Cell& cell, std::span<const uint32_t> nearby) {
+        if (!fit_.octree.isSplit(cell)) {
+            leaves_.push_back({.cell = cell, .nearby = {nearby.begin(), nearby.end()}});
+        }
+    });
+    std::ranges::sort(leaves_, {}, [&](const LeafPlan& leaf) {
+        return std::pair(grid().numberOf(leaf.cell.block()), codeOf(leaf.cell));
+    });
     // The smallest leaf that uses a corner limits how far its probes may move. If that changes, the corner is relocated
     // again.
     std::vector<Corners> corners;
     std::unordered_map<uint64_t, uint32_t> finestLayers; // By the position of the corner.
-    fit_.octree.walk(fit_.triangles, [&](const Cell& cell, std::span<const uint32_t> nearby) {
-        if (!fit_.octree.isSplit(cell)) {
-            corners.push_back(fit_.octree.cornersOf(cell));
-            leaves_.push_back(
-                {.cell = cell, .hanging = corners.back().hanging, .nearby = {nearby.begin(), nearby.end()}});
-            for (const Cell& corner : corners.back().cells) {
-                uint32_t& layer = finestLayers.try_emplace(Cell{corner.at}.key(), corner.layer).first->second;
-                layer = std::min(layer, corner.layer);
-            }
+    for (LeafPlan& leaf : leaves_) {
+        corners.push_back(fit_.octree.cornersOf(leaf.cell));
+        leaf.hanging = corners.back().hanging;
+        for (const Cell& corner : corners.back().cells) {
+            uint32_t& layer = finestLayers.try_emplace(Cell{corner.at}.key(), corner.layer).first->second;
+            layer = std::min(layer, corner.layer);
         }
-    });
+    }
     for (size_t i = 0; i < leaves_.size(); ++i) {
         LeafPlan& leaf = leaves_[i];
         std::ranges::transform(corners[i].cells, leaf.cornerIndices.begin(), [&](const Cell& corner) {

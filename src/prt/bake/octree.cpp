@@ -1,5 +1,7 @@
 #include "prt/bake/octree.h"
 
+#include "base/parallel.h"
+
 #include <numeric>
 
 namespace aglow::prt {
@@ -18,7 +20,8 @@ using TriangleList = std::vector<uint32_t>;
 
 // Gives each child the triangles that come within a quarter of the child's width.
 std::array<TriangleList, 8> distributeToChildren(const Grid& grid, const Cell& cell,
-                                                 std::span<const bvh::Triangle> triangles, const TriangleList& nearby) {
+                                                 std::span<const bvh::Triangle> triangles,
+                                                 std::span<const uint32_t> nearby) {
     std::array<Aabb, 8> boxes;
     for (uint32_t i = 0; i < 8; ++i) {
         boxes.at(i) = grid.boxOf(cell.child(i)).padded(grid.widthOf(cell) / 8);
@@ -43,6 +46,44 @@ std::array<TriangleList, 8> distributeToChildren(const Grid& grid, const Cell& c
     return perChild;
 }
 
+struct CellTriangles {
+    Cell cell;
+    TriangleList nearby;
+};
+
+// All eight children of each parent. The few cells at the top hold most of the triangles, so threads share a cell's
+// list in pieces.
+std::vector<CellTriangles> childrenOf(const Grid& grid, std::span<const CellTriangles> parents,
+                                      std::span<const bvh::Triangle> triangles) {
+    constexpr size_t trianglesPerPiece = 4096;
+    struct Piece {
+        size_t parent = 0;
+        std::span<const uint32_t> nearby;
+        std::array<TriangleList, 8> perChild{};
+    };
+    std::vector<Piece> pieces;
+    std::vector<CellTriangles> children;
+    for (size_t parent = 0; parent < parents.size(); ++parent) {
+        const std::span<const uint32_t> nearby = parents[parent].nearby;
+        for (size_t first = 0; first < nearby.size(); first += trianglesPerPiece) {
+            pieces.push_back({parent, nearby.subspan(first, std::min(trianglesPerPiece, nearby.size() - first))});
+        }
+        for (uint32_t i = 0; i < 8; ++i) {
+            children.push_back({parents[parent].cell.child(i), {}});
+        }
+    }
+    forEachInParallel(pieces.size(), [&](size_t i) {
+        pieces[i].perChild = distributeToChildren(grid, parents[pieces[i].parent].cell, triangles, pieces[i].nearby);
+    });
+    for (const Piece& piece : pieces) {
+        for (size_t child = 8 * piece.parent; const TriangleList& part : piece.perChild) {
+            TriangleList& nearby = children[child++].nearby;
+            nearby.insert(nearby.end(), part.begin(), part.end());
+        }
+    }
+    return children;
+}
+
 } // namespace
 
 void Octree::split(const Cell& cell) {
@@ -63,23 +104,18 @@ void Octree::walk(std::span<const bvh::Triangle> triangles, const Visit& visit) 
     // It begins at an imaginary root that holds all blocks.
     const auto levelsAboveBlocks =
         static_cast<uint32_t>(std::bit_width(static_cast<uint32_t>(largest(grid_.blocks) - 1)));
-    std::vector<std::pair<Cell, TriangleList>> stack{
+    std::vector<CellTriangles> layer{
         {{.layer = blockLayer + std::max(levelsAboveBlocks, 1U)}, TriangleList(triangles.size())}};
-    std::iota(stack[0].second.begin(), stack[0].second.end(), 0);
-    while (!stack.empty()) {
-        const auto [cell, nearby] = std::move(stack.back());
-        stack.pop_back();
-        if (cell.layer <= blockLayer) {
-            visit(cell, nearby);
-        }
-        if (isSplit(cell)) {
-            std::array<TriangleList, 8> perChild = distributeToChildren(grid_, cell, triangles, nearby);
-            for (uint32_t i = 8; i-- > 0;) {
-                if (isInBounds(cell.child(i))) {
-                    stack.emplace_back(cell.child(i), std::move(perChild.at(i)));
-                }
+    std::iota(layer[0].nearby.begin(), layer[0].nearby.end(), 0);
+    while (!layer.empty()) {
+        for (const auto& [cell, nearby] : layer) {
+            if (cell.layer <= blockLayer) {
+                visit(cell, nearby);
             }
         }
+        std::erase_if(layer, [&](const CellTriangles& each) { return !isSplit(each.cell); });
+        layer = childrenOf(grid_, layer, triangles);
+        std::erase_if(layer, [&](const CellTriangles& each) { return !isInBounds(each.cell); });
     }
 }
 

@@ -27,7 +27,7 @@ public:
     /// Splits a cell, and any others that must be split to keep the balance.
     void split(const Cell& cell);
 
-    /// Visits the cells within the grid's bounds in Morton order, parents first. Each comes with the indices of the
+    /// Visits the cells within the grid's bounds one layer at a time, from the top. Each comes with the indices of the
     /// triangles within a quarter of its width. `visit` may split its cell.
     using Visit = std::function<void(const Cell&, std::span<const uint32_t>)>;
     void walk(std::span<const bvh::Triangle> triangles, const Visit& visit) const;

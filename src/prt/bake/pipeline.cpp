@@ -19,8 +19,8 @@
 //
 // The others compute the transfer. They trace each probe twice, so that no ray is kept beyond its step:
 //   5. survey              Traces a few rays from each probe (capture.comp). It merges their hits into surfels that all
-//                          probes share (surfel_builder.cpp), and their lengths into the probe's distance map
-//                          (distance_map.cpp).
+//                          probes share (surfel_builder.cpp), and gives the probe a distance map and the normal of
+//                          its nearest surface (survey.cpp).
 //   6. chooseBounceProbes  Finds the probes that give each surfel its indirect light (bounce_probes.comp).
 //   7. cluster             Builds a hierarchy of clusters over the surfels (hierarchy.cpp).
 //   8. capture             Traces all of each probe's rays, and at once reduces them to a short list of patches, each
@@ -34,8 +34,8 @@
 
 #include "base/access.h"
 #include "base/parallel.h"
-#include "prt/bake/distance_map.h"
 #include "prt/bake/options.h"
+#include "prt/bake/survey.h"
 #include "prt/bake/tuning.h"
 #include "prt/shaders.h"
 
@@ -235,13 +235,14 @@ bool BakePipeline::traceNextProbes(gpu::Recorder& recorder, uint32_t uniformRays
 }
 
 void BakePipeline::survey(gpu::Recorder& recorder) {
-    const auto fillDistanceMap = [this](size_t probe, std::span<const CaptureHit> captureHits,
-                                        std::span<const uint32_t>) {
+    const auto describeSurroundings = [this](size_t probe, std::span<const CaptureHit> captureHits,
+                                             std::span<const uint32_t>) {
         const auto [block, i] = probePlaces_[probe];
         block->distanceMaps[i] = distanceMapOf(block->probes[i], captureHits.first(SURVEY_RAYS));
+        block->probes[i].surfaceNormal = surfaceNormalOf(block->probes[i], captureHits.first(SURVEY_RAYS));
     };
     setProgress(0.3F, 0.43F, tracedProbes_, probePositions_.size());
-    if (!traceNextProbes(recorder, SURVEY_RAYS, fillDistanceMap)) {
+    if (!traceNextProbes(recorder, SURVEY_RAYS, describeSurroundings)) {
         surfelBuilder_.freeze();
         listMaterials();
         stage_ = &BakePipeline::chooseBounceProbes;

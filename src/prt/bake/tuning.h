@@ -31,7 +31,7 @@ const double SPACINGS_PER_FREE_PATH = 15;
 
 // The fraction of the probe limit that the first octree may use, when gaps will be refined and when they will not. The
 // rest is for refinement and for corners that need several probes. Too little reserve makes the baker start again.
-const double INITIAL_PROBE_FRACTION = 0.87;
+const double INITIAL_PROBE_FRACTION = 0.72;
 const double INITIAL_PROBE_FRACTION_WITHOUT_GAPS = 0.95;
 
 // Probes extend this many times the size of the scene's features beyond them. More lights distant ground better, and
@@ -63,7 +63,7 @@ const double RESTART_MARGIN = 1.05;
 
 // The default distance of a probe from surfaces, in spacings, and its cap in leaf widths, which BakeOptions::clearance
 // documents. A close probe measures what its surface receives, but a single surfel can fill much of its view.
-const float CLEARANCE_PER_SPACING = 0.08F;
+const float CLEARANCE_PER_SPACING = 0.06F;
 const float MAX_CLEARANCE_PER_LEAF_WIDTH = 0.2F;
 
 #ifdef __cplusplus
@@ -195,7 +195,7 @@ const float FALLBACK_SPLIT_PRIORITY = 4;
 #ifdef __cplusplus
 // A round may add this fraction of the probes that exist: detail in creases against probes. The first round refines
 // gaps, and later ones chiefly repair leaves that need a fallback probe.
-const double FIRST_ROUND_GROWTH = 0.15;
+const double FIRST_ROUND_GROWTH = 0.4;
 const double LATER_ROUND_GROWTH = 0.05;
 
 // A round plans for this fraction of the probes left under the limit, at PROBES_PER_SPLIT for a split. Bolder estimates
@@ -212,6 +212,10 @@ const double MIN_REFINEMENT_SCALE = 0.3;
 
 // The rays of each probe's survey. More find smaller surfels in time to cluster them, and sharpen the distance maps.
 const uint SURVEY_RAYS = 512;
+
+// A hit counts as part of the surface that is nearest to a probe if the cosine between their normals exceeds this. Less
+// smooths out larger bumps, and mixes in the next wall.
+const float MIN_SAME_SURFACE_COSINE = 0.7F;
 
 // A probe traces one ray toward emitters for this many uniform ones. A lower value has less noise from small emitters,
 // and costs rays in every scene.

@@ -45,11 +45,11 @@ struct ProbeRecord {
     // So many of its first entries are seen through coloured glass. After the row comes one more entry for each of
     // those, whose second word is the tint: see unpackEntryTint.
     uint tintCount;
-    uint isInOpenAir; // No surface is near it.
-    float reach;      // The longest distance that its distance map holds.
-    uint distanceMap; // These two are set when it is loaded. This one is as in an AglowBakedProbe.
-    uint isLoaded;    // 0 in an empty slot.
-    uint unused;
+    uint isInOpenAir;   // No surface is near it.
+    float reach;        // The longest distance that its distance map holds.
+    uint surfaceNormal; // Of the nearest surface within that distance, as snorm8x4. 0 for none.
+    uint distanceMap;   // These two are set when it is loaded. This one is as in an AglowBakedProbe.
+    uint isLoaded;      // 0 in an empty slot.
 };
 
 struct Surfel {

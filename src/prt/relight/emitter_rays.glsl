@@ -11,9 +11,9 @@
 #include "scene/lights/light_sampler.glsl"
 
 // `kind` is the kind of ray. All threads of the group call this.
-Sums sampledEmitterIrradiance(vec3 origin, uint seed, uint kind, float meanLuminance) {
+Sums sampledEmitterIrradiance(vec3 origin, vec3 surfaceNormal, uint seed, uint kind, float meanLuminance) {
     uint thread = gl_LocalInvocationIndex;
-    Sums sums = noSums();
+    Sums sums = noSums(surfaceNormal);
     [[dont_unroll]] for (uint isAimed = 0u; isAimed < (hasEmitters() ? 2u : 1u); ++isAimed) {
         EmitterRay ray = EmitterRay(randomRotation(seed) * fibonacciDirection(thread, GROUP), NO_LIGHT_INDEX);
         if (isAimed != 0u) {

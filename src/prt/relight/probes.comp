@@ -17,6 +17,10 @@ layout(constant_id = SPEC_SAMPLED_EMITTERS) const bool hasSampledEmitters = fals
 // No point is in front of this plane.
 const vec4 HIDES_PROBE = vec4(0.0, 0.0, 0.0, -1.0);
 
+vec3 surfaceNormalOf(ProbeRecord probe) {
+    return safeNormalize(unpackSnorm4x8(probe.surfaceNormal).xyz, vec3(0.0));
+}
+
 vec3 tintOf(ProbeRecord probe, uint entry) {
     return entry < probe.tintCount
                ? unpackEntryTint(entries[probe.firstEntry + probe.entryCount + entry].directionAndWeight)
@@ -24,7 +28,7 @@ vec3 tintOf(ProbeRecord probe, uint entry) {
 }
 
 Sums bakedIrradiance(ProbeRecord probe, bool isOnScreen, float meanLuminance) {
-    Sums sums = noSums();
+    Sums sums = noSums(surfaceNormalOf(probe));
     for (uint i = gl_LocalInvocationIndex; i < probe.entryCount; i += GROUP) {
         TransferEntry entry = entries[probe.firstEntry + i];
         uint slot = slotOf(entry);
@@ -43,7 +47,7 @@ Sums bakedIrradiance(ProbeRecord probe, bool isOnScreen, float meanLuminance) {
 // of the baked light, it stands for. If none of them says anything, it takes the probe's last mean.
 Sums irradianceAmongMovers(ProbeRecord probe, vec3 lastMean, float bakedLuminance, uint seed,
                            inout Surroundings around) {
-    Sums sums = noSums();
+    Sums sums = noSums(surfaceNormalOf(probe));
     vec3 origin = aglowGrid.bake.origin + probe.position;
     [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < probe.entryCount; i += GROUP) {
         TransferEntry entry = entries[probe.firstEntry + i];
@@ -100,8 +104,9 @@ void main() {
         }
     }
     if (hasSampledEmitters && nearbyEmission >= ENOUGH_EMISSION) {
-        Sums emitted = sampledEmitterIrradiance(origin, seed, isInsideProp ? INDIRECT_RAY | WALL_RAY : INDIRECT_RAY,
-                                                luminance(lastMean) / PI);
+        Sums emitted =
+            sampledEmitterIrradiance(origin, surfaceNormalOf(probe), seed,
+                                     isInsideProp ? INDIRECT_RAY | WALL_RAY : INDIRECT_RAY, luminance(lastMean) / PI);
         [[unroll]] for (uint row = 0u; row < ROWS; ++row) {
             irradiance.rows[row] += emitted.rows[row];
         }

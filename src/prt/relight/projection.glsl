@@ -8,25 +8,32 @@
 // Truncating that series makes a strong light ring: it gives up to a sixteenth of its irradiance to the side that faces
 // away. So the samples that are much brighter than the mean are also summed by themselves, in luminance, and the lookup
 // reconstructs their light without ringing.
+//
+// What error remains is a few percent of the brightest light. That is much for a floor in the shade, whose probes also
+// see its sunlit part from above. So the irradiance along the normal of the probe's surface is summed exactly, too.
 #ifndef AGLOW_PRT_RELIGHT_PROJECTION_GLSL
 #define AGLOW_PRT_RELIGHT_PROJECTION_GLSL
 
 #include "prt/relight/relight.glsl"
 
 const uint TERMS = 9;
-const uint ROWS = TERMS + 3;
+const uint SURFACE_ROW = TERMS + 3;
+const uint ROWS = SURFACE_ROW + 1;
 
 // Sums of L W times the polynomials of aglowEvaluateSh. Rows 0 to 8 hold a term each, in RGB, with the same sum for a
 // radiance of 1 in alpha. The bright samples' constant term is in row 9, in RGB, and their eight others follow it.
+// The last row is like the first, with each sample weighted by its clamped cosine to `surfaceNormal`.
 struct Sums {
+    vec3 surfaceNormal;
     vec4 rows[ROWS];
 };
 
 // For each row, the threads' partial sums and then their total.
 shared vec4 sharedSums[ROWS * (GROUP + 1u)];
 
-Sums noSums() {
+Sums noSums(vec3 surfaceNormal) {
     Sums sums;
+    sums.surfaceNormal = surfaceNormal;
     [[unroll]] for (uint row = 0u; row < ROWS; ++row) {
         sums.rows[row] = vec4(0.0);
     }
@@ -45,6 +52,7 @@ void addSample(inout Sums sums, vec3 d, float solidAngle, vec3 radiance, float m
 
     vec4 weighted = solidAngle * vec4(radiance, 1.0);
     sums.rows[0] += weighted;
+    sums.rows[SURFACE_ROW] += capFactor * max(dot(d, sums.surfaceNormal), 0.0) * weighted;
     [[unroll]] for (uint i = 0u; i < 4u; ++i) {
         sums.rows[1u + i] += first[i] * weighted;
         sums.rows[5u + i] += last[i] * weighted;
@@ -77,6 +85,7 @@ Sums irradianceOfGroup(Sums sums) {
     [[unroll]] for (uint row = 0u; row < ROWS; ++row) {
         sums.rows[row] = scale * sharedSums[row * (GROUP + 1u) + GROUP];
     }
+    sums.rows[SURFACE_ROW] *= PI / max(sums.rows[SURFACE_ROW].a, 1e-10);
     // Uniform radiance should give only the constant term. What the samples give besides is their own quadrature error,
     // and is subtracted for the light that is not bright.
     vec3 restRadiance = (sums.rows[0].rgb - sums.rows[TERMS].rgb) / PI;
@@ -116,6 +125,12 @@ void packIrradiance(Sums irradiance, inout AglowBakedProbe probe) {
                                           ? packCoefficients(probe.coefficients[channel], first / mean, last / mean,
                                                              1.0 - probe.brightMean[channel] / mean)
                                           : uvec4(0u);
+    }
+    vec3 normal = irradiance.surfaceNormal;
+    probe.surfaceNormal = uvec2(packHalf2x16(normal.xy), packHalf2x16(vec2(normal.z, 0.0)));
+    probe.residual = vec3(0.0);
+    if (irradiance.rows[SURFACE_ROW].a > 1.0) {
+        probe.residual = finiteOrBlack(irradiance.rows[SURFACE_ROW].rgb) - aglowEvaluateProbe(probe, normal);
     }
 }
 

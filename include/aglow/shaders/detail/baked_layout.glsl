@@ -56,8 +56,9 @@ const uint AGLOW_NO_PROBE = 0x0FFFFFFFU;
 const uint AGLOW_DISTANCE_MAP_SIDE = 12;
 
 // Irradiance in three bands of spherical harmonics. The brightest things that the probe sees would make those ring, so
-// their light is kept apart, and is reconstructed in another way:
-//   E(n) = mean - brightMean + mean * sum c_i Y_i(n) + brightMean * aglowBrightShape(n).
+// their light is kept apart, and is reconstructed in another way. Most lookups are made along the normal of the surface
+// that the probe lies beside, so a lobe around that normal makes the irradiance exact there:
+//   E(n) = mean - brightMean + mean * sum c_i Y_i(n) + brightMean * aglowBrightShape(n) + residual * lobe(n).
 struct AglowBakedProbe {
     vec3 position;
     uint isLit; // 0 until it has been relit for the first time.
@@ -66,10 +67,11 @@ struct AglowBakedProbe {
     uvec4 coefficients[3];  // The eight c_i as half floats, for each of red, green and blue.
     uvec4 brightCoefficients;
     vec3 brightMean;
-    float reach;      // The longest distance that its map holds.
-    uvec2 wallPlane;  // Of a moving wall nearby, relative to the probe and in units of its reach. 0 for none.
+    float reach;         // The longest distance that its map holds.
+    uvec2 wallPlane;     // Of a moving wall nearby, relative to the probe and in units of its reach. 0 for none.
+    uvec2 surfaceNormal; // As half floats. 0 if no surface is near.
+    vec3 residual;
     uint distanceMap; // The word of the tree buffer at which its map begins.
-    uint unused;
 };
 
 // Describes a whole bake. Baked positions, `min` and `max` are relative to `origin`.

@@ -35,13 +35,24 @@ float aglowBrightShape(uvec4 coefficients, vec3 n) {
     return abs(m) < w ? (m + w) * (m + w) / w : 4.0 * max(m, 0.0);
 }
 
-vec3 aglowBakedIrradiance(uint slot, vec3 normal) {
-    AglowBakedProbe probe = aglowBakedProbes[slot];
+// How well a normal matches that of the surface beside a probe: max(cosine, 0)^4.
+float aglowSurfaceLobe(uvec2 surfaceNormal, vec3 normal) {
+    float lobe = max(dot(vec3(unpackHalf2x16(surfaceNormal.x), unpackHalf2x16(surfaceNormal.y).x), normal), 0.0);
+    lobe *= lobe;
+    return lobe * lobe;
+}
+
+// The formula at AglowBakedProbe. It may be negative.
+vec3 aglowEvaluateProbe(AglowBakedProbe probe, vec3 normal) {
     vec3 shape = vec3(aglowEvaluateSh(probe.coefficients[0], normal), aglowEvaluateSh(probe.coefficients[1], normal),
                       aglowEvaluateSh(probe.coefficients[2], normal));
-    return max(probe.mean - probe.brightMean + probe.mean * shape +
-                   probe.brightMean * aglowBrightShape(probe.brightCoefficients, normal),
-               0.0);
+    return probe.mean - probe.brightMean + probe.mean * shape +
+           probe.brightMean * aglowBrightShape(probe.brightCoefficients, normal) +
+           probe.residual * aglowSurfaceLobe(probe.surfaceNormal, normal);
+}
+
+vec3 aglowBakedIrradiance(uint slot, vec3 normal) {
+    return max(aglowEvaluateProbe(aglowBakedProbes[slot], normal), 0.0);
 }
 
 // The mean distance and the mean of its square, for one texel of a distance map.
