@@ -84,7 +84,7 @@ std::vector<Setting> bakeSettings() {
         {"candidates", heading, bakes, tunesBaker, count(baking(&BakeOptions::candidates), 1, 64),
          "The places that it tries"},
         {"back-face-share", heading, bakes, tunesBaker, number(baking(&BakeOptions::backFaceShare), 0, 1),
-         "A place that sees more is in a solid; 1 lights rooms that are built inside out"},
+         "A place that sees more is in a solid, unless they enclose a room; with 1, nothing is a solid"},
         {"bake-rays", heading, bakes, tunesBaker, count(baking(&BakeOptions::raysPerProbe), 512, 16384),
          "From each probe, in steps of 64"},
         {"surfels-per-edge", heading, bakes, tunesBaker, count(baking(&BakeOptions::surfelsPerEdge), 1, 4),

@@ -86,6 +86,37 @@ TEST(BakedLookup, AStrongLightGivesNothingToWhatFacesAway) {
                 testing::ElementsAre(rgbNear(facing, 0.1F), rgbAtMost(0.003F * facing), rgbAtMost(0.003F * facing)));
 }
 
+// The floor's probes see it from just above, and it is 20 times as bright as the sky that lights it.
+TEST(BakedLookup, AFloorGetsNoneOfItsOwnLight) {
+    Model model = floorOnly(0.6F, {.albedo = grey(0), .emission = rgb(warm, 20)});
+    TestScene setup(model, coarseBake(0.5F));
+    orThrow(setup.scene.setSky({rgb(cool)}));
+    setup.measureAt({{{0, 0, 0}}, {{0.3, 0, 0.1}}, {{0.5, 0, -0.5}}});
+    EXPECT_THAT(setup.run(3), allNear(pi * cool, 0.03F));
+}
+
+// The shell has too many facets for a leaf's planes, and dark probes inside.
+TEST(BakedLookup, ACurvedShellHasNoDarkSpecksOutsideAndIsDarkInside) {
+    ModelMesh shell;
+    assets::addSphere(shell, vec3(0), 2, 24);
+    Model model;
+    assets::addObject(model, "shell", assets::insideOut(shell), {.albedo = grey(0), .doubleSided = true});
+    TestScene setup(model, coarseBake(1.5F));
+    orThrow(setup.scene.setSky({rgb(cool)}));
+    Random random(5);
+    std::vector<Point> outside;
+    std::vector<Point> inside;
+    for (int i = 0; i < 4000; ++i) {
+        const dvec3 direction = glm::normalize(dvec3(random.point(1)));
+        outside.push_back({2.0 * direction, direction});
+        inside.push_back({1.95 * direction, -direction});
+    }
+    setup.measureAt(outside);
+    EXPECT_THAT(setup.run(3), allMatch(rgbAtLeast(0.7F * pi * cool)));
+    setup.measureAt(inside);
+    EXPECT_THAT(setup.run(1), allMatch(rgbAtMost(0.01F * pi * cool)));
+}
+
 // The sphere is small beside the floor, so only the lamp tells it from a solid.
 TEST(BakedLookup, ARoomWhoseFacesPointOutwardIsLit) {
     Model model = lampInSphere(false);

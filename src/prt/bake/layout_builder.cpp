@@ -181,13 +181,7 @@ public:
             block.splits.push_back({split.plane, {toBlockLink(split.links[0]), toBlockLink(split.links[1])}});
         }
         for (const RegionPlan& plan : leaf.partition.regions) {
-            Region& region = block.regions.emplace_back();
-            for (uint32_t corner = 0; corner < 8; ++corner) {
-                region.at(corner) = wordOf(leaf.cornerIndices.at(corner), ofCorner(plan.candidates, corner), block);
-            }
-            if (plan.fallbackProbe) {
-                addFallbackProbe(leaf, *plan.fallbackProbe, region, block);
-            }
+            block.regions.push_back(regionOf(leaf, plan, block));
         }
     }
 
@@ -210,6 +204,25 @@ private:
         moved += offset != vec3(0) ? 1 : 0;
     }
 
+    // Where planes only approximate the surfaces, a lit point can fall into the wrong region, such as the dark hollow
+    // of an arch. The corners that a region does not use then keep a small weight, and their distance maps decide.
+    Region regionOf(const LeafPlan& leaf, const RegionPlan& plan, Block& block) {
+        Region region{};
+        const auto fillEmptyCorners = [&](uint32_t candidates, uint32_t weight) {
+            for (uint32_t corner = 0; uint32_t & word : region) {
+                word = word != 0 ? word
+                                 : wordOf(leaf.cornerIndices.at(corner), ofCorner(candidates, corner), weight, block);
+                ++corner;
+            }
+        };
+        fillEmptyCorners(plan.candidates, probes::AGLOW_FULL_WEIGHT);
+        if (plan.fallbackProbe) {
+            addFallbackProbe(leaf, *plan.fallbackProbe, region, block);
+        }
+        fillEmptyCorners(leaf.partition.isExact ? 0 : ~0U, OTHER_REGIONS_WEIGHT);
+        return region;
+    }
+
     // It takes the nearest corner that has no probe for this region, if there is one.
     void addFallbackProbe(const LeafPlan& leaf, const vec3& offset, Region& region, Block& block) {
         const Aabb box = layout_.grid().boxOf(leaf.cell);
@@ -226,10 +239,10 @@ private:
     }
 
     // The corner word for some of a corner's probes. It is 0 for none.
-    uint32_t wordOf(uint32_t cornerIndex, uint32_t wanted, Block& block) {
+    uint32_t wordOf(uint32_t cornerIndex, uint32_t wanted, uint32_t weight, Block& block) {
         CornerUse& use = uses_[cornerIndex];
         const bool isNew = use.firstNumber == AGLOW_NO_PROBE;
-        if (wanted == 0) {
+        if ((wanted & use.probes) == 0) {
             return 0;
         }
         use.firstNumber = isNew ? first_ + countOf(block.probes) : use.firstNumber;
@@ -247,7 +260,7 @@ private:
                     position == vec3(corner) || corner.w > OPEN_AIR_SPACINGS * layout_.grid().spacing ? 1 : 0;
             }
         }
-        return cornerWord(use.firstNumber, candidates);
+        return cornerWord(use.firstNumber, candidates, weight);
     }
 
     const LayoutBuilder& layout_;

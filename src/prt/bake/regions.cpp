@@ -81,6 +81,7 @@ public:
 
     Partition build() {
         partition_.link = buildSubtree(relevant_, 0).link;
+        partition_.isExact = samples_.isPlanar;
         return std::move(partition_);
     }
 

@@ -19,6 +19,7 @@ struct RegionPlan {
 /// A leaf's BSP tree. Its links index its own `splits` and `regions`.
 struct Partition {
     uint32_t link = 0;
+    bool isExact = true; ///< False if its planes only approximate the leaf's surfaces.
     std::vector<Split> splits;
     std::vector<RegionPlan> regions;
 };
