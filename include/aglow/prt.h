@@ -20,7 +20,7 @@ struct PrtOptions {
     /// The most probes relit in a frame, with 32 surfels each on average. 0 pauses; up to 32,768.
     uint32_t probeBudget = 4096;
     /// A lower limit for gradual change. It applies except in the 64 frames after a sudden change, such as a lamp that
-    /// is switched.
+    /// is switched. A lamp that flickers is gradual.
     uint32_t driftBudget = 1024;
     float radius = 0;         ///< Probes further from the focus keep their light. 0 is unlimited.
     float bounceStrength = 1; ///< Multiplies each bounce after the first, 0 to 1. Changing it resets the light.
@@ -54,7 +54,7 @@ struct PrtViewFrame {
 };
 
 /// Precomputed radiance transfer: baked probes that are relit as the sun, lamps, sky and materials change. Dynamic
-/// instances receive the probes' light and shadow the direct light that bounces, but reflect none themselves.
+/// instances block, reflect and emit light too, through rays from the probes near them.
 class AGLOW_API Prt : public Probes {
 public:
     /// With no block loaded.

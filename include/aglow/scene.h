@@ -178,10 +178,10 @@ struct Material {
     bool operator==(const Material&) const = default;
 };
 
-/// What a dynamic instance is to live probes. Both kinds block and bounce light; a static instance is always a wall.
+/// What a dynamic instance is to probes. Both kinds block and bounce light; a static instance is always a wall.
 enum class MoverKind {
     Automatic, ///< A wide sheet, or something as large as the scene's rooms, is a wall. Anything else is a prop.
-    Wall,      ///< It may part light from dark, as a door or a lift does. Probes are placed anew wherever it moves.
+    Wall,      ///< It may part light from dark, as a door or a lift does. Live probes are placed anew around it.
     Prop,      ///< A person or a crate. Probes ignore it when they are placed, so moving it costs little.
 };
 

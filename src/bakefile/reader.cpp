@@ -15,7 +15,7 @@ namespace {
 Decoder decoderFor(uint32_t version) {
     // In the order of the versions, from 1.
     constexpr std::array decoders{Decoder{version1::decodeIndex, version1::decodeBlock},
-                                  Decoder{version1::decodeIndex, version2::decodeBlock}};
+                                  Decoder{version2::decodeIndex, version2::decodeBlock}};
     static_assert(decoders.size() == currentVersion);
 
     requireIntact(version != 0, "its version is 0");

@@ -19,7 +19,7 @@ prt::Region upgraded(const Region& region) {
 
 } // namespace
 
-std::vector<std::byte> encodeIndex(const prt::Index& index, const std::vector<uint64_t>& blockBytes) {
+void putIndex(SectionWriter& section, const prt::Index& index, const std::vector<uint64_t>& blockBytes) {
     const prt::Grid& grid = index.head.grid;
     const Summary summary{.origin = toArray(grid.origin),
                           .gridSize = toArray(grid.blocks),
@@ -33,16 +33,13 @@ std::vector<std::byte> encodeIndex(const prt::Index& index, const std::vector<ui
                           .invalidCorners = index.head.invalidCorners,
                           .blockCount = prt::countOf(index.blocks),
                           .materialCount = prt::countOf(index.materials)};
-    SectionWriter section;
     section.put(std::vector{summary});
     putArray(section, index.blocks);
     section.put(blockBytes);
     putArray(section, index.materials);
-    return section.frame();
 }
 
-DecodedIndex decodeIndex(std::span<const std::byte> frame) {
-    SectionReader section(frame);
+DecodedIndex takeIndex(SectionReader& section) {
     const Summary summary = section.take<Summary>(1)[0];
     const prt::Grid grid{.origin = toVector(summary.origin),
                          .blocks = toVector(summary.gridSize),
@@ -59,6 +56,12 @@ DecodedIndex decodeIndex(std::span<const std::byte> frame) {
     decoded.index.blocks = takeArray<BlockCounts>(section, summary.blockCount);
     decoded.blockBytes = section.take<uint64_t>(summary.blockCount);
     decoded.index.materials = takeArray<Material>(section, summary.materialCount);
+    return decoded;
+}
+
+DecodedIndex decodeIndex(std::span<const std::byte> frame) {
+    SectionReader section(frame);
+    DecodedIndex decoded = takeIndex(section);
     section.finish();
     return decoded;
 }

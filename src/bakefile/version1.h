@@ -4,7 +4,7 @@
 // cannot reach the file.
 #pragma once
 
-#include "bakefile/format.h"
+#include "bakefile/sections.h"
 
 namespace aglow::bakefile::version1 {
 
@@ -86,8 +86,9 @@ struct TransferEntry {
 };
 static_assert(sizeof(TransferEntry) == 8);
 
-/// Returns the section, compressed as it lies in the file. Version 2 has the same index.
-std::vector<std::byte> encodeIndex(const prt::Index& index, const std::vector<uint64_t>& blockBytes);
+/// The index's arrays, with which version 2's index begins too.
+void putIndex(SectionWriter& section, const prt::Index& index, const std::vector<uint64_t>& blockBytes);
+DecodedIndex takeIndex(SectionReader& section);
 
 /// These check a section's checksum, size and label, and leave its contents to `requireIntact`.
 DecodedIndex decodeIndex(std::span<const std::byte> frame);

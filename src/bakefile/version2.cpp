@@ -35,6 +35,24 @@ prt::ProbeRecord fromDisk(const Probe& probe) {
 
 } // namespace
 
+std::vector<std::byte> encodeIndex(const prt::Index& index, const std::vector<uint64_t>& blockBytes) {
+    SectionWriter section;
+    version1::putIndex(section, index, blockBytes);
+    section.put(index.materials, [](const prt::BakedMaterial& material) { return material.meshFingerprint; });
+    return section.frame();
+}
+
+DecodedIndex decodeIndex(std::span<const std::byte> frame) {
+    SectionReader section(frame);
+    DecodedIndex decoded = version1::takeIndex(section);
+    std::vector<prt::BakedMaterial>& materials = decoded.index.materials;
+    for (size_t i = 0; const uint64_t fingerprint : section.take<uint64_t>(materials.size())) {
+        materials[i++].meshFingerprint = fingerprint;
+    }
+    section.finish();
+    return decoded;
+}
+
 std::vector<std::byte> encodeBlock(const prt::Block& block) {
     SectionWriter section;
     section.put(

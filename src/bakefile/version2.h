@@ -1,9 +1,9 @@
 // Version 2 of the bake file. Once it is released, these records must never change. docs/bakefile.md explains the
 // fields.
 //
-// Its index is that of version 1. A block's section holds a BlockLabel, and then arrays of leaves, splits, regions,
-// probes, distance maps, surfels, clusters and transfer entries. The records that are not declared here are version
-// 1's.
+// Its index is that of version 1, followed by the fingerprint of each material's mesh. A block's section holds a
+// BlockLabel, and then arrays of leaves, splits, regions, probes, distance maps, surfels, clusters and transfer
+// entries. The records that are not declared here are version 1's.
 #pragma once
 
 #include "bakefile/version1.h"
@@ -24,10 +24,12 @@ struct DistanceMap {
     std::array<uint8_t, 288> bytes;
 };
 
-/// Returns the section, compressed as it lies in the file.
+/// These return a section, compressed as it lies in the file.
+std::vector<std::byte> encodeIndex(const prt::Index& index, const std::vector<uint64_t>& blockBytes);
 std::vector<std::byte> encodeBlock(const prt::Block& block);
 
-/// Checks the section's checksum, size and label, and leaves its contents to `requireIntact`.
+/// These check a section's checksum, size and label, and leave its contents to `requireIntact`.
+DecodedIndex decodeIndex(std::span<const std::byte> frame);
 prt::Block decodeBlock(std::span<const std::byte> frame, const std::shared_ptr<const prt::Index>& index,
                        uint32_t number);
 

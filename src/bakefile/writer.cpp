@@ -22,7 +22,7 @@ std::vector<std::byte> encode(const Bake& bake) {
         sizes.push_back(frame.size());
     }
 
-    const std::vector<std::byte> frame = version1::encodeIndex(index, sizes);
+    const std::vector<std::byte> frame = version2::encodeIndex(index, sizes);
 
     const auto header =
         std::bit_cast<std::array<std::byte, sizeof(Header)>>(Header{magic, currentVersion, prt::countOf(frame)});

@@ -105,6 +105,10 @@ std::vector<ActiveInstance> SceneView::activeInstances() const {
     return found;
 }
 
+InstanceSnapshot SceneView::snapshotOf(uint32_t instance) const {
+    return scene_->instanceEditor.snapshotOf(*scene_->instances.at(instance));
+}
+
 Extent SceneView::measureStaticExtent() const {
     return measureExtent(scene_->meshes, scene_->instances, ExtentOf::BakeableInstances);
 }

@@ -68,8 +68,9 @@ public:
 
     /// Grows whenever a static instance is added, removed, moved or reshaped.
     uint64_t staticVersion() const;
-    std::vector<StaticInstance> staticInstances() const; ///< Those with triangles, by rising index.
-    std::vector<ActiveInstance> activeInstances() const; ///< Likewise.
+    std::vector<StaticInstance> staticInstances() const;  ///< Those with triangles, by rising index.
+    std::vector<ActiveInstance> activeInstances() const;  ///< Likewise.
+    InstanceSnapshot snapshotOf(uint32_t instance) const; ///< The instance must exist.
     Extent measureStaticExtent() const;
     /// Appends an instance's triangles, relative to `origin`.
     void appendTriangles(uint32_t instance, const dvec3& origin, std::vector<bvh::Triangle>& triangles) const;

@@ -280,6 +280,23 @@ TEST(Relight, AFlickeringLampKeepsOnlyTheProbesThatItReachesBusy) {
     EXPECT_THAT(followed, rgbNear(setup.run(1)[1], 0.15F));
 }
 
+// Each frame's step is far too small to count as a change by itself.
+TEST(Relight, ALampThatFadesSlowlyIsFollowedInEveryFrame) {
+    Model model;
+    assets::addObject(model, "closet", room({0, 0, 0}, {2, 2, 2}), {.albedo = grey(0.1F)});
+    TestScene setup(model, coarseBake(2));
+    Light lamp{.intensity = rgb(warm), .position = {1, 1, 1}};
+    const LightHandle handle = orThrow(setup.scene.addLight(lamp));
+    setup.measureAt({{{1, 0, 1}}});
+    const vec3 full = setup.run(6)[0];
+    for (int frame = 0; frame < 160; ++frame) {
+        const float level = std::pow(0.997F, static_cast<float>(frame));
+        lamp.intensity = rgb(warm, level);
+        orThrow(setup.scene.setLight(handle, lamp));
+        ASSERT_THAT(setup.run(1), allNear(level * full, 0.02F)) << frame;
+    }
+}
+
 TEST(Relight, ALampThatKeepsSwitchingStopsCountingAsSuddenButAnotherStillDoes) {
     prt::Pacing pacing;
     const auto switchLamp = [&](uint32_t frame, uint32_t lamp) {

@@ -39,6 +39,17 @@ TEST(UnbakedRelight, AnEmitterMayBeDarkWhileBakingAndMayMoveAfterwards) {
     }
 }
 
+// As in a saved game, the lamp is elsewhere before the probes first see the scene.
+TEST(UnbakedRelight, AnEmitterThatMovedBeforeLoadingShinesOnce) {
+    Model model = floorOnly(2, {.albedo = grey(0)});
+    addPanel(model, 0.05F, 2000.0F * warm);
+    const Bake bake = *TestScene(model, coarseBake(0.6F)).bake;
+    TestScene setup(model, bake);
+    moveTo(setup, 1, {1.5, 0, 0});
+    setup.measureAt({{{0, 0, 0}}});
+    EXPECT_THAT(setup.run(3), allNear(2000.0F * warm * underPanel(0, 1.5, 0.05, 2), 0.1F));
+}
+
 // The crate glows like the walls, so the room stays a furnace. Inside it is dark.
 TEST(UnbakedRelight, AGlowingPropKeepsAFurnaceEvenForTheProbesThatItSwallows) {
     Model model = coloredFurnace();

@@ -254,7 +254,8 @@ void BakePipeline::listMaterials() {
     for (const BakedInstance& baked : instances_) {
         const Material& material = *scene_.materialOf(baked.instance);
         materialNumbers_[baked.instance] = countOf(index_.materials);
-        index_.materials.push_back({baked.fingerprint, toGlm(material.albedo), toGlm(material.emission)});
+        index_.materials.push_back({baked.fingerprint, toGlm(material.albedo), toGlm(material.emission),
+                                    scene_.meshFingerprintOf(baked.instance)});
     }
 }
 

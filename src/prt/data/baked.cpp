@@ -39,7 +39,7 @@ BakeStatistics BakeIndex::statistics() const {
     all.gpuBytes = treeRows * sizeof(uvec4) + all.entries * sizeof(prt::TransferEntry) +
                    all.probes * (sizeof(prt::ProbeRecord) + sizeof(probes::AglowBakedProbe) + sizeof(prt::DistanceMap) +
                                  sizeof(prt::ProbeSchedule) + sizeof(uint32_t)) +
-                   all.surfels * (sizeof(prt::Surfel) + patchBytes) +
+                   all.surfels * (sizeof(prt::Surfel) + sizeof(vec4) + patchBytes) +
                    all.clusters * (sizeof(prt::Cluster) + patchBytes);
     return all;
 }

@@ -39,10 +39,11 @@ struct Grid {
     }
 };
 
-/// One instance's material as it was baked. Relighting uses it only while the scene lacks that instance.
+/// One instance's material as it was baked. Its colours apply while the scene lacks that instance.
 struct BakedMaterial {
     uint64_t instanceFingerprint = 0;
     vec3 albedo{}, emission{};
+    uint64_t meshFingerprint = 0; ///< 0 if it is unknown.
 };
 
 struct BlockCounts {

@@ -89,7 +89,9 @@ struct PatchState {
 
 // Together with probes::UsageFeedback, this decides when a probe is relit.
 struct ProbeSchedule {
+    vec3 markedMean;         // Its light when it last marked its surroundings as changing.
     uint lastBounceUseFrame; // The last frame in which it lit a surfel that an on-screen probe reads.
+    uvec3 unused;
     uint lastRelitFrame;
 };
 

@@ -153,6 +153,7 @@ void Store::growBuffers(gpu::Recorder& recorder) {
     grow(probes, "prt.probes", ends[Probes] * sizeof(ProbeRecord));
     grow(entries, "prt.entries", ends[Entries] * sizeof(TransferEntry));
     grow(surfels, "prt.surfels", ends[Chunks] * sizeof(Surfel) * GROUP);
+    grow(markedRadiances, "prt.radiance", ends[Chunks] * sizeof(vec4) * GROUP);
     grow(chunks, "prt.surfels", ends[Chunks] * sizeof(SurfelChunk));
     grow(clusters, "prt.clusters", ends[Clusters] * sizeof(Cluster));
     grow(patchStates, "prt.radiance", ends[Patches] * sizeof(PatchState));

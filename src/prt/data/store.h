@@ -38,7 +38,8 @@ public:
     probes::BakedResources lookup; ///< The buffers that `field` publishes to the lookup.
     probes::UsageFeedback feedback;
     gpu::Buffer probes, schedules, entries, surfels, chunks, clusters, patchStates, patchPages;
-    gpu::Buffer patchSpheres; ///< The centre and the radius of a sphere around each patch. The sky's are 0.
+    gpu::Buffer markedRadiances; ///< Each surfel's, when it last marked its surroundings as changing.
+    gpu::Buffer patchSpheres;    ///< The centre and the radius of a sphere around each patch. The sky's are 0.
 
 private:
     /// The kinds of slot, each with an allocator of its own. Rows are those of the tree buffer.

@@ -23,30 +23,68 @@ void upload(gpu::Recorder& recorder, InstanceMatch::Uploaded<T>& target, std::ve
 
 } // namespace
 
-// A source is found by its fingerprint. One that no longer matches, but still has its index and its mesh, has moved.
-void InstanceMatch::findSources(const scene::SceneView& scene, const Index& index) {
-    std::unordered_map<uint64_t, uint32_t> instances;
-    std::ranges::for_each(bakedInstancesOf(scene),
-                          [&](const BakedInstance& each) { instances.emplace(each.fingerprint, each.instance); });
-    sources_.resize(index.materials.size());
-    for (size_t i = 0; Source & source : sources_) {
-        if (const auto found = instances.find(index.materials[i++].instanceFingerprint); found != instances.end()) {
-            source = {found->second, scene.meshFingerprintOf(found->second)};
-        } else if (source.instance) {
-            source = {.hasMoved = scene.meshFingerprintOf(*source.instance) == source.meshFingerprint};
-        }
+void InstanceMatch::note(const scene::Change& change) {
+    const bool onlyMoves =
+        std::holds_alternative<scene::InstanceMoved>(change) || std::holds_alternative<scene::MeshChanged>(change);
+    if (scene::changesInstances(change)) {
+        areBoundsStale_ = true;
+        areMaterialsStale_ |= !onlyMoves;
+        areSourcesStale_ |= !onlyMoves && !std::holds_alternative<scene::MaterialChanged>(change);
     }
 }
 
-void InstanceMatch::update(gpu::Recorder& recorder, const scene::SceneView& scene, const Index& index) {
-    if (staticVersion_ != scene.staticVersion()) {
-        findSources(scene, index);
-        staticVersion_ = scene.staticVersion();
+bool InstanceMatch::update(gpu::Recorder& recorder, const scene::SceneView& scene, const Index& index) {
+    const bool staticsChanged = std::exchange(staticVersion_, scene.staticVersion()) != scene.staticVersion();
+    areSourcesStale_ |= staticsChanged;
+    areMaterialsStale_ |= areSourcesStale_;
+    areBoundsStale_ |= std::exchange(origin_, scene.origin()) != scene.origin() || areMaterialsStale_;
+    if (areMaterialsStale_) {
+        active_ = scene.activeInstances();
+        if (areSourcesStale_) {
+            findSources(scene, index);
+        }
+        uploadMaterials(recorder, scene, index);
     }
-    const std::vector<scene::ActiveInstance> active = scene.activeInstances();
-    std::vector<uint32_t> bits(active.empty() ? 0 : active.back().index / 32 + 1);
+    if (areBoundsStale_) {
+        uploadBounds(recorder, scene);
+    }
+    areSourcesStale_ = areMaterialsStale_ = areBoundsStale_ = false;
+    return staticsChanged;
+}
 
-    // The surfels send out an emitter's light if the bake's rays were aimed at it. They pass through clear glass.
+// A source is found by its fingerprint. One that is missing has moved if the scene has a spare instance of its mesh: a
+// dynamic one, or a static one that matches no source.
+void InstanceMatch::findSources(const scene::SceneView& scene, const Index& index) {
+    std::unordered_multimap<uint64_t, uint32_t> unmatched;
+    std::ranges::for_each(bakedInstancesOf(scene),
+                          [&](const BakedInstance& each) { unmatched.emplace(each.fingerprint, each.instance); });
+    sources_.resize(index.materials.size());
+    for (size_t i = 0; Source & source : sources_) {
+        const BakedMaterial& baked = index.materials[i++];
+        if (const auto found = unmatched.find(baked.instanceFingerprint); found != unmatched.end()) {
+            source = {found->second, scene.meshFingerprintOf(found->second)};
+            unmatched.erase(found);
+        } else {
+            source = {.meshFingerprint = baked.meshFingerprint != 0 ? baked.meshFingerprint : source.meshFingerprint};
+        }
+    }
+
+    std::unordered_map<uint64_t, int> spares; // By the mesh's fingerprint.
+    for (const auto& [fingerprint, instance] : unmatched) {
+        ++spares[scene.meshFingerprintOf(instance)];
+    }
+    for (const scene::ActiveInstance& each : active_) {
+        spares[scene.meshFingerprintOf(each.index)] += each.isDynamic ? 1 : 0;
+    }
+    for (Source& source : sources_) {
+        source.hasMoved = !source.instance && spares[source.meshFingerprint]-- > 0;
+    }
+}
+
+void InstanceMatch::uploadMaterials(gpu::Recorder& recorder, const scene::SceneView& scene, const Index& index) {
+    std::vector<uint32_t> bits(active_.empty() ? 0 : active_.back().index / 32 + 1);
+
+    // The surfels send out an emitter's light if the bake's rays were aimed at it, and did not pass through it.
     std::vector<SurfelMaterial> colours;
     for (size_t i = 0; i < sources_.size(); ++i) {
         const BakedMaterial& baked = index.materials[i];
@@ -56,31 +94,35 @@ void InstanceMatch::update(gpu::Recorder& recorder, const scene::SceneView& scen
             continue;
         }
         const Material& live = *scene.materialOf(*instance);
-        const auto emitter = std::ranges::lower_bound(active, *instance, {}, &scene::ActiveInstance::index);
-        const bool isBaked = emitter != active.end() && emitter->index == *instance && !emitter->isTransparent &&
+        const auto emitter = std::ranges::lower_bound(active_, *instance, {}, &scene::ActiveInstance::index);
+        const bool isBaked = emitter != active_.end() && emitter->index == *instance && !emitter->isTransparent &&
                              emitter->state.emission <= MAX_BAKED_EMISSION_GAIN * largest(baked.emission);
         if (isBaked) {
             bits[*instance / 32] |= 1U << *instance % 32;
         }
         colours.push_back({vec4(toGlm(live.albedo), 0), vec4(isBaked ? toGlm(live.emission) : vec3(0), 0)});
     }
-
-    std::vector<UnbakedInstance> boxes;
-    for (const scene::ActiveInstance& each : active) {
-        const bool isBaked = (bits[each.index / 32] >> each.index % 32 & 1U) != 0;
-        const float intensity = isBaked ? 0 : std::min(each.state.area * each.state.emission, 1e30F);
-        const uint32_t moverKind = each.state.isProp ? PROP_MOVER : WALL_MOVER;
-        if (each.isDynamic || intensity > 0) {
-            boxes.push_back({each.state.bounds.min - scene.origin(), each.isDynamic ? moverKind : 0,
-                             each.state.bounds.max - scene.origin(), intensity});
-            // These stay set, since each combination of them is a pipeline to compile.
-            hasMovers_ |= each.isDynamic;
-            hasSampledEmitters_ |= intensity > 0;
-        }
-    }
     upload(recorder, materials, std::move(colours));
-    upload(recorder, unbaked, std::move(boxes));
     upload(recorder, bakedEmitterBits, std::move(bits));
+}
+
+void InstanceMatch::uploadBounds(gpu::Recorder& recorder, const scene::SceneView& scene) {
+    std::vector<UnbakedInstance> boxes;
+    for (const scene::ActiveInstance& each : active_) {
+        const bool isBaked = (bakedEmitterBits.items[each.index / 32] >> each.index % 32 & 1U) != 0;
+        if (isBaked) {
+            continue;
+        }
+        const scene::InstanceSnapshot state = scene.snapshotOf(each.index);
+        const float intensity = std::min(state.area * state.emission, 1e30F);
+        const uint32_t moverKind = state.isProp ? PROP_MOVER : WALL_MOVER;
+        boxes.push_back({state.bounds.min - scene.origin(), each.isDynamic ? moverKind : 0,
+                         state.bounds.max - scene.origin(), intensity});
+        // These stay set, since each combination of them is a pipeline to compile.
+        hasMovers_ |= each.isDynamic;
+        hasSampledEmitters_ |= intensity > 0;
+    }
+    upload(recorder, unbaked, std::move(boxes));
 }
 
 } // namespace aglow::prt

@@ -10,8 +10,11 @@ namespace aglow::prt {
 /// bake does not hold: the movers, and the emitters that the light sampler must find.
 class InstanceMatch {
 public:
-    /// Uploads what has changed.
-    void update(gpu::Recorder& recorder, const scene::SceneView& scene, const Index& index);
+    /// Takes note of a change of the scene, for the next `update`.
+    void note(const scene::Change& change);
+
+    /// Uploads what has changed. Returns whether the static instances have, which the change log does not always say.
+    bool update(gpu::Recorder& recorder, const scene::SceneView& scene, const Index& index);
 
     bool hasMovers() const { return hasMovers_; }
     bool hasSampledEmitters() const { return hasSampledEmitters_; }
@@ -35,9 +38,18 @@ private:
     };
 
     void findSources(const scene::SceneView& scene, const Index& index);
+    void uploadMaterials(gpu::Recorder& recorder, const scene::SceneView& scene, const Index& index);
+    void uploadBounds(gpu::Recorder& recorder, const scene::SceneView& scene);
 
-    std::optional<uint64_t> staticVersion_;
+    // What is out of date. Each implies the next, and costs more.
+    bool areSourcesStale_ = true;
+    bool areMaterialsStale_ = true;
+    bool areBoundsStale_ = true;
+
+    uint64_t staticVersion_ = 0;
+    dvec3 origin_{};
     std::vector<Source> sources_;
+    std::vector<scene::ActiveInstance> active_;
     bool hasMovers_ = false;
     bool hasSampledEmitters_ = false;
 };

@@ -85,7 +85,7 @@ vec4 traceEntry(EntryCone cone, Contact contact, vec3 patchRadiance, uint rayCou
         // The rays spiral out from near the cone's axis.
         vec2 u =
             vec2(rayCount == 1u && i == 0u ? 0.0 : fract((float(i) + 0.5) / float(rayCount)), goldenPoint(i, seed));
-        vec3 direction = coneDirection(cone.direction, cone.solidAngle / (2.0 * PI), discPoint(u));
+        vec3 direction = coneDirection(cone.direction, min(cone.solidAngle / (2.0 * PI), 1.0), discPoint(u));
         PathHit path = tracePath(cone.origin, direction, cone.distance + cone.patchSphere.w, INDIRECT_RAY,
                                  goldenPoint(i, ~seed), false);
         Hit hit = path.hit;

@@ -65,17 +65,15 @@ void Relighter::setOptions(const PrtOptions& options) {
 }
 
 void Relighter::followScene(gpu::Recorder& recorder, const std::optional<ShadowMap>& sunMap) {
-    bool instancesChanged = instancesOrigin_ != scene_.origin();
+    bool isLogged = false;
     scene_.changes().forEachSince(changeCursor_, [&](const scene::Change& change) {
         pacing_.note(change);
-        instancesChanged |= scene::changesInstances(change);
+        instances_.note(change);
+        isLogged |= scene::changesInstances(change);
     });
-    if (instancesChanged) {
-        instances_.update(recorder, scene_, store.index());
-        instancesOrigin_ = scene_.origin();
-    }
+    const bool staticsChanged = instances_.update(recorder, scene_, store.index());
     changeCursor_ = scene_.changes().newest();
-    if (updateSunMap(recorder, sunMap)) {
+    if (updateSunMap(recorder, sunMap) || (staticsChanged && !isLogged)) {
         pacing_.noteGlobalChange();
     }
 }
@@ -129,7 +127,7 @@ void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants
     if (phase_ == 0) {
         pass(shaders::surfels, store.chunkSlots())
             .uses(scene)
-            .writes(activity_, store.patchStates, store.chunks, store.schedules)
+            .writes(activity_, store.patchStates, store.chunks, store.schedules, store.markedRadiances)
             .reads(store.surfels, instances_.materials.buffer, sunMapConstants_, sunMap)
             .runGroups(std::min(roundUpToPages(phaseCount * budget() * SURFELS_PER_PROBE) / GROUP, store.chunkSlots()));
     }
@@ -158,7 +156,10 @@ void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants
         .reads(store.patchPages, store.entries, store.probes, store.patchSpheres)
         .reads(instances_.unbaked.buffer, instances_.bakedEmitterBits.buffer)
         .runGroups(jobCount);
-    pass(shaders::store_probes, jobCount).writes(activity_, store.lookup.probes).reads(jobs_).run(jobCount);
+    pass(shaders::store_probes, jobCount)
+        .writes(activity_, store.lookup.probes, store.schedules)
+        .reads(jobs_)
+        .run(jobCount);
 
     Readback& readback = readbacks_[scene_.device().frameSlot()];
     recorder.copy(activity_, readback.activity);

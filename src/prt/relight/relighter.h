@@ -48,8 +48,7 @@ private:
     uint64_t skyVersion_ = 0;
     Pacing pacing_;
     InstanceMatch instances_;
-    std::optional<dvec3> instancesOrigin_; ///< The scene's origin when they were last matched.
-    std::vector<std::byte> sunMapBytes_;   ///< As last uploaded.
+    std::vector<std::byte> sunMapBytes_; ///< As last uploaded.
     dvec3 focus_{0};
     uint32_t phase_ = 0; ///< Of the staggered passes.
     float sweeps_ = 0;   ///< How many times the budget has covered all probes since the last change or waking.

@@ -69,14 +69,17 @@ uint chooseSlot(uint slot, float urgency) {
     return chosenSlot;
 }
 
-// Keeps the passes running if a value has changed by more than the tolerance. Returns whether the change is large
-// enough to mark cells for.
-bool noteChange(vec3 before, vec3 after) {
-    float change = largest(abs(after - before));
-    if (change > max(relight.tolerance * largest(after), 1e-20)) {
+// Keeps the passes running if a value has changed by more than the tolerance.
+void noteChange(vec3 before, vec3 after) {
+    if (largest(abs(after - before)) > max(relight.tolerance * largest(after), 1e-20)) {
         activity.lastChangedFrame = relight.frame;
     }
-    return change > max(MIN_MARKED_CHANGE * largest(after), 1e-20);
+}
+
+// `marked` is the light that the slot had when it last marked its cells. The small steps of a fade thus add up, while
+// those of a faint flicker cancel.
+bool isWorthMarking(vec3 marked, vec3 light) {
+    return largest(abs(light - marked)) > max(MIN_MARKED_CHANGE * largest(light), 1e-20);
 }
 
 // Marks the eight cells that are nearest to a position.

@@ -5,7 +5,8 @@
 #include "prt/relight/schedule.glsl"
 
 WRITES(1, AglowBakedProbe bakedProbes[]);
-READS(2, ProbeJob jobs[]);
+WRITES(2, ProbeSchedule schedules[]);
+READS(3, ProbeJob jobs[]);
 
 void main() {
     uint slot = gl_GlobalInvocationID.x < relight.count ? jobs[gl_GlobalInvocationID.x].slot : NO_SLOT;
@@ -13,7 +14,9 @@ void main() {
         return;
     }
     AglowBakedProbe relit = jobs[gl_GlobalInvocationID.x].result;
-    if (noteChange(bakedProbes[slot].mean, relit.mean)) {
+    noteChange(bakedProbes[slot].mean, relit.mean);
+    if (isWorthMarking(schedules[slot].markedMean, relit.mean)) {
+        schedules[slot].markedMean = relit.mean;
         markCellsAround(BY_PROBES, relit.position);
     }
     bakedProbes[slot] = relit;

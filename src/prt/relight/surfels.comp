@@ -10,10 +10,11 @@
 WRITES(1, PatchState patchStates[]);
 WRITES(2, SurfelChunk chunks[]);
 WRITES(3, ProbeSchedule schedules[]);
-READS(4, Surfel surfels[]);
-READS(5, SurfelMaterial materials[]);
-UNIFORMS(6, ShadowMapConstants map);
-PASS_BINDING(7) uniform texture2DArray mapTexels;
+WRITES(4, vec4 markedRadiances[]);
+READS(5, Surfel surfels[]);
+READS(6, SurfelMaterial materials[]);
+UNIFORMS(7, ShadowMapConstants map);
+PASS_BINDING(8) uniform texture2DArray mapTexels;
 
 #include "view/shadow_map.glsl"
 
@@ -109,7 +110,9 @@ void main() {
     uvec3 bits = floatBitsToUint(surfel.position);
     radiance = finiteOrBlack(radiance + albedo / PI * directIrradiance(surface, hash(bits.x, bits.y, bits.z)));
 
-    if (noteChange(patchStates[slot].radiance, radiance)) {
+    noteChange(patchStates[slot].radiance, radiance);
+    if (isWorthMarking(markedRadiances[chunk * GROUP + thread].rgb, radiance)) {
+        markedRadiances[chunk * GROUP + thread].rgb = radiance;
         chunks[chunk].lastChangedFrame = relight.frame;
         markCellsAround(BY_SURFELS, surfel.position);
     }

@@ -41,7 +41,7 @@ const uint QUIET_FRAMES = 64;
 // jumped to a new place, as the spot of a searchlight does.
 const uint SPOT_CHECK_FRAMES = 128;
 
-// A slot marks its cells if its light has changed by this fraction since it was last relit. More lets a change reach
+// A slot marks its cells if its light has changed by this fraction since it last did so. More lets a change reach
 // fewer probes, and leaves a larger error in the others.
 const float MIN_MARKED_CHANGE = 0.01F;
 
@@ -96,8 +96,8 @@ const uint MIN_RAYS_TO_GIVE_UP = 4;
 const float INSIDE_PROP_FRACTION = 0.4F;
 const float INSIDE_WALL_FRACTION = 0.7F;
 
-// A probe traces no rays toward emitters that together could add no more than this fraction to its light. It is below
-// the tolerance, so that starting and stopping cannot keep the passes awake.
+// A probe traces no rays toward emitters that together could add no more than this fraction to its light. It must not
+// exceed the tolerance, so that starting and stopping cannot keep the passes awake.
 const float MIN_EMITTER_SHARE = 1e-3F;
 
 // The bake's rays found an emitter in proportion to its light at that time. Once it is this many times as bright, too

@@ -25,7 +25,8 @@ const uint AGLOW_LEAF = 2U << 30U;   // The link to its BSP tree, its layer, and
 const uint AGLOW_REGION = 3U << 30U; // Eight corner words.
 
 // The link to a plane holds a two-bit tolerance level. Within AGLOW_MIN_TOLERANCE * 4^level leaf widths of the plane, a
-// point's normal helps to decide its side. Bake files store the level, and so depend on this scale.
+// point's normal helps to decide its side. Bake files store the level, and so depend on this scale. Only those of
+// version 1 have levels above 0.
 const uint AGLOW_TOLERANCE_SHIFT = 28;
 const float AGLOW_MIN_TOLERANCE = 0.01F;
 
