@@ -205,7 +205,7 @@ private:
     }
 
     // Where planes only approximate the surfaces, a lit point can fall into the wrong region, such as the dark hollow
-    // of an arch. The corners that a region does not use then keep a small weight, and their distance maps decide.
+    // of an arch. The corners that a region does not use then keep the least weight, and their distance maps decide.
     Region regionOf(const LeafPlan& leaf, const RegionPlan& plan, Block& block) {
         Region region{};
         const auto fillEmptyCorners = [&](uint32_t candidates, uint32_t weight) {
@@ -219,7 +219,7 @@ private:
         if (plan.fallbackProbe) {
             addFallbackProbe(leaf, *plan.fallbackProbe, region, block);
         }
-        fillEmptyCorners(leaf.partition.isExact ? 0 : ~0U, OTHER_REGIONS_WEIGHT);
+        fillEmptyCorners(leaf.partition.isExact ? 0 : ~0U, 0);
         return region;
     }
 

@@ -173,10 +173,6 @@ const float MIN_PLANAR_SPLIT_GAIN = 0.9F;
 const float MIN_NONPLANAR_SPLIT_GAIN = 6;
 const uint MAX_NONPLANAR_SPLIT_DEPTH = 4;
 
-// The weight, out of 15, that a region of such a leaf leaves to the leaf's other probes. More lights a point that fell
-// into the wrong region better, and leaks more.
-const uint OTHER_REGIONS_WEIGHT = 1;
-
 // A region gets a fallback probe if the samples that see no probe outnumber the others by more than this. Less removes
 // more leaks from hidden spots, but lights more regions flatly, from a single probe.
 const float FALLBACK_PROBE_RATIO = 3;

@@ -33,6 +33,8 @@ void main() {
         jobs[gl_WorkGroupID.x].slot = slot;
         if (slot != NO_SLOT) {
             jobs[gl_WorkGroupID.x].isOnScreen = uint(isRecent(lastUsedFrames[slot]));
+            jobs[gl_WorkGroupID.x].isInsideProp = jobs[gl_WorkGroupID.x].hasEmitterSums = 0u;
+            jobs[gl_WorkGroupID.x].wallPlane = vec4(0.0);
             schedules[slot].lastRelitFrame = relight.frame;
             atomicAdd(activity.relitProbes, 1u);
         }

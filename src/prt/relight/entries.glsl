@@ -14,4 +14,11 @@ uint slotOf(TransferEntry entry) {
     return page != AGLOW_ABSENT ? page + entry.patchNumber % AGLOW_PAGE_SIZE : AGLOW_ABSENT;
 }
 
+// The colour of the glass through which a probe sees the entry with this index in its row.
+vec3 tintOf(ProbeRecord probe, uint index) {
+    return index < probe.tintCount
+               ? unpackEntryTint(entries[probe.firstEntry + probe.entryCount + index].directionAndWeight)
+               : vec3(1.0);
+}
+
 #endif

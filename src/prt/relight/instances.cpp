@@ -108,6 +108,7 @@ void InstanceMatch::uploadMaterials(gpu::Recorder& recorder, const scene::SceneV
 
 void InstanceMatch::uploadBounds(gpu::Recorder& recorder, const scene::SceneView& scene) {
     std::vector<UnbakedInstance> boxes;
+    hasMovers_ = hasSampledEmitters_ = false;
     for (const scene::ActiveInstance& each : active_) {
         const bool isBaked = (bakedEmitterBits.items[each.index / 32] >> each.index % 32 & 1U) != 0;
         if (isBaked) {
@@ -118,7 +119,6 @@ void InstanceMatch::uploadBounds(gpu::Recorder& recorder, const scene::SceneView
         const uint32_t moverKind = state.isProp ? PROP_MOVER : WALL_MOVER;
         boxes.push_back({state.bounds.min - scene.origin(), each.isDynamic ? moverKind : 0,
                          state.bounds.max - scene.origin(), intensity});
-        // These stay set, since each combination of them is a pipeline to compile.
         hasMovers_ |= each.isDynamic;
         hasSampledEmitters_ |= intensity > 0;
     }

@@ -16,32 +16,30 @@
 
 #include "prt/relight/relight.glsl"
 
-const uint TERMS = 9;
-const uint SURFACE_ROW = TERMS + 3;
-const uint ROWS = SURFACE_ROW + 1;
+vec3 surfaceNormalOf(ProbeRecord probe) {
+    vec3 normal = unpackSnorm4x8(probe.surfaceNormal).xyz;
+    return normal * inversesqrt(max(dot(normal, normal), 1e-10));
+}
 
-// Sums of L W times the polynomials of aglowEvaluateSh. Rows 0 to 8 hold a term each, in RGB, with the same sum for a
-// radiance of 1 in alpha. The bright samples' constant term is in row 9, in RGB, and their eight others follow it.
-// The last row is like the first, with each sample weighted by its clamped cosine to `surfaceNormal`.
-struct Sums {
+// What a probe needs to know to add a sample.
+struct Projection {
     vec3 surfaceNormal;
-    vec4 rows[ROWS];
+    float meanLuminance; // Of the radiance around it when it was last relit.
 };
 
-// For each row, the threads' partial sums and then their total.
-shared vec4 sharedSums[ROWS * (GROUP + 1u)];
+Projection projectionOf(ProbeRecord probe, uint slot) {
+    return Projection(surfaceNormalOf(probe), luminance(aglowBakedProbes[slot].mean) / PI);
+}
 
-Sums noSums(vec3 surfaceNormal) {
+Sums noSums() {
     Sums sums;
-    sums.surfaceNormal = surfaceNormal;
     [[unroll]] for (uint row = 0u; row < ROWS; ++row) {
         sums.rows[row] = vec4(0.0);
     }
     return sums;
 }
 
-// `meanLuminance` is that of the radiance around the probe when it was last relit.
-void addSample(inout Sums sums, vec3 d, float solidAngle, vec3 radiance, float meanLuminance) {
+void addSample(inout Sums sums, Projection projection, vec3 d, float solidAngle, vec3 radiance) {
     // `capFactor` is a_i in the formula at the top.
     float capFactor = 1.0 - solidAngle / (4.0 * PI);
     float band2 = 1.25 * capFactor * (2.0 * capFactor - 1.0);
@@ -52,38 +50,40 @@ void addSample(inout Sums sums, vec3 d, float solidAngle, vec3 radiance, float m
 
     vec4 weighted = solidAngle * vec4(radiance, 1.0);
     sums.rows[0] += weighted;
-    sums.rows[SURFACE_ROW] += capFactor * max(dot(d, sums.surfaceNormal), 0.0) * weighted;
+    sums.rows[SURFACE_ROW] += capFactor * max(dot(d, projection.surfaceNormal), 0.0) * weighted;
     [[unroll]] for (uint i = 0u; i < 4u; ++i) {
         sums.rows[1u + i] += first[i] * weighted;
         sums.rows[5u + i] += last[i] * weighted;
     }
-    vec3 bright = meanLuminance > 0.0 ? weighted.rgb * smoothstep(MIN_BRIGHT_RATIO, FULL_BRIGHT_RATIO,
-                                                                  luminance(radiance) / meanLuminance)
-                                      : vec3(0.0);
+    float ratio = projection.meanLuminance > 0.0 ? luminance(radiance) / projection.meanLuminance : 0.0;
+    vec3 bright = weighted.rgb * smoothstep(MIN_BRIGHT_RATIO, FULL_BRIGHT_RATIO, ratio);
     sums.rows[TERMS].rgb += bright;
     sums.rows[TERMS + 1u] += first * luminance(bright);
     sums.rows[TERMS + 2u] += last * luminance(bright);
 }
 
-// Adds up the sums of all threads, whose samples must cover the sphere, and scales them to coefficients of irradiance.
-// Dividing by sum(W), and not by 4 pi, replaces the patches that are not loaded by the mean of the rest.
-Sums irradianceOfGroup(Sums sums) {
-    barrier();
+// The rows are padded, so that the threads that add them up read different banks.
+shared vec4 partialSums[ROWS * (GROUP + 1u)];
+
+// Adds up the sums of all threads. Each of the first ROWS threads gets the total of the row with its index.
+vec4 totalOfRow(Sums sums) {
     [[unroll]] for (uint row = 0u; row < ROWS; ++row) {
-        sharedSums[row * (GROUP + 1u) + gl_LocalInvocationIndex] = sums.rows[row];
+        partialSums[row * (GROUP + 1u) + gl_LocalInvocationIndex] = sums.rows[row];
     }
     barrier();
-    if (gl_LocalInvocationIndex < ROWS) {
-        vec4 total = vec4(0.0);
-        for (uint i = 0u; i < GROUP; ++i) {
-            total += sharedSums[gl_LocalInvocationIndex * (GROUP + 1u) + i];
-        }
-        sharedSums[gl_LocalInvocationIndex * (GROUP + 1u) + GROUP] = total;
+    vec4 total = vec4(0.0);
+    for (uint i = 0u; i < GROUP && gl_LocalInvocationIndex < ROWS; ++i) {
+        total += partialSums[gl_LocalInvocationIndex * (GROUP + 1u) + i];
     }
-    barrier();
-    float scale = PI / max(sharedSums[GROUP].a, 1e-10);
-    [[unroll]] for (uint row = 0u; row < ROWS; ++row) {
-        sums.rows[row] = scale * sharedSums[row * (GROUP + 1u) + GROUP];
+    return total;
+}
+
+// Scales sums whose samples cover the sphere to coefficients of irradiance. Dividing by sum(W), and not by 4 pi,
+// replaces the patches that are not loaded by the mean of the rest.
+Sums irradianceOf(Sums sums) {
+    float scale = PI / max(sums.rows[0].a, 1e-10);
+    [[unroll]] for (uint row = 0u; row < SURFACE_ROW; ++row) {
+        sums.rows[row] *= scale;
     }
     sums.rows[SURFACE_ROW] *= PI / max(sums.rows[SURFACE_ROW].a, 1e-10);
     // Uniform radiance should give only the constant term. What the samples give besides is their own quadrature error,
@@ -107,7 +107,7 @@ uvec4 packCoefficients(uvec4 previous, vec4 first, vec4 last, float scale) {
 }
 
 // Writes irradiance into a probe, in the form that AglowBakedProbe describes.
-void packIrradiance(Sums irradiance, inout AglowBakedProbe probe) {
+void packIrradiance(Sums irradiance, vec3 normal, inout AglowBakedProbe probe) {
     probe.mean = finiteOrBlack(irradiance.rows[0].rgb);
     probe.brightMean = min(finiteOrBlack(irradiance.rows[TERMS].rgb), probe.mean);
     float bright = luminance(probe.brightMean);
@@ -126,10 +126,9 @@ void packIrradiance(Sums irradiance, inout AglowBakedProbe probe) {
                                                              1.0 - probe.brightMean[channel] / mean)
                                           : uvec4(0u);
     }
-    vec3 normal = irradiance.surfaceNormal;
     probe.surfaceNormal = uvec2(packHalf2x16(normal.xy), packHalf2x16(vec2(normal.z, 0.0)));
     probe.residual = vec3(0.0);
-    if (irradiance.rows[SURFACE_ROW].a > 1.0) {
+    if (irradiance.rows[SURFACE_ROW].a > 0.0) {
         probe.residual = finiteOrBlack(irradiance.rows[SURFACE_ROW].rgb) - aglowEvaluateProbe(probe, normal);
     }
 }

@@ -2,22 +2,9 @@
 #ifndef AGLOW_PRT_RELIGHT_RECORDS_H
 #define AGLOW_PRT_RELIGHT_RECORDS_H
 
-#include "gpu/sets.h"
 #include "prt/data/records.h"
 
-#ifdef __cplusplus
-#include "probes/layout.h"
-#endif
-
 AGLOW_SHARED_BEGIN(prt)
-
-#ifdef __cplusplus
-using gpu::FIRST_PASS_SPEC_ID, probes::AglowBakedProbe;
-#endif
-
-// Specialisation constants, which spare a scene the code that traces rays for what it lacks.
-const uint SPEC_MOVERS = FIRST_PASS_SPEC_ID;
-const uint SPEC_SAMPLED_EMITTERS = FIRST_PASS_SPEC_ID + 1;
 
 // The current colours of a baked material.
 struct SurfelMaterial {
@@ -36,12 +23,27 @@ struct UnbakedInstance {
 const uint PROP_MOVER = 1;
 const uint WALL_MOVER = 2;
 
-// One probe that this frame relights.
+const uint TERMS = 9;
+const uint SURFACE_ROW = TERMS + 3;
+const uint ROWS = SURFACE_ROW + 1;
+
+// Sums over the samples of a probe's light: see projection.glsl. Rows 0 to 8 hold L W times a polynomial of
+// aglowEvaluateSh each, in RGB, with the same sum for a radiance of 1 in alpha. The bright samples' constant term is in
+// row 9, in RGB, and their eight others follow it. The last row is like the first, with each sample weighted by its
+// clamped cosine to the normal of the probe's surface.
+struct Sums {
+    vec4 rows[ROWS];
+};
+
+// One probe that this frame relights, on its way through the passes.
 struct ProbeJob {
-    AglowBakedProbe result;
     uint slot; // NO_SLOT if its work group found nothing to do.
     uint isOnScreen;
-    uvec2 unused;
+    uint isInsideProp;
+    uint hasEmitterSums;
+    vec4 wallPlane; // As in an AglowBakedProbe.
+    Sums patchSums;
+    Sums emitterSums;
 };
 
 // The size of each of the two hash tables that follow the RelightActivity in its buffer: see schedule.glsl.

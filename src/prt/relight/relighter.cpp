@@ -1,9 +1,12 @@
 // Relights baked probes. The bake says which patches each probe sees; this lights the patches and sums them:
-//   sky.comp       averages the sky over each of its patches, when it changes.
-//   surfels.comp   shades surfels with emission, direct light and the probes' previous irradiance.
-//   clusters.comp  averages the surfels' radiance up the hierarchy, one level at a time.
-//   probes.comp    projects each probe's patches onto spherical harmonics of irradiance, and traces rays for the movers
-//                  and emitters that the bake does not hold. choose_probes.comp and store_probes.comp run around it.
+//   sky.comp            averages the sky over each of its patches, when it changes.
+//   surfels.comp        shades surfels with emission, direct light and the probes' previous irradiance.
+//   clusters.comp       averages the surfels' radiance up the hierarchy, one level at a time.
+//   choose_probes.comp  picks the probes to relight, and makes a job for each.
+//   probes.comp         projects each one's patches onto spherical harmonics.
+//   mover_rays.comp     does that again with rays, for those near a dynamic instance.
+//   emitter_rays.comp   adds the emitters that the bake does not hold.
+//   store_probes.comp   turns the sums into irradiance.
 // A sweep relights every surfel and probe once. Since surfels read the probes, each sweep adds one bounce. A frame
 // relights only a budget of them, which schedule.glsl chooses, and no pass runs once the light has converged. tuning.h
 // holds the tuned numbers.
@@ -107,14 +110,55 @@ uint32_t Relighter::budget() const {
     return pacing_.isBoosted() ? options_.probeBudget : std::min(options_.probeBudget, options_.driftBudget);
 }
 
+gpu::Pass Relighter::beginPass(gpu::Recorder& recorder, const gpu::Shader& shader, RelightConstants& constants,
+                               uint32_t count) const {
+    constants.count = count;
+    gpu::Pass pass = recorder.pass(shader);
+    pass.uses(store.field.bindings()).constants(constants);
+    return pass;
+}
+
+void Relighter::recordProbePasses(gpu::Recorder& recorder, RelightConstants constants) {
+    const uint32_t jobCount = std::min(budget(), store.probeSlots());
+    if (!jobs_ || jobs_.size() < jobCount * sizeof(ProbeJob)) {
+        jobs_ = gpu::Buffer(scene_.device(), "prt.probes", jobCount * sizeof(ProbeJob));
+    }
+    const auto pass = [&](const gpu::Shader& shader, uint32_t count) {
+        return beginPass(recorder, shader, constants, count);
+    };
+    pass(shaders::choose_probes, store.probeSlots())
+        .writes(activity_, jobs_, store.schedules)
+        .reads(store.probes, store.feedback.lastUsedFrames)
+        .runGroups(jobCount);
+    pass(shaders::probes, jobCount)
+        .writes(jobs_, store.patchStates)
+        .reads(store.patchPages, store.entries, store.probes)
+        .runGroups(jobCount);
+    if (instances_.hasMovers()) {
+        pass(shaders::mover_rays, jobCount)
+            .uses(scene_.bindings())
+            .writes(jobs_, store.patchStates)
+            .reads(store.patchPages, store.entries, store.probes, store.patchSpheres)
+            .reads(instances_.unbaked.buffer, instances_.bakedEmitterBits.buffer)
+            .runGroups(jobCount);
+    }
+    if (instances_.hasSampledEmitters()) {
+        pass(shaders::emitter_rays, jobCount)
+            .uses(scene_.bindings())
+            .writes(jobs_)
+            .reads(store.probes, instances_.unbaked.buffer, instances_.bakedEmitterBits.buffer)
+            .runGroups(jobCount);
+    }
+    pass(shaders::store_probes, jobCount)
+        .writes(activity_, store.lookup.probes, store.schedules)
+        .reads(jobs_, store.probes)
+        .run(jobCount);
+}
+
 void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants, const gpu::Binding& sunMap) {
     const gpu::SharedSet scene = scene_.bindings();
-    const gpu::SharedSet probes = store.field.bindings();
     const auto pass = [&](const gpu::Shader& shader, uint32_t count) {
-        constants.count = count;
-        gpu::Pass begun = recorder.pass(shader);
-        begun.uses(probes).constants(constants);
-        return begun;
+        return beginPass(recorder, shader, constants, count);
     };
     recorder.uploadValue(activity_, uvec2(0)); // Resets the two counts, and keeps the frames.
     if (skyVersion_ != scene_.skyVersion()) {
@@ -140,26 +184,7 @@ void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants
                 .run(store.clusterSlots() + 1);
         }
     }
-    const uint32_t jobCount = std::min(budget(), store.probeSlots());
-    if (!jobs_ || jobs_.size() < jobCount * sizeof(ProbeJob)) {
-        jobs_ = gpu::Buffer(scene_.device(), "prt.probes", jobCount * sizeof(ProbeJob));
-    }
-    pass(shaders::choose_probes, store.probeSlots())
-        .writes(activity_, jobs_, store.schedules)
-        .reads(store.probes, store.feedback.lastUsedFrames)
-        .runGroups(jobCount);
-    pass(shaders::probes, jobCount)
-        .uses(scene)
-        .specialise(gpu::specConstant(SPEC_MOVERS, instances_.hasMovers()))
-        .specialise(gpu::specConstant(SPEC_SAMPLED_EMITTERS, instances_.hasSampledEmitters()))
-        .writes(jobs_, store.patchStates)
-        .reads(store.patchPages, store.entries, store.probes, store.patchSpheres)
-        .reads(instances_.unbaked.buffer, instances_.bakedEmitterBits.buffer)
-        .runGroups(jobCount);
-    pass(shaders::store_probes, jobCount)
-        .writes(activity_, store.lookup.probes, store.schedules)
-        .reads(jobs_)
-        .run(jobCount);
+    recordProbePasses(recorder, constants);
 
     Readback& readback = readbacks_[scene_.device().frameSlot()];
     recorder.copy(activity_, readback.activity);

@@ -39,6 +39,10 @@ private:
     bool updateSunMap(gpu::Recorder& recorder, const std::optional<ShadowMap>& sunMap);
     uint32_t budget() const;
     void readActivity();
+    /// Sets the count in `constants`, which must last until the pass runs.
+    gpu::Pass beginPass(gpu::Recorder& recorder, const gpu::Shader& shader, RelightConstants& constants,
+                        uint32_t count) const;
+    void recordProbePasses(gpu::Recorder& recorder, RelightConstants constants);
     void recordPasses(gpu::Recorder& recorder, RelightConstants constants, const gpu::Binding& sunMap);
 
     PrtOptions options_;

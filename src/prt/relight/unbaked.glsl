@@ -1,11 +1,9 @@
-// Finds which of the instances that the bake does not hold matter to a probe.
+// Finds which of the instances that the bake does not hold matter to a probe. Before including it, bind `unbaked` and
+// `bakedEmitterBits`, which has a bit for each instance whose emission its surfels send out.
 #ifndef AGLOW_PRT_RELIGHT_UNBAKED_GLSL
 #define AGLOW_PRT_RELIGHT_UNBAKED_GLSL
 
 #include "prt/relight/relight.glsl"
-
-READS(6, UnbakedInstance unbaked[]);
-READS(7, uint bakedEmitterBits[]); // A bit for each instance whose emission its surfels send out.
 
 const uint ENOUGH_EMISSION = 1024u;
 
@@ -21,24 +19,42 @@ float distanceToBox(vec3 point, UnbakedInstance box) {
     return distance(point, clamp(point, box.min, box.max));
 }
 
-// All threads of the group call this. `meanIrradiance` is the luminance of the light that the probe has otherwise.
-void findNearbyInstances(vec3 origin, float meanIrradiance) {
-    nearbyMoverCount = nearbyEmission = 0u;
+// A probe uses the same random numbers every time, so that its light can converge.
+uint seedOf(ProbeRecord probe) {
+    uvec3 bits = floatBitsToUint(probe.position);
+    return hash(bits.x, bits.y, bits.z);
+}
+
+// Lists the movers that look large enough, and returns whether there is any. All threads of the group call this.
+bool findNearbyMovers(vec3 origin) {
+    nearbyMoverCount = 0u;
     barrier();
     for (uint i = gl_LocalInvocationIndex; i < relight.unbakedCount; i += GROUP) {
         UnbakedInstance instance = unbaked[i];
-        float squaredDistance = distanceToBox(origin, instance) * distanceToBox(origin, instance);
+        float toBox = distanceToBox(origin, instance);
         // A box's mean projected area is a quarter of its surface.
         vec3 size = instance.max - instance.min;
         float minSolidAngle = instance.kind == WALL_MOVER ? MIN_WALL_SOLID_ANGLE : MIN_PROP_SOLID_ANGLE;
-        if (instance.kind != 0u && 0.5 * dot(size, size.yzx) >= minSolidAngle * squaredDistance) {
+        if (instance.kind != 0u && 0.5 * dot(size, size.yzx) >= minSolidAngle * toBox * toBox) {
             uint place = atomicAdd(nearbyMoverCount, 1u);
             nearbyMovers[min(place, MAX_NEARBY_MOVERS - 1u)] = i;
         }
-        float share = instance.intensity / max(MIN_EMITTER_SHARE * meanIrradiance * squaredDistance, 1e-30);
+    }
+    barrier();
+    return nearbyMoverCount != 0u;
+}
+
+// `meanIrradiance` is the luminance of the light that the probe has otherwise. All threads of the group call this.
+bool areEmittersWorthRays(vec3 origin, float meanIrradiance) {
+    nearbyEmission = 0u;
+    barrier();
+    for (uint i = gl_LocalInvocationIndex; i < relight.unbakedCount; i += GROUP) {
+        float toBox = distanceToBox(origin, unbaked[i]);
+        float share = unbaked[i].intensity / max(MIN_EMITTER_SHARE * meanIrradiance * toBox * toBox, 1e-30);
         atomicAdd(nearbyEmission, uint(ceil(min(share, 1.0) * float(ENOUGH_EMISSION))));
     }
     barrier();
+    return nearbyEmission >= ENOUGH_EMISSION;
 }
 
 // With too many for the list, every instance counts as nearby.

@@ -21,10 +21,14 @@ const float AGLOW_BAKED_CHEBYSHEV_BIAS = 0.1;
 // The visibility that a hidden probe keeps. More leaks, and 0 leaves black where no probe is seen.
 const float AGLOW_MIN_BAKED_VISIBILITY = 1e-6;
 
+// What a corner's weight of 0 stands for, out of AGLOW_FULL_WEIGHT. More lights a point that fell into the wrong region
+// better, and leaks more.
+const float AGLOW_MIN_CORNER_WEIGHT = 0.125;
+
 // A candidate's weight by the point's position in its leaf.
 float aglowInterpolationWeight(AglowLeafPoint location, AglowCornerWeights weights, uint candidate) {
     return aglowWeightOf(weights, candidate / AGLOW_PROBES_PER_CORNER) *
-           float(aglowCornerWord(location, candidate) >> AGLOW_WEIGHT_SHIFT);
+           max(float(aglowCornerWord(location, candidate) >> AGLOW_WEIGHT_SHIFT), AGLOW_MIN_CORNER_WEIGHT);
 }
 
 vec3 aglowToPoint(uint slot, AglowQuery query) {
@@ -34,7 +38,8 @@ vec3 aglowToPoint(uint slot, AglowQuery query) {
 // The factor of a probe's weight that static surfaces decide.
 float aglowStaticVisibility(uint slot, AglowQuery query) {
     float lift = AGLOW_BAKED_CHEBYSHEV_BIAS * aglowBakedProbes[slot].reach;
-    float visibility = aglowBakedVisibility(slot, aglowToPoint(slot, query) + lift * query.normal);
+    float visibility =
+        aglowBakedVisibility(slot, aglowToPoint(slot, query) + lift * query.normal + aglowBakedViewBias(query));
     return max(visibility * visibility * visibility, AGLOW_MIN_BAKED_VISIBILITY);
 }
 

@@ -5,8 +5,8 @@
 
 #include "probe_access.glsl"
 
-// How far a point moves toward its viewer before its leaf is found, in probe spacings. More gets it out of a surface
-// that differs from the baked one, but makes its light depend more on the view.
+// How far a point moves toward its viewer before its probes are chosen, in probe spacings. More gets it out of a
+// surface that differs from the baked one, but makes its light depend more on the view.
 const float AGLOW_BAKED_VIEW_BIAS = 0.15;
 
 // Where a point lies in the tree.
@@ -82,12 +82,15 @@ AglowLeafPoint aglowFindLeaf(vec3 position, vec3 normal, vec3 toViewer, bool use
     return location;
 }
 
-// Locates a point after moving it toward its viewer, by no more than half of the distance. That takes it off its
-// surface, and cannot take it through a wall, since the viewer sees it.
+// Moves a point toward its viewer, by no more than half of the distance. That takes it off its surface and out of
+// creases, and cannot take it through a wall, since the viewer sees it.
+vec3 aglowBakedViewBias(AglowQuery query) {
+    return query.toViewer * min(0.5, AGLOW_BAKED_VIEW_BIAS * aglowGrid.bake.spacing *
+                                         inversesqrt(max(dot(query.toViewer, query.toViewer), 1e-30)));
+}
+
 AglowLeafPoint aglowLeafPointOf(AglowQuery query, bool usesTable) {
-    float stepBack = min(0.5, AGLOW_BAKED_VIEW_BIAS * aglowGrid.bake.spacing *
-                                  inversesqrt(max(dot(query.toViewer, query.toViewer), 1e-30)));
-    return aglowFindLeaf(query.position - aglowGrid.bake.origin + query.toViewer * stepBack, query.normal,
+    return aglowFindLeaf(query.position - aglowGrid.bake.origin + aglowBakedViewBias(query), query.normal,
                          query.toViewer, usesTable);
 }
 

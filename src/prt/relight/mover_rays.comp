@@ -1,3 +1,4 @@
+#version 460
 // Lets dynamic instances block a probe's transfer entries, and send it their own reflected light.
 //
 // Only an entry whose cone touches a mover's bounding box traces rays. A ray that hits a mover takes that surface's
@@ -5,11 +6,22 @@
 // - A ray that a static surface stops short of the patch says nothing, as it may have passed just beside the wall.
 // - A patch that a wall cuts through holds light from both sides, so the ray's own hit is shaded in its place.
 // - The probe keeps the plane of the nearest wall, behind which the lookup does not use it.
-#ifndef AGLOW_PRT_RELIGHT_MOVER_RAYS_GLSL
-#define AGLOW_PRT_RELIGHT_MOVER_RAYS_GLSL
+#include "gpu/pass.glsl"
+
+#include "prt/relight/entries.glsl"
+#include "prt/relight/projection.glsl"
+#include "scene/lights/next_event.glsl"
+
+WRITES(0, ProbeJob jobs[]);
+READS(4, ProbeRecord probes[]);
+READS(5, vec4 patchSpheres[]);
+READS(6, UnbakedInstance unbaked[]);
+READS(7, uint bakedEmitterBits[]);
 
 #include "prt/relight/unbaked.glsl"
-#include "scene/lights/next_event.glsl"
+
+// No point is in front of this plane.
+const vec4 HIDES_PROBE = vec4(0.0, 0.0, 0.0, -1.0);
 
 // A transfer entry, in the scene's space.
 struct EntryCone {
@@ -51,7 +63,7 @@ Contact contactOf(EntryCone cone) {
     return contact;
 }
 
-// A hit's radiance, as surfels.comp computes a surfel's. Emission that the bake lacks comes from emitter_rays.glsl.
+// A hit's radiance, as surfels.comp computes a surfel's. Emission that the bake lacks comes from emitter_rays.comp.
 vec3 shadeHit(vec3 origin, vec3 direction, PathHit path, float spread, uint random) {
     Surface surface = surfaceAt(origin, direction, path, spread);
     vec3 irradiance =
@@ -128,4 +140,58 @@ Surroundings surroundingsOfGroup(Surroundings own) {
     return Surroundings(vec2(backFaceSums) / 65536.0, uintBitsToFloat(nearestWall), nearestWallPlane);
 }
 
-#endif
+// The sum of probes.comp, with rays for the entries that movers may block. An entry gets more of them the more of the
+// sphere, or of the baked light, it stands for. If none of them says anything, it takes the probe's last mean.
+Sums sumsAmongMovers(ProbeRecord probe, uint probeSlot, float bakedLuminance, inout Surroundings around) {
+    Projection projection = projectionOf(probe, probeSlot);
+    Sums sums = noSums();
+    [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < probe.entryCount; i += GROUP) {
+        TransferEntry entry = entries[probe.firstEntry + i];
+        uint slot = slotOf(entry);
+        if (slot == AGLOW_ABSENT) {
+            continue;
+        }
+        vec4 sphere = patchSpheres[slot];
+        EntryCone cone = EntryCone(aglowGrid.bake.origin + probe.position, directionOf(entry), weightOf(entry) * STERADIANS_PER_UNIT,
+                                   sphere + vec4(aglowGrid.bake.origin, 0.0),
+                                   sphere.w > 0.0 ? distance(probe.position, sphere.xyz) : FAR_AWAY);
+        vec3 patchRadiance = patchStates[slot].radiance;
+        vec3 radiance = patchRadiance * tintOf(probe, i);
+        Contact contact = contactOf(cone);
+        if (contact.kinds != 0u) {
+            float share = cone.solidAngle / (4.0 * PI) * max(luminance(radiance) / max(bakedLuminance, 1e-30), 1.0);
+            uint rayCount = uint(clamp(ceil(share * MOVER_RAYS_PER_SPHERE), 1.0, float(MAX_RAYS_PER_ENTRY)));
+            vec4 traced = traceEntry(cone, contact, patchRadiance, rayCount, hash(seedOf(probe), i), probe.reach, around);
+            radiance = traced.a > 0.0 ? finiteOrBlack(traced.rgb) : aglowBakedProbes[probeSlot].mean / PI;
+        }
+        addSample(sums, projection, cone.direction, cone.solidAngle, radiance);
+    }
+    return sums;
+}
+
+void main() {
+    uint job = gl_WorkGroupID.x;
+    uint slot = jobs[job].slot;
+    if (slot == NO_SLOT) {
+        return;
+    }
+    ProbeRecord probe = probes[slot];
+    if (!findNearbyMovers(aglowGrid.bake.origin + probe.position)) {
+        return;
+    }
+    vec4 baked = jobs[job].patchSums.rows[0];
+    Surroundings around = Surroundings(vec2(0.0), FAR_AWAY, vec4(0.0));
+    vec4 total = totalOfRow(sumsAmongMovers(probe, slot, luminance(baked.rgb) / max(baked.a, 1e-10), around));
+    around = surroundingsOfGroup(around);
+
+    // A probe that a prop has swallowed sees only its dark inside, and would darken everything around it. It keeps the
+    // baked light. One inside a wall has the light of neither side, and is hidden.
+    bool isInsideProp = around.backFaces.x > INSIDE_PROP_FRACTION;
+    if (!isInsideProp && gl_LocalInvocationIndex < ROWS) {
+        jobs[job].patchSums.rows[gl_LocalInvocationIndex] = total;
+    }
+    if (gl_LocalInvocationIndex == 0u) {
+        jobs[job].isInsideProp = uint(isInsideProp);
+        jobs[job].wallPlane = isInsideProp ? vec4(0.0) : around.backFaces.y > INSIDE_WALL_FRACTION ? HIDES_PROBE : around.wallPlane / vec4(1.0, 1.0, 1.0, probe.reach);
+    }
+}
