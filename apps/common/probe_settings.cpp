@@ -45,7 +45,7 @@ std::array<T, Count> parseNonDecreasing(std::string_view text, double min, doubl
 
 std::vector<Setting> probeSettings() {
     const std::string heading = "Probes";
-    const std::string defaultCount = fmt::format("{}; baked, 23000 unless a spacing is given", DdgiOptions().maxProbes);
+    const std::string defaultCount = fmt::format("{}; baked, 28000 unless a spacing is given", DdgiOptions().maxProbes);
     return {
         {"probe-spacing", heading, bakes, placesProbes,
          both(number(ddgi(&DdgiOptions::spacing), 1e-9, 1e9, "fitted"),

@@ -29,7 +29,7 @@ struct BakeOptions {
     std::optional<Box> volume{}; ///< Points outside it get the light of the nearest point inside.
 
     /// Up to 1,048,576. A fitted spacing widens to stay within it, and a given one fails beyond it.
-    /// 0 means 23,000 with a fitted spacing, and 1,048,576 with a given one.
+    /// 0 means 28,000 with a fitted spacing, and 1,048,576 with a given one.
     uint32_t maxProbes = 0;
 
     // Layers, from 0 to 10. They must be non-decreasing: finest <= gap <= surface <= coarsest.

@@ -23,7 +23,7 @@ const uint SURFELS_PER_STEP = 1U << 17U;
 
 // The probe limit when neither it nor the spacing is given: detail against bake time, memory and relighting latency.
 // BakeOptions::maxProbes documents this value.
-const uint DEFAULT_PROBE_LIMIT = 23000;
+const uint DEFAULT_PROBE_LIMIT = 28000;
 
 #ifdef __cplusplus
 // The finest fitted spacing is the free path divided by this. More gives a small scene more detail and more probes.

@@ -22,6 +22,9 @@ public:
     /// that they do not reach.
     bool spotChecks() const;
 
+    /// Whether spot checks may need to know where light changes in this frame. They do not while the sun turns.
+    bool marksChanges() const { return lastGlobalChangeFrame_ != frame_; }
+
 private:
     /// A run of switches of one lamp or emitter, without a long pause.
     struct Switches {

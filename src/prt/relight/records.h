@@ -68,6 +68,7 @@ struct RelightConstants {
     float surfelWidth;
     float tolerance; // The relative change below which light counts as converged.
     uint spotChecks; // Whether slots that are far from any recent change are relit only now and then.
+    uint marksChanges; // Whether slots note where light changes, for those spot checks.
     uint unbakedCount;
     uint emitterWordCount;
 };

@@ -235,6 +235,7 @@ void Relighter::record(VkCommandBuffer commands, const dvec3& focus, const std::
                       .surfelWidth = grid.surfelWidth,
                       .tolerance = toleranceAfter(sweeps_),
                       .spotChecks = pacing_.spotChecks() ? 1U : 0U,
+                      .marksChanges = pacing_.marksChanges() ? 1U : 0U,
                       .unbakedCount = countOf(instances_.unbaked.items),
                       .emitterWordCount = countOf(instances_.bakedEmitterBits.items)},
                      mapTexels);

@@ -37,7 +37,7 @@ void main() {
     relit.distanceMap = probe.distanceMap;
 
     noteChange(bakedProbes[slot].mean, relit.mean);
-    if (isWorthMarking(schedules[slot].markedMean, relit.mean)) {
+    if (relight.marksChanges != 0u && isWorthMarking(schedules[slot].markedMean, relit.mean)) {
         schedules[slot].markedMean = relit.mean;
         markCellsAround(BY_PROBES, relit.position);
     }

@@ -111,7 +111,7 @@ void main() {
     radiance = finiteOrBlack(radiance + albedo / PI * directIrradiance(surface, hash(bits.x, bits.y, bits.z)));
 
     noteChange(patchStates[slot].radiance, radiance);
-    if (isWorthMarking(markedRadiances[chunk * GROUP + thread].rgb, radiance)) {
+    if (relight.marksChanges != 0u && isWorthMarking(markedRadiances[chunk * GROUP + thread].rgb, radiance)) {
         markedRadiances[chunk * GROUP + thread].rgb = radiance;
         chunks[chunk].lastChangedFrame = relight.frame;
         markCellsAround(BY_SURFELS, surfel.position);
