@@ -66,8 +66,8 @@ struct RelightConstants {
     uint level; // Of the clusters to average.
     float bounceStrength;
     float surfelWidth;
-    float tolerance; // The relative change below which light counts as converged.
-    uint spotChecks; // Whether slots that are far from any recent change are relit only now and then.
+    float tolerance;   // The relative change below which light counts as converged.
+    uint spotChecks;   // Whether slots that are far from any recent change are relit only now and then.
     uint marksChanges; // Whether slots note where light changes, for those spot checks.
     uint unbakedCount;
     uint emitterWordCount;
