@@ -117,6 +117,22 @@ TEST(BakedLookup, ACurvedShellHasNoDarkSpecksOutsideAndIsDarkInside) {
     EXPECT_THAT(setup.run(1), allMatch(rgbAtMost(0.01F * pi * cool)));
 }
 
+// The probes outside are dark, and those that lie off to the side are in front of a point's tangent plane.
+TEST(BakedLookup, ACurvedFurnaceIsEvenAlongItsWall) {
+    Model model = lampInSphere(true);
+    model.lights.clear();
+    model.materials[0].material = {.albedo = grey(0), .emission = rgb(warm)};
+    TestScene setup(model, coarseBake(0.8F));
+    Random random(6);
+    std::vector<Point> points;
+    for (int i = 0; i < 1000; ++i) {
+        const dvec3 direction = glm::normalize(dvec3(random.point(1)));
+        points.push_back({1.99 * direction, -direction});
+    }
+    setup.measureAt(points);
+    EXPECT_THAT(setup.run(2), allNear(pi * warm, 0.02F));
+}
+
 // The sphere is small beside the floor, so only the lamp tells it from a solid.
 TEST(BakedLookup, ARoomWhoseFacesPointOutwardIsLit) {
     Model model = lampInSphere(false);

@@ -18,6 +18,11 @@ const float AGLOW_BAKED_FADE_HEIGHT = 0.1;
 // themselves, and more leaks.
 const float AGLOW_BAKED_CHEBYSHEV_BIAS = 0.1;
 
+// A point is on the other side of a probe's surface once it lies this far behind the probe, in units of the reach, and
+// the cosine between their normals is below minus this. More fades the probe out more gently, and leaks more.
+const float AGLOW_BACK_TO_BACK_DEPTH = 0.03;
+const float AGLOW_BACK_TO_BACK_COSINE = 0.7;
+
 // The visibility that a hidden probe keeps. More leaks, and 0 leaves black where no probe is seen.
 const float AGLOW_MIN_BAKED_VISIBILITY = 1e-6;
 
@@ -40,7 +45,13 @@ float aglowStaticVisibility(uint slot, AglowQuery query) {
     float lift = AGLOW_BAKED_CHEBYSHEV_BIAS * aglowBakedProbes[slot].reach;
     float visibility =
         aglowBakedVisibility(slot, aglowToPoint(slot, query) + lift * query.normal + aglowBakedViewBias(query));
-    return max(visibility * visibility * visibility, AGLOW_MIN_BAKED_VISIBILITY);
+    // The map is too coarse for a probe that looks along the other side of a curved shell. But there the point lies
+    // behind the probe's surface, and faces the opposite way.
+    vec3 surfaceNormal = aglowUnpackNormal(aglowBakedProbes[slot].surfaceNormal);
+    float depth = -dot(aglowToPoint(slot, query), surfaceNormal) / aglowBakedProbes[slot].reach;
+    float isBackToBack = clamp(depth / AGLOW_BACK_TO_BACK_DEPTH, 0.0, 1.0) *
+                         clamp(-dot(query.normal, surfaceNormal) / AGLOW_BACK_TO_BACK_COSINE, 0.0, 1.0);
+    return max(visibility * visibility * visibility * (1.0 - isBackToBack), AGLOW_MIN_BAKED_VISIBILITY);
 }
 
 // One probe's term of the interpolation: (w sqrt(E), w). `weight` is multiplied here by the factors that depend on the

@@ -11,6 +11,10 @@
 const float AGLOW_WALL_TOLERANCE = 0.02;
 const float AGLOW_SEEN_WALL_TOLERANCE = 0.3;
 
+// Toward a black side the terms of a probe cancel. This fraction of its mean is subtracted, so that their rounding
+// errors leave exactly 0, and do not keep the light from converging.
+const float AGLOW_BAKED_ROUNDING = 1e-5;
+
 // sum c_i Y_i(n) over band 1 and over band 2. The normalisation of the basis is folded into the c_i.
 vec2 aglowEvaluateBands(uvec4 coefficients, vec3 n) {
     vec4 first = vec4(unpackHalf2x16(coefficients.x), unpackHalf2x16(coefficients.y));
@@ -35,9 +39,13 @@ float aglowBrightShape(uvec4 coefficients, vec3 n) {
     return abs(m) < w ? (m + w) * (m + w) / w : 4.0 * max(m, 0.0);
 }
 
+vec3 aglowUnpackNormal(uvec2 bits) {
+    return vec3(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y).x);
+}
+
 // How well a normal matches that of the surface beside a probe: max(cosine, 0)^4.
 float aglowSurfaceLobe(uvec2 surfaceNormal, vec3 normal) {
-    float lobe = max(dot(vec3(unpackHalf2x16(surfaceNormal.x), unpackHalf2x16(surfaceNormal.y).x), normal), 0.0);
+    float lobe = max(dot(aglowUnpackNormal(surfaceNormal), normal), 0.0);
     lobe *= lobe;
     return lobe * lobe;
 }
@@ -52,7 +60,8 @@ vec3 aglowEvaluateProbe(AglowBakedProbe probe, vec3 normal) {
 }
 
 vec3 aglowBakedIrradiance(uint slot, vec3 normal) {
-    return max(aglowEvaluateProbe(aglowBakedProbes[slot], normal), 0.0);
+    AglowBakedProbe probe = aglowBakedProbes[slot];
+    return max(aglowEvaluateProbe(probe, normal) - AGLOW_BAKED_ROUNDING * probe.mean, 0.0);
 }
 
 // The mean distance and the mean of its square, for one texel of a distance map.
