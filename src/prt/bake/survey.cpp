@@ -56,7 +56,8 @@ uint32_t surfaceNormalOf(const ProbeRecord& probe, std::span<const CaptureHit> c
     const vec3 nearest = glm::unpackSnorm4x8(std::ranges::min(captureHits, {}, distanceOf).normal);
     vec3 sum(0);
     for (const CaptureHit& captured : captureHits) {
-        if (const vec3 normal = glm::unpackSnorm4x8(captured.normal); glm::dot(normal, nearest) > MIN_SAME_SURFACE_COSINE) {
+        if (const vec3 normal = glm::unpackSnorm4x8(captured.normal);
+            glm::dot(normal, nearest) > MIN_SAME_SURFACE_COSINE) {
             sum += normal * (1 - distanceOf(captured));
         }
     }

@@ -152,8 +152,8 @@ Sums sumsAmongMovers(ProbeRecord probe, uint probeSlot, float bakedLuminance, in
             continue;
         }
         vec4 sphere = patchSpheres[slot];
-        EntryCone cone = EntryCone(aglowGrid.bake.origin + probe.position, directionOf(entry), weightOf(entry) * STERADIANS_PER_UNIT,
-                                   sphere + vec4(aglowGrid.bake.origin, 0.0),
+        EntryCone cone = EntryCone(aglowGrid.bake.origin + probe.position, directionOf(entry),
+                                   weightOf(entry) * STERADIANS_PER_UNIT, sphere + vec4(aglowGrid.bake.origin, 0.0),
                                    sphere.w > 0.0 ? distance(probe.position, sphere.xyz) : FAR_AWAY);
         vec3 patchRadiance = patchStates[slot].radiance;
         vec3 radiance = patchRadiance * tintOf(probe, i);
@@ -161,7 +161,8 @@ Sums sumsAmongMovers(ProbeRecord probe, uint probeSlot, float bakedLuminance, in
         if (contact.kinds != 0u) {
             float share = cone.solidAngle / (4.0 * PI) * max(luminance(radiance) / max(bakedLuminance, 1e-30), 1.0);
             uint rayCount = uint(clamp(ceil(share * MOVER_RAYS_PER_SPHERE), 1.0, float(MAX_RAYS_PER_ENTRY)));
-            vec4 traced = traceEntry(cone, contact, patchRadiance, rayCount, hash(seedOf(probe), i), probe.reach, around);
+            vec4 traced =
+                traceEntry(cone, contact, patchRadiance, rayCount, hash(seedOf(probe), i), probe.reach, around);
             radiance = traced.a > 0.0 ? finiteOrBlack(traced.rgb) : aglowBakedProbes[probeSlot].mean / PI;
         }
         addSample(sums, projection, cone.direction, cone.solidAngle, radiance);
@@ -192,6 +193,9 @@ void main() {
     }
     if (gl_LocalInvocationIndex == 0u) {
         jobs[job].isInsideProp = uint(isInsideProp);
-        jobs[job].wallPlane = isInsideProp ? vec4(0.0) : around.backFaces.y > INSIDE_WALL_FRACTION ? HIDES_PROBE : around.wallPlane / vec4(1.0, 1.0, 1.0, probe.reach);
+        jobs[job].wallPlane = isInsideProp ? vec4(0.0)
+                              : around.backFaces.y > INSIDE_WALL_FRACTION
+                                  ? HIDES_PROBE
+                                  : around.wallPlane / vec4(1.0, 1.0, 1.0, probe.reach);
     }
 }
