@@ -66,7 +66,7 @@ function(aglow_add_library target name)
 endfunction()
 
 aglow_add_library(aglow aglow src/base src/gpu src/sampling src/bvh src/scene src/view src/probes src/cache
-                  src/denoise src/ddgi src/prt src/shadows src/resolve src/reflections)
+                  src/denoise src/ddgi src/prt src/shadows src/resolve src/reflections src/rays)
 target_include_directories(aglow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(aglow PUBLIC Vulkan::Headers PRIVATE Threads::Threads)
 target_compile_features(aglow PUBLIC cxx_std_20)

@@ -38,7 +38,7 @@ function(aglow_add_test name filter)
 endfunction()
 
 # Longest first.
-set(groups Gather Materials Reflections ProbeChanges Command Commands Cache ProbeLight ProbeSampling ProbeLeaks Relight Lamps Shadows Reference
+set(groups Gather Materials Reflections ProbeChanges Command Commands Cache ProbeLight ProbeSampling ProbeLeaks Streaming GBuffers Relight Lamps Shadows Reference
            Resolve ApplicationShaders BakedLookup Baking BakeFiles Tracer Assets)
 foreach(group IN LISTS groups)
     aglow_add_test(${group} *${group}.*)

@@ -3,7 +3,7 @@
 #include "assets/data_maps.h"
 #include "assets/size_limits.h"
 #include "assets/words.h"
-#include "base/parallel.h"
+#include "base/workers.h"
 #include "scene/materials/mips.h"
 
 #include <bit>
@@ -278,7 +278,7 @@ void decodeTextures(Model& model) {
     const auto decode = [&](size_t i) {
         std::tie(model.textures[i].image, hasColor[i]) = decoder.decode(model.textures[i].source);
     };
-    forEachInParallel(sizes.size(), decode, decodingBytes / (maxPixels * decodingBytesPerPixel));
+    Workers{.maxThreads = decodingBytes / (maxPixels * decodingBytesPerPixel)}.forEach(sizes.size(), decode);
     settleMaterials(model, hasColor);
 
     if (const std::vector<std::string> failures = decoder.failures(); !failures.empty()) {

@@ -11,7 +11,7 @@ namespace {
 constexpr double sunDegreesPerFrame = 0.1;
 constexpr double megabyte = 1e6;
 
-// Means over the measured frames.
+// Means and maxima over the measured frames.
 class FrameAverages {
 public:
     explicit FrameAverages(uint32_t frames) : frameWeight_(1.0 / frames) {}
@@ -42,8 +42,11 @@ public:
         settled_ += probes.settled * frameWeight_;
     }
 
-    void addCpuTimes(double scene, double rest) {
-        cpuSceneMs_ += scene * frameWeight_;
+    void addCpuTimes(double edits, double scene, double rest) {
+        worstEditsMs_ = std::max(worstEditsMs_, edits);
+        worstSceneMs_ = std::max(worstSceneMs_, scene);
+        worstRecordMs_ = std::max(worstRecordMs_, rest);
+        cpuSceneMs_ += (edits + scene) * frameWeight_;
         cpuRecordMs_ += rest * frameWeight_;
     }
 
@@ -57,6 +60,9 @@ public:
                 {"resolve_ms", resolveMs_},
                 {"cpu_scene_ms", cpuSceneMs_},
                 {"cpu_record_ms", cpuRecordMs_},
+                {"worst_cpu_edits_ms", worstEditsMs_},
+                {"worst_cpu_scene_record_ms", worstSceneMs_},
+                {"worst_cpu_record_ms", worstRecordMs_},
                 {"passes", passes_},
                 {"probe_rays_per_frame", rays_},
                 {"probe_rays_per_second", traceMs > 0 ? rays_ / traceMs * 1e3 : 0},
@@ -70,7 +76,7 @@ private:
     double frameWeight_;
     Json passes_ = Json::object();
     double frameMs_ = 0, worstFrameMs_ = 0, ddgiMs_ = 0, worstDdgiMs_ = 0, rays_ = 0, awake_ = 0;
-    double settled_ = 0;
+    double settled_ = 0, worstEditsMs_ = 0, worstSceneMs_ = 0, worstRecordMs_ = 0;
     double prtMs_ = 0, resolveMs_ = 0, relitProbes_ = 0, relitSurfels_ = 0, cpuSceneMs_ = 0, cpuRecordMs_ = 0;
 };
 
@@ -99,8 +105,10 @@ void printTable(const Json& report) {
     }
     fmt::print("{:<24}{:>10.3f}\n", "all resolve", figure("resolve_ms"));
     fmt::print("{:<24}{:>10.3f}  worst {:.3f}\n", "frame", figure("frame_ms"), figure("worst_frame_ms"));
-    fmt::print("{:<24}{:>10.3f}\n", "CPU: the scene", figure("cpu_scene_ms"));
-    fmt::print("{:<24}{:>10.3f}\n", "CPU: recording the rest", figure("cpu_record_ms"));
+    fmt::print("{:<24}{:>10.3f}  worst {:.3f} in edits, {:.3f} in its record\n", "CPU: the scene",
+               figure("cpu_scene_ms"), figure("worst_cpu_edits_ms"), figure("worst_cpu_scene_record_ms"));
+    fmt::print("{:<24}{:>10.3f}  worst {:.3f}\n", "CPU: recording the rest", figure("cpu_record_ms"),
+               figure("worst_cpu_record_ms"));
     fmt::print("\n{:<24}{:>10}\n", "memory", "MB");
     for (const auto& [name, megabytes] : report["memory_mb"].items()) {
         fmt::print("{:<24}{:>10.2f}\n", name, megabytes.get<double>());
@@ -127,7 +135,8 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
     // A frame's GPU times and statistics arrive late, when the frame that reuses its resources begins.
     const uint32_t delay = renderer::VulkanDevice::framesInFlight;
     FrameAverages averages(frames);
-    Movers movers(session.lighting().scene(), session.settings.movers, session.settings.addedLamps);
+    Movers movers(session.lighting().scene(), session.settings.movers, session.settings.addedLamps,
+                  session.settings.addedInstances);
     std::chrono::duration<double> firstFrame{};
     Progress progress(warmup + frames + delay);
     for (uint32_t frame = 0; frame < warmup + frames + delay; ++frame) {
@@ -147,7 +156,7 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
         if (frame >= warmup + delay) {
             averages.add(session.vulkan().context().passTimes(), probes(), baked());
             const double sceneMs = session.lighting().sceneTime.count();
-            averages.addCpuTimes(movingMs + sceneMs, session.recordingTime.count() - sceneMs);
+            averages.addCpuTimes(movingMs + session.streamingMs, sceneMs, session.recordingTime.count() - sceneMs);
         }
         progress.show(frame + 1);
     }
@@ -158,7 +167,7 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
                    {"tracer", session.vulkan().usesRayQuery() ? "ray-query" : "compute"},
                    {"width", session.settings.size.x},
                    {"height", session.settings.size.y},
-                   {"triangles", session.model().triangleCount()},
+                   {"triangles", session.triangleCount()},
                    {"frames", frames},
                    {"first_frame_s", firstFrame.count()},
                    {"probes", probes().probes + baked().loadedProbes},

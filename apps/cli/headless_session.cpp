@@ -21,16 +21,29 @@ HeadlessSession::HeadlessSession(Settings initial, const HeadlessOptions& option
     std::optional<Bake> stored = settings.gi == renderer::Gi::Prt && !settings.baked.empty()
                                      ? std::optional(readBake(settings.baked))
                                      : std::nullopt;
-    assets::Model model = assets::loadModel(settings.scene, settings.load);
+    const bool streams = settings.streams && settings.scene.empty();
+    assets::Model model = streams ? assets::Model() : assets::loadModel(settings.scene, settings.load);
     requireSafeToWrite(options.outputs, settings, model);
     std::ranges::for_each(model.warnings, warn);
     std::ranges::for_each(model.notices, tell);
     subdivideTriangles(model, settings.pieces);
     vulkan_ = opening.get();
-    level_.emplace(vulkan_->context(), std::move(model), settings, focus());
+    if (streams) {
+        followFlight(0);
+    }
+    level_.emplace(vulkan_->context(), std::move(model), settings, focus(), streams ? Town::reservedTriangles : 0);
+    if (streams) {
+        town_.emplace(level_->scene());
+        orThrow(level_->scene().compile());
+    }
     level_->readSky(settings);
     std::ranges::for_each(level_->objects().warningsAbout(settings.edits), warn);
     createLighting(std::move(stored));
+}
+
+void HeadlessSession::followFlight(uint32_t frame) {
+    settings.eye = Town::viewpointAt(frame).eye;
+    settings.target = Town::viewpointAt(frame).target;
 }
 
 void HeadlessSession::createLighting(std::optional<Bake> stored) {
@@ -68,6 +81,10 @@ void HeadlessSession::frame(const std::function<void(VkCommandBuffer)>& record) 
     const uint32_t counted = std::max(lighting_->frame(), warmupFrames) - warmupFrames;
     for (auto [change, end] = settings.changes.equal_range(counted); change != end; ++change) {
         change->second(settings);
+    }
+    if (town_) {
+        followFlight(lighting_->frame());
+        streamingMs = town_->fly(lighting_->frame());
     }
     const uint32_t poses = counted / framesPerPose;
     level_->update(settings, settings.time + (settings.fps > 0 ? poses / double{settings.fps} : 0));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/town.h"
 #include "common/level.h"
 #include "common/validation.h"
 
@@ -32,20 +33,24 @@ public:
     renderer::Lighting& lighting() { return *lighting_; }
     Level& level() { return *level_; }
     const assets::Model& model() const { return level_->model(); }
+    uint64_t triangleCount() const { return town_ ? town_->triangleCount() : model().triangleCount(); }
 
     Settings settings;
     uint32_t warmupFrames = 0;              ///< These run first, and count for neither `--at` nor `--fps`.
     uint32_t framesPerPose = 1;             ///< The frames for each animation step of `--fps`.
     renderer::Milliseconds recordingTime{}; ///< The CPU time that recording the last frame took.
+    double streamingMs = 0;                 ///< And that of the town's calls to the Scene before it.
 
 private:
     std::optional<dvec3> focus() const { return settings.eye ? settings.eye : focus_; }
+    void followFlight(uint32_t frame);
     void createLighting(std::optional<Bake> stored);
 
     std::optional<dvec3> focus_;
     Validation validation_;
     std::unique_ptr<renderer::VulkanDevice> vulkan_;
     std::optional<Level> level_;
+    std::optional<Town> town_;
     std::optional<renderer::Lighting> lighting_;
     std::optional<BakeIndex> baked_;
 };

@@ -85,7 +85,11 @@ Request requestOf(const CommandLine& commandLine, Command command, const std::st
     }
     request.options.insert(request.options.end(), commandLine.options.begin(), commandLine.options.end());
     const Settings settings = settingsOf(request);
-    if (command != Info && command != View && settings.scene.empty()) {
+    if (settings.streams && (command & (Render | Bench)) != 0) {
+        if (!settings.scene.empty() || settings.gi == renderer::Gi::Prt) {
+            throw UsageError("--stream makes its own scene as it goes, so it takes neither a scene nor --gi prt");
+        }
+    } else if (command != Info && command != View && settings.scene.empty()) {
         throw UsageError(name + " needs a scene: a file, or the built-in cornell, atrium or lobby");
     }
     if ((command & (Render | Bench | Check)) != 0) {

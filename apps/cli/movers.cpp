@@ -12,22 +12,29 @@ constexpr uint32_t lampsPerMovingLamp = 30;
 
 } // namespace
 
-Movers::Movers(Scene& scene, uint32_t count, uint32_t lampCount)
+Movers::Movers(Scene& scene, uint32_t count, uint32_t lampCount, uint32_t staticCount)
     : scene_(scene), bounds_(toGlm(*scene.bounds())), boxCount_(count), lamps_(lampCount) {
     for (uint32_t lamp = 0; lamp < lampCount; ++lamp) {
         lamps_[lamp] = orThrow(scene.addLight(lampAt(lamp, 0)));
     }
-    if (count == 0) {
+    if (count + staticCount == 0) {
         return;
     }
     const auto half = static_cast<float>(largest(bounds_.size()) / 400);
     assets::ModelMesh box;
     assets::addBox(box, vec3(-half), vec3(half));
-    const MeshHandle mesh = orThrow(scene.addMesh({.positions = box.positions, .indices = box.indices}));
+    box_ = orThrow(scene.addMesh({.positions = box.positions, .indices = box.indices}));
     for (uint32_t mover = 0; mover < count; ++mover) {
         instances_.push_back(
-            orThrow(scene.addInstance({.mesh = mesh, .worldFromMesh = poseOf(mover, 0), .dynamic = true})));
+            orThrow(scene.addInstance({.mesh = box_, .worldFromMesh = poseOf(mover, 0), .dynamic = true})));
     }
+    while (statics_.size() < staticCount) {
+        statics_.push_back(addStatic(static_cast<uint32_t>(statics_.size())));
+    }
+}
+
+InstanceHandle Movers::addStatic(uint32_t number) {
+    return orThrow(scene_.addInstance({.mesh = box_, .worldFromMesh = poseOf(boxCount_ + number, 0)}));
 }
 
 Transform Movers::poseOf(uint32_t mover, uint32_t frame) const {
@@ -54,6 +61,11 @@ double Movers::move(uint32_t frame) {
     const auto start = std::chrono::steady_clock::now();
     for (size_t mover = 0; mover < instances_.size(); ++mover) {
         orThrow(scene_.setTransform(instances_[mover], poses[mover]));
+    }
+    if (!statics_.empty()) {
+        InstanceHandle& replaced = statics_[frame % statics_.size()];
+        orThrow(scene_.removeInstance(replaced));
+        replaced = addStatic(static_cast<uint32_t>(statics_.size()) + frame);
     }
     for (uint32_t lamp = 0; lamp < lamps_.size(); lamp += lampsPerMovingLamp) {
         orThrow(scene_.setLight(lamps_[lamp], lampAt(lamp, frame)));

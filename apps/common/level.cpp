@@ -19,8 +19,9 @@ std::string skyFileOf(const Settings& settings) {
 
 } // namespace
 
-Level::Level(Context& context, assets::Model model, const Settings& settings, std::optional<dvec3> focus) try
-    : model_(std::move(model)), scene_(renderer::createSceneFor(model_, context)),
+Level::Level(Context& context, assets::Model model, const Settings& settings, std::optional<dvec3> focus,
+             uint64_t reservedTriangles) try
+    : model_(std::move(model)), scene_(renderer::createSceneFor(model_, context, reservedTriangles)),
       objects_(model_, scene_, settings.alphaMasks), aspect_(static_cast<double>(settings.size.x) / settings.size.y) {
     objects_.update(settings, settings.time);
     const dvec3 eye = focus ? *focus : viewpoint(settings).eye;

@@ -8,7 +8,8 @@ namespace aglow::app {
 class Level {
 public:
     /// The scene's origin is put near `focus`, or else near the camera, because floats are most precise there.
-    Level(Context& context, assets::Model model, const Settings& settings, std::optional<dvec3> focus = {});
+    Level(Context& context, assets::Model model, const Settings& settings, std::optional<dvec3> focus = {},
+          uint64_t reservedTriangles = 0);
     Level(const Level&) = delete;
     Level& operator=(const Level&) = delete;
     ~Level() = default;

@@ -28,7 +28,9 @@ struct Settings {
     bool still = false;
     uint32_t movers = 0;
     uint32_t addedLamps = 0;
+    uint32_t addedInstances = 0;
     uint32_t pieces = 1;
+    bool streams = false;
     bool timestamps = true;
     std::optional<dvec3> flyTo;
     std::string output;

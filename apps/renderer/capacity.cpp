@@ -9,10 +9,10 @@
 
 namespace aglow::renderer {
 
-Scene createSceneFor(const assets::Model& model, Context& context) {
-    const uint64_t bufferBytes = implOf(context)->limits.maxStorageBufferRange;
-    const auto requireRoom = [&](uint64_t count, size_t bytesEach, const char* noun, const char* advice) {
-        if (const uint64_t maxCount = bufferBytes / bytesEach; count > maxCount) {
+Scene createSceneFor(const assets::Model& model, Context& context, uint64_t reservedTriangles) {
+    const uint64_t rowBytes = implOf(context)->maxBufferBytes(gpu::Memory::Rows);
+    const auto requireRoom = [&](uint64_t count, uint64_t maxCount, const char* noun, const char* advice) {
+        if (count > maxCount) {
             throw Failure(ErrorCode::LimitExceeded, fmt::format("it has {} {}, and the limit on this device is {}: {}",
                                                                 count, noun, maxCount, advice));
         }
@@ -27,10 +27,15 @@ Scene createSceneFor(const assets::Model& model, Context& context) {
             vertices += mesh.positions.size() + std::max(mesh.emissiveUvs.size(), mesh.tangents.size());
         }
     }
-    requireRoom(triangles, sizeof(bvh::Triangle), "distinct triangles", "decimate it, instance what repeats");
-    requireRoom(vertices, sizeof(scene::Vertex), "vertices", "decimate it, weld its vertices");
-    requireRoom(model.instances.size(), sizeof(scene::InstanceRecord), "instances", "join small objects");
-    return orThrow(Scene::create(context, assets::sceneOptionsFor(model)));
+    requireRoom(triangles, 2 * rowBytes / sizeof(bvh::Quad), "distinct triangles",
+                "decimate it, instance what repeats");
+    requireRoom(vertices, rowBytes / sizeof(scene::Vertex), "vertices", "decimate it, weld its vertices");
+    requireRoom(model.instances.size(),
+                implOf(context)->maxBufferBytes(gpu::Memory::Gpu) / sizeof(scene::InstanceRecord), "instances",
+                "join small objects");
+    SceneOptions options = assets::sceneOptionsFor(model);
+    options.reservedTriangles = reservedTriangles;
+    return orThrow(Scene::create(context, options));
 }
 
 uvec2 checkedImageSize(uvec2 size) {

@@ -13,6 +13,6 @@ void main() {
     uint copy = gl_GlobalInvocationID.x;
     if (copy < copyCount) {
         PoseRange range = poseRangeOf(copy, true);
-        copies[copy] = sceneTriangles[range.firstTriangle + copy - range.firstCopy];
+        copies[copy] = sceneTriangle(range.firstTriangle + copy - range.firstCopy);
     }
 }

@@ -18,7 +18,7 @@ vec3 displacementToLastPose(uint triangle, SurfaceInteraction interaction) {
         return vec3(0.0);
     }
     Triangle last = lastTriangles[range.firstCopy + inRange];
-    Triangle now = sceneTriangles[triangle];
+    Triangle now = sceneTriangle(triangle);
     return mat3(last.a - now.a, last.b - now.b, last.c - now.c) *
            barycentricWeights(interaction.triangle, interaction.position, interaction.normal);
 }

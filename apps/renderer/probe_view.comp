@@ -72,7 +72,7 @@ vec3 colorOf(SphereHit sphere) {
 vec3 cascadeTint(vec3 position) {
     vec3 tint = vec3(0.0);
     for (uint level = aglowGrid.cascadeCount; level-- > 0u;) {
-        tint = mix(tint, PALETTE[level], aglowCascadeWeight(level, position));
+        tint = mix(tint, PALETTE[aglowGrid.cascades[level].level], aglowCascadeWeight(level, position));
     }
     return tint;
 }

@@ -41,8 +41,8 @@ bool canShow(Gi gi, Aov aov) {
 
 Renderer::Renderer(Lighting& lighting, uvec2 size, const RendererOptions& options)
     : lighting_(lighting), device_(lighting.sceneView().device()), size_(checkedImageSize(size)), taa_(options.taa),
-      resolve_(orThrow(
-          Resolve::create(lighting.scene(), lighting.probes() != nullptr ? options.resolve : ResolveOptions()))),
+      slack_(options.slack), resolve_(orThrow(Resolve::create(
+                                 lighting.scene(), lighting.probes() != nullptr ? options.resolve : ResolveOptions()))),
       fallbacks_(orThrow(Resolve::create(lighting.scene(), {.resolution = Resolution::Half, .marksFallbacks = true}))),
       shadows_(orThrow(Shadows::create(lighting.scene(), shadowOptionsOf(options)))),
       reflectionOptions_(options.reflections), poseHistory_(device_), cutDetector_(device_),
@@ -245,7 +245,8 @@ Frame Renderer::libraryFrame(const Camera& camera, glm::dvec2 jitter, const gpu:
             .output = viewOf(output),
             .motion = viewOf(current_.motions),
             .jitter = {static_cast<float>(-jitter.x), static_cast<float>(-jitter.y)},
-            .isCut = wasCut_};
+            .isCut = wasCut_,
+            .gBuffer = {.slack = slack_}};
 }
 
 void Renderer::recordDirectLight(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov) {
@@ -269,8 +270,8 @@ void Renderer::recordDirectLight(VkCommandBuffer commands, const Camera& camera,
 void Renderer::recordIndirectLight(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov) {
     auto frame = libraryFrame<ResolveFrame>(camera, jitter, images_.indirect);
     if (const std::optional<PrtView> view = prtViewOf(aov)) {
-        orThrow(lighting_.prt()->recordView(commands, *view,
-                                            {camera, frame.size, frame.depth, frame.normal, frame.output}));
+        orThrow(lighting_.prt()->recordView(
+            commands, *view, {camera, frame.size, frame.depth, frame.normal, frame.output, 1, frame.gBuffer}));
     } else if (lighting_.probes() != nullptr && showsIndirect(aov)) {
         frame.mappedNormal = images_.features.normalMaps ? viewOf(images_.mappedNormals) : ImageView();
         orThrow((aov == Aov::Fallbacks ? fallbacks_ : resolve_).record(commands, *lighting_.probes(), frame));

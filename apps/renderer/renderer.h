@@ -53,6 +53,7 @@ struct RendererOptions {
     ShadowOptions shadows{};
     ResolveOptions resolve{};
     ReflectionOptions reflections{};
+    float slack = 0; ///< The G-buffer is traced from the scene's own triangles, so any more only measures its cost.
 };
 
 /// Renders one camera's image of a lit scene. It drives the techniques through the public API, as an engine would. A
@@ -126,6 +127,7 @@ private:
     gpu::Device& device_;
     uvec2 size_;
     bool taa_;
+    float slack_;
     Resolve resolve_, fallbacks_;
     Shadows shadows_;
     ReflectionOptions reflectionOptions_;

@@ -18,7 +18,7 @@ UPDATES_IMAGE(8, rgba32f, motions);
 vec4 sunHighlight(Lobe lobe) {
     DistantLight sun = sceneDistantLights[0];
     if (lobe.alpha < MAX_FILTERED_ALPHA) {
-        lobe = filteredOverPixel(lobe, bendPerPixel(mappedNormals, PIXEL, view.size),
+        lobe = filteredOverPixel(lobe, bendPerPixel(mappedNormals, ivec2(0), PIXEL, view.size),
                                  isOrthographic() ? 0.0 : 2.0 * view.pixelSpread);
     }
     float offAxis = length(cross(lobe.normal, normalize(lobe.toViewer + sun.toLight)));

@@ -252,7 +252,8 @@ void VulkanDevice::open(const VulkanOptions& options) {
                                         .framesInFlight = framesInFlight,
                                         .timePasses = options.timePasses,
                                         .labelPasses = static_cast<bool>(options.validation),
-                                        .rayQuery = usesRayQuery_}));
+                                        .rayQuery = usesRayQuery_,
+                                        .runTask = options.runTask}));
 }
 
 void VulkanDevice::close() {

@@ -33,6 +33,7 @@ struct VulkanOptions {
     bool timePasses = false;
     /// If set, runs the validation layer with synchronisation checks, and receives its messages.
     std::function<void(const std::string&)> validation;
+    std::function<void(std::function<void()>)> runTask; ///< As in ContextOptions.
 
     // Extensions and features to enable in addition to those that Aglow needs.
     std::vector<const char*> instanceExtensions;

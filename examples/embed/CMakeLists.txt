@@ -12,10 +12,11 @@ elseif(NOT TARGET aglow::aglow)
 endif()
 find_package(Vulkan 1.3 REQUIRED COMPONENTS glslc)
 find_package(glm REQUIRED)
+find_package(Threads REQUIRED)
 find_path(VOLK_DIR volk.c REQUIRED)
 
-add_executable(embed gpu.cpp level.cpp lighting.cpp main.cpp raster.cpp ${VOLK_DIR}/volk.c)
-target_link_libraries(embed PRIVATE aglow::aglow glm::glm ${CMAKE_DL_LIBS})
+add_executable(embed gpu.cpp level.cpp lighting.cpp main.cpp raster.cpp streaming.cpp ${VOLK_DIR}/volk.c)
+target_link_libraries(embed PRIVATE aglow::aglow glm::glm Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(embed PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(embed PRIVATE VK_NO_PROTOTYPES)
 if(NOT MSVC) # As many engines are built.

@@ -1,12 +1,24 @@
-// With lighting.cpp, all that this renderer knows of Aglow.
+// With lighting.cpp, all that this renderer needs to know of Aglow.
 #pragma once
 
 #include "raster.h"
 
 #include <aglow/aglow.h>
 
+template <typename Outcome>
+Outcome must(Outcome outcome) {
+    if (!outcome) {
+        fail(outcome.error().message.c_str());
+    }
+    return outcome;
+}
+
 struct Lighting {
-    Lighting(const Gpu& gpu, const Level& level);
+    using RunTask = decltype(aglow::ContextOptions::runTask);
+    Lighting(const Gpu& gpu, const Level& level, const RunTask& runTask = {});
+
+    aglow::MaterialHandle addPaint(const Block& block);
+    void describeFrame(const Level& level, const Targets& targets);
 
     /// Fills the sun's mask, the irradiance, the reflections and the radiance map, and returns the probes' descriptor
     /// set.
@@ -18,5 +30,10 @@ struct Lighting {
     aglow::Resolve resolve;
     aglow::Reflections reflections;
     aglow::Shadows shadows;
-    std::vector<aglow::InstanceHandle> instances;
+    std::vector<aglow::InstanceHandle> instances; ///< Of the level's first blocks.
+
+    aglow::ResolveFrame resolveFrame;
+    aglow::ReflectionFrame reflectionFrame;
+    aglow::ShadowFrame shadowFrame;
+    aglow::ShadowCascade cascade;
 };

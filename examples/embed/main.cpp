@@ -1,8 +1,12 @@
 // Slides a box through a yard, then writes two pictures into the current folder: resolved.pfm, lit through Aglow's
 // resolve and reflection passes, and sampled.pfm, lit by its shader functions. yard.obj is the same scene.
-#include "lighting.h"
+//
+// With --stream it flies down a street of such yards instead, as streaming.h describes, and writes streamed.pfm and
+// street.obj.
+#include "streaming.h"
 
 #include <fstream>
+#include <string_view>
 
 namespace {
 
@@ -37,14 +41,7 @@ void save(Gpu& gpu, Image& image, const char* path) {
     }
 }
 
-} // namespace
-
-int main() {
-    VkPhysicalDeviceFeatures features{};
-    aglow::enableRequiredFeatures(features);
-    Gpu gpu(features);
-    Level level;
-    Targets targets(gpu, size, aglow::radianceMapSize);
+void showYard(Gpu& gpu, Level& level, Targets& targets) {
     Lighting lighting(gpu, level);
     Raster raster(gpu, level, targets, lighting.ddgi.descriptorSetLayout());
 
@@ -62,4 +59,25 @@ int main() {
     frame(true);
     save(gpu, targets.color, "sampled.pfm");
     level.writeObj("yard");
+}
+
+} // namespace
+
+int main(int argumentCount, char** arguments) {
+    const bool streams = argumentCount == 2 && arguments[1] == std::string_view("--stream");
+    if (argumentCount > 1 && !streams) {
+        fail("the only option is --stream");
+    }
+    VkPhysicalDeviceFeatures features{};
+    aglow::enableRequiredFeatures(features);
+    Gpu gpu(features);
+    Level level;
+    Targets targets(gpu, size, aglow::radianceMapSize);
+    if (streams) {
+        flyDownStreet(gpu, level, targets);
+        save(gpu, targets.color, "streamed.pfm");
+        level.writeObj("street");
+    } else {
+        showYard(gpu, level, targets);
+    }
 }

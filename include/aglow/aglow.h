@@ -9,13 +9,14 @@
 /// | aglow::Resolve | The indirect light for each pixel of a depth image |
 /// | aglow::Reflections | Its glossy and mirrored part |
 /// | aglow::Shadows | The direct light's soft shadows and highlights for each pixel |
+/// | aglow::RayTracer | Hits or radiance for rays of your own |
 ///
-/// Your own shaders may include irradiance.glsl, radiance.glsl, shadow_sampler.glsl and probe_rays.glsl.
+/// Your own shaders may include irradiance.glsl, radiance.glsl, shadow_sampler.glsl, rays.glsl and probe_rays.glsl.
 ///
 /// The application owns the device, the queue and the frame. Aglow records into the application's command buffers, and
 /// never submits, waits, prints or throws. Objects that share a Context are used from one thread at a time, and may be
-/// destroyed in any order. A `record` that has shaders to compile or a large BVH to build spreads that over threads of
-/// its own, which end before it returns.
+/// destroyed in any order. Aglow compiles shaders and builds BVHs on your job system, through ContextOptions::runTask.
+/// Without one it starts threads, which end with the object that they work for.
 ///
 /// Every `record` function
 /// - needs a command buffer of a compute-capable queue, outside a render pass;
@@ -32,6 +33,7 @@
 #include <aglow/probes.h>
 #include <aglow/prt.h>
 #include <aglow/quality.h>
+#include <aglow/rays.h>
 #include <aglow/reflections.h>
 #include <aglow/resolve.h>
 #include <aglow/result.h>

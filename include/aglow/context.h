@@ -55,9 +55,9 @@ struct ContextOptions {
     VkDevice device = VK_NULL_HANDLE;                        ///< Created with `enableRequiredFeatures`.
     PFN_vkGetInstanceProcAddr getInstanceProcAddr = nullptr; ///< Aglow links no `vk*` symbol.
     uint32_t framesInFlight = 2;                             ///< 1 to 16.
-    VkPipelineCache pipelineCache = VK_NULL_HANDLE;          ///< A pass is compiled when it is first recorded.
-    bool timePasses = false;                                 ///< Needs a queue with timestamps.
-    bool labelPasses = false;                                ///< Needs VK_EXT_debug_utils enabled on the instance.
+    VkPipelineCache pipelineCache = VK_NULL_HANDLE; ///< A pass is compiled by `compile`, or else when it first runs.
+    bool timePasses = false;                        ///< Needs a queue with timestamps.
+    bool labelPasses = false;                       ///< Needs VK_EXT_debug_utils enabled on the instance.
     bool rayQuery = false; ///< Traces with the driver's acceleration structures. See `rayQueryExtensions`.
 
     /// Name two or more if Aglow records on one and your shaders read its probes on another.
@@ -69,6 +69,10 @@ struct ContextOptions {
     const VkAllocationCallbacks* allocationCallbacks = nullptr;
 
     std::function<void(LogLevel, std::string_view)> log{}; ///< Called on your thread. Errors are returned, not logged.
+
+    /// Your job system. Called on your thread, it must have the task run once, on any thread and at any later time, and
+    /// must not throw. No call waits for a task that has not begun, and a task may outlive the Context.
+    std::function<void(std::function<void()>)> runTask{};
 };
 
 struct PassTime {

@@ -8,9 +8,12 @@
 #include <vulkan/vulkan_core.h>
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
+#include <vector>
 
 namespace aglow {
 
@@ -83,6 +86,8 @@ struct DdgiStatistics {
     /// How settled the light is, as a mean over the probes: 0 without light, 0.5 once the bounces have arrived, and 1
     /// when the noise has gone too and all probes sleep. Light that keeps changing holds it below 1.
     float settled = 0;
+
+    bool isRefitting = false; ///< New probes are being lit. All of the above describes those that still serve.
 };
 
 /// A frame's rays, for a tracer of your own. <aglow/shaders/probe_rays.glsl> declares the records. The buffers are
@@ -101,12 +106,20 @@ struct ProbeRays {
 /// Live, ray-traced probes: dynamic diffuse global illumination.
 class AGLOW_API Ddgi : public Probes {
 public:
-    /// The probes fit themselves to the scene when they first record. They start over if what is added later
-    /// lies beyond them or calls for half or twice the spacing; a `volume` rules that out.
+    /// The probes fit themselves to the scene when they first record. If it outgrows them, new ones are lit in the
+    /// background while the old ones go on serving. That takes their memory twice over, but no further rays.
     static Result<Ddgi> create(Scene& scene, const DdgiOptions& options = {});
+
+    /// No light is lost. Options that call for other probes take effect once those are lit, and the rest at once.
+    Status setOptions(const DdgiOptions& options);
+
+    /// Compiles all that `record` and `recordRays` may need with the present options.
+    Status compile();
 
     /// Once a frame, after the scene's `record`. Probes are finest and freshest around `focus`.
     Status record(VkCommandBuffer commands, Position focus);
+    /// With 1 to `maxFoci` of them, which share `maxProbes` and `rayBudget`. Keep them in the same order.
+    Status record(VkCommandBuffer commands, std::span<const Position> foci);
     Status record(VkCommandBuffer commands, const Camera& camera) {
         return record(commands, camera.worldFromView.origin);
     }
@@ -114,10 +127,20 @@ public:
     /// `record` in two halves, between which you trace and shade the rays. The scene still places the probes, stops
     /// leaks and says when light changes, so give it your walls and lights, or call `invalidate`.
     Result<ProbeRays> recordRays(VkCommandBuffer commands, Position focus);
+    Result<ProbeRays> recordRays(VkCommandBuffer commands, std::span<const Position> foci);
     Status recordBlend(VkCommandBuffer commands);
 
     /// Makes the probes in a box forget their light and look at the geometry again. The scene's own changes need none.
     Status invalidate(const Box& box);
+
+    /// Copies the probes and their light for `snapshot`. Call it after `record`.
+    Status recordSnapshot(VkCommandBuffer commands);
+    /// The bytes to save, once the frame of `recordSnapshot` has finished on the GPU. It gives them once.
+    Result<std::vector<std::byte>> snapshot();
+    /// The next `record` begins with a snapshot's light, and then follows whatever has changed since it was taken.
+    /// Bytes that are cut or damaged fail with ErrorCode::BadFile, and those of a newer version with
+    /// ErrorCode::Unsupported.
+    Status restore(std::span<const std::byte> snapshot);
 
     DdgiStatistics statistics() const;
 

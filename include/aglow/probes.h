@@ -13,6 +13,9 @@ class Field;
 struct UsageFeedback;
 } // namespace probes
 
+/// The most places that one technique can centre on, such as the players of a split screen.
+constexpr uint32_t maxFoci = 4;
+
 /// Indirect irradiance throughout a scene, whichever technique computes it.
 ///
 /// Read it per pixel with Resolve, or in your own shaders through <aglow/shaders/irradiance.glsl>.

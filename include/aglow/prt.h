@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 
 namespace aglow {
 
@@ -22,8 +23,8 @@ struct PrtOptions {
     /// A lower limit for gradual change. It applies except in the 64 frames after a sudden change, such as a lamp that
     /// is switched. A lamp that flickers is gradual.
     uint32_t driftBudget = 1024;
-    float radius = 0;         ///< Probes further from the focus keep their light. 0 is unlimited.
-    float bounceStrength = 1; ///< Multiplies each bounce after the first, 0 to 1. Changing it resets the light.
+    float radius = 0;         ///< Probes further from every focus keep their light. 0 is unlimited.
+    float bounceStrength = 1; ///< Multiplies each bounce after the first, 0 to 1.
     float intensity = 1;      ///< Multiplies the light that is looked up, but not the light that bounces.
 };
 
@@ -46,11 +47,12 @@ enum class PrtView {
 
 struct PrtViewFrame {
     Camera camera{};
-    VkExtent2D size{};  ///< In pixels, from the top left corner of each image.
+    VkExtent2D size{};  ///< In pixels.
     ImageView depth{};  ///< Sampled.
     ImageView normal{}; ///< Sampled, optional.
     ImageView output{}; ///< Storage, in GENERAL, any float format with RGB. All of it is replaced.
     float exposure = 1; ///< Multiplies light, but not false colours.
+    GBuffer gBuffer{};
 };
 
 /// Precomputed radiance transfer: baked probes that are relit as the sun, lamps, sky and materials change. Dynamic
@@ -67,14 +69,18 @@ public:
     /// Points in the block then get no light. Probes of other blocks replace its surfels by the mean of the rest.
     Status unload(uint32_t block);
 
-    Status setOptions(const PrtOptions& options);
-    void reset(); ///< Forgets all light, as a cut to another time of day needs.
+    Status setOptions(const PrtOptions& options); ///< It keeps its light.
+    Status compile();                             ///< Compiles all that `record` may need.
+    void reset();                                 ///< Forgets all light, as a cut to another time of day needs.
     /// Relights probes that have converged. Call it when a shadow caster that is only in your shadow map has moved.
     void invalidate();
 
     /// Once a frame, after the scene's `record`. With `sunMap` the sun needs no rays where the map reaches, so the
     /// scene may hold no triangles.
     Status record(VkCommandBuffer commands, Position focus, const std::optional<ShadowMap>& sunMap = {});
+    /// With 1 to `maxFoci` of them.
+    Status record(VkCommandBuffer commands, std::span<const Position> foci,
+                  const std::optional<ShadowMap>& sunMap = {});
     Status record(VkCommandBuffer commands, const Camera& camera, const std::optional<ShadowMap>& sunMap = {}) {
         return record(commands, camera.worldFromView.origin, sunMap);
     }

@@ -29,9 +29,9 @@ struct ReflectionOptions {
 
 struct ReflectionFrame {
     Camera camera{};
-    VkExtent2D size{};  ///< In pixels, from the top left corner of each image.
+    VkExtent2D size{};  ///< In pixels.
     ImageView depth{};  ///< Sampled. The depth aspect, or a float image with the same values. The far plane is sky.
-    ImageView normal{}; ///< Sampled, optional. Signed world-space normals in RGB; without it they come from depth.
+    ImageView normal{}; ///< Sampled, optional. See GBuffer. Without it, normals come from depth.
     ImageChannel roughness{}; ///< glTF's, whose square is GGX's alpha. Write 1 where nothing reflects.
     /// Storage, in GENERAL, any float format with RGB. Receives radiance; the sky gets 0. Alpha is for your temporal
     /// filter: 0 where the reflection moves with the surface, and up to 1 where it moves as the sky does.
@@ -50,6 +50,8 @@ struct ReflectionFrame {
     std::array<float, 2> motionScale{1, 1}; ///< Turns that into pixels, rightward and downward.
     std::array<float, 2> jitter{};          ///< The pixels by which the projection shifts the picture, likewise.
     bool isCut = false;                     ///< Drops the history. A change of `size` does not.
+
+    GBuffer gBuffer{};
 };
 
 /// The size of the image that <aglow/shaders/radiance.glsl> reads.
@@ -66,6 +68,11 @@ struct RadianceMapFrame {
 class AGLOW_API Reflections {
 public:
     static Result<Reflections> create(Scene& scene, const ReflectionOptions& options = {});
+
+    Status setOptions(const ReflectionOptions& options); ///< It keeps its history.
+
+    /// Compiles what both `record` functions need for frames of this size that have these images.
+    Status compile(const Probes& probes, const ReflectionFrame& frame);
 
     /// Writes each pixel's mean radiance over its GGX lobe. Multiply that by your split sum's specular albedo, and add
     /// it to your colour. Call it after the probes' own `record`.

@@ -43,9 +43,9 @@ struct ResolveOptions {
 
 struct ResolveFrame {
     Camera camera{};
-    VkExtent2D size{};  ///< In pixels, from the top left corner of each image.
+    VkExtent2D size{};  ///< In pixels.
     ImageView depth{};  ///< Sampled. The depth aspect, or a float image with the same values. The far plane is sky.
-    ImageView normal{}; ///< Sampled, optional. Signed world-space normals in RGB; without it they come from depth.
+    ImageView normal{}; ///< Sampled, optional. See GBuffer. Without it, normals come from depth.
     ImageView output{}; ///< Storage, in GENERAL, any float format with RGB. Receives irradiance; the sky gets 0.
     float exposure = 1; ///< Multiplies the output, to keep bright light within a half-float's range.
 
@@ -62,6 +62,9 @@ struct ResolveFrame {
     /// Sampled, optional. Like `normal`, but with normal maps: the output then shows their relief, in every pixel. Give
     /// the vertices' normals as `normal`, or leave that out.
     ImageView mappedNormal{};
+
+    GBuffer gBuffer{};
+    bool albedoIsSrgb = false; ///< Set it if `albedo` holds sRGB values in a UNORM format.
 };
 
 /// Turns a depth image into an image of indirect irradiance. Multiply that by albedo / pi, and add it to your colour.
@@ -69,6 +72,11 @@ struct ResolveFrame {
 class AGLOW_API Resolve {
 public:
     static Result<Resolve> create(Scene& scene, const ResolveOptions& options = {});
+
+    Status setOptions(const ResolveOptions& options); ///< A gather keeps its history.
+
+    /// Compiles what `record` needs for frames of this size that have these images, which it does not read.
+    Status compile(const Probes& probes, const ResolveFrame& frame);
 
     /// After the probes' own `record`.
     Status record(VkCommandBuffer commands, const Probes& probes, const ResolveFrame& frame);

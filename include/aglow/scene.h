@@ -78,9 +78,13 @@ struct Mesh {
     /// For a normal map, as in glTF: W is the sign of the bitangent. Without them, or once the mesh deforms, they are
     /// derived from the texture's coordinates.
     Attribute<4> tangents{};
+    /// For a mesh in arrays that it shares with others, as a draw call's vertexOffset. Its vertices are then those from
+    /// this one to the last that `indices` names, and `deformMesh` takes only those.
+    std::optional<uint32_t> baseVertex{};
 };
 
-/// A mesh that is checked and packed, with its BVH built. Any thread may make or use one, at any time.
+/// A mesh that is checked and packed, with its BVH built. Any thread may make or use one, at any time. It is made on
+/// the calling thread alone. A scene lets go of most of it once it is on the GPU.
 class AGLOW_API PreparedMesh {
 public:
     static Result<PreparedMesh> create(const Mesh& mesh);
@@ -122,11 +126,12 @@ struct Texture {
     TextureContent content = TextureContent::Color;
 };
 
-/// A texture of yours, in any format that can be sampled with a linear filter. Colour must read as linear light.
+/// A texture of yours, in any format that can be sampled with a linear filter.
 struct GpuTexture {
     uint32_t width = 0, height = 0;
     ImageView image{}; ///< A 2D view. Its smaller levels are used, if it has them.
     TextureContent content = TextureContent::Color;
+    bool isSrgbInUnorm = false; ///< The view gives sRGB values, as one of a UNORM format does, and not linear light.
 };
 
 enum class Wrap { Repeat, Clamp, Mirror };
@@ -263,7 +268,12 @@ struct SceneOptions {
     /// transparent surface or moving instance. Switch it off if that pause matters more than speed.
     bool specialise = true;
 
-    uint64_t uploadBytes = 8U << 20U; ///< Of prepared meshes, in a frame. 4,096 or more.
+    /// In a frame, of prepared meshes and of the BVHs that were built in the background. 4,096 or more.
+    uint64_t uploadBytes = 8U << 20U;
+
+    /// The first `record` makes room for about so many triangles, and for uploads in every frame. Otherwise memory is
+    /// allocated as they come, which makes some frames longer.
+    uint64_t reservedTriangles = 0;
 };
 
 /// The geometry, materials and lights that every technique reads. Like all of Aglow's objects, its copies are the same
@@ -276,6 +286,7 @@ class AGLOW_API Scene {
 public:
     static Result<Scene> create(Context& context, const SceneOptions& options = {});
 
+    /// After the first `record` it gets a BVH that is quick to build, until a task has built a better one.
     Result<MeshHandle> addMesh(const Mesh& mesh);
     /// It reaches the GPU within `uploadBytes` a frame, and its instances appear once all of it has. They keep its
     /// BLAS, so they trace a little slower than other static ones, and never cause a rebuild.
@@ -312,15 +323,22 @@ public:
     Status setSkyCube(const SkyCube& cube);    ///< In place of an image. Call it again whenever you redraw it.
 
     /// The GPU works in floats, relative to this point; so do shaders that read probes. Keep it near the camera in a
-    /// large world. Moving it loses no light, but rebuilds the static geometry's BLAS.
+    /// large world. Moving it loses no light, and takes time for each instance but not for each triangle.
     Status setOrigin(Position origin);
     Position origin() const; ///< The one in force: as of the last `record`.
 
     /// The prepared meshes that have not wholly reached the GPU yet.
     uint32_t arrivingMeshes() const;
 
+    /// The BVHs that are being built in the background or uploaded. Rays are right meanwhile, but a little slower.
+    uint32_t pendingBuilds() const;
+
     /// Around all instances, if there are any.
     std::optional<Box> bounds() const;
+
+    /// Compiles all that `record` may need. The techniques' `compile` is for the scene as its last `record` left it, or
+    /// for any scene if `specialise` is off.
+    Status compile();
 
     /// Uploads what has changed. Once a frame, before any technique records.
     Status record(VkCommandBuffer commands);

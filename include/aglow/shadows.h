@@ -58,9 +58,9 @@ struct ShadowOptions {
 
 struct ShadowFrame {
     Camera camera{};
-    VkExtent2D size{};              ///< In pixels, from the top left corner of each image.
+    VkExtent2D size{};              ///< In pixels.
     ImageView depth{};              ///< Sampled. The depth aspect, or a float image with the same values.
-    ImageView normal{};             ///< Sampled, optional. Signed world-space normals in RGB.
+    ImageView normal{};             ///< Sampled, optional. See GBuffer.
     ImageView output{};             ///< Storage, in GENERAL, of any float or normalised format.
     std::optional<ShadowMap> map{}; ///< For the sun. With it the scene needs no triangles.
     float exposure = 1;             ///< Multiplies the irradiance that `recordLamps` writes.
@@ -76,6 +76,8 @@ struct ShadowFrame {
     /// over the GGX lobe without its Fresnel term, and times `exposure`. Add `rgb * mix(f0, f90, a)` to your colour.
     ImageView highlights{};
     ImageChannel roughness{}; ///< Needed for `highlights`. glTF's, whose square is GGX's alpha.
+
+    GBuffer gBuffer{}; ///< Your own `map` of the sun holds what you draw, so it is read without slack.
 };
 
 /// Of the sun's shadow map. Both are 0 while its shadows are traced.
@@ -89,6 +91,11 @@ struct ShadowStatistics {
 class AGLOW_API Shadows {
 public:
     static Result<Shadows> create(Scene& scene, const ShadowOptions& options = {});
+
+    Status setOptions(const ShadowOptions& options); ///< It keeps its history.
+
+    /// Compiles what all `record` functions need for frames of this size that have these images.
+    Status compile(const ShadowFrame& frame);
 
     /// Writes the fraction of the sun's disc that each pixel sees to all channels. The sky gets 1, and a surface that
     /// faces away gets 0. Behind coloured glass R, G and B differ, and alpha is their mean.

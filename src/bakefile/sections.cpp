@@ -1,6 +1,6 @@
 #include "bakefile/sections.h"
 
-#include "base/parallel.h"
+#include "base/workers.h"
 
 #include <zstd.h>
 
@@ -50,7 +50,7 @@ void SectionWriter::putBytes(std::span<const std::byte> records, size_t recordBy
             plane[i] = records[i * recordBytes + byte];
         }
     };
-    forEachInParallel(recordBytes, putPlane, 1 + records.size() / bytesPerThread);
+    Workers{.maxThreads = 1 + records.size() / bytesPerThread}.forEach(recordBytes, putPlane);
 }
 
 SectionReader::SectionReader(std::span<const std::byte> frame) {

@@ -5,6 +5,7 @@
 #include "base/failure.h"
 
 #include <bit>
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -42,9 +43,21 @@ public:
         slots_[handle.index].value.reset();
     }
 
+    /// Sets an index aside, without an object, until it is given back.
+    uint32_t lendIndex() {
+        const uint32_t index = reserve();
+        free_.pop_back();
+        return index;
+    }
+    void takeBack(uint32_t index) { free_.push_back(index); }
+
+    bool contains(HandleType handle) const {
+        return handle.index < slots_.size() && slots_[handle.index].generation == handle.generation &&
+               slots_[handle.index].value;
+    }
+
     void requireValid(HandleType handle) const {
-        if (handle.index >= slots_.size() || slots_[handle.index].generation != handle.generation ||
-            !slots_[handle.index].value) {
+        if (!contains(handle)) {
             throw Failure(ErrorCode::StaleHandle,
                           std::string("this ") + noun_ + " was removed, or never added to this scene");
         }
@@ -71,6 +84,7 @@ public:
     }
 
     size_t size() const { return slots_.size() - free_.size(); }
+    uint32_t indexCount() const { return static_cast<uint32_t>(slots_.size()); } ///< All indices are below it.
 
 private:
     template <typename Self, typename Visit>
@@ -89,7 +103,7 @@ private:
 
     const char* noun_;
     uint32_t firstGeneration_;
-    std::vector<Slot> slots_;
+    std::deque<Slot> slots_; // Growing moves none of them.
     std::vector<uint32_t> free_;
 };
 

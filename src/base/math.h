@@ -45,6 +45,12 @@ struct BoxOf {
     }
 };
 
+/// From a point to the nearest one of a box.
+template <typename T>
+T distanceTo(const BoxOf<T>& box, const glm::vec<3, T>& point) {
+    return glm::distance(point, glm::clamp(point, box.min, box.max));
+}
+
 using Aabb = BoxOf<float>;      ///< In mesh space, or relative to the scene's origin.
 using WorldBox = BoxOf<double>; ///< Absolute.
 

@@ -1,20 +1,18 @@
 // The binary tree that a four-wide one is made from.
 #pragma once
 
-#include "base/math.h"
-#include "bvh/records.h"
+#include "bvh/splitter.h"
 
-#include <array>
 #include <deque>
-#include <list>
-#include <span>
-#include <vector>
 
 namespace aglow::bvh {
+
+struct Bvh;
 
 struct BuildNode {
     Aabb box;
     std::array<BuildNode*, 2> children{}; ///< Null in a leaf.
+    Bvh* collapsed = nullptr;             ///< In place of the children, if the subtree is four-wide already.
     uint32_t item = 0;                    ///< Of a leaf.
     uint32_t leafCount = 1;
 
@@ -22,18 +20,27 @@ struct BuildNode {
     /// those its first child then gets. That is 0 if the subtree stays whole, in one slot.
     std::array<float, 4> costs{};
     std::array<uint8_t, 4> firstSlots{};
-    uint8_t height = 0;
+    uint8_t height = 0; ///< For a collapsed subtree, the entries of the tracer's stack that it needs.
     bool isWideLeaf = false;
+
+    void sumUpChildren() {
+        leafCount = children[0]->leafCount + children[1]->leafCount;
+        height = std::max(children[0]->height, children[1]->height) + 1;
+    }
 };
 
-struct BinaryTree {
-    std::list<std::deque<BuildNode>> pools;
-    BuildNode* root = nullptr;
+/// Some items, and the limits on the subtree over them.
+struct Subset {
+    std::vector<Item> items;
+    Aabb box;
+    uint32_t maxHeight = 0;
+    size_t maxDuplicates = 0; ///< The references that spatial splits may add.
 };
 
-/// Builds down to single items. If the boxes are those of `triangles`, spatial splits may duplicate up to
-/// `maxDuplicates` references to them.
-BinaryTree buildBinaryTree(std::span<const Aabb> boxes, uint32_t maxHeight, std::span<const Triangle> triangles,
-                           size_t maxDuplicates);
+/// Splits a subset of two or more items once.
+std::array<Subset, 2> splitSubset(Subset subset, Splitter splitter);
+
+/// Builds down to single items. The root is the first node.
+std::deque<BuildNode> buildBinaryTree(Subset subset, Splitter splitter);
 
 } // namespace aglow::bvh

@@ -10,10 +10,17 @@
 #include "base/math.h"
 #include "bvh/records.h"
 
+#include <array>
 #include <span>
 #include <vector>
 
+namespace aglow {
+struct Workers;
+}
+
 namespace aglow::bvh {
+
+constexpr uint32_t QUADS_PER_LEAF = 3;
 
 /// A four-wide tree. Node 0 is the root, parents precede their children, and leaves name runs of `order`.
 struct Bvh {
@@ -28,17 +35,30 @@ struct BvhLimits {
 };
 
 enum class BvhPreference {
-    Small, ///< Each triangle is in one leaf.
-    Fast,  ///< Spatial splits may put large triangles into several leaves, for up to 50% more memory.
+    Quick, ///< Built ten times as fast, and traced more slowly. Each quad is in one leaf.
+    Small, ///< Each quad is in one leaf.
+    Fast,  ///< Spatial splits may put large quads into several leaves, for up to 50% more memory.
 };
 
 /// `boxes` must not be empty.
-Bvh buildBvh(std::span<const Aabb> boxes, BvhLimits limits);
+Bvh buildBvh(std::span<const Aabb> boxes, BvhLimits limits, const Workers& workers);
 
-Bvh buildBvh(std::span<const Triangle> triangles, BvhPreference preference);
+Bvh buildBvh(std::span<const Quad> quads, BvhPreference preference, const Workers& workers);
 
 inline bool isNode(uint32_t child) {
     return child < LEAF_CHILD;
+}
+
+inline std::array<uint32_t, 4> childrenOf(const BvhNode& node) {
+    return {node.children.x, node.children.y, node.children.z, node.children.w};
+}
+
+/// The node of a tree whose nodes and leaves now begin at `bases`.
+BvhNode relocated(BvhNode node, uvec2 bases);
+
+inline Aabb boundsOf(const Quad& quad) {
+    return {glm::min(glm::min(quad.a, quad.b), glm::min(quad.c, quad.d)),
+            glm::max(glm::max(quad.a, quad.b), glm::max(quad.c, quad.d))};
 }
 
 Aabb boundsOf(const BvhNode& node);

@@ -77,12 +77,12 @@ void Splitter::considerAxis(int axis, int binCount, Split& best) {
     }
 }
 
-// The bounds of a triangle's parts on each side of a plane. Either may be empty. Rounding only ever enlarges them.
+// The bounds of a quad's parts on each side of a plane. Either may be empty. Rounding only ever enlarges them.
 std::array<Aabb, 2> Splitter::clip(const Item& item, int axis, float plane) const {
-    const Triangle& triangle = triangles_[item.index];
-    const std::array corners{triangle.a, triangle.b, triangle.c, triangle.a};
+    const Quad& quad = quads_[item.index];
+    const std::array corners{quad.a, quad.b, quad.c, quad.d, quad.a, quad.c}; // Its outline, and then its diagonal.
     std::array<Aabb, 2> pieces;
-    for (size_t i = 0; i < 3; ++i) {
+    for (size_t i = 0; i + 1 < corners.size(); ++i) {
         const float from = along(corners[i], axis) - plane;
         const float to = along(corners[i + 1], axis) - plane;
         pieces[from < 0 ? 0 : 1].grow(corners[i]);

@@ -31,10 +31,9 @@ class Splitter {
 public:
     using Halves = std::array<Group, 2>;
 
-    Splitter(std::span<const Triangle> triangles, float rootArea) : triangles_(triangles), rootArea_(rootArea) {}
-    Splitter forAnotherThread() const { return {triangles_, rootArea_}; }
+    Splitter(std::span<const Quad> quads, float rootArea) : quads_(quads), rootArea_(rootArea) {}
 
-    /// The best object split or spatial split by the surface area heuristic (SAH). A spatial split puts some triangles
+    /// The best object split or spatial split by the surface area heuristic (SAH). A spatial split puts some quads
     /// into both halves. Each of those lengthens the list, and takes one of `duplicatesLeft`.
     Halves split(std::vector<Item>& list, const Group& group, size_t& duplicatesLeft);
 
@@ -59,7 +58,7 @@ private:
     bool applySpatialSplit(std::vector<Item>& list, const Group& group, Split& split);
     std::array<Aabb, 2> clip(const Item& item, int axis, float plane) const;
 
-    std::span<const Triangle> triangles_;
+    std::span<const Quad> quads_;
     float rootArea_;
     std::array<std::array<Bin, maxBins>, 3> bins_;
     std::array<Group, maxBins> rightOf_;

@@ -33,6 +33,16 @@ Cache::Cache(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t ma
     limitHistory(1);
 }
 
+gpu::SpecConstants Cache::listPipelines(gpu::PipelineList& pipelines, const scene::SceneView& scene,
+                                        const gpu::SpecConstants& shared, bool advancesPaths) {
+    const gpu::SpecConstants training = shared | gpu::specConstant(SPEC_NEXT_EVENT, scene.needsNextEventEstimation());
+    pipelines.add({&shaders::deposit, &shaders::blend});
+    if (advancesPaths) {
+        pipelines.add({&shaders::paths}, training);
+    }
+    return training;
+}
+
 void Cache::limitHistory(float changedFraction) {
     constants_.maxAge = std::min(
         constants_.maxAge, glm::mix(CHANGING_AGE, -PENDING_BOUNCES_AFTER_CHANGE * AGE_PER_FRAME, changedFraction));

@@ -30,6 +30,10 @@ public:
     /// The memory follows from `maxPaths`, and never changes. With 0 it takes none, and can only be bound.
     Cache(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxPaths);
 
+    /// `shared` are the constants of the scene and the probes. Returns them as `bindForTraining` completes them.
+    static gpu::SpecConstants listPipelines(gpu::PipelineList& pipelines, const scene::SceneView& scene,
+                                            const gpu::SpecConstants& shared, bool advancesPaths);
+
     /// After a cut the paths start again and all cells expire, since they may have been lit from beyond a wall that no
     /// path has found yet.
     void begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t pathCount, bool isCut);

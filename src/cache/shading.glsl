@@ -30,7 +30,8 @@ vec3 trustedProbeIrradiance(Surface surface, vec3 toViewer) {
     while (aglowCascadeWeight(finest, surface.position) == 0.0) {
         ++finest;
     }
-    bool isTrusted = finest == 0u || length(toViewer) > MIN_SPACINGS_PER_RAY * aglowGrid.cascades[finest].minSpacing;
+    bool isTrusted = aglowGrid.cascades[finest].level == 0u ||
+                     length(toViewer) > MIN_SPACINGS_PER_RAY * aglowGrid.cascades[finest].minSpacing;
     return isTrusted ? aglowCascadeIrradiance(aglowGrid.cascades[finest], query).rgb : vec3(0.0);
 }
 

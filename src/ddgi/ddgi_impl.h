@@ -1,58 +1,52 @@
 #pragma once
 
-#include "ddgi/passes.h"
-#include "ddgi/placement/cascades.h"
-#include "ddgi/schedule/boost.h"
-#include "scene/scene_view.h"
-
-#include <optional>
+#include "ddgi/probe_set.h"
 
 namespace aglow::ddgi {
 
-/// The inside of a Ddgi: keeps cascades fitted to the scene and the focus, and tells the passes what has changed.
+/// The inside of a Ddgi: keeps probes that suit the scene, the options and the foci.
+///
+/// When the current ones no longer do, it fits others, and lights those in every second frame. The current ones go on
+/// serving until then, so the light never goes out.
 class DdgiImpl {
     scene::SceneView scene_; // First, so that the device outlives the buffers.
 
 public:
     DdgiImpl(scene::SceneView scene, const DdgiOptions& options);
 
-    void record(VkCommandBuffer commands, const dvec3& focus);
-    ProbeRays recordRays(VkCommandBuffer commands, const dvec3& focus);
+    void setOptions(const DdgiOptions& options);
+    void compile() const;
+
+    void record(VkCommandBuffer commands, const std::vector<dvec3>& foci);
+    ProbeRays recordRays(VkCommandBuffer commands, const std::vector<dvec3>& foci);
     void recordBlend(VkCommandBuffer commands);
     void invalidate(const WorldBox& box);
-    DdgiStatistics statistics() const { return statistics_; }
+    DdgiStatistics statistics() const;
+
+    void recordSnapshot(VkCommandBuffer commands);
+    std::vector<std::byte> snapshot();
+    void restore(std::span<const std::byte> bytes);
 
     probes::Field field;
 
 private:
-    bool generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus, bool ownTracer);
-    void recordRound(gpu::Recorder& recorder, const gpu::SharedSet& scene, const dvec3& focus, uint32_t round);
-    void refit(gpu::Recorder& recorder);
-    FrameConstants frameConstants(const dvec3& focus) const;
-    bool scrollCascades(gpu::Recorder& recorder, const dvec3& focus, FrameConstants& frame);
-    void readStatistics(gpu::Recorder& recorder);
+    void beginFrame(gpu::Recorder& recorder, std::span<const dvec3> foci);
+    void refit(gpu::Recorder& recorder, std::span<const dvec3> foci);
+    bool adapt(gpu::Recorder& recorder, ProbeSet& probes, std::span<const Cascade> fitted) const;
+    bool isCurrentDisposable(std::span<const dvec3> foci) const;
+    bool isNextReady() const;
+    bool isTurnOfNext();
 
     DdgiOptions options_;
-    std::vector<Cascade> cascades_;
-    std::vector<CascadePlacement> placements_;
-    std::optional<Passes> passes_;
-    std::optional<uint32_t> fittedVersion_;
-    uint64_t changeCursor_ = 0;
-    std::vector<WorldBox> invalidated_;
-    bool rescanDue_ = false; // It stays set if a frame fails to record.
-    uint32_t frameNumber_ = 0;
-    uint32_t detectionFramesLeft_ = 0;
-    uint32_t idleFrames_ = 0;     // Consecutive frames in which nothing changed and no probe had work.
-    uint32_t finishedFrames_ = 0; // Consecutive frames in which all probes were placed and lit.
-    size_t staleReadbacks_ = 0;   // Those that are still to come from before the last refit.
-    Boost boost_;
-    bool isBoosted_ = false;
-    float restartingFraction_ = 0; // Of the probes, in the newest finished frame.
-    vec3 lastFocus_{0};
+    std::unique_ptr<ProbeSet> current_, next_;
+    std::optional<uint32_t> fittedVersion_; // Of the scene's extent. Empty if anything else calls for a fit.
+    uint32_t focusCount_ = 1;               // The most so far.
+    bool currentFallsShort_ = false;        // Of some of the scene, or of a focus.
+    bool wasTurnOfNext_ = false;
     uint64_t recordedInFrame_ = 0;
-    std::optional<uint64_t> exportedInFrame_;
-    std::vector<gpu::Buffer> readbacks_; // One for each frame in flight.
-    DdgiStatistics statistics_;
+    ProbeSet* exporting_ = nullptr; // Between `recordRays` and `recordBlend`.
+    std::optional<Snapshot> restoring_;
+    std::optional<SnapshotCopy> copy_;
 };
 
 } // namespace aglow::ddgi

@@ -14,6 +14,7 @@ static_assert(sizeof(ProbeState) % 16 == 0, "GLSL rounds a struct that holds an 
 static_assert(SPEC_SAMPLING >= gpu::FIRST_PASS_SPEC_ID && static_cast<uint32_t>(RaySampling::Guided) == GUIDED);
 
 constexpr uint32_t maxGroups = 65535;
+constexpr size_t initialDirtyBoxes = 1024;
 constexpr size_t hitBytes = 3 * sizeof(uint32_t);
 
 // Where the indirect dispatches find their arguments in the Schedule.
@@ -40,71 +41,136 @@ uint32_t cachePathsFor(const DdgiOptions& options) {
                                 : 0;
 }
 
+gpu::SpecConstants specConstantsOf(const DdgiOptions& options, bool samplesLights) {
+    gpu::SpecConstants all{};
+    all[SPEC_SAMPLING] = static_cast<uint32_t>(options.raySampling);
+    all[SPEC_RAYS_PER_PROBE] = options.raysPerProbe;
+    all[SPEC_SHARED_BLEND] = options.sharedBlend ? 1 : 0;
+    all[SPEC_PACKED] = options.packRays ? 1 : 0;
+    all[SPEC_READS_CACHE] = options.surfaceCache ? 1 : 0;
+    all[SPEC_SAMPLES_LIGHTS] = samplesLights && options.raySampling == RaySampling::Guided ? 1 : 0;
+    return all;
+}
+
+// Makes a buffer anew, and clears it, unless it is large enough.
+void makeRoom(gpu::Recorder& recorder, gpu::Buffer& buffer, const char* name, size_t bytes, bool isNeeded = true) {
+    if (!buffer || (isNeeded && buffer.size() < bytes)) {
+        const gpu::Buffer made(recorder.device(), name, isNeeded ? bytes : 0);
+        recorder.clear(made);
+        buffer = made;
+    }
+}
+
 } // namespace
 
 Passes::Passes(gpu::Recorder& recorder, const probes::Field& field, const DdgiOptions& options, uint32_t probeCount)
     : field_(field), storage_(recorder, options, probeCount), options_(options),
       cache_(recorder, field.scene(), cachePathsFor(options)), probeCount_(storage_.probeCount()),
-      listSizes_(listSizesFor(options, probeCount_)), dirtyBoxes_(recorder.device(), "ddgi.schedule") {
-    const auto buffer = [&](const char* name, size_t bytes, bool needed = true) {
-        gpu::Buffer made(recorder.device(), name, needed ? bytes : 0);
-        recorder.clear(made);
-        return made;
-    };
+      cachePaths_(cachePathsFor(options)), dirtyBoxes_(recorder.device(), "ddgi.schedule") {
+    const bool guided = options.raySampling == RaySampling::Guided;
+    const size_t probes = probeCount_;
+    makeRoom(recorder, frame_, "ddgi.schedule", sizeof(FrameConstants));
+    makeRoom(recorder, schedule_, "ddgi.schedule", sizeof(Schedule));
+    makeRoom(recorder, requests_, "ddgi.schedule", probes * sizeof(uint32_t));
+    makeRoom(recorder, histograms_, "ddgi.schedule",
+             (probes / SCHEDULE_GROUP_SIZE + 1) * HISTOGRAM_BINS * sizeof(uint32_t));
+    makeRoom(recorder, states_, "ddgi.states", probes * sizeof(ProbeState));
+    makeRoom(recorder, guides_, "ddgi.guides", probes * GROUP_SIZE * sizeof(uvec2),
+             guided || options.raySampling == RaySampling::Ris);
+    makeRoom(recorder, guideSamples_, "ddgi.guides", probes * GUIDE_SAMPLE_COUNT * sizeof(GuideSample), guided);
+    makeRoom(recorder, reservoirs_, "ddgi.reservoirs", probes * options.raysPerProbe * sizeof(Reservoir),
+             options.raySampling == RaySampling::Restir);
+    makeRoomForRays(recorder, options);
+    dirtyBoxes_.leaveRoomFor(initialDirtyBoxes);
+}
+
+void Passes::requireRoom(const gpu::Device& device, const DdgiOptions& options, uint32_t probeCount) {
+    const size_t probes = ProbeStorage::Shape(isClassic(options), probeCount).grid.probeCount;
+    if (options.raySampling == RaySampling::Restir) {
+        device.requireBufferFits("ReSTIR's reservoirs, for maxProbes times raysPerProbe,",
+                                 probes * options.raysPerProbe * sizeof(Reservoir));
+    } else if (options.raySampling >= RaySampling::Ris) {
+        device.requireBufferFits("the guides of maxProbes", probes * GROUP_SIZE * sizeof(uvec2));
+    }
+}
+
+void Passes::listPipelines(gpu::PipelineList& pipelines, const probes::Field& field, const DdgiOptions& options) {
+    using namespace shaders;
+    const gpu::SpecConstants constants =
+        field.specConstants() | specConstantsOf(options, field.scene().needsNextEventEstimation());
+    pipelines.add({&trace, &relocate, &generate, &prioritise, &shaders::select, &shaders::blend, &scroll, &mark_dirty},
+                  constants);
+    if (isClassic(options)) {
+        pipelines.add({&blend_distances}, constants);
+    } else {
+        pipelines.add({&cells, &pockets, &close_bounces}, constants);
+    }
+    if (options.raySampling == RaySampling::Restir) {
+        pipelines.add({&resample, &store_reservoirs}, constants);
+    } else if (options.raySampling >= RaySampling::Ris) {
+        pipelines.add({&update_guiding}, constants);
+    }
+    if (options.packRays) {
+        pipelines.add({&compact, &shade}, constants);
+    }
+    if (options.surfaceCache) {
+        cache::Cache::listPipelines(pipelines, field.scene(), field.specConstants(), true);
+    }
+}
+
+// What the application's tracer needs besides.
+void Passes::listExportPipelines(gpu::PipelineList& pipelines, const probes::Field& field, const DdgiOptions& options) {
+    pipelines.add({&shaders::generate, &shaders::export_rays, &shaders::import_results},
+                  field.specConstants() | specConstantsOf(options, false));
+}
+
+// The buffers only ever grow, so that a budget which changes in every frame allocates nothing.
+void Passes::makeRoomForRays(gpu::Recorder& recorder, const DdgiOptions& options) {
     const bool guided = options.raySampling == RaySampling::Guided;
     const bool restir = options.raySampling == RaySampling::Restir;
-    const size_t probes = probeCount_;
-    const size_t jobs = listSizes_[UPDATE_JOBS];
+    const uvec3 sizes = listSizesFor(options, probeCount_);
+    const size_t jobs = sizes[UPDATE_JOBS];
     const size_t rays = jobs * options.raysPerProbe;
+    makeRoom(recorder, packing_, "ddgi.schedule", sizeof(Packing) + (options.packRays ? rays * sizeof(uint32_t) : 0));
+    makeRoom(recorder, jobs_, "ddgi.schedule", (jobs + sizes[RELOCATION_JOBS] + sizes[CELL_JOBS]) * sizeof(uint32_t));
+    makeRoom(recorder, foundPockets_, "ddgi.schedule", sizes[CELL_JOBS] * sizeof(probes::AglowCell));
+    makeRoom(recorder, mergedSamples_, "ddgi.guides", jobs * GUIDE_SAMPLE_COUNT * sizeof(GuideSample), guided);
+    makeRoom(recorder, newReservoirs_, "ddgi.reservoirs", rays * sizeof(Reservoir), restir);
+    makeRoom(recorder, bundles_, "ddgi.rays", jobs * sizeof(RayBundle));
+    makeRoom(recorder, rays_, "ddgi.rays", rays * sizeof(Ray));
+    makeRoom(recorder, hits_, "ddgi.rays", rays * hitBytes, options.packRays);
+    makeRoom(recorder, results_, "ddgi.rays", rays * sizeof(RayResult));
+    makeRoom(recorder, normals_, "ddgi.rays", rays * sizeof(uint32_t), guided || restir);
+    makeRoom(recorder, unlitAlbedos_, "ddgi.rays", rays * sizeof(uint32_t));
+    listSizes_ = sizes;
+}
 
-    frame_ = buffer("ddgi.schedule", sizeof(FrameConstants));
-    schedule_ = buffer("ddgi.schedule", sizeof(Schedule));
-    packing_ = buffer("ddgi.schedule", sizeof(Packing) + (options.packRays ? rays * sizeof(uint32_t) : 0));
-    requests_ = buffer("ddgi.schedule", probes * sizeof(uint32_t));
-    histograms_ = buffer("ddgi.schedule", (probes / SCHEDULE_GROUP_SIZE + 1) * HISTOGRAM_BINS * sizeof(uint32_t));
-    jobs_ = buffer("ddgi.schedule", (jobs + listSizes_[RELOCATION_JOBS] + listSizes_[CELL_JOBS]) * sizeof(uint32_t));
-    foundPockets_ = buffer("ddgi.schedule", listSizes_[CELL_JOBS] * sizeof(probes::AglowCell));
-    states_ = buffer("ddgi.states", probes * sizeof(ProbeState));
-    guides_ =
-        buffer("ddgi.guides", probes * GROUP_SIZE * sizeof(uvec2), guided || options.raySampling == RaySampling::Ris);
-    guideSamples_ = buffer("ddgi.guides", probes * GUIDE_SAMPLE_COUNT * sizeof(GuideSample), guided);
-    mergedSamples_ = buffer("ddgi.guides", jobs * GUIDE_SAMPLE_COUNT * sizeof(GuideSample), guided);
-    reservoirs_ = buffer("ddgi.reservoirs", probes * options.raysPerProbe * sizeof(Reservoir), restir);
-    newReservoirs_ = buffer("ddgi.reservoirs", rays * sizeof(Reservoir), restir);
-    bundles_ = buffer("ddgi.rays", jobs * sizeof(RayBundle));
-    rays_ = buffer("ddgi.rays", rays * sizeof(Ray));
-    hits_ = buffer("ddgi.rays", rays * hitBytes, options.packRays);
-    results_ = buffer("ddgi.rays", rays * sizeof(RayResult));
-    normals_ = buffer("ddgi.rays", rays * sizeof(uint32_t), guided || restir);
-    unlitAlbedos_ = buffer("ddgi.rays", rays * sizeof(uint32_t));
+void Passes::setOptions(gpu::Recorder& recorder, const DdgiOptions& options) {
+    if (cachePathsFor(options) > 2 * cachePaths_) {
+        cache_ = cache::Cache(recorder, field_.scene(), cachePathsFor(options));
+        cachePaths_ = cachePathsFor(options);
+    }
+    makeRoomForRays(recorder, options);
+    options_ = options;
 }
 
 // Every pass reads the probes through the lookup, and has the frame's constants as its binding 0.
 gpu::Pass Passes::pass(gpu::Recorder& recorder, const gpu::Shader& shader) const {
     gpu::Pass pass = recorder.pass(shader);
-    pass.uses(field_.bindings()).specialise(withOwnSpecConstants({})).reads(frame_);
+    pass.uses(field_.bindings()).specialise(specConstantsOf(options_, samplesLights_)).reads(frame_);
     return pass;
-}
-
-gpu::SpecConstants Passes::withOwnSpecConstants(gpu::SpecConstants all) const {
-    all[SPEC_SAMPLING] = static_cast<uint32_t>(options_.raySampling);
-    all[SPEC_RAYS_PER_PROBE] = options_.raysPerProbe;
-    all[SPEC_SHARED_BLEND] = options_.sharedBlend ? 1 : 0;
-    all[SPEC_PACKED] = options_.packRays ? 1 : 0;
-    all[SPEC_READS_CACHE] = options_.surfaceCache ? 1 : 0;
-    all[SPEC_SAMPLES_LIGHTS] = samplesLights_ ? 1 : 0;
-    return all;
 }
 
 void Passes::generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene, FrameConstants frame, bool rescan,
                           std::vector<DirtyBox> dirtyBoxes) {
-    // The large shaders are compiled together, in parallel, and not one by one as each is first used.
-    const gpu::SpecConstants specConstants = withOwnSpecConstants(scene.specConstants);
-    if (std::exchange(compiledFor_, specConstants) != specConstants) {
-        using namespace shaders;
-        recorder.device().compile(
-            {&relocate, &cells, &trace, &generate, &update_guiding, &prioritise, &shaders::select, &shaders::blend},
-            specConstants);
+    // Unless the application has had them compiled ahead, they are compiled together, and not one by one as each is
+    // used.
+    const gpu::SpecConstants specConstants = scene.specConstants | specConstantsOf(options_, samplesLights_);
+    if (compiledFor_ != specConstants) {
+        gpu::PipelineList pipelines;
+        listPipelines(pipelines, field_, options_);
+        recorder.device().compile(pipelines);
+        compiledFor_ = specConstants;
     }
     frame.groupSize = GROUP_SIZE;
     frame.listSizes = allFinished_ ? uvec3(0, 0, listSizes_[UPDATE_JOBS]) : listSizes_;
@@ -167,7 +233,7 @@ void Passes::traceAndShade(gpu::Recorder& recorder, const gpu::SharedSet& scene)
         return shading;
     };
     if (options_.surfaceCache) {
-        cache_.begin(recorder, field_.scene(), cachePathsFor(options_), false);
+        cache_.begin(recorder, field_.scene(), std::min(cachePaths_, cachePathsFor(options_)), false);
     }
     shadingPass(shaders::trace).writes(hits_).runIndirect(schedule_, allRays);
     if (options_.packRays) {
@@ -186,10 +252,8 @@ void Passes::traceAndShade(gpu::Recorder& recorder, const gpu::SharedSet& scene)
 
 ProbeRays Passes::exportRays(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
     const uint32_t capacity = listSizes_[UPDATE_JOBS] * options_.raysPerProbe;
-    if (!importedResults_) {
-        exportedRays_ = gpu::Buffer(recorder.device(), "ddgi.rays", capacity * sizeof(AglowRay));
-        importedResults_ = gpu::Buffer(recorder.device(), "ddgi.rays", capacity * sizeof(AglowRayResult));
-    }
+    exportedRays_.growTo(recorder.device(), "ddgi.rays", capacity * sizeof(AglowRay));
+    importedResults_.growTo(recorder.device(), "ddgi.rays", capacity * sizeof(AglowRayResult));
     pass(recorder, shaders::export_rays)
         .uses(scene)
         .reads(bundles_, rays_)

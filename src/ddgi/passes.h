@@ -32,6 +32,16 @@ public:
     /// The passes read the probes through `field`, in which the caller publishes `storage()`.
     Passes(gpu::Recorder& recorder, const probes::Field& field, const DdgiOptions& options, uint32_t probeCount);
 
+    /// Throws if so many probes, or their rays, would not fit the device's buffers.
+    static void requireRoom(const gpu::Device& device, const DdgiOptions& options, uint32_t probeCount);
+    static void listPipelines(gpu::PipelineList& pipelines, const probes::Field& field, const DdgiOptions& options);
+
+    static void listExportPipelines(gpu::PipelineList& pipelines, const probes::Field& field,
+                                    const DdgiOptions& options);
+
+    /// They must agree with the present ones on all that decides what a probe stores.
+    void setOptions(gpu::Recorder& recorder, const DdgiOptions& options);
+
     /// A frame calls these in order. If the application traces the rays, `exportRays` and `importResults` replace
     /// `traceAndShade`. `generateRays` first schedules the jobs and places the probes; its `rescan` must be set if a
     /// cascade has scrolled or there are dirty boxes. A boosted frame repeats them all, in further rounds.
@@ -46,14 +56,15 @@ public:
     void setAllFinished(bool allFinished) { allFinished_ = allFinished; }
 
     /// Whether rays may come from the light sampler, which needs Aglow's own tracer.
-    void setSamplesLights(bool samples) { samplesLights_ = samples && options_.raySampling == RaySampling::Guided; }
+    void setSamplesLights(bool samples) { samplesLights_ = samples; }
 
     const ProbeStorage& storage() const { return storage_; }
+    const gpu::Buffer& states() const { return states_; }
     const gpu::Buffer& schedule() const { return schedule_; }
 
 private:
     gpu::Pass pass(gpu::Recorder& recorder, const gpu::Shader& shader) const;
-    gpu::SpecConstants withOwnSpecConstants(gpu::SpecConstants all) const;
+    void makeRoomForRays(gpu::Recorder& recorder, const DdgiOptions& options);
     void scheduleJobs(gpu::Recorder& recorder, bool rescan);
     void placeProbes(gpu::Recorder& recorder, const gpu::SharedSet& scene);
 
@@ -62,7 +73,8 @@ private:
     DdgiOptions options_;
     cache::Cache cache_;
     uint32_t probeCount_;
-    uvec3 listSizes_;
+    uint32_t cachePaths_;
+    uvec3 listSizes_{0};
     bool allFinished_ = false;
     bool samplesLights_ = false;
     std::optional<gpu::SpecConstants> compiledFor_;

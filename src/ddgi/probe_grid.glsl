@@ -21,7 +21,7 @@ uint notUnrolled(uint count) {
 
 struct ProbeCoords {
     uint index;
-    uint level; // Of its cascade, from 0 for the finest.
+    uint level; // The index of its cascade.
     AglowCascade cascade;
     ivec3 localCoord;  // In spacings, counted from the cascade's lowest probe.
     vec3 gridPosition; // Without the offset that relocation adds.

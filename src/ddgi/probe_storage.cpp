@@ -36,8 +36,7 @@ std::array<vec4, OFFSET_COUNT> candidateOffsets() {
 
 } // namespace
 
-ProbeStorage::ProbeStorage(gpu::Recorder& recorder, const DdgiOptions& options, uint32_t cascadeProbeCount) {
-    const bool isClassic = options.preset == DdgiPreset::Classic;
+ProbeStorage::Shape::Shape(bool isClassic, uint32_t cascadeProbeCount) {
     const Tile irradianceTile = isClassic ? Tile{8, 6} : Tile{7, 6};
     const Tile distanceTile = isClassic ? Tile{16, 14} : Tile{9, 8};
     const uint32_t firstPocket = cascadeProbeCount + (isClassic ? 0 : 1);
@@ -45,37 +44,59 @@ ProbeStorage::ProbeStorage(gpu::Recorder& recorder, const DdgiOptions& options, 
         isClassic ? 0 : std::clamp(cascadeProbeCount / PROBES_PER_POCKET, MIN_POCKETS, MAX_POCKETS);
     const uint32_t probeCount = firstPocket + pocketCount;
     const uint32_t atlasRows = (probeCount + AGLOW_ATLAS_COLUMNS - 1) / AGLOW_ATLAS_COLUMNS;
-    grid_ = {.tileUv = 1.0F / vec2(AGLOW_ATLAS_COLUMNS, atlasRows),
-             .irradianceRadius = irradianceTile.radius(),
-             .distanceRadius = distanceTile.radius(),
-             .hasCells = isClassic ? 0U : 1U,
-             .hasByteOffsets = options.byteOffsets ? 1U : 0U,
-             .probeCount = probeCount,
-             .skyProbe = cascadeProbeCount,
-             .firstPocket = firstPocket,
-             .pocketCount = pocketCount};
+    grid = {.tileUv = 1.0F / vec2(AGLOW_ATLAS_COLUMNS, atlasRows),
+            .irradianceRadius = irradianceTile.radius(),
+            .distanceRadius = distanceTile.radius(),
+            .hasCells = isClassic ? 0U : 1U,
+            .probeCount = probeCount,
+            .skyProbe = cascadeProbeCount,
+            .firstPocket = firstPocket,
+            .pocketCount = pocketCount};
+    const auto atlasOf = [&](VkFormat format, Tile tile) {
+        return gpu::ImageShape{format, AGLOW_ATLAS_COLUMNS * tile.size, atlasRows * tile.size};
+    };
+    irradiance = atlasOf(VK_FORMAT_R16G16B16A16_SFLOAT, irradianceTile);
+    distances = atlasOf(VK_FORMAT_R16G16_SFLOAT, distanceTile);
+}
+
+ProbeStorage::ProbeStorage(gpu::Recorder& recorder, const DdgiOptions& options, uint32_t cascadeProbeCount) {
+    const bool isClassic = options.preset == DdgiPreset::Classic;
+    const Shape shape(isClassic, cascadeProbeCount);
+    const uint32_t probeCount = shape.grid.probeCount;
+    grid_ = shape.grid;
+    grid_.hasByteOffsets = options.byteOffsets ? 1 : 0;
 
     const auto buffer = [&](const char* name, size_t bytes) {
         gpu::Buffer made(recorder.device(), name, bytes);
         recorder.clear(made);
         return made;
     };
-    const auto atlas = [&](const char* name, VkFormat format, Tile tile) {
-        gpu::Image made(recorder.device(), name, {format, AGLOW_ATLAS_COLUMNS * tile.size, atlasRows * tile.size});
+    const auto atlas = [&](const char* name, const gpu::ImageShape& itsShape) {
+        gpu::Image made(recorder.device(), name, itsShape);
         recorder.clear(made);
         return made;
     };
     resources.records = buffer("probes.records", probeCount * sizeof(uint32_t));
     resources.offsets = buffer("probes.offsets", (options.byteOffsets ? OFFSET_COUNT : probeCount) * sizeof(vec4));
     resources.cells = buffer("probes.cells", isClassic ? 0 : probeCount * sizeof(probes::AglowCell));
-    resources.irradiance = atlas("probes.irradiance", VK_FORMAT_R16G16B16A16_SFLOAT, irradianceTile);
-    resources.distances = atlas("probes.distances", VK_FORMAT_R16G16_SFLOAT, distanceTile);
+    resources.irradiance = atlas("probes.irradiance", shape.irradiance);
+    resources.distances = atlas("probes.distances", shape.distances);
 
     const std::array<vec4, OFFSET_COUNT> table = candidateOffsets();
     offsetTable = buffer("ddgi.schedule", sizeof(table));
     recorder.uploadValue(offsetTable, table);
     if (options.byteOffsets) {
         recorder.uploadValue(resources.offsets, table);
+    }
+}
+
+void ProbeStorage::uploadOffsets(gpu::Recorder& recorder, std::span<const uint32_t> records) const {
+    if (grid_.hasByteOffsets == 0) {
+        const std::array<vec4, OFFSET_COUNT> table = candidateOffsets();
+        std::vector<vec4> offsets(records.size());
+        std::ranges::transform(records, offsets.begin(),
+                               [&](uint32_t record) { return table.at(record & probes::AGLOW_OFFSET_BITS); });
+        recorder.upload(resources.offsets, std::as_bytes(std::span(offsets)));
     }
 }
 

@@ -9,6 +9,14 @@ namespace aglow::ddgi {
 /// The probes' records, offsets, cells and atlases: all that a lookup reads.
 class ProbeStorage {
 public:
+    /// The sizes of what so many probes take.
+    struct Shape {
+        Shape(bool isClassic, uint32_t cascadeProbeCount);
+
+        probes::AglowGrid grid; ///< Without any cascade.
+        gpu::ImageShape irradiance, distances;
+    };
+
     /// All probes start empty.
     ProbeStorage(gpu::Recorder& recorder, const DdgiOptions& options, uint32_t cascadeProbeCount);
 
@@ -17,6 +25,9 @@ public:
 
     /// What tells a lookup where the probes are. `sceneBounds` are relative to the scene's origin, like the cascades.
     probes::AglowGrid describe(std::span<const probes::AglowCascade> cascades, const WorldBox& sceneBounds) const;
+
+    /// Where offsets are not kept in the records, it writes those that the records name.
+    void uploadOffsets(gpu::Recorder& recorder, std::span<const uint32_t> records) const;
 
     probes::LiveResources resources;
     gpu::Buffer offsetTable; ///< The OFFSET_COUNT offsets among which relocation chooses.

@@ -8,7 +8,7 @@
 #ifdef __cplusplus
 #include "probes/layout.h"
 namespace aglow::ddgi {
-using probes::AGLOW_MAX_CASCADES;
+using probes::AGLOW_MAX_CASCADES, probes::MAX_FOCI;
 }
 #else
 #include "probes/lookup.glsl"
@@ -128,7 +128,8 @@ struct CascadeScroll {
 
 struct FrameConstants {
     CascadeScroll scrolls[AGLOW_MAX_CASCADES];
-    vec3 focus;
+    vec4 foci[MAX_FOCI];
+    uvec3 unused;
     uint number;
     uvec3 tierPeriods;
     uint rayBudget;
@@ -143,7 +144,7 @@ struct FrameConstants {
     uint dirtyRegionCount;
     uint round;            // Within the application's frame. It is above 0 only while rays are boosted.
     uint startingCascades; // A bit for each that has started or teleported in this frame.
-    uint unused;
+    uint focusCount;
     uint groupSize; // GROUP_SIZE, for `notUnrolled`.
     DirtyRegion dirtyRegions[MAX_DIRTY_REGIONS];
 };

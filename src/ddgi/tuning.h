@@ -259,11 +259,12 @@ const float SKY_PROBE_DISTANCE = 100;
 #ifdef __cplusplus
 // The fitted spacing is the scene's mean free path over this. More resolve finer light, in a smaller finest cascade.
 const double PROBES_PER_FREE_PATH = 15;
-const double MIN_CELLS_ALONG_VOLUME = 8;  // Along its longest side, if its spacing is fitted.
+const double MIN_CELLS_ALONG_VOLUME = 8; // Along its longest side, if its spacing is fitted.
+const uint MAX_LEVELS = 6;
 const uint MIN_PROBES_IN_CASCADE = 4096;  // A smaller cascade would be mostly border.
 const double MAX_SINGLE_STRETCH = 1.5;    // How much coarser the spacing may get, if one cascade then holds everything.
 const double MAX_LAST_CASCADE_STEP = 2.2; // The last cascade's spacing over the one before. Larger shows as a seam.
-const double MAX_SPACING_RATIO = 2;       // Probes start over if the scene calls for a spacing that differs by more.
+const double MAX_SPACING_RATIO = 2;       // Probes are refitted if the scene calls for a spacing that differs by more.
 // A cascade that scrolls by more than 1 / this of its size has teleported, and waits for all bounces.
 const int TELEPORT_DIVISOR = 4;
 // The longest distance that a probe measures, in cell diagonals. It must reach a cell's far corner from any offset.
@@ -271,6 +272,23 @@ const float MAX_DISTANCE_IN_DIAGONALS = 1.4F;
 // Light starts to fade to the sky's no nearer to the scene's bounds than this, so that no surface of the scene does.
 const double MIN_SKY_FADE_DISTANCE = 0.25;
 const double MIN_SCENE_THICKNESS = 0.02; // Gives the bounds of a flat scene a form factor from their side.
+// A scene that has outgrown its cascades gets room for this much more on both sides. More refits less often as it goes
+// on growing, and spends more probes on nothing.
+const double GROWTH_MARGIN = 0.25;
+
+// ---- Handing over to new probes: ddgi_impl.cpp
+
+// How `settled` they must be. Higher hides their noise, and leaves the old ones serving for longer. That is worse if
+// the old ones do not reach everywhere.
+const float SETTLED_FOR_HANDOVER = 0.9F;
+const float SETTLED_FOR_URGENT_HANDOVER = 0.6F;
+// Light that keeps changing never settles, so they also take over once they could have had so many updates each.
+const uint MAX_UPDATES_BEFORE_HANDOVER = 24;
+// Probes that are so young, or so many of their own widths from every focus, are replaced at once.
+const uint MAX_DISPOSABLE_FRAMES = 4;
+const double DISPOSABLE_DISTANCE = 4;
+// A snapshot counts as this much of a change, which wakes its probes for long enough to detect a real one.
+const float CHANGE_AFTER_RESTORING = 0.02F;
 #endif
 
 AGLOW_SHARED_END

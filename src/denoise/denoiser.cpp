@@ -16,7 +16,20 @@ uint32_t filterPassesFor(uvec2 texels, uint32_t maxPasses) {
                     maxPasses);
 }
 
+gpu::SpecConstants specConstantsOf(const Denoiser::Options& options) {
+    return gpu::specConstant(SPEC_KNOWN_LIGHT, options.hasKnownLight) |
+           gpu::specConstant(SPEC_SPECULAR, options.isSpecular);
+}
+
 } // namespace
+
+void Denoiser::listPipelines(gpu::PipelineList& pipelines, const Options& options) {
+    gpu::SpecConstants constants = specConstantsOf(options);
+    pipelines.add({&shaders::reproject, &shaders::sum_blocks, &shaders::detect, &shaders::correct}, constants);
+    for (; constants[SPEC_FILTER_PASS] < options.maxFilterPasses; ++constants[SPEC_FILTER_PASS]) {
+        pipelines.add({&shaders::filter}, constants);
+    }
+}
 
 Denoiser::Denoiser(gpu::Device& device, const Options& options)
     : device_(device), options_(options),
@@ -33,9 +46,7 @@ void Denoiser::makeRoom(gpu::Buffer& buffer, const char* name, uvec2 count) cons
 
 gpu::Pass Denoiser::pass(gpu::Recorder& recorder, const view::Screen& screen, const gpu::Shader& shader) const {
     gpu::Pass pass = screen.pass(recorder, shader);
-    pass.specialise(gpu::specConstant(SPEC_KNOWN_LIGHT, options_.hasKnownLight))
-        .specialise(gpu::specConstant(SPEC_SPECULAR, options_.isSpecular))
-        .named(options_.name != nullptr ? options_.name : shader.name);
+    pass.specialise(specConstantsOf(options_)).named(options_.name != nullptr ? options_.name : shader.name);
     return pass;
 }
 

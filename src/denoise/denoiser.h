@@ -58,6 +58,8 @@ public:
 
     Denoiser(gpu::Device& device, const Options& options);
 
+    static void listPipelines(gpu::PipelineList& pipelines, const Options& options);
+
     /// With known light, a pass writes each texel's to this buffer before each `begin`.
     gpu::Buffer& nextKnownLight(const view::Screen& screen);
     void begin(gpu::Recorder& recorder, const view::Screen& screen, const Frame& frame);

@@ -127,7 +127,7 @@ float followImage(Query query, ivec2 texel, inout vec2 toLast) {
 }
 
 History reprojectHistory(ivec2 texel, Pixel pixel, vec3 normal) {
-    Motion motion = motionOf(pixel, texelFetch(motions, pixel.coord, 0).xy, denoise.reprojection);
+    Motion motion = motionOf(pixel, texelFetch(motions, inImage(pixel.coord), 0).xy, denoise.reprojection);
     atomicAdd(movingCount, uint(motion.toLast != vec2(0.0)));
 
     // An object that moves across the view may be coming nearer as fast.

@@ -12,20 +12,21 @@ constexpr VkStructureType geometryType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTUR
 
 } // namespace
 
-AccelerationBuild AccelerationBuild::ofTriangles(const Buffer& source, VkDeviceSize stride,
+AccelerationBuild AccelerationBuild::ofTriangles(const Buffer& source, VkDeviceSize stride, const Buffer& indices,
                                                  std::span<const TriangleRun> runs, bool refittable) {
     AccelerationBuild description{.type = VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR,
                                   .flags = refittable ? VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_UPDATE_BIT_KHR
                                                       : VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_TRACE_BIT_KHR,
-                                  .inputs = {source.resource()}};
+                                  .inputs = {source.resource(), indices.resource()}};
     for (const TriangleRun& run : runs) {
         const VkAccelerationStructureGeometryTrianglesDataKHR triangles{
             .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_TRIANGLES_DATA_KHR,
             .vertexFormat = VK_FORMAT_R32G32B32_SFLOAT,
-            .vertexData = {source.address() + (run.count != 0 ? run.offset : 0)},
+            .vertexData = {source.address() + run.offset},
             .vertexStride = stride,
-            .maxVertex = std::max(3 * run.count, 1U) - 1,
-            .indexType = VK_INDEX_TYPE_NONE_KHR};
+            .maxVertex = run.vertexCount - 1,
+            .indexType = VK_INDEX_TYPE_UINT16,
+            .indexData = {indices.address()}};
         description.geometries.push_back({.sType = geometryType,
                                           .geometryType = VK_GEOMETRY_TYPE_TRIANGLES_KHR,
                                           .geometry = {.triangles = triangles},

@@ -6,17 +6,18 @@
 
 namespace aglow::gpu {
 
-/// A run of a buffer's triangles, as three positions each, `stride` bytes apart.
+/// One geometry of a BLAS. Its vertices begin at `offset`, and all runs of a build share their 16-bit indices.
 struct TriangleRun {
     VkDeviceSize offset = 0;
+    uint32_t vertexCount = 0;
     uint32_t count = 0;
     bool opaque = true;
 };
 
 /// What the driver builds an acceleration structure from.
 struct AccelerationBuild {
-    static AccelerationBuild ofTriangles(const Buffer& source, VkDeviceSize stride, std::span<const TriangleRun> runs,
-                                         bool refittable);
+    static AccelerationBuild ofTriangles(const Buffer& source, VkDeviceSize stride, const Buffer& indices,
+                                         std::span<const TriangleRun> runs, bool refittable);
     static AccelerationBuild ofInstances(const Buffer& source, uint32_t count);
 
     VkAccelerationStructureBuildGeometryInfoKHR info() const;

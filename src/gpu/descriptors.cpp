@@ -8,7 +8,9 @@ constexpr uint32_t setsPerPool = 64;
 
 Owned<VkDescriptorPool> createPool(const Functions& vk) {
     constexpr uint32_t each = setsPerPool * bindingsPerSet;
-    const std::array<VkDescriptorPoolSize, 6> sizes{{{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, each},
+    const std::array<VkDescriptorPoolSize, 8> sizes{{{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, each},
+                                                     {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, each},
+                                                     {VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, each},
                                                      {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, each},
                                                      {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, each},
                                                      {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, each},
@@ -48,6 +50,7 @@ void DescriptorArena::fill(VkDescriptorSet target, std::span<const ShaderBinding
                            std::span<const Binding> resources) const {
     std::array<VkWriteDescriptorSet, bindingsPerSet> writes{};
     std::array<Binding, bindingsPerSet> sources;
+    std::array<VkBufferView, bindingsPerSet> rows{};
     VkAccelerationStructureKHR handle = VK_NULL_HANDLE; // A set has one at most.
     const VkWriteDescriptorSetAccelerationStructureKHR structure{
         VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, nullptr, 1, &handle};
@@ -60,18 +63,21 @@ void DescriptorArena::fill(VkDescriptorSet target, std::span<const ShaderBinding
         Binding& source = sources.at(count) = resources[binding.binding];
         if (source.owner != nullptr) {
             const Resource& own = **source.owner;
-            source.buffer = {*own.buffer, 0, VK_WHOLE_SIZE};
+            source.buffer = {*own.buffer, 0, own.boundBytes};
+            rows.at(count) = *own.rows;
             source.image = {VK_NULL_HANDLE, source.isSecondView ? *own.secondView : *own.view, VK_IMAGE_LAYOUT_GENERAL};
             handle = isStructure ? *own.structure : handle;
         }
-        writes.at(count++) = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                              .pNext = isStructure ? &structure : nullptr,
-                              .dstSet = target,
-                              .dstBinding = binding.binding,
-                              .descriptorCount = 1,
-                              .descriptorType = binding.type,
-                              .pImageInfo = &source.image,
-                              .pBufferInfo = &source.buffer};
+        writes.at(count) = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                            .pNext = isStructure ? &structure : nullptr,
+                            .dstSet = target,
+                            .dstBinding = binding.binding,
+                            .descriptorCount = 1,
+                            .descriptorType = binding.type,
+                            .pImageInfo = &source.image,
+                            .pBufferInfo = &source.buffer,
+                            .pTexelBufferView = &rows.at(count)};
+        ++count;
     }
     vk_.UpdateDescriptorSets(vk_.device, count, writes.data(), 0, nullptr);
 }

@@ -33,7 +33,7 @@ struct Binding {
     bool isSecondView = false;
 };
 
-constexpr uint32_t bindingsPerSet = 18;
+constexpr uint32_t bindingsPerSet = 22;
 
 /// Descriptor sets that last until it is reset.
 class DescriptorArena {

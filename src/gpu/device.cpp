@@ -1,10 +1,10 @@
 #include "gpu/device.h"
 
+#include "base/workers.h"
 #include "gpu/memory.h"
 #include "gpu/sets.h"
 
 #include <algorithm>
-#include <future>
 
 namespace aglow::gpu {
 
@@ -72,19 +72,48 @@ Program& Device::program(const Shader& shader) {
     return programs_.try_emplace(&shader, vk, options.pipelineCache, shader).first->second;
 }
 
-void Device::compile(std::initializer_list<const Shader*> shaders, const SpecConstants& specConstants) {
-    std::vector<std::future<VkPipeline>> compiling;
-    for (const Shader* shader : shaders) {
-        compiling.push_back(std::async(&Program::pipeline, &program(*shader), specConstants));
-    }
-    std::ranges::for_each(compiling, &std::future<VkPipeline>::get);
+Workers Device::workers() const {
+    return {options.runTask};
 }
 
-void Device::requireBufferFits(const char* name, VkDeviceSize bytes) const {
-    if (bytes > limits.maxStorageBufferRange) {
+void Device::compile(const PipelineList& pipelines) {
+    std::vector<std::pair<Program*, SpecConstants>> missing;
+    for (const auto& [shader, constants] : pipelines.entries) {
+        Program& its = program(*shader);
+        const std::pair wanted(&its, its.ownOf(constants));
+        if (its.find(wanted.second) == VK_NULL_HANDLE && std::ranges::count(missing, wanted) == 0) {
+            missing.push_back(wanted);
+            log(LogLevel::Info, std::string("compiling ") + shader->name);
+        }
+    }
+    std::vector<Owned<VkPipeline>> compiled(missing.size());
+    workers().forEach(missing.size(), [&](size_t i) { compiled[i] = missing[i].first->compile(missing[i].second); });
+    for (size_t i = 0; i < missing.size(); ++i) {
+        missing[i].first->keep(missing[i].second, std::move(compiled[i]));
+    }
+}
+
+VkDeviceSize Device::maxBufferBytes(Memory kind) const {
+    constexpr VkDeviceSize maxRowBytes = (VkDeviceSize{1} << 31U) - 256; // Some drivers count bytes in an int.
+    return std::max<VkDeviceSize>(limits.maxStorageBufferRange,
+                                  kind == Memory::Rows ? std::min(maxTexelBufferBytes(), maxRowBytes) : 0);
+}
+
+void Device::requireBufferFits(const char* name, VkDeviceSize bytes, Memory kind) const {
+    if (bytes > maxBufferBytes(kind)) {
         throw Failure(ErrorCode::LimitExceeded, std::string(name) + " would take " + std::to_string(bytes >> 20U) +
                                                     " MiB, and this device's buffers hold " +
-                                                    std::to_string(limits.maxStorageBufferRange >> 20U));
+                                                    std::to_string(maxBufferBytes(kind) >> 20U));
+    }
+}
+
+void Device::reserveStaging(VkDeviceSize bytes) {
+    bytes = std::min(bytes, maxKeptStaging);
+    for (Frame& each : frames_) {
+        if (each.staging.size() < bytes) {
+            each.staging = Buffer(*this, "gpu.staging", bytes, Memory::Upload);
+            std::ranges::fill(each.staging.mapped<std::byte>(), std::byte()); // The first touch of a page is slow.
+        }
     }
 }
 

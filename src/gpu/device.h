@@ -8,7 +8,14 @@
 #include <memory>
 #include <vector>
 
+namespace aglow {
+struct Workers;
+}
+
 namespace aglow::gpu {
+
+/// A frame's uploads beyond this get staging memory of their own, which is freed when the frame has finished.
+constexpr VkDeviceSize maxKeptStaging = 32U << 20U;
 
 /// What a frame needs until the GPU has finished it.
 struct Frame {
@@ -37,10 +44,15 @@ public:
     void hold(const std::shared_ptr<Resource>& resource);
 
     Program& program(const Shader& shader);
-    /// Compiles shaders side by side, which their first passes would otherwise do one after another.
-    void compile(std::initializer_list<const Shader*> shaders, const SpecConstants& specConstants);
+    /// Compiles those that are missing, side by side.
+    void compile(const PipelineList& pipelines);
+    Workers workers() const;
     VkSampler linearSampler() const { return *linearSampler_; } ///< Trilinear, clamped.
-    void requireBufferFits(const char* name, VkDeviceSize bytes) const;
+    VkDeviceSize maxTexelBufferBytes() const { return VkDeviceSize{16} * limits.maxTexelBufferElements; }
+    VkDeviceSize maxBufferBytes(Memory kind) const;
+    void requireBufferFits(const char* name, VkDeviceSize bytes, Memory kind = Memory::Gpu) const;
+    /// Gives every frame so much staging memory now, which it would otherwise allocate when it first needs it.
+    void reserveStaging(VkDeviceSize bytes);
 
     void log(LogLevel level, const std::string& message) const;
 

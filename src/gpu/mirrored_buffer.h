@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
 #include <span>
 #include <vector>
 
@@ -47,12 +46,13 @@ public:
         items_.resize(std::max(items_.size(), count));
     }
 
-    void release(Range& range) {
-        if (range.count != 0) {
-            fences_.erase(range.first);
-        }
-        ranges_.release(std::exchange(range, {}));
+    /// So many items then fit without either copy being allocated again.
+    void leaveRoomFor(size_t count) {
+        minRoom_ = std::min<size_t>(count, capacity_);
+        items_.reserve(minRoom_);
     }
+
+    void release(Range& range) { ranges_.release(std::exchange(range, {})); }
 
     void assign(std::vector<T> items) {
         requireRoom(items.size());
@@ -76,53 +76,48 @@ public:
         return fill(range);
     }
 
-    /// Like `edit`, but nothing goes to the GPU before `send` says so.
+    /// For a range that has been edited since the last upload.
     std::span<T> fill(Range range) { return std::span(items_).subspan(range.first, range.count); }
-
-    /// Takes what `budget` has bytes for off the front of `unsent`.
-    void send(Range& unsent, uint64_t& budget) {
-        const auto count = static_cast<uint32_t>(std::min<uint64_t>(unsent.count, budget / sizeof(T)));
-        edit({unsent.first, count});
-        unsent = {unsent.first + count, unsent.count - count};
-        budget -= count * sizeof(T);
-    }
-
-    /// A pass writes this range, so it must never be sent again along with its neighbours.
-    void fence(Range range) {
-        if (range.count != 0) {
-            fences_.insert(range.first);
-        }
-    }
 
     std::span<const T> items() const { return items_; }
     const Buffer& buffer() const { return buffer_; }
-    Buffer& buffer() { return buffer_; } ///< For a pass that writes a fenced range.
+    Buffer& buffer() { return buffer_; } ///< For a pass that writes what the CPU does not edit again.
 
     void upload(Recorder& recorder) {
         if (!buffer_ || buffer_.size() < items().size_bytes()) {
             grow(recorder);
         }
         std::ranges::sort(edited_, {}, &Range::first);
+        std::vector<Recorder::ByteRange> ranges;
+        size_t byteCount = 0;
         for (auto next = edited_.begin(); next != edited_.end();) {
             const uint32_t first = next->first;
             uint32_t end = first;
-            for (; next != edited_.end() && bridges(end, next->first); ++next) {
+            for (; next != edited_.end() && next->first <= end + maxGapBytes / sizeof(T); ++next) {
                 end = std::max(end, next->end());
             }
-            recorder.upload(buffer_, std::as_bytes(items().subspan(first, end - first)), first * sizeof(T));
+            byteCount += ranges.emplace_back(Recorder::ByteRange{first * sizeof(T), (end - first) * sizeof(T)}).size;
+        }
+        const std::span<const std::byte> bytes = std::as_bytes(items());
+        if (ranges.size() == 1) {
+            recorder.upload(buffer_, bytes.subspan(ranges[0].offset, ranges[0].size), ranges[0].offset);
+        } else if (byteCount != 0) {
+            std::erase_if(ranges, [](const Recorder::ByteRange& range) { return range.size == 0; });
+            const Recorder::Staged staged = recorder.stage(byteCount);
+            for (std::byte* to = staged.bytes.data(); const Recorder::ByteRange& range : ranges) {
+                to = std::copy_n(&bytes[range.offset], range.size, to);
+            }
+            recorder.scatter(staged, buffer_, ranges);
         }
         edited_.clear();
     }
 
 private:
-    // Sending a small gap again is cheaper than another transfer.
-    bool bridges(uint32_t from, uint32_t to) const {
-        return to <= from || ((to - from) * sizeof(T) <= 65536 && fences_.lower_bound(from) == fences_.lower_bound(to));
-    }
+    static constexpr size_t maxGapBytes = 4096; // Sending such a gap again is cheaper than another transfer.
 
     void grow(Recorder& recorder) {
         const size_t room = buffer_ ? std::min<size_t>(items_.size() * 3 / 2, capacity_) : items_.size();
-        const Buffer grown(device_, name_, room * sizeof(T));
+        const Buffer grown(device_, name_, std::max(room, minRoom_) * sizeof(T));
         recorder.clear(grown);
         if (buffer_.size() != 0) {
             recorder.copy(buffer_, grown);
@@ -133,10 +128,10 @@ private:
     Device& device_;
     const char* name_;
     uint32_t capacity_;
+    size_t minRoom_ = 0;
     RangeAllocator ranges_;
     std::vector<T> items_;
     std::vector<Range> edited_;
-    std::set<uint32_t> fences_;
     Buffer buffer_;
 };
 

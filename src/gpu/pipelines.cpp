@@ -40,17 +40,27 @@ Program::Program(const Functions& vk, VkPipelineCache cache, const Shader& shade
     layout_ = {vk, vk.CreatePipelineLayout, vk.DestroyPipelineLayout, info, "create a pipeline layout"};
 }
 
-VkPipeline Program::pipeline(SpecConstants constants) {
+SpecConstants Program::ownOf(SpecConstants constants) const {
+    for (uint32_t id = 0; id < constants.size(); ++id) {
+        constants[id] *= interface_.specConstantMask >> id & 1U;
+    }
+    return constants;
+}
+
+VkPipeline Program::find(const SpecConstants& constants) const {
+    const auto known = pipelines_.find(constants);
+    return known != pipelines_.end() ? *known->second : VK_NULL_HANDLE;
+}
+
+void Program::keep(const SpecConstants& constants, Owned<VkPipeline> pipeline) {
+    pipelines_.emplace(constants, std::move(pipeline));
+}
+
+Owned<VkPipeline> Program::compile(const SpecConstants& constants) const {
     std::array<VkSpecializationMapEntry, SpecConstants().size()> entries{};
     for (uint32_t id = 0; id < constants.size(); ++id) {
         entries[id] = {id, id * uint32_t{sizeof(uint32_t)}, sizeof(uint32_t)};
-        constants[id] *=
-            interface_.specConstantMask >> id & 1U; // A constant that the shader lacks must not make a new pipeline.
     }
-    if (const auto known = pipelines_.find(constants); known != pipelines_.end()) {
-        return *known->second;
-    }
-
     const std::string action = std::string("compile ") + name_;
     const VkShaderModuleCreateInfo code{
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = spirv_.size_bytes(), .pCode = spirv_.data()};
@@ -65,7 +75,7 @@ VkPipeline Program::pipeline(SpecConstants constants) {
                                            .layout = *layout_};
     VkPipeline pipeline = VK_NULL_HANDLE;
     check(vk_.CreateComputePipelines(vk_.device, cache_, 1, &info, vk_.callbacks, &pipeline), action);
-    return *pipelines_.emplace(constants, Owned<VkPipeline>(vk_, pipeline, vk_.DestroyPipeline)).first->second;
+    return {vk_, pipeline, vk_.DestroyPipeline};
 }
 
 } // namespace aglow::gpu

@@ -11,7 +11,6 @@ constexpr VkPipelineStageFlags plainStages =
     VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
 constexpr VkAccessFlags anyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 constexpr size_t largestInlineUpload = 65536;
-constexpr VkDeviceSize maxKeptStaging = 16U << 20U;
 
 VkBufferImageCopy firstLevel(const Image& image) {
     return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
@@ -21,7 +20,7 @@ VkBufferImageCopy firstLevel(const Image& image) {
 } // namespace
 
 Pass::Pass(Recorder& recorder, const Shader& shader)
-    : recorder_(recorder), name_(shader.name), program_(recorder.device_.program(shader)) {}
+    : recorder_(recorder), shader_(shader), name_(shader.name), program_(recorder.device_.program(shader)) {}
 
 Pass& Pass::uses(const SharedSet& shared) {
     sets_.at(shared.set) = shared.bindings;
@@ -29,13 +28,17 @@ Pass& Pass::uses(const SharedSet& shared) {
 }
 
 Pass& Pass::specialise(const SpecConstants& more) {
-    std::ranges::transform(specConstants_, more, specConstants_.begin(), std::bit_or());
+    specConstants_ = specConstants_ | more;
     return *this;
 }
 
 void Pass::bind() {
     Device& device = recorder_.device_;
-    VkPipeline pipeline = program_.pipeline(specConstants_);
+    specConstants_ = program_.ownOf(specConstants_);
+    if (program_.find(specConstants_) == VK_NULL_HANDLE) {
+        device.compile({{{&shader_, specConstants_}}});
+    }
+    VkPipeline pipeline = program_.find(specConstants_);
     const std::vector<ShaderBinding>& wanted = program_.interface().bindings;
 
     sets_[PASS_SET] = std::span(own_).first(ownCount_);
@@ -198,18 +201,46 @@ void Recorder::endTransfers() {
 }
 
 // Allocating takes longer than most uploads, so a frame keeps a buffer for those that come again and again.
-std::pair<Buffer, VkDeviceSize> Recorder::stage(std::span<const std::byte> bytes) {
+Recorder::Staged Recorder::stage(size_t byteCount) {
     Frame& frame = device_.frame();
-    const VkDeviceSize end = (frame.stagedBytes + bytes.size() + 15) / 16 * 16;
-    const bool isKept = end <= maxKeptStaging && bytes.size() <= maxKeptStaging / 8;
+    const VkDeviceSize end = (frame.stagedBytes + byteCount + 15) / 16 * 16;
+    const bool isKept = end <= maxKeptStaging;
     if (isKept && end > frame.staging.size()) {
         frame.staging = Buffer(device_, "gpu.staging", std::bit_ceil(end), Memory::Upload);
     }
-    const Buffer staging = isKept ? frame.staging : Buffer(device_, "gpu.staging", bytes.size(), Memory::Upload);
+    const Buffer staging = isKept ? frame.staging : Buffer(device_, "gpu.staging", byteCount, Memory::Upload);
     const VkDeviceSize offset = isKept ? std::exchange(frame.stagedBytes, end) : 0;
-    std::memcpy(&staging.mapped<std::byte>()[offset], bytes.data(), bytes.size());
     device_.hold(staging.resource());
-    return {staging, offset};
+    return {staging, offset, staging.mapped<std::byte>().subspan(offset, byteCount)};
+}
+
+Recorder::Staged Recorder::stage(std::span<const std::byte> bytes) {
+    Staged staged = stage(bytes.size());
+    std::memcpy(staged.bytes.data(), bytes.data(), bytes.size());
+    return staged;
+}
+
+void Recorder::scatter(const Staged& source, const Buffer& target, std::span<const ByteRange> ranges) {
+    std::vector<VkBufferCopy> regions;
+    for (VkDeviceSize from = source.offset; const ByteRange& range : ranges) {
+        if (!regions.empty() && regions.back().dstOffset + regions.back().size == range.offset) {
+            regions.back().size += range.size;
+        } else {
+            regions.push_back({from, range.offset, range.size});
+        }
+        from += range.size;
+    }
+    beginTransfer({{&target.resource(), true}});
+    vk_.CmdCopyBuffer(commands_, source.buffer.handle(), target.handle(), static_cast<uint32_t>(regions.size()),
+                      regions.data());
+}
+
+void Recorder::upload(const Buffer& target, std::span<const std::byte> bytes, std::span<const ByteRange> ranges) {
+    if (ranges.size() == 1) {
+        upload(target, bytes, ranges.front().offset);
+    } else if (!ranges.empty()) {
+        scatter(stage(bytes), target, ranges);
+    }
 }
 
 void Recorder::upload(const Buffer& target, std::span<const std::byte> bytes, VkDeviceSize offset) {
@@ -220,20 +251,20 @@ void Recorder::upload(const Buffer& target, std::span<const std::byte> bytes, Vk
     if (bytes.size() <= largestInlineUpload) {
         vk_.CmdUpdateBuffer(commands_, target.handle(), offset, bytes.size(), bytes.data());
     } else {
-        const auto [staging, first] = stage(bytes);
-        const VkBufferCopy region{first, offset, bytes.size()};
-        vk_.CmdCopyBuffer(commands_, staging.handle(), target.handle(), 1, &region);
+        const Staged staged = stage(bytes);
+        const VkBufferCopy region{staged.offset, offset, bytes.size()};
+        vk_.CmdCopyBuffer(commands_, staged.buffer.handle(), target.handle(), 1, &region);
     }
 }
 
 void Recorder::upload(const Image& target, std::span<const std::byte> bytes,
                       std::span<const VkBufferImageCopy> regions) {
-    const auto [staging, first] = stage(bytes);
+    const Staged source = stage(bytes);
     std::vector<VkBufferImageCopy> staged(regions.begin(), regions.end());
     for (VkBufferImageCopy& region : staged) {
-        region.bufferOffset += first;
+        region.bufferOffset += source.offset;
     }
-    copy(staging, target, staged);
+    copy(source.buffer, target, staged);
 }
 
 void Recorder::copy(const Buffer& source, const Image& target, std::span<const VkBufferImageCopy> regions) {

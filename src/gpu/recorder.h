@@ -64,6 +64,7 @@ private:
     void bind();
 
     Recorder& recorder_;
+    const Shader& shader_;
     const char* name_;
     Program& program_;
     std::array<Binding, bindingsPerSet> own_;
@@ -90,6 +91,21 @@ public:
     void upload(const Buffer& target, std::span<const std::byte> bytes, VkDeviceSize offset = 0);
     void upload(const Image& target, std::span<const std::byte> bytes, std::span<const VkBufferImageCopy> regions);
     void upload(const Image& target, std::span<const std::byte> bytes);
+
+    /// Memory that the caller fills, and must not read. `scatter` deals its bytes out to ranges that do not overlap.
+    struct Staged {
+        Buffer buffer;
+        VkDeviceSize offset = 0;
+        std::span<std::byte> bytes;
+    };
+    struct ByteRange {
+        VkDeviceSize offset = 0, size = 0;
+    };
+    Staged stage(size_t byteCount);
+    void upload(const Buffer& target, std::span<const std::byte> bytes, std::span<const ByteRange> ranges); ///< Both.
+    void scatter(const Staged& source, const Buffer& target, std::span<const ByteRange> ranges);
+
+    void waitForAll() { barrier(ownStages_, ownStages_); } ///< Orders even what shares no resource.
     void clear(const Buffer& target);
     void clear(const Image& target);
     void copy(const Buffer& source, const Buffer& target);
@@ -123,7 +139,7 @@ private:
     void barrier(VkPipelineStageFlags before, VkPipelineStageFlags after);
     void changeLayout(VkImage image, VkImageLayout from, VkImageLayout to);
     void stamp(const char* name);
-    std::pair<Buffer, VkDeviceSize> stage(std::span<const std::byte> bytes);
+    Staged stage(std::span<const std::byte> bytes);
 
     Device& device_;
     const Functions& vk_;

@@ -29,6 +29,7 @@ Resource::Resource(Device& owner, const char* label) : serial(++owner.resourcesM
 
 Resource::~Resource() {
     structure = {};
+    rows = {};
     view = {};
     image = {};
     buffer = {};
@@ -60,15 +61,19 @@ Buffer::Buffer(Device& device, const char* name, VkDeviceSize bytes, Memory kind
     const Functions& vk = device.vk;
     const std::string action = std::string("create ") + name;
     VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-    if (kind == Memory::Gpu) {
-        device.requireBufferFits(name, bytes);
+    const bool isBound = kind == Memory::Gpu || kind == Memory::Rows;
+    if (isBound) {
+        device.requireBufferFits(name, bytes, kind);
         usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                  VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
     }
+    if (kind == Memory::Rows) {
+        usage |= VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
+    }
     if (vk.rayQuery && !isMapped(kind)) {
         usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                 (kind == Memory::Gpu ? VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR
-                                      : VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR);
+                 (isBound ? VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR
+                          : VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR);
     }
     const VkBufferCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = std::max(bytes, smallestBuffer), .usage = usage};
@@ -78,6 +83,15 @@ Buffer::Buffer(Device& device, const char* name, VkDeviceSize bytes, Memory kind
     vk.GetBufferMemoryRequirements(vk.device, handle(), &requirements);
     resource_->allocate(requirements, kind);
     check(vk.BindBufferMemory(vk.device, handle(), resource_->allocation.memory, resource_->allocation.offset), action);
+
+    if (kind == Memory::Rows) {
+        resource_->boundBytes = std::min<VkDeviceSize>(info.size, device.limits.maxStorageBufferRange);
+        const VkBufferViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                          .buffer = handle(),
+                                          .format = VK_FORMAT_R32G32B32A32_UINT,
+                                          .range = std::min(info.size, device.maxTexelBufferBytes())};
+        resource_->rows = {vk, vk.CreateBufferView, vk.DestroyBufferView, view, action};
+    }
 }
 
 VkDeviceAddress Buffer::address() const {

@@ -11,7 +11,15 @@ namespace aglow::gpu {
 
 class Device;
 
-enum class Memory { Gpu, Upload, Readback, AccelerationStructure };
+enum class Memory {
+    Gpu,
+    /// On the GPU too, in rows of 16 bytes. It can be bound as a storage buffer and as a texel buffer, each of which
+    /// reaches as far as the device allows. On some devices the second reaches much further.
+    Rows,
+    Upload,
+    Readback,
+    AccelerationStructure,
+};
 
 /// What a Buffer or an Image holds. Each frame that uses it shares it, so it outlives its holder as long as needed.
 struct Resource {
@@ -34,6 +42,8 @@ struct Resource {
     VkDeviceSize allocatedBytes = 0;
     Allocation allocation;
     Owned<VkBuffer> buffer;
+    VkDeviceSize boundBytes = VK_WHOLE_SIZE;
+    Owned<VkBufferView> rows;
     Owned<VkImage> image;
     Owned<VkImageView> view, secondView;
     Owned<VkAccelerationStructureKHR> structure;

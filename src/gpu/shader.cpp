@@ -18,6 +18,7 @@ enum Decoration : uint32_t { SpecId = 1, NonWritable = 24, BindingNumber = 33, D
 enum StorageClass : uint32_t { UniformConstant = 0, Uniform = 2, StorageBuffer = 12 };
 constexpr uint32_t localSizeMode = 17;
 constexpr uint32_t imageIsStorage = 2;
+constexpr uint32_t imageIsBuffer = 5;
 constexpr size_t headerWords = 5;
 constexpr size_t idBoundWord = 3;
 
@@ -41,9 +42,17 @@ void decorate(Id& id, std::span<const uint32_t> decoration, ShaderInterface& int
     }
 }
 
+VkDescriptorType imageType(bool isBuffer, bool isStorage) {
+    if (isBuffer) {
+        return isStorage ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
+    }
+    return isStorage ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+}
+
 ShaderBinding bindingOf(const Id& variable, const Id& pointee, uint32_t storageClass) {
     const VkDescriptorType type = storageClass == Uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : pointee.type;
-    const bool storage = type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+    const bool storage = type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ||
+                         type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
     return {variable.set, variable.binding, type, storage && !variable.readOnly && !pointee.readOnly};
 }
 
@@ -67,8 +76,7 @@ ShaderInterface reflect(std::span<const uint32_t> spirv) {
             decorate(ids[operands[0]], operands.subspan(2), interface);
             break;
         case OpTypeImage:
-            ids[operands[0]].type =
-                operands[6] == imageIsStorage ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+            ids[operands[0]].type = imageType(operands[2] == imageIsBuffer, operands[6] == imageIsStorage);
             break;
         case OpTypeSampler:
             ids[operands[0]].type = VK_DESCRIPTOR_TYPE_SAMPLER;

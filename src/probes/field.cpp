@@ -20,16 +20,26 @@ constexpr std::array<gpu::ShaderBinding, 9> applicationBindings{{{0, 0, VK_DESCR
 
 } // namespace
 
-Field::Field(scene::SceneView scene)
-    : scene_(std::move(scene)), bindings_{grid_,
-                                          live_.records,
-                                          live_.offsets,
-                                          live_.cells,
-                                          live_.irradiance,
-                                          live_.distances,
-                                          gpu::Binding(scene_.device().linearSampler()),
-                                          baked_.tree,
-                                          baked_.probes},
+std::vector<dvec3> checkedFoci(std::span<const Position> foci) {
+    static_assert(MAX_FOCI == maxFoci);
+    require(!foci.empty() && foci.size() <= maxFoci, "probes take 1 to 4 foci");
+    std::vector<dvec3> checked;
+    for (const Position& focus : foci) {
+        require(isPosition(checked.emplace_back(toGlm(focus))), "the focus is NaN or beyond 1e12");
+    }
+    return checked;
+}
+
+Field::Field(scene::SceneView scene, bool isBaked)
+    : scene_(std::move(scene)), isBaked_(isBaked), bindings_{grid_,
+                                                             live_.records,
+                                                             live_.offsets,
+                                                             live_.cells,
+                                                             live_.irradiance,
+                                                             live_.distances,
+                                                             gpu::Binding(scene_.device().linearSampler()),
+                                                             baked_.tree,
+                                                             baked_.probes},
       applicationLayout_(gpu::createSetLayout(scene_.device().vk, applicationBindings, 0, VK_SHADER_STAGE_ALL)) {}
 
 void Field::uploadGrid(gpu::Recorder& recorder, const AglowGrid& grid) {
@@ -58,7 +68,10 @@ void Field::publish(gpu::Recorder& recorder, const LiveResources& live, const Ag
 void Field::publish(gpu::Recorder& recorder, const BakedResources& baked, const AglowBake& bake) {
     uploadGrid(recorder, {.bake = bake});
     baked_ = baked;
-    isBaked_ = true;
+}
+
+gpu::SpecConstants Field::specConstants() const {
+    return scene_.specConstants() | gpu::specConstant(SPEC_BAKED, isBaked_);
 }
 
 gpu::SharedSet Field::bindings() const {

@@ -21,7 +21,7 @@ struct BakedResources {
 /// A technique owns its resources, and publishes them here. A reader gets read-only bindings and nothing else.
 class Field {
 public:
-    explicit Field(scene::SceneView scene);
+    Field(scene::SceneView scene, bool isBaked);
     Field(const Field&) = delete;
     Field& operator=(const Field&) = delete;
     ~Field() = default;
@@ -33,6 +33,8 @@ public:
     const scene::SceneView& scene() const { return scene_; } ///< Whose light it holds.
     bool isBaked() const { return isBaked_; }
 
+    /// Those of the scene and of these probes together.
+    gpu::SpecConstants specConstants() const;
     /// For the library's own passes. Throws if nothing has been published.
     gpu::SharedSet bindings() const;
     VkDescriptorSetLayout applicationLayout() const { return *applicationLayout_; }
@@ -45,9 +47,12 @@ private:
     gpu::Buffer grid_;
     LiveResources live_;
     BakedResources baked_;
-    bool isBaked_ = false;
+    bool isBaked_;
     std::array<gpu::Binding, 9> bindings_;
     gpu::Owned<VkDescriptorSetLayout> applicationLayout_;
 };
+
+/// Checks the places that a technique is asked to centre on.
+std::vector<dvec3> checkedFoci(std::span<const Position> foci);
 
 } // namespace aglow::probes

@@ -10,6 +10,8 @@ AGLOW_SHARED_BEGIN(probes)
 // A specialisation constant, so that a pass holds the code for one kind of probe.
 const uint SPEC_BAKED = 3;
 
+const uint MAX_FOCI = 4;
+
 // The bits of a live probe's record that the lookup does not read. DDGI's scheduler and the debug views do.
 const uint PROBE_RELOCATED = 1U << 23U;
 const uint PROBE_SEES_BACK_FACES = 1U << 24U;

@@ -50,11 +50,11 @@ void main() {
     if (isOnScreen(THREAD_COORD)) {
         Pixel pixel = pixelAt(THREAD_COORD);
         if (isSky(pixel)) {
-            imageStore(outputs, pixel.coord, vec4(0.0));
+            imageStore(outputs, inImage(pixel.coord), vec4(0.0));
         } else if (isMirror(pixel, 1.0)) {
             hasMirror = true;
         } else {
-            imageStore(outputs, pixel.coord, reflectionOf(pixel) * vec4(vec3(screen.exposure), 1.0));
+            imageStore(outputs, inImage(pixel.coord), reflectionOf(pixel) * vec4(vec3(screen.exposure), 1.0));
         }
     }
     barrier();

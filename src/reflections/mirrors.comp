@@ -26,7 +26,7 @@ void main() {
     ReflectedRay ray = ReflectedRay(mirrorDirection(lobeOf(surface.normal, toViewer(pixel), 0.0)), 0.0,
                                     0.5 * pixel.footprint, 0.5 * pixelAngleOf(pixel) + bend);
     Reflection reflection = traceReflection(surface, ray, true, random);
-    imageStore(outputs, pixel.coord,
+    imageStore(outputs, inImage(pixel.coord),
                vec4(reflection.radiance * screen.exposure,
                     curvedParallax(pixel, parallaxOf(pixel, reflection.distance), bend)));
 }

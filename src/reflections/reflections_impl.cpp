@@ -20,12 +20,16 @@
 #include "probes/field.h"
 #include "reflections/records.h"
 #include "reflections/shaders.h"
+#include "view/gbuffer_import.h"
 
 namespace aglow {
 namespace reflections {
 namespace {
 
 using denoise::Denoiser;
+
+constexpr Denoiser::Options denoiserOptions{
+    .name = "reflections.denoise", .maxFilterPasses = MAX_GLOSSY_FILTER_PASSES, .isSpecular = true};
 
 ReflectionOptions checked(const ReflectionOptions& options) {
     require(options.rays != 0, "the reflections' rays must not be 0");
@@ -40,11 +44,23 @@ ReflectionOptions checked(const ReflectionOptions& options) {
 class ReflectionsImpl {
 public:
     ReflectionsImpl(scene::SceneView scene, const ReflectionOptions& options)
-        : scene_(std::move(scene)), options_(checked(options)),
-          denoiser_(scene_.device(),
-                    {.name = "reflections.denoise", .maxFilterPasses = MAX_GLOSSY_FILTER_PASSES, .isSpecular = true}),
+        : scene_(std::move(scene)), options_(checked(options)), denoiser_(scene_.device(), denoiserOptions),
           projection_(scene_.device(), "reflections.constants", sizeof(mat4)),
           changeCursor_(scene_.changes().newest()) {}
+
+    void setOptions(const ReflectionOptions& options) { options_ = checked(options); }
+
+    void compile(const probes::Field& field, const ReflectionFrame& frame) {
+        require(field.scene().isSameScene(scene_), "these probes belong to another Scene");
+        gpu::PipelineList pipelines;
+        pipelines.add(
+            {&shaders::glossy, &shaders::mirrors, &shaders::compose, &shaders::radiance_rays, &shaders::radiance_blur},
+            field.specConstants() | specConstants() |
+                gpu::specConstant(SPEC_HAS_IRRADIANCE, frame.irradiance.view != VK_NULL_HANDLE));
+        Denoiser::listPipelines(pipelines, denoiserOptions);
+        view::GBufferImport::listPipelines(pipelines, scene_, frame.gBuffer);
+        scene_.device().compile(pipelines);
+    }
 
     void record(VkCommandBuffer commands, const probes::Field& field, const ReflectionFrame& frame) {
         require(field.scene().isSameScene(scene_), "these probes belong to another Scene");
@@ -63,6 +79,7 @@ public:
         denoising.change = scene::indirectChangeSince(scene_.changes(), changeCursor_, CHANGE_PER_RADIAN);
 
         gpu::Recorder recorder(scene_.device(), commands, "reflections.upload");
+        import_.record(recorder, scene_, frame.camera, frame.gBuffer, scene::INDIRECT_RAY, screen);
         // Its bindings begin as pixels.glsl has them.
         const auto pass = [&](const gpu::Shader& shader) {
             gpu::Pass begun = screen.pass(recorder, shader);
@@ -115,6 +132,7 @@ private:
 
     scene::SceneView scene_; // First, so that the device outlives the buffers.
     ReflectionOptions options_;
+    view::GBufferImport import_;
     Denoiser denoiser_;
     gpu::Buffer projection_, mirrors_, mapTexels_;
     uint64_t changeCursor_;
@@ -129,6 +147,14 @@ Result<Reflections> Reflections::create(Scene& scene, const ReflectionOptions& o
         return Reflections(
             std::make_shared<reflections::ReflectionsImpl>(scene::SceneView::withEmitterList(scene), options));
     });
+}
+
+Status Reflections::setOptions(const ReflectionOptions& options) {
+    return guarded([&] { impl_->setOptions(options); });
+}
+
+Status Reflections::compile(const Probes& probes, const ReflectionFrame& frame) {
+    return guarded([&] { impl_->compile(*implOf(probes), frame); });
 }
 
 Status Reflections::record(VkCommandBuffer commands, const Probes& probes, const ReflectionFrame& frame) {

@@ -18,7 +18,7 @@ vec4 irradianceOnScreen(Surface surface) {
         return vec4(0.0);
     }
     Pixel pixel = pixelAt(ivec2(at));
-    vec3 normal = screen.hasNormals != 0u ? gBufferNormal(pixel) : surface.normal;
+    vec3 normal = hasNormalImage() ? gBufferNormal(pixel) : surface.normal;
     bool isSame = !isSky(pixel) && dot(surface.faceNormal, toViewer(pixel)) > 0.0 &&
                   dot(normal, surface.normal) > SCREEN_NORMAL_COSINE &&
                   abs(dot(pixel.offset - offset, surface.faceNormal)) < SCREEN_PLANE_TOLERANCE * pixel.footprint;
@@ -40,7 +40,7 @@ vec3 indirectIrradianceAt(Surface surface, vec3 toViewer) {
 // Its normal is the mapped one.
 Surface surfaceOf(Pixel pixel) {
     vec3 face = faceNormalOf(pixel);
-    vec3 normal = mappedNormalOf(pixel, screen.hasNormals != 0u ? gBufferNormal(pixel) : face);
+    vec3 normal = mappedNormalOf(pixel, hasNormalImage() ? gBufferNormal(pixel) : face);
     return Surface(offsetRayOrigin(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u, false);
 }
 

@@ -11,6 +11,7 @@ const uint SPEC_EXACT = 5;
 const uint SPEC_MARKS_FALLBACKS = 6;
 const uint SPEC_OCCLUSION = 7;
 const uint SPEC_RELIEF = 8;
+const uint SPEC_SRGB_ALBEDO = 9;
 
 const uint GUIDE_SIDE = 8;
 const uint GUIDE_BINS = GUIDE_SIDE * GUIDE_SIDE; // As many as the gather has threads in a group.

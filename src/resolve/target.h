@@ -15,10 +15,16 @@ public:
         : screen(scene, frame), scene_(scene.bindings()), probes_(field.bindings()),
           output_(view::Screen::target(frame.output, "output")), adds_(frame.albedo.view != VK_NULL_HANDLE),
           albedo_(gpu::bindingOf(adds_ ? frame.albedo : frame.depth, "albedo")),
-          hasRelief_(frame.mappedNormal.view != VK_NULL_HANDLE),
-          mappedNormal_(gpu::bindingOf(hasRelief_ ? frame.mappedNormal : frame.depth, "mapped normal")) {
+          outputConstants_(outputConstantsOf(frame)) {
+        screen.setMappedNormal(frame.mappedNormal);
         screen.constants.frame = static_cast<uint32_t>(scene.device().frameNumber());
         screen.reduceBy(step);
+    }
+
+    static gpu::SpecConstants outputConstantsOf(const ResolveFrame& frame) {
+        const bool adds = frame.albedo.view != VK_NULL_HANDLE;
+        return gpu::specConstant(SPEC_ADDS, adds) | gpu::specConstant(SPEC_SRGB_ALBEDO, adds && frame.albedoIsSrgb) |
+               gpu::specConstant(SPEC_RELIEF, frame.mappedNormal.view != VK_NULL_HANDLE);
     }
 
     /// Its bindings begin as resolve/pixels.glsl has them.
@@ -31,10 +37,9 @@ public:
     /// They go on as resolve/output.glsl has them.
     gpu::Pass outputPass(gpu::Recorder& recorder, const gpu::Shader& shader) const {
         gpu::Pass result = pass(recorder, shader);
-        result.specialise(gpu::specConstant(SPEC_ADDS, adds_))
-            .specialise(gpu::specConstant(SPEC_RELIEF, hasRelief_))
+        result.specialise(outputConstants_)
             .writes(output_)
-            .reads(albedo_, adds_ ? output_ : albedo_, mappedNormal_);
+            .reads(albedo_, adds_ ? output_ : albedo_, screen.mappedNormal());
         return result;
     }
 
@@ -49,8 +54,7 @@ private:
     gpu::Binding output_;
     bool adds_;
     gpu::Binding albedo_;
-    bool hasRelief_;
-    gpu::Binding mappedNormal_;
+    gpu::SpecConstants outputConstants_;
 };
 
 } // namespace aglow::resolve

@@ -18,4 +18,8 @@ vec3 finiteOrBlack(vec3 light) {
     return all(lessThan(bits, uvec3(floatBitsToUint(1e30)))) ? uintBitsToFloat(bits) : vec3(0.0);
 }
 
+vec3 linearFromSrgb(vec3 c) {
+    return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), greaterThan(c, vec3(0.04045)));
+}
+
 #endif

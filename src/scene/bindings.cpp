@@ -9,7 +9,7 @@ SceneBindings::SceneBindings(gpu::Device& device, const std::vector<gpu::Binding
       needsNextEventEstimation_(!specialise) {
     bindings_.insert(bindings_.end(), resources.begin(), resources.end());
     if (!specialise) {
-        specConstants_[SPEC_HAS_INSTANCES] = 1;
+        specConstants_[SPEC_GEOMETRY] = HAS_INSTANCES;
         specConstants_[SPEC_SEE_THROUGH] = MASKS_AND_TRANSPARENCY;
         specConstants_[SPEC_LOCAL_LIGHTS] = PUNCTUAL_AND_AREA_LIGHTS;
     }
@@ -21,7 +21,7 @@ void SceneBindings::endUpdate(gpu::Recorder& recorder, const SceneConstants& con
         uploaded_ = constants;
     }
     // These only ever switch on, so that a scene compiles each pass a bounded number of times.
-    specConstants_[SPEC_HAS_INSTANCES] |= contents.instances ? 1 : 0;
+    specConstants_[SPEC_GEOMETRY] |= contents.geometryFlags;
     const uint32_t masks = (contents.instanceFlags & ALPHA_MASKED) != 0 ? MASKS : 0;
     specConstants_[SPEC_SEE_THROUGH] = std::max(
         specConstants_[SPEC_SEE_THROUGH], (contents.instanceFlags & TRANSPARENT) != 0 ? MASKS_AND_TRANSPARENCY : masks);

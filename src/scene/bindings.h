@@ -10,7 +10,8 @@ class SceneBindings {
 public:
     /// What the scene has, apart from what its constants say.
     struct Contents {
-        bool instances = false, areaLights = false;
+        uint32_t geometryFlags = 0;
+        bool areaLights = false;
         uint32_t instanceFlags = 0; ///< Those of all instances together.
     };
 
@@ -26,6 +27,7 @@ public:
     void endUpdate(gpu::Recorder& recorder, const SceneConstants& constants, const Contents& contents);
 
     gpu::SharedSet set() const;
+    const gpu::SpecConstants& specConstants() const { return specConstants_; }
     bool needsNextEventEstimation() const { return needsNextEventEstimation_; }
 
 private:

@@ -54,20 +54,29 @@ InstanceData InstanceEditor::checked(const Instance& instance) const {
 InstanceSnapshot InstanceEditor::snapshotOf(const InstanceData& instance) const {
     const Instance& description = instance.description;
     return {.bounds = instance.bounds,
-            .area = static_cast<float>(meshes_[description.mesh].area * areaScaleOf(description.worldFromMesh)),
+            .area =
+                static_cast<float>(meshes_[description.mesh].geometry->area * areaScaleOf(description.worldFromMesh)),
             .emission = largest(toGlm(materials_[description.material].description.emission)),
             .isProp = instance.isProp};
 }
 
-void InstanceEditor::classify(InstanceData& instance) {
+void InstanceEditor::setJudgedBySize(uint32_t index, bool isJudged) {
+    if (std::exchange(instances_.at(index)->isJudgedBySize, isJudged) != isJudged) {
+        isJudged ? judgedLinks_.add(judgedBySize_, index) : judgedLinks_.remove(judgedBySize_, index);
+    }
+}
+
+void InstanceEditor::classify(uint32_t index) {
+    InstanceData& instance = *instances_.at(index);
     const Instance& description = instance.description;
-    if (!description.dynamic || description.moverKind != MoverKind::Automatic) {
+    setJudgedBySize(index, description.dynamic && description.moverKind == MoverKind::Automatic);
+    if (!instance.isJudgedBySize) {
         instance.isProp = description.dynamic && description.moverKind == MoverKind::Prop;
         return;
     }
     MeshData& mesh = meshes_[description.mesh];
     if (!mesh.shape) {
-        mesh.shape = measureShape(meshes_, mesh);
+        mesh.shape = measureShape(*mesh.geometry);
     }
     instance.isProp = !actsAsWall(*mesh.shape, description.worldFromMesh, freePath_);
     needsFreePath_ = true;
@@ -77,10 +86,10 @@ void InstanceEditor::classify(InstanceData& instance) {
 void InstanceEditor::reclassify(uint32_t index) {
     InstanceData& instance = *instances_.at(index);
     const InstanceSnapshot before = snapshotOf(instance);
-    classify(instance);
+    classify(index);
     if (instance.isProp != before.isProp) {
         listeners_.accel.flagsChanged(index);
-        report(InstanceMoved{before, snapshotOf(instance)}, instance.bounds);
+        report(InstanceMoved{before, snapshotOf(instance)}, index);
     }
 }
 
@@ -88,13 +97,13 @@ void InstanceEditor::followExtent() {
     if (needsFreePath_ && freePathVersion_ != listeners_.extent.version()) {
         freePath_ = listeners_.extent.measured().freePath;
         freePathVersion_ = listeners_.extent.version();
-        instances_.forEach([&](uint32_t index, const InstanceData&) { reclassify(index); });
+        judgedLinks_.forEach(judgedBySize_, [&](uint32_t index) { reclassify(index); });
     }
 }
 
-void InstanceEditor::report(const Change& change, const WorldBox& bounds) {
-    listeners_.extent.observe(change);
-    if (!bounds.empty()) { // An instance without triangles changes no light.
+void InstanceEditor::report(const Change& change, uint32_t index) {
+    listeners_.extent.observe(change, index);
+    if (!instances_.at(index)->bounds.empty()) { // An instance without triangles changes no light.
         listeners_.changes.add(change);
     }
 }
@@ -103,31 +112,33 @@ void InstanceEditor::attach(uint32_t index) {
     InstanceData& instance = *instances_.at(index);
     MeshData& mesh = meshes_[instance.description.mesh];
     instance.bounds = transformBox(instance.worldFromMesh(), mesh.bounds);
-    classify(instance);
-    ++mesh.users;
-    ++materials_[instance.description.material].users;
+    classify(index);
+    meshes_.userLinks.add(mesh.users, index);
+    materialLinks_.add(materials_[instance.description.material].users, index);
     flagsSoFar_ |= instance.flags;
     staticVersion_ += instance.isBakeable() ? 1 : 0;
     listeners_.accel.added(index);
     listeners_.emitters.changed(index);
-    report(InstanceAdded{snapshotOf(instance)}, instance.bounds);
+    report(InstanceAdded{snapshotOf(instance)}, index);
 }
 
 void InstanceEditor::detach(uint32_t index) {
     const InstanceData& instance = *instances_.at(index);
-    --meshes_[instance.description.mesh].users;
-    --materials_[instance.description.material].users;
+    meshes_.userLinks.remove(meshes_[instance.description.mesh].users, index);
+    materialLinks_.remove(materials_[instance.description.material].users, index);
+    setJudgedBySize(index, false);
     staticVersion_ += instance.isBakeable() ? 1 : 0;
     listeners_.accel.removed(index);
     listeners_.emitters.changed(index);
-    report(InstanceRemoved{snapshotOf(instance)}, instance.bounds);
+    report(InstanceRemoved{snapshotOf(instance)}, index);
 }
 
 InstanceHandle InstanceEditor::add(const Instance& instance) {
-    if (instances_.size() == maxInstances) {
+    if (instances_.size() >= maxInstances) {
         throw Failure(ErrorCode::LimitExceeded, "a scene holds at most 4,194,304 instances: join small meshes");
     }
-    listeners_.accel.reserve(instances_.reserve());
+    const auto reserve = [index = instances_.reserve()](auto&... parts) { (parts.reserve(index), ...); };
+    reserve(listeners_.accel, listeners_.extent, meshes_.userLinks, materialLinks_, judgedLinks_);
     const InstanceHandle handle = instances_.add(checked(instance));
     listeners_.accel.forgetMotion(handle.index);
     attach(handle.index);
@@ -171,26 +182,16 @@ void InstanceEditor::setTransform(InstanceHandle handle, const Transform& worldF
     instance.description.worldFromMesh = worldFromMesh;
     instance.description.dynamic |= movesMakeDynamic_;
     instance.bounds = bounds;
-    classify(instance);
+    classify(handle.index);
     listeners_.accel.moved(handle.index);
     listeners_.emitters.movedOrDimmed(handle.index);
-    report(InstanceMoved{before, snapshotOf(instance), displacement}, bounds);
+    report(InstanceMoved{before, snapshotOf(instance), displacement}, handle.index);
 }
 
 void InstanceEditor::remove(InstanceHandle handle) {
     instances_.requireValid(handle);
     detach(handle.index);
     instances_.remove(handle);
-}
-
-std::vector<uint32_t> InstanceEditor::usersOf(MeshHandle mesh) const {
-    std::vector<uint32_t> users;
-    instances_.forEach([&](uint32_t index, const InstanceData& instance) {
-        if (instance.description.mesh == mesh) {
-            users.push_back(index);
-        }
-    });
-    return users;
 }
 
 void InstanceEditor::materialChanged(MaterialHandle handle, const Material& before) {
@@ -200,10 +201,8 @@ void InstanceEditor::materialChanged(MaterialHandle handle, const Material& befo
     recoloured.emission = after.emission;
     // The colour of glass decides how much it blocks.
     const bool onlyColours = recoloured == after && (after.transmission == 0 || before.albedo == after.albedo);
-    instances_.forEach([&](uint32_t index, InstanceData& instance) {
-        if (instance.description.material != handle) {
-            return;
-        }
+    materialLinks_.forEach(materials_[handle].users, [&](uint32_t index) {
+        InstanceData& instance = *instances_.at(index);
         const Change change = MaterialChanged{.bounds = instance.bounds,
                                               .area = snapshotOf(instance).area,
                                               .albedoBefore = toGlm(before.albedo),
@@ -212,7 +211,7 @@ void InstanceEditor::materialChanged(MaterialHandle handle, const Material& befo
                                               .emissionAfter = toGlm(after.emission),
                                               .onlyColours = onlyColours,
                                               .instance = index};
-        report(change, instance.bounds);
+        report(change, index);
         if (!onlyColours) {
             listeners_.emitters.changed(index);
         } else if (before.emission != after.emission) {
@@ -227,25 +226,23 @@ void InstanceEditor::materialChanged(MaterialHandle handle, const Material& befo
     });
 }
 
-void InstanceEditor::meshesChanged() {
-    instances_.forEach([&](uint32_t index, InstanceData& instance) {
-        const MeshData& mesh = meshes_[instance.description.mesh];
-        if (!mesh.instancesAreStale) {
-            return;
-        }
+void InstanceEditor::meshChanged(MeshHandle handle) {
+    const MeshData& mesh = meshes_[handle];
+    meshes_.userLinks.forEach(mesh.users, [&](uint32_t index) {
+        InstanceData& instance = *instances_.at(index);
         staticVersion_ += instance.isBakeable() ? 1 : 0;
         instance.description.dynamic |= mesh.pose.has_value();
         const InstanceSnapshot before = snapshotOf(instance);
         instance.bounds = transformBox(instance.worldFromMesh(), mesh.bounds);
-        classify(instance);
-        if (mesh.deformation) {
+        classify(index);
+        if (mesh.deforms) {
             listeners_.accel.moved(index);
         } else {
             listeners_.accel.removed(index);
             listeners_.accel.added(index);
         }
         listeners_.emitters.changed(index);
-        report(MeshChanged{before, snapshotOf(instance), mesh.deformation.has_value()}, instance.bounds);
+        report(MeshChanged{before, snapshotOf(instance), mesh.deforms}, index);
     });
 }
 

@@ -26,14 +26,13 @@ public:
     void setTransform(InstanceHandle handle, const Transform& worldFromMesh);
     void remove(InstanceHandle handle);
 
-    /// The indices of a mesh's instances. To replace the mesh, `detach` them first and `attach` them afterwards.
-    std::vector<uint32_t> usersOf(MeshHandle mesh) const;
+    /// To replace a mesh, `detach` its instances first and `attach` them afterwards.
     void detach(uint32_t index);
     void attach(uint32_t index);
 
     void materialChanged(MaterialHandle handle, const Material& before);
-    /// Updates the instances of each mesh whose `instancesAreStale` is set.
-    void meshesChanged();
+    /// It has finished uploading, or has a new pose.
+    void meshChanged(MeshHandle handle);
     /// Sorts the movers into walls and props again, if the scene's extent has a new version.
     void followExtent();
     /// Before the scene's first frame a move only positions an instance. From now on it makes it dynamic.
@@ -45,14 +44,17 @@ public:
 
 private:
     InstanceData checked(const Instance& instance) const;
-    void classify(InstanceData& instance);
+    void classify(uint32_t index);
+    void setJudgedBySize(uint32_t index, bool isJudged);
     void reclassify(uint32_t index);
-    void report(const Change& change, const WorldBox& bounds);
+    void report(const Change& change, uint32_t index);
 
     Instances& instances_;
     Meshes& meshes_;
     Materials& materials_;
     Listeners listeners_;
+    IndexLinks materialLinks_, judgedLinks_;
+    IndexList judgedBySize_;
     uint64_t staticVersion_ = 0;
     // What MoverKind::Automatic compares sizes with. It is measured only for a scene that has had such a mover.
     double freePath_ = std::numeric_limits<double>::infinity();

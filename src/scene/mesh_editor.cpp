@@ -1,39 +1,54 @@
 #include "scene/mesh_editor.h"
 
+#include "base/workers.h"
+
 namespace aglow::scene {
 
-MeshEditor::MeshEditor(gpu::Device& device, Meshes& meshes, Accel& accel, InstanceEditor& instances,
-                       uint64_t uploadBytes)
-    : meshes_(meshes), accel_(accel), instances_(instances), deformer_(device, meshes, accel),
-      uploadBytes_(uploadBytes) {
-    require(uploadBytes >= 4096, "uploadBytes must be 4,096 or more");
+// Once frames are running, its BLAS is built here, so that the cost falls on the call that causes it and not on a
+// frame.
+MeshData MeshEditor::copy(const Mesh& mesh) {
+    if (!mesh.baseVertex) {
+        meshes_.vertices.requireRoom(mesh.positions.count);
+    }
+    accel_.store.quads.requireRoom(indexCountOf(mesh) / 6);
+    MeshData data = meshes_.insert(std::make_shared<PackedMesh>(pack(mesh, accel_.store.device.workers())));
+    try {
+        uint64_t unlimited = ~uint64_t{0};
+        meshes_.send(data, unlimited);
+        if (!accel_.isLoading()) {
+            accel_.buildBlas(data);
+        }
+    } catch (...) {
+        release(data);
+        throw;
+    }
+    return data;
 }
 
 MeshHandle MeshEditor::add(const Mesh& mesh) {
-    accel_.triangles.requireRoom(indexCountOf(mesh) / 3);
     meshes_.pool.reserve();
-    return meshes_.pool.add(meshes_.copy(mesh));
+    return meshes_.pool.add(copy(mesh));
 }
 
-MeshHandle MeshEditor::addPrepared(const PackedMesh& mesh) {
+MeshHandle MeshEditor::addPrepared(const std::shared_ptr<const PackedMesh>& mesh) {
     meshes_.pool.reserve();
-    uploadQueue_.reserve(std::bit_ceil(uploadQueue_.size() + 1));
+    arriving_.reserve(std::bit_ceil(arriving_.size() + 1));
     MeshData data = meshes_.insert(mesh);
     try {
-        accel_.adoptBlas(data, mesh.bvh);
+        data.blas = accel_.store.add(mesh, mesh->blas, data.indices.range.first);
     } catch (...) {
-        meshes_.release(data);
+        release(data);
         throw;
     }
-    data.keepsOwnBlas = true;
-    data.unsent = {data.vertices, data.indices, data.blas.triangles, data.blas.nodes};
-    return uploadQueue_.emplace_back(meshes_.pool.add(std::move(data)));
+    data.keepsOwnBlas = data.isArriving = true;
+    return arriving_.emplace_back(meshes_.pool.add(std::move(data)));
 }
 
 void MeshEditor::set(MeshHandle handle, const Mesh& mesh) {
     MeshData& current = meshes_[handle];
-    const std::vector<uint32_t> users = instances_.usersOf(handle);
-    MeshData replacement = meshes_.copy(mesh);
+    std::vector<uint32_t> users;
+    meshes_.userLinks.forEach(current.users, [&](uint32_t index) { users.push_back(index); });
+    MeshData replacement = copy(mesh);
     std::ranges::for_each(users, [&](uint32_t index) { instances_.detach(index); });
     release(handle);
     current = std::move(replacement);
@@ -42,59 +57,59 @@ void MeshEditor::set(MeshHandle handle, const Mesh& mesh) {
 
 void MeshEditor::deform(MeshHandle handle, Pose pose) {
     MeshData& mesh = meshes_[handle];
+    if (!mesh.pose) {
+        posed_.push_back(handle);
+    }
     mesh.bounds = mesh.triangleCount() != 0 ? pose.bounds : mesh.bounds;
     mesh.pose = std::move(pose);
-    anyMeshChanged_ = mesh.instancesAreStale = true;
 }
 
 void MeshEditor::remove(MeshHandle handle) {
-    require(meshes_[handle].users == 0, "an instance still uses this mesh");
+    require(meshes_[handle].users.count == 0, "an instance still uses this mesh");
     release(handle);
     meshes_.pool.remove(handle);
 }
 
 void MeshEditor::release(MeshHandle handle) {
-    std::erase(uploadQueue_, handle);
-    accel_.release(meshes_[handle].blas);
-    meshes_.release(meshes_[handle]);
+    std::erase(arriving_, handle);
+    std::erase(posed_, handle);
+    release(meshes_[handle]);
 }
 
-void MeshEditor::advanceUploads() {
-    uint64_t budget = uploadBytes_;
-    for (const MeshHandle handle : uploadQueue_) {
+void MeshEditor::release(MeshData& mesh) noexcept {
+    accel_.store.release(mesh.blas);
+    meshes_.release(mesh);
+}
+
+void MeshEditor::update(uint64_t& budget) {
+    for (const MeshHandle handle : arriving_) {
         MeshData& mesh = meshes_[handle];
         // A mesh with a pose cannot wait, since the application's vertices are valid for this frame only.
         uint64_t unlimited = ~uint64_t{0};
         uint64_t& allowed = mesh.pose ? unlimited : budget;
-        meshes_.vertices.send(mesh.unsent.vertices, allowed);
-        meshes_.indices.send(mesh.unsent.indices, allowed);
-        accel_.triangles.send(mesh.unsent.triangles, allowed);
-        accel_.nodes.send(mesh.unsent.nodes, allowed);
-        if (mesh.isResident()) {
-            anyMeshChanged_ = mesh.instancesAreStale = true;
+        if (mesh.isArriving && meshes_.send(mesh, allowed) && accel_.store.send(mesh.blas, allowed)) {
+            mesh.isArriving = false;
+            instances_.meshChanged(handle);
         }
     }
-    std::erase_if(uploadQueue_, [&](MeshHandle handle) { return meshes_[handle].isResident(); });
-}
+    std::erase_if(arriving_, [&](MeshHandle handle) { return !meshes_[handle].isArriving; });
 
-void MeshEditor::update() {
-    advanceUploads();
-    if (!anyMeshChanged_) {
-        return;
-    }
-    instances_.meshesChanged();
-    meshes_.pool.forEach([&](uint32_t, MeshData& mesh) {
-        if (mesh.pose && !mesh.deformation) {
-            deformer_.begin(mesh);
+    for (const MeshHandle handle : posed_) {
+        MeshData& mesh = meshes_[handle];
+        accel_.buildBlas(mesh);
+        accel_.store.sendAll(mesh.blas);
+        instances_.meshChanged(handle);
+        if (!std::exchange(mesh.deforms, true)) {
+            mesh.keepsOwnBlas = true;
+            mesh.blas.structure = {}; // One that can be refitted takes its place.
         }
-        mesh.instancesAreStale = false;
-    });
+    }
 }
 
-void MeshEditor::recordPoses(gpu::Recorder& recorder) {
-    if (anyMeshChanged_) {
-        deformer_.record(recorder);
-        anyMeshChanged_ = false;
+void MeshEditor::recordPoses(gpu::Recorder& recorder, const gpu::SpecConstants& specConstants) {
+    if (!posed_.empty()) {
+        deformer_.record(recorder, posed_, specConstants);
+        posed_.clear();
     }
 }
 

@@ -7,11 +7,13 @@
 AGLOW_SHARED_BEGIN(scene)
 
 #ifdef __cplusplus
-using bvh::Triangle;
+using bvh::Quad, bvh::Triangle;
 #endif
 
 // Specialisation constants, which spare a simple scene the code for what it lacks.
-const uint SPEC_HAS_INSTANCES = 0;
+const uint SPEC_GEOMETRY = 0; // These flags:
+const uint HAS_INSTANCES = 1;
+const uint READS_TEXELS = 2;     // A buffer of geometry has outgrown a storage buffer's reach.
 const uint SPEC_SEE_THROUGH = 1; // 0 if every surface is opaque, or one of these:
 const uint MASKS = 1;
 const uint MASKS_AND_TRANSPARENCY = 2;
@@ -30,10 +32,12 @@ const uint STATIC_RAY = 32;   // Added to a kind, it passes through dynamic inst
 const uint DEFORMS = 64;      // The instance's mesh deforms.
 const uint MIRRORS = 128;     // The instance's transform reverses the winding.
 const uint TRANSPARENT = 256; // Its material lets a part of the light through.
+const uint MERGED = 512;      // The instance's triangles are in a chunk.
 // Added to INDIRECT_RAY, it passes through props: the dynamic instances that are no walls (MoverKind).
 const uint WALL_RAY = 1024;
 const uint LAYER_RAY = 2048;   // Added to a kind, it stops at every transparent surface, however clear.
 const uint CULLING_RAY = 4096; // Added to a kind, it passes through the back faces of materials that cull them.
+const uint CHUNK = 8192;       // The record is no instance's, and places a chunk.
 
 const uint NO_INSTANCE = 0xFFFFFFFFU;
 const uint NO_LIGHT_INDEX = 0xFFFFFFFFU; // In place of the index of a light, an emitter or a node of a light BVH.
@@ -61,10 +65,10 @@ struct Affine {
 struct InstanceRecord {
     Affine worldFromMesh;
     Affine meshFromWorld;
-    uint root;
+    uint root; // Of its BLAS. If it is MERGED, the number of its chunk.
     uint material;
     uint flags;
-    uint extraVertexStep; // From a vertex to its extra one, or 0.
+    uint extraVertexStep; // From a vertex to its extra one, or 0. For a CHUNK, the number of its opaque quads.
 };
 
 struct TextureRecord {
@@ -159,10 +163,10 @@ struct LightBvhNode {
 
 const uint LIGHT_BVH_LEAF = 0x80000000U;
 
-// An emissive triangle. Those of one instance lie in the order of its mesh.
+// An emissive triangle. An instance has two places for each quad of its mesh, in order.
 struct Emitter {
     vec3 a;
-    uint firstIndex;
+    uint indices; // As in its Triangle.
     vec3 b;
     uint instance;
     vec3 c;
@@ -175,7 +179,9 @@ const uint FEW_LIGHTS = 8;
 struct SceneConstants {
     vec3 skyRadiance;
     float skyTurns;
-    uint staticRoot; // bvh::NO_CHILD if there is no such BLAS.
+    vec3 staticAnchor; // Of the chunk that rays enter without the TLAS.
+    float anchorError; // The rounding error that the chunks' anchors add to a position.
+    uint staticRoot;   // That chunk's, or bvh::NO_CHILD if there is none.
     uint tlasRoot;
     uint distantLightCount; // The first is the sun, even if it is dark.
     uint localLightCount;   // Of those that shine.
@@ -184,7 +190,7 @@ struct SceneConstants {
     uint skyColumns; // Of the cells that the sky is sampled by; 0 if it is uniform.
     uint skyRows;
     float atlasTexels;
-    uint staticOpaqueCount; // With ray queries: the triangles of the static BLAS's first geometry.
+    uint staticOpaqueCount; // With ray queries: that chunk's opaque quads.
     // Where the emitters hold a copy of each listed instance's first one, by rising instance, and how many those are.
     uint firstEmitterCopy;
     uint emitterCopyCount;
@@ -192,13 +198,14 @@ struct SceneConstants {
 };
 
 const uint STATIC_BLAS_INDEX = 0xFFFFFF; // With ray queries, in place of an instance's.
+const uint QUADS_PER_GEOMETRY = 16384;   // With ray queries: as many as 16-bit indices reach.
 const uint WALL_RAY_MASK = 64;           // With ray queries, the bit of an instance's mask that WALL_RAY tests.
 
 struct DeformConstants {
     vec3 min;
-    uint firstTriangle;
+    uint firstQuad;
     vec3 max;
-    uint triangleCount;
+    uint quadCount;
     uvec2 positions; // The first word, and the stride.
     uvec2 normals;   // A stride of 0 for none.
     uint firstVertex;
@@ -210,12 +217,19 @@ struct RefitConstants {
     uint count;
 };
 
+struct ChunkFlagsConstants {
+    uint firstQuad;
+    uint quadCount;
+    uint chunk;
+};
+
 struct TileConstants {
     uvec2 sourceSize; // 0 to halve the level before.
     uint size;
     uint first; // Of this level's texels.
     uint isData;
     uint hasCoverage;
+    uint isSrgbInUnorm;
 };
 
 // A cell of the sky that is no brighter than the mean is sampled as if it had this fraction of its luminance.

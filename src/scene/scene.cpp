@@ -14,7 +14,7 @@ Result<MeshHandle> Scene::addMesh(const Mesh& mesh) {
 }
 
 Result<MeshHandle> Scene::addMesh(const PreparedMesh& mesh) {
-    return guarded([&] { return impl_->meshEditor.addPrepared(*implOf(mesh)); });
+    return guarded([&] { return impl_->meshEditor.addPrepared(implOf(mesh)); });
 }
 
 Status Scene::deformMesh(MeshHandle handle, const Attribute<3>& positions, const Attribute<3>& normals) {
@@ -26,7 +26,15 @@ Status Scene::deformMesh(MeshHandle handle, const GpuVertices& vertices) {
 }
 
 uint32_t Scene::arrivingMeshes() const {
-    return impl_->meshEditor.queuedCount();
+    return impl_->meshEditor.arrivingCount();
+}
+
+uint32_t Scene::pendingBuilds() const {
+    return impl_->accel.pendingBuilds();
+}
+
+Status Scene::compile() {
+    return guarded([&] { impl_->compile(); });
 }
 
 Status Scene::setMesh(MeshHandle handle, const Mesh& mesh) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "scene/accel/hardware_accel.h"
 #include "scene/bindings.h"
 #include "scene/lights/lights.h"
 #include "scene/lights/sky.h"
@@ -21,6 +20,7 @@ public:
     void setOrigin(const dvec3& origin);
     const dvec3& origin() const { return origin_; } ///< As of the last `record`.
 
+    void compile();
     void record(VkCommandBuffer commands);
 
     // A part refers only to those above it. The device comes first, so that it outlives all their buffers.
@@ -37,7 +37,6 @@ public:
 
     // What is derived from that.
     Accel accel;
-    HardwareAccel hardwareAccel;
     EmitterList emitters;
     ExtentTracker extent;
     SceneBindings bindings;
@@ -49,7 +48,10 @@ public:
 private:
     std::vector<gpu::Binding> boundResources() const;
     SceneConstants constants() const;
+    void reserve();
+    gpu::SpecConstants geometryConstants() const;
 
+    SceneOptions options_;
     dvec3 origin_{0};
     dvec3 nextOrigin_{0};
 };

@@ -9,8 +9,16 @@ SceneView::SceneView(const Scene& scene) : scene_(implOf(scene)) {}
 
 SceneView SceneView::withEmitterList(Scene& scene) {
     SceneView view(scene);
-    view.emitterLease_ = implOf(scene)->emitters.lease();
+    view.keepEmitterList();
     return view;
+}
+
+void SceneView::keepEmitterList() {
+    emitterLease_ = scene_->emitters.lease();
+}
+
+const gpu::SpecConstants& SceneView::specConstants() const {
+    return scene_->bindings.specConstants();
 }
 
 gpu::Device& SceneView::device() const {
@@ -86,7 +94,7 @@ std::vector<StaticInstance> SceneView::staticInstances() const {
     scene_->instances.forEach([&](uint32_t index, const InstanceData& instance) {
         const MeshData& mesh = scene_->meshes[instance.description.mesh];
         if (instance.isBakeable() && mesh.triangleCount() != 0) {
-            found.push_back({index, instance.worldFromMesh(), mesh.fingerprint});
+            found.push_back({index, instance.worldFromMesh(), mesh.geometry->fingerprint});
         }
     });
     return found;
@@ -110,13 +118,20 @@ InstanceSnapshot SceneView::snapshotOf(uint32_t instance) const {
 }
 
 Extent SceneView::measureStaticExtent() const {
-    return measureExtent(scene_->meshes, scene_->instances, ExtentOf::BakeableInstances);
+    std::vector<ExtentPart> parts;
+    scene_->instances.forEach([&](uint32_t, const InstanceData& instance) {
+        if (instance.isBakeable()) {
+            parts.emplace_back(scene_->meshes, instance);
+        }
+    });
+    return measureExtent(parts);
 }
 
 void SceneView::appendTriangles(uint32_t instance, const dvec3& origin, std::vector<bvh::Triangle>& triangles) const {
     const InstanceData& data = *scene_->instances.at(instance);
-    scene_->meshes.appendTriangles(scene_->meshes[data.description.mesh], relativeTo(data.worldFromMesh(), origin),
-                                   instance, triangles);
+    const MeshGeometry& mesh = *scene_->meshes[data.description.mesh].geometry;
+    const dmat4 transform = relativeTo(data.worldFromMesh(), origin);
+    mesh.forEachTriangle([&](uint32_t place) { triangles.push_back(mesh.triangleAt(place, transform, instance)); });
 }
 
 const Material* SceneView::materialOf(uint32_t instance) const {
@@ -126,7 +141,7 @@ const Material* SceneView::materialOf(uint32_t instance) const {
 
 uint64_t SceneView::meshFingerprintOf(uint32_t instance) const {
     const InstanceData* data = scene_->instances.at(instance);
-    return data != nullptr ? scene_->meshes[data->description.mesh].fingerprint : 0;
+    return data != nullptr ? scene_->meshes[data->description.mesh].geometry->fingerprint : 0;
 }
 
 const gpu::Buffer& SceneView::instanceRecords() const {
@@ -140,8 +155,8 @@ uint64_t SceneView::instanceRecordsVersion() const {
 std::vector<Range> SceneView::deformingTriangles() const {
     std::vector<Range> ranges;
     scene_->meshes.pool.forEach([&](uint32_t, const MeshData& mesh) {
-        if (mesh.deformation && mesh.blas.triangles.count != 0) {
-            ranges.push_back(mesh.blas.triangles);
+        if (mesh.deforms && mesh.blas) {
+            ranges.push_back({2 * mesh.blas.quads.range.first, 2 * mesh.blas.quads.range.count});
         }
     });
     return ranges;

@@ -38,18 +38,21 @@ public:
     /// For shaders that sample emissive triangles. The scene keeps a list of them for as long as such a view exists.
     static SceneView withEmitterList(Scene& scene);
 
+    void keepEmitterList(); ///< The same for a view that exists.
+
     bool isSameScene(const SceneView& other) const { return scene_ == other.scene_; }
     gpu::Device& device() const;
 
     /// The descriptor set of scene/bindings.glsl. Throws unless the scene's last `record` succeeded.
     gpu::SharedSet bindings() const;
+    const gpu::SpecConstants& specConstants() const; ///< Those that go with it.
     const ChangeLog& changes() const;
 
     /// Shaders work relative to this point. It is as of the scene's last `record`.
     const dvec3& origin() const;
     WorldBox bounds() const;
     const Extent& extent() const;
-    /// Grows when so much has been added or removed that `extent` is measured again.
+    /// Grows when `extent` has been measured again, which in a large scene is some frames after much has changed.
     uint32_t extentVersion() const;
 
     const MaterialFeatures& materialFeatures() const;

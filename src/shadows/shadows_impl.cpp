@@ -10,6 +10,7 @@
 #include "shadows/lamps/many_lamps.h"
 #include "shadows/shaders.h"
 #include "shadows/sun/sun_shadows.h"
+#include "view/gbuffer_import.h"
 
 #include <bit>
 
@@ -41,9 +42,38 @@ public:
         : scene_(std::move(scene)), options_(checked(options)), sun_(scene_, options_),
           light_(scene_.device(), "shadows.constants", sizeof(scene::LocalLight)) {}
 
+    void setOptions(const ShadowOptions& options) { options_ = checked(options); }
+
+    void compile(const ShadowFrame& frame) {
+        gpu::PipelineList pipelines;
+        gpu::SpecConstants constants = scene_.specConstants() | specConstantsFor(frame);
+        const bool mayHaveLocalLights = constants[scene::SPEC_LOCAL_LIGHTS] != 0;
+        constants[SPEC_HIGHLIGHTS] = frame.highlights.view != VK_NULL_HANDLE ? 1 : 0;
+        view::GBufferImport::listPipelines(pipelines, scene_, frame.gBuffer);
+        sun_.listPipelines(pipelines, constants, frame);
+        pipelines.add({&shaders::lamps}, constants);
+        if (mayHaveLocalLights) {
+            pipelines.add({&shaders::lamps, &shaders::share_lamp_rays},
+                          constants | gpu::specConstant(SPEC_SHARES_RAYS, true));
+            ManyLamps::listPipelines(pipelines, constants);
+        }
+        if (mayHaveLocalLights || scene_.hasLights()) {
+            const uint32_t mostKinds = std::max(constants[scene::SPEC_LOCAL_LIGHTS], scene::PUNCTUAL_LIGHTS);
+            for (const uint32_t kinds : {scene::PUNCTUAL_LIGHTS, mostKinds}) {
+                constants[scene::SPEC_LOCAL_LIGHTS] = kinds;
+                pipelines.add({&shaders::light}, constants);
+            }
+        }
+        scene_.device().compile(pipelines);
+    }
+
     void recordSun(VkCommandBuffer commands, const ShadowFrame& frame) {
         gpu::Recorder recorder(scene_.device(), commands, "shadows.upload");
-        statistics = sun_.record(passesFor(recorder, frame), frame);
+        ScreenPasses passes = passesFor(recorder, frame);
+        GBuffer gBuffer = frame.gBuffer;
+        gBuffer.slack = frame.map ? 0.0F : gBuffer.slack;
+        import_.record(recorder, scene_, frame.camera, gBuffer, scene::SHADOW_RAY, passes.screen);
+        statistics = sun_.record(passes, frame);
     }
 
     void recordLight(VkCommandBuffer commands, LightHandle handle, const ShadowFrame& frame) {
@@ -57,7 +87,8 @@ public:
                     .fixtureRadius = lamp.fixtureRadius};
         }
         gpu::Recorder recorder(scene_.device(), commands, "shadows.upload");
-        const ScreenPasses passes = passesFor(recorder, frame);
+        ScreenPasses passes = passesFor(recorder, frame);
+        import_.record(recorder, scene_, frame.camera, frame.gBuffer, scene::SHADOW_RAY, passes.screen);
         recorder.uploadValue(light_, lamp);
         // The scene may have no light of this kind that shines, or may not have recorded this one yet.
         gpu::SharedSet scene = scene_.bindings();
@@ -76,6 +107,7 @@ public:
             passes.highlights = view::Screen::target(frame.highlights, "highlights");
             passes.options[SPEC_HIGHLIGHTS] = 1;
         }
+        import_.record(recorder, scene_, frame.camera, frame.gBuffer, scene::SHADOW_RAY, passes.screen);
         if (!samplesLamps()) {
             recordFewLamps(passes, frame.size);
             if (manyLamps_) {
@@ -126,15 +158,22 @@ private:
             table_ = table;
         }
         passes.samplerTable = table_;
-        passes.options[SPEC_SAMPLER] = static_cast<uint32_t>(options_.sampler);
-        passes.options[SPEC_TAPS] = options_.taps;
-        passes.options[SPEC_SEARCH] = options_.radius ? 0 : 1;
-        passes.options[SPEC_RATIO] = frame.lampOutput == LampOutput::Ratio ? 1 : 0;
+        passes.options = specConstantsFor(frame);
         return passes;
+    }
+
+    gpu::SpecConstants specConstantsFor(const ShadowFrame& frame) const {
+        gpu::SpecConstants constants{};
+        constants[SPEC_SAMPLER] = static_cast<uint32_t>(options_.sampler);
+        constants[SPEC_TAPS] = options_.taps;
+        constants[SPEC_SEARCH] = options_.radius ? 0 : 1;
+        constants[SPEC_RATIO] = frame.lampOutput == LampOutput::Ratio ? 1 : 0;
+        return constants;
     }
 
     scene::SceneView scene_; // First, so that the device outlives the buffers.
     ShadowOptions options_;
+    view::GBufferImport import_;
     SunPasses sun_;
     std::optional<ManyLamps> manyLamps_;
     gpu::Buffer light_, table_, lampSamples_;
@@ -147,6 +186,14 @@ private:
 
 Result<Shadows> Shadows::create(Scene& scene, const ShadowOptions& options) {
     return guarded([&] { return Shadows(std::make_shared<shadows::ShadowsImpl>(scene::SceneView(scene), options)); });
+}
+
+Status Shadows::setOptions(const ShadowOptions& options) {
+    return guarded([&] { impl_->setOptions(options); });
+}
+
+Status Shadows::compile(const ShadowFrame& frame) {
+    return guarded([&] { impl_->compile(frame); });
 }
 
 Status Shadows::record(VkCommandBuffer commands, const ShadowFrame& frame) {

@@ -8,9 +8,9 @@
 
 Surface surfaceOf(Pixel pixel) {
     vec3 face = faceNormalOf(pixel);
-    vec3 normal = screen.hasNormals != 0u ? gBufferNormal(pixel) : face;
+    vec3 normal = hasNormalImage() ? gBufferNormal(pixel) : face;
     Surface surface = Surface(offsetRayOrigin(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u, false);
-    surface.isCurved = screen.hasNormals != 0u && isOnCurve(surface, isFlat(pixel));
+    surface.isCurved = hasNormalImage() && isOnCurve(surface, isFlat(pixel));
     return surface;
 }
 

@@ -21,11 +21,12 @@ const float ROUGHNESS_FADE = 0.1;
 const float MAX_MIRROR_ALPHA = 0.025;
 
 float roughnessAt(ivec2 coord) {
-    return clamp(texelFetch(screenRoughnesses, coord, 0)[screen.gloss & 3u], 0.0, 1.0);
+    return clamp(texelFetch(screenRoughnesses, inImage(coord), 0)[screen.flags & 3u], 0.0, 1.0);
 }
 
 float metallicAt(ivec2 coord) {
-    return (screen.gloss & HAS_METALLIC) != 0u ? texelFetch(screenMetallics, coord, 0)[screen.gloss >> 2 & 3u] : 0.0;
+    return (screen.flags & HAS_METALLIC) != 0u ? texelFetch(screenMetallics, inImage(coord), 0)[screen.flags >> 2 & 3u]
+                                               : 0.0;
 }
 
 // 1 for a mirror or a glossy surface, falling to 0 for a rough one.
@@ -37,8 +38,9 @@ float tracedFractionAt(ivec2 coord) {
 
 // `normal` is the pixel's shading normal.
 vec3 mappedNormalOf(Pixel pixel, vec3 normal) {
-    vec3 mapped =
-        (screen.gloss & HAS_MAPPED_NORMALS) != 0u ? texelFetch(screenMappedNormals, pixel.coord, 0).xyz : vec3(0.0);
+    vec3 mapped = (screen.flags & HAS_MAPPED_NORMALS) != 0u
+                      ? texelFetch(screenMappedNormals, inImage(pixel.coord), 0).xyz
+                      : vec3(0.0);
     return dot(mapped, mapped) > 0.0 ? normalize(mapped) : normal;
 }
 
@@ -48,7 +50,7 @@ Lobe lobeOf(Pixel pixel, vec3 normal) {
 
 // How far the shading normal turns from one pixel to the next. It is 0 without a normal image.
 float bendPerPixel(Pixel pixel) {
-    return screen.hasNormals != 0u ? bendPerPixel(screenNormals, pixel.coord, screen.size) : 0.0;
+    return hasNormalImage() ? bendPerPixel(screenNormals, inImage(ivec2(0)), pixel.coord, screen.size) : 0.0;
 }
 
 // Whether a pixel's lobe is narrower than the view turns over a texel, times `margin`. A metal shows nothing but its
@@ -56,7 +58,7 @@ float bendPerPixel(Pixel pixel) {
 bool isMirror(Pixel pixel, float margin) {
     float roughness = roughnessAt(pixel.coord);
     float alpha = roughness * roughness / margin;
-    if ((screen.gloss & TRACES_MIRRORS_APART) == 0u || alpha > MAX_MIRROR_ALPHA) {
+    if ((screen.flags & TRACES_MIRRORS_APART) == 0u || alpha > MAX_MIRROR_ALPHA) {
         return false;
     }
     float bend = metallicAt(pixel.coord) > 0.5 ? bendPerPixel(pixel) : 0.0;

@@ -12,19 +12,39 @@ struct ScreenConstants {
     float exposure;
     ivec2 size;
     float nearDepth; // 0 or 1; the other is the sky's.
-    uint hasNormals;
-    float rounding; // The rounding error of a point on a triangle as large as the scene.
+    uint corner;     // Of the picture in the images: X in the low 16 bits, and Y in the high ones.
+    float rounding;  // The rounding error of a point on a triangle as large as the scene.
     uint frame;
     int step;           // Between the pixels of a pass at reduced resolution.
     uint repeats;       // How many samples such a pass takes of each.
     ivec2 reducedSize;  // The size over the step, rounded up.
-    uint gloss;         // The flags below, and in the lowest four bits the channels of roughness and metalness.
+    uint flags;         // The flags below, and in the lowest four bits the channels of roughness and metalness.
     float maxRoughness; // From here on a non-metal gets no specular rays.
 };
 
 const uint HAS_METALLIC = 16;
 const uint HAS_MAPPED_NORMALS = 32;
 const uint TRACES_MIRRORS_APART = 64;
+const uint HAS_NORMALS = 128;
+
+struct DecodeConstants {
+    mat4 worldFromNormal;
+    ivec2 corner;
+    ivec2 size;
+    uint isUnsigned;
+    uint isOctahedral;
+};
+
+struct SlackConstants {
+    float slack;
+    uint rayKind;
+};
+
+// The default slack, in the scene's mean free paths. More forgives coarser proxies, and lets a surface that is traced
+// but not drawn capture pixels that lie further behind it.
+const float SLACK_PER_FREE_PATH = 0.02F;
+// One pixel in each square of this side looks for a proxy. Wider is cheaper, and misses larger patches.
+const int PROXY_SEARCH_STEP = 4;
 
 // How to get from this frame to the last one. Pixels are those of this frame's size.
 struct Reprojection {

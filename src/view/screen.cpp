@@ -35,28 +35,42 @@ gpu::Binding Screen::target(const ImageView& image, const char* name) {
     return gpu::bindingOf(image, name);
 }
 
-ScreenConstants Screen::describe(const scene::SceneView& scene, const Camera& camera, VkExtent2D size, float exposure) {
+ScreenConstants Screen::describe(const scene::SceneView& scene, const Camera& camera, VkExtent2D size, float exposure,
+                                 const GBuffer& gBuffer) {
     require(exposure > 0 && std::isfinite(exposure), "the exposure must be positive and finite");
+    const auto [x, y] = gBuffer.offset;
+    require(std::min(x, y) >= 0 && std::max(x, y) < 65536, "the G-buffer's offset must be 0 to 65,535");
+    require(gBuffer.normalEncoding >= NormalEncoding::Signed &&
+                gBuffer.normalEncoding <= NormalEncoding::UnsignedOctahedral,
+            "there is no such NormalEncoding");
+    require(gBuffer.slack.value_or(0) >= 0 && gBuffer.slack.value_or(0) <= farthestCoordinate,
+            "the slack must be 0 to 1e12");
     const WorldBox bounds = scene.bounds();
     return {.offsetFromPixel = offsetFromPixel(camera, size),
             .eye = toGlm(camera.worldFromView.origin) - scene.origin(),
             .exposure = exposure,
             .size = {size.width, size.height},
             .nearDepth = hasReversedDepth(camera) ? 1.0F : 0.0F,
+            .corner = static_cast<uint32_t>(x) | static_cast<uint32_t>(y) << 16U,
             .rounding = bounds.empty() ? 0 : static_cast<float>(4e-7 * largest(bounds.size()))};
 }
 
 void Screen::setGloss(const Gloss& gloss) {
     require(gloss.roughness.channel < 4 && gloss.metallic.channel < 4, "an image's channel must be 0 to 3");
     const bool hasMetallic = gloss.metallic.image.view != VK_NULL_HANDLE;
-    const bool hasMappedNormals = gloss.mappedNormal.view != VK_NULL_HANDLE;
     roughness_ = gpu::bindingOf(gloss.roughness.image, "roughness");
     metallic_ = hasMetallic ? gpu::bindingOf(gloss.metallic.image, "metallic") : depth_;
-    mappedNormal_ = hasMappedNormals ? gpu::bindingOf(gloss.mappedNormal, "mapped normal") : depth_;
-    constants.gloss = gloss.roughness.channel | gloss.metallic.channel << 2U | (hasMetallic ? HAS_METALLIC : 0) |
-                      (hasMappedNormals ? HAS_MAPPED_NORMALS : 0) |
-                      (gloss.tracesMirrorsApart ? TRACES_MIRRORS_APART : 0);
+    setMappedNormal(gloss.mappedNormal);
+    constants.flags |= gloss.roughness.channel | gloss.metallic.channel << 2U | (hasMetallic ? HAS_METALLIC : 0) |
+                       (gloss.tracesMirrorsApart ? TRACES_MIRRORS_APART : 0);
     constants.maxRoughness = gloss.maxRoughness;
+}
+
+void Screen::setMappedNormal(const ImageView& image) {
+    if (image.view != VK_NULL_HANDLE) {
+        mappedNormal_ = gpu::bindingOf(image, "mapped normal");
+        constants.flags |= HAS_MAPPED_NORMALS;
+    }
 }
 
 gpu::Pass Screen::pass(gpu::Recorder& recorder, const gpu::Shader& shader) const {

@@ -19,6 +19,15 @@ struct Pixel {
     float footprint; // The pixel's width at this depth, in scene units.
 };
 
+bool hasNormalImage() {
+    return (screen.flags & HAS_NORMALS) != 0u;
+}
+
+// Where a pixel of the picture lies in the application's images.
+ivec2 inImage(ivec2 coord) {
+    return coord + ivec2(screen.corner & 0xFFFFu, screen.corner >> 16);
+}
+
 bool isOnScreen(ivec2 coord) {
     return all(lessThan(uvec2(coord), uvec2(screen.size)));
 }
@@ -38,7 +47,7 @@ Pixel pixelWithDepth(ivec2 coord, float depth) {
 }
 
 Pixel pixelAt(ivec2 coord) {
-    return pixelWithDepth(coord, texelFetch(screenDepths, coord, 0).r);
+    return pixelWithDepth(coord, texelFetch(screenDepths, inImage(coord), 0).r);
 }
 
 vec3 toViewer(Pixel pixel) {
@@ -68,7 +77,7 @@ vec3 rayOf(ivec2 coord) {
 }
 
 float depthBeside(Pixel pixel, ivec2 step) {
-    return isOnScreen(pixel.coord + step) ? texelFetch(screenDepths, pixel.coord + step, 0).r : -1e9;
+    return isOnScreen(pixel.coord + step) ? texelFetch(screenDepths, inImage(pixel.coord + step), 0).r : -1e9;
 }
 
 // The derivative of depth along a screen axis. Depth is linear across a plane, so at an edge it takes the side with the
@@ -91,7 +100,7 @@ float depthSlope(Pixel pixel, ivec2 axis, float unitSlope, inout bool isReliable
 }
 
 vec3 gBufferNormal(Pixel pixel) {
-    vec3 normal = texelFetch(screenNormals, pixel.coord, 0).xyz;
+    vec3 normal = texelFetch(screenNormals, inImage(pixel.coord), 0).xyz;
     return dot(normal, normal) > 0.0 ? normalize(normal) : toViewer(pixel);
 }
 
@@ -101,7 +110,7 @@ vec3 faceNormalOf(Pixel pixel) {
     bool isReliable = true;
     vec3 alongX = pixel.perX + pixel.perDepth * depthSlope(pixel, ivec2(1, 0), unitSlope, isReliable);
     vec3 alongY = pixel.perY + pixel.perDepth * depthSlope(pixel, ivec2(0, 1), unitSlope, isReliable);
-    if (!isReliable && screen.hasNormals != 0u) {
+    if (!isReliable && hasNormalImage()) {
         return gBufferNormal(pixel);
     }
     vec3 normal = normalize(cross(alongX / pixel.footprint, alongY / pixel.footprint));
@@ -110,13 +119,14 @@ vec3 faceNormalOf(Pixel pixel) {
 
 // Whether the G-buffer's normal is the same two pixels away, on at least one side.
 bool isFlat(Pixel pixel) {
-    vec3 own = texelFetch(screenNormals, pixel.coord, 0).xyz;
-    return screen.hasNormals != 0u && (texelFetch(screenNormals, max(pixel.coord - 2, 0), 0).xyz == own ||
-                                       texelFetch(screenNormals, min(pixel.coord + 2, screen.size - 1), 0).xyz == own);
+    vec3 own = texelFetch(screenNormals, inImage(pixel.coord), 0).xyz;
+    return hasNormalImage() &&
+           (texelFetch(screenNormals, inImage(max(pixel.coord - 2, 0)), 0).xyz == own ||
+            texelFetch(screenNormals, inImage(min(pixel.coord + 2, screen.size - 1)), 0).xyz == own);
 }
 
 vec3 shadingNormalOf(Pixel pixel) {
-    return screen.hasNormals != 0u ? gBufferNormal(pixel) : faceNormalOf(pixel);
+    return hasNormalImage() ? gBufferNormal(pixel) : faceNormalOf(pixel);
 }
 
 // How far the position may lie from the true surface. It sums the errors of rasterisation, of the depth's float, of the

@@ -15,10 +15,10 @@ public:
     /// Takes a ResolveFrame, a ShadowFrame or a ReflectionFrame.
     template <typename Frame>
     Screen(const scene::SceneView& scene, const Frame& frame)
-        : constants(describe(scene, frame.camera, frame.size, frame.exposure)),
+        : constants(describe(scene, frame.camera, frame.size, frame.exposure, frame.gBuffer)),
           depth_(gpu::bindingOf(frame.depth, "depth")),
           normal_(frame.normal.view != VK_NULL_HANDLE ? gpu::bindingOf(frame.normal, "normal") : depth_) {
-        constants.hasNormals = frame.normal.view != VK_NULL_HANDLE ? 1 : 0;
+        constants.flags = frame.normal.view != VK_NULL_HANDLE ? HAS_NORMALS : 0;
     }
 
     /// For passes that have a thread for each square of `step` pixels.
@@ -35,6 +35,8 @@ public:
         bool tracesMirrorsApart = false;
     };
     void setGloss(const Gloss& gloss);
+    void setMappedNormal(const ImageView& image); ///< It may be none.
+    const gpu::Binding& mappedNormal() const { return mappedNormal_; }
 
     /// Names the next bindings of a pass, as view/gloss.glsl has them. Without `setGloss` they only hold their places.
     gpu::Pass& bindGloss(gpu::Pass& pass) const { return pass.reads(roughness_, metallic_, mappedNormal_); }
@@ -48,8 +50,10 @@ public:
     ScreenConstants constants;
 
 private:
+    friend class GBufferImport;
+
     static ScreenConstants describe(const scene::SceneView& scene, const Camera& camera, VkExtent2D size,
-                                    float exposure);
+                                    float exposure, const GBuffer& gBuffer);
 
     gpu::Binding depth_, normal_;
     gpu::Binding roughness_ = depth_, metallic_ = depth_, mappedNormal_ = depth_;

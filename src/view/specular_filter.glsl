@@ -9,13 +9,14 @@
 const float MAX_FILTERED_ALPHA = 0.2; // A wider lobe does not alias. It also bounds the widening.
 
 // How far a normal turns from one pixel to the next. Of each two sides the smoother counts, which leaves edges out.
-float bendPerPixel(texture2D normals, ivec2 coord, ivec2 size) {
-    vec3 own = texelFetch(normals, coord, 0).xyz;
+float bendPerPixel(texture2D normals, ivec2 corner, ivec2 coord, ivec2 size) {
+    vec3 own = texelFetch(normals, corner + coord, 0).xyz;
     vec2 bends;
     [[unroll]] for (int axis = 0; axis < 2; ++axis) {
         ivec2 step = ivec2(1 - axis, axis);
-        bends[axis] = min(distance(own, texelFetch(normals, min(abs(coord - step), size - 1), 0).xyz),
-                          distance(own, texelFetch(normals, max(size - 1 - abs(size - 1 - coord - step), 0), 0).xyz));
+        bends[axis] =
+            min(distance(own, texelFetch(normals, corner + min(abs(coord - step), size - 1), 0).xyz),
+                distance(own, texelFetch(normals, corner + max(size - 1 - abs(size - 1 - coord - step), 0), 0).xyz));
     }
     return length(bends);
 }

@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "ddgi/placement/cascades.h"
+#include "ddgi/tuning.h"
 
 namespace aglow::tests {
 namespace {
@@ -8,14 +9,6 @@ namespace {
 std::vector<ddgi::Cascade> fitted(const Model& model, const DdgiOptions& options = {}) {
     const TestScene setup(model, Gi::None);
     return ddgi::fitCascades(setup.lighting.sceneView().extent(), options);
-}
-
-uint32_t probesIn(const std::vector<ddgi::Cascade>& cascades) {
-    uint32_t count = 0;
-    for (const ddgi::Cascade& cascade : cascades) {
-        count += cascade.probeCount();
-    }
-    return count;
 }
 
 // Houses of 8 m, 12 m apart, on a slab.
@@ -48,7 +41,8 @@ TEST(Cascades, FineProbesGoToWhatIsBuiltOnEmptyGround) {
     std::vector<ddgi::Cascade> cascades = fitted(town(6, 2000));
     const dvec3 building(-700, 2, 500);
     const auto distanceToFinest = [&] {
-        return glm::distance(dvec3(ddgi::placeCascades(cascades, building, dvec3(0))[0].onGpu.firstPosition), building);
+        return glm::distance(dvec3(ddgi::placeCascades(cascades, {&building, 1}, dvec3(0))[0].onGpu.firstPosition),
+                             building);
     };
     EXPECT_GT(distanceToFinest(), 500);
     ddgi::extendScrollBounds(cascades, {building - 2.0, building + 2.0});
@@ -58,7 +52,7 @@ TEST(Cascades, FineProbesGoToWhatIsBuiltOnEmptyGround) {
 TEST(Cascades, MemoryDoesNotGrowWithTheWorld) {
     for (const int houses : {1, 10, 100}) {
         const std::vector<ddgi::Cascade> cascades = fitted(town(houses, 24 * static_cast<float>(houses)));
-        EXPECT_LE(probesIn(cascades), DdgiOptions().maxProbes);
+        EXPECT_LE(ddgi::probeCountOf(cascades), DdgiOptions().maxProbes);
         EXPECT_LT(cascades.front().spacing.x, 1.5) << houses;
     }
 }
@@ -84,13 +78,13 @@ TEST(Cascades, InnerOnesHoldTheFocusAndTheLastHoldsEverything) {
         const DdgiOptions options{.spacing = trial % 2 == 0 ? random.between(0.05F, 5) : 0,
                                   .maxProbes = static_cast<uint32_t>(std::exp2(random.between(9, 18)))};
         const auto cascades = ddgi::fitCascades({bounds, bounds, random.between(0.1F, 50)}, options);
-        ASSERT_LE(probesIn(cascades), options.maxProbes);
-        ASSERT_LE(cascades.size(), probes::AGLOW_MAX_CASCADES);
+        ASSERT_LE(ddgi::probeCountOf(cascades), options.maxProbes);
+        ASSERT_LE(cascades.size(), ddgi::MAX_LEVELS);
         ASSERT_TRUE(options.spacing == 0 || cascades.front().spacing.x == options.spacing);
         ASSERT_TRUE(ddgi::areStillAdequate(cascades, cascades));
 
         const dvec3 focus = centre + half * dvec3(random.point(1));
-        const std::vector<ddgi::CascadePlacement> placements = ddgi::placeCascades(cascades, focus, centre);
+        const std::vector<ddgi::CascadePlacement> placements = ddgi::placeCascades(cascades, {&focus, 1}, centre);
         for (size_t level = 0; level < cascades.size(); ++level) {
             const dvec3 first = cascades[level].anchor + dvec3(placements[level].firstCell) * cascades[level].spacing;
             const WorldBox covered{first, first + dvec3(cascades[level].size - 1) * cascades[level].spacing};

@@ -57,16 +57,5 @@ TEST(ProbeStart, SettledRisesToOneAndFallsWithAChange) {
     EXPECT_LT(setup.statistics().settled, 0.1F);
 }
 
-TEST(ProbeStart, ProbesThatStartOverAreNotSettled) {
-    TestScene setup(coloredFurnace(), Gi::Ddgi, coarseDdgi(3));
-    setup.run(40);
-    ASSERT_GT(setup.statistics().settled, 0.5F);
-    orThrow(setup.scene.addInstance({.mesh = setup.handles.meshes[0], .worldFromMesh = {.origin = {20, 0, 0}}}));
-    for (int frame = 0; frame < 4; ++frame) {
-        setup.run(1);
-        EXPECT_LT(setup.statistics().settled, 0.5F) << frame;
-    }
-}
-
 } // namespace
 } // namespace aglow::tests

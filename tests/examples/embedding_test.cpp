@@ -23,14 +23,15 @@ std::vector<vec3> blocksOf(const std::string& path) {
 TEST_F(EmbeddedExample, DrawsWhatTheCommandDoes) {
     const char* folder = std::getenv("AGLOW_TEST_EXAMPLE_OUTPUT");
     ASSERT_NE(folder, nullptr);
-    const auto errorOf = [&](const char* image, const char* options) {
-        output(fmt::format(
-            "render {}/yard.obj -o own.pfm --size 160x90 --frames 48 --eye 3,2.4,6.5 --target 0,1,0 --fov 45 "
-            "--sun 0.5,0.8,0.3 --sun-irradiance 3 --sky 0.2,0.3,0.5 --probe-spacing 1 {}",
-            folder, options));
+    const auto errorOf = [&](const char* image, const char* options, const char* scene = "yard") {
+        output(
+            fmt::format("render {}/{}.obj -o own.pfm --size 160x90 --frames 48 --eye 3,2.4,6.5 --target 0,1,0 --fov 45 "
+                        "--sun 0.5,0.8,0.3 --sun-irradiance 3 --sky 0.2,0.3,0.5 --probe-spacing 1 {}",
+                        folder, scene, options));
         return relativeError(blocksOf(fmt::format("{}/{}", folder, image)), blocksOf(scratch.path("own.pfm")));
     };
     EXPECT_THAT(errorOf("resolved.pfm", "--gather on"), rgbAtMost(0.03F));
+    EXPECT_THAT(errorOf("streamed.pfm", "--gather on", "street"), rgbAtMost(0.03F));
     EXPECT_THAT(errorOf("sampled.pfm", "--gather off --occlusion off"), rgbAtMost(0.03F));
     EXPECT_THAT(errorOf("sampled.pfm", "--gi none --frames 1"), rgbAtLeast(0.15F)) << "indirect light must matter";
 

@@ -3,6 +3,7 @@
 #include "fixture.h"
 
 #include <atomic>
+#include <thread>
 
 namespace aglow::tests {
 namespace {
@@ -87,18 +88,58 @@ TEST_F(Failures, OfQueueOwnershipAreAvoidedBySharingEveryResource) {
     EXPECT_THAT(faultInjector.queueFamilySets, testing::ElementsAre(sharing.queueFamilies));
 }
 
-TEST_F(Failures, DoNotBuildUpOverTenThousandFramesOfAddingAndRemoving) {
-    context = orThrow(Context::create(options()));
+// A sheet of 2 `cells` x `cells` triangles, with all that a vertex can have.
+struct Sheet {
+    explicit Sheet(uint32_t cells) {
+        for (uint32_t z = 0; z <= cells; ++z) {
+            for (uint32_t x = 0; x <= cells; ++x) {
+                const uint32_t at = z * (cells + 1) + x;
+                positions.emplace_back(x, (x ^ z) % 3, z);
+                normals.emplace_back(0, 1, 0);
+                uvs.emplace_back(x, z);
+                if (x < cells && z < cells) {
+                    indices.insert(indices.end(), {at, at + cells + 1, at + 1, at + 1, at + cells + 1, at + cells + 2});
+                }
+            }
+        }
+    }
+
+    Mesh mesh() const { return {.positions = positions, .normals = normals, .uvs = uvs, .indices = indices}; }
+
+    std::vector<vec3> positions, normals;
+    std::vector<vec2> uvs;
+    std::vector<uint32_t> indices;
+};
+
+TEST_F(Failures, DoNotBuildUpOverTenThousandFramesOfStreaming) {
+    ContextOptions withJobs = options();
+    withJobs.runTask = [](const std::function<void()>& task) { task(); }; // Only this thread's bytes are counted.
+    context = orThrow(Context::create(withJobs));
     Scene scene = orThrow(Scene::create(*context));
     const std::vector<Vec3> corners = roomOf({1, 1, 1});
     const MeshHandle mesh = orThrow(scene.addMesh({.positions = corners}));
+    const std::array sheets{Sheet(24), Sheet(40), Sheet(30), Sheet(36), Sheet(26)};
     std::array<InstanceHandle, 100> live{};
+    std::array<std::pair<MeshHandle, InstanceHandle>, 8> chunks{};
+    size_t chunksLoaded = 0;
+    const auto stream = [&] {
+        auto& chunk = chunks.at(chunksLoaded % chunks.size());
+        retry([&] { return chunk.second ? scene.removeInstance(chunk.second) : Status(); });
+        retry([&] { return chunk.first ? scene.removeMesh(chunk.first) : Status(); });
+        const Position place{40.0 * static_cast<double>(++chunksLoaded), 0, 0};
+        chunk.first = retry([&] { return scene.addMesh(sheets.at(chunksLoaded % sheets.size()).mesh()); });
+        chunk.second = retry([&] { return scene.addInstance({chunk.first, {}, {.origin = place}}); });
+        retry([&] { return scene.setOrigin(place); });
+    };
     const auto heldAfter = [&](int frames) {
         for (size_t turn = 0; turn < size_t{10} * frames; ++turn) {
             InstanceHandle& handle = live.at(turn % live.size());
-            const Transform pose{.origin = {2.0 * static_cast<double>(turn % 97), 0, 0}};
+            const Transform pose{.origin = {scene.origin().x + 2.0 * static_cast<double>(turn % 97), 0, 0}};
             retry([&] { return handle ? scene.removeInstance(handle) : Status(); });
             handle = retry([&] { return scene.addInstance({mesh, {}, pose, turn % 2 == 0}); });
+            if (turn % 200 == 0) {
+                stream();
+            }
             if (turn % 10 == 9) {
                 frame([&](VkCommandBuffer commands) { return scene.record(commands); });
             }
@@ -110,6 +151,38 @@ TEST_F(Failures, DoNotBuildUpOverTenThousandFramesOfAddingAndRemoving) {
     const auto [gpuBytes, heapBytes] = heldAfter(4000); // By now the change log's ring buffer is full.
     // A buffer may still grow once, by half, to a new peak.
     EXPECT_THAT(heldAfter(6000), testing::Pair(testing::Lt(gpuBytes * 3 / 2), testing::Le(heapBytes + 16384)));
+}
+
+TEST_F(Failures, OfTheHostsMemoryAreAvoidedByKeepingLittleOfAPreparedMesh) {
+    context = orThrow(Context::create(options()));
+    Scene scene = orThrow(Scene::create(*context));
+    frame([&](VkCommandBuffer commands) { return scene.record(commands); });
+    const Sheet sheet(300);
+    const int64_t before = faultInjector.heapBytes;
+    retry([&] { return scene.addInstance({*scene.addMesh(*PreparedMesh::create(sheet.mesh()))}); });
+    for (int number = 0; number < 4 || scene.arrivingMeshes() != 0; ++number) {
+        frame([&](VkCommandBuffer commands) { return scene.record(commands); });
+    }
+    EXPECT_LT(faultInjector.heapBytes - before, 30 * std::ssize(sheet.indices) / 3);
+}
+
+TEST_F(Failures, ToKeepTheFrameRateAreAvoidedByCompilingAhead) {
+    std::vector<std::string> compiled;
+    std::vector<std::function<void()>> neverRun;
+    ContextOptions busy = options();
+    busy.log = [&](LogLevel /*level*/, std::string_view text) {
+        if (text.starts_with("compiling")) {
+            compiled.emplace_back(text);
+        }
+    };
+    busy.runTask = [&](std::function<void()> task) { neverRun.push_back(std::move(task)); };
+    context = orThrow(Context::create(busy));
+    lightARoom([&] {
+        EXPECT_FALSE(compiled.empty());
+        compiled.clear();
+    });
+    EXPECT_THAT(compiled, testing::IsEmpty());
+    EXPECT_EQ(neverRun.empty(), std::thread::hardware_concurrency() == 1);
 }
 
 } // namespace

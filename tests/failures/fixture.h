@@ -154,7 +154,7 @@ protected:
         const std::function<void()>& prepare = [] {});
 
     // In scenarios.cpp.
-    void lightARoom();
+    void lightARoom(const std::function<void()>& afterCompiling = {}); // With that, it compiles ahead.
     void lightAYardFromTheApplicationsGpu();
 
     static inline std::optional<renderer::VulkanDevice> vulkan;

@@ -15,7 +15,7 @@ namespace {
 } // namespace
 
 // Uses most of the API. Every surface emits `warm` and reflects nothing, so on the floor E = pi Le.
-void Failures::lightARoom() {
+void Failures::lightARoom(const std::function<void()>& afterCompiling) {
     const std::vector<Vec3> walls = roomOf({4, 3, 5});
     const std::vector<Vec3> crate = roomOf({0.3F, 0.3F, 0.3F});
     const std::vector<uint8_t> white(4, 255);
@@ -62,6 +62,16 @@ void Failures::lightARoom() {
     Shadows filtered = retry([&] { return Shadows::create(scene, {.sun = SunShadows::Filtered}); });
 
     const auto view = [&](size_t i) { return viewOf(images.at(i)); };
+    if (afterCompiling) {
+        const ShadowFrame shadowed{camera, size, view(0), {}, view(3)};
+        for (const Status& status :
+             {scene.compile(), ddgi.compile(), prt.compile(), plain.compile(ddgi, {camera, size, view(0), {}, view(1)}),
+              gather.compile(prt, {camera, size, view(0), {}, view(2)}), shadows.compile(shadowed),
+              filtered.compile(shadowed)}) {
+            orThrow(status);
+        }
+        afterCompiling();
+    }
     for (int number = 0; number < 3; ++number) {
         if (number == 1) {
             retry([&] { return scene.deformMesh(small, crate); });

@@ -116,7 +116,7 @@ TEST(MeshTracer, MeshesPreparedOnOtherThreadsArriveWithinTheBudget) {
     }
 
     // TestScene uploads 65,536 bytes a frame, so the ball's triangles alone need this many frames.
-    const size_t minFrames = model.meshes[0].indices.size() / 3 * sizeof(bvh::Triangle) / 65536;
+    const size_t minFrames = model.meshes[0].indices.size() / 6 * sizeof(bvh::Quad) / 65536;
     size_t frames = 0;
     for (; std::abs(traceDown(setup, -4, 0).distance - 1) > 0.1F; ++frames) {
         ASSERT_LT(frames, 20U);

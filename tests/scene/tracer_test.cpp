@@ -2,6 +2,7 @@
 #include "support/tracing.h"
 
 #include "base/access.h"
+#include "base/workers.h"
 #include "bvh/bvh.h"
 
 namespace aglow::tests {
@@ -121,20 +122,50 @@ TEST(Tracer, ADegenerateChainOfTrianglesDoesNotOverflowTheStack) {
 TEST(Tracer, LongTrianglesAreSplitAndStillHit) {
     Random random(9);
     ModelMesh mesh;
-    std::vector<bvh::Triangle> slivers;
+    std::vector<bvh::Quad> slivers;
     for (uint32_t i = 0; i < 600; ++i) {
         const vec3 a = random.point(8);
-        const bvh::Triangle& sliver = slivers.emplace_back(
-            bvh::Triangle{.a = a, .b = a + random.point(0.6F), .c = a + random.point(i % 4 == 0 ? 9 : 0.3F)});
+        bvh::Quad& sliver = slivers.emplace_back(
+            bvh::Quad{.a = a, .b = a + random.point(0.6F), .c = a + random.point(i % 4 == 0 ? 9 : 0.3F)});
+        sliver.d = sliver.c;
         mesh.positions.insert(mesh.positions.end(), {sliver.a, sliver.b, sliver.c});
         mesh.indices.insert(mesh.indices.end(), {3 * i, 3 * i + 1, 3 * i + 2});
     }
-    ASSERT_GT(bvh::buildBvh(slivers, bvh::BvhPreference::Fast).order.size(), 700U) << "many must be split";
+    ASSERT_GT(bvh::buildBvh(slivers, bvh::BvhPreference::Fast, {}).order.size(), 700U) << "many must be split";
 
     Model model;
     assets::addObject(model, "slivers", mesh, {});
     TestScene setup(model, Gi::None);
     expectEmbreeAgrees(setup, model, randomRays(random));
+}
+
+TEST(Tracer, AFoldedQuadIsHitOnItsNearerTriangleFromEitherSide) {
+    ModelMesh fold;
+    fold.positions = {{0, 0, 0}, {1, 1, 0.5F}, {0, 0, 1}, {1, -1, 0.5F}};
+    fold.indices = {0, 1, 2, 2, 3, 0};
+    Model model;
+    assets::addObject(model, "fold", fold, {});
+    TestScene setup(model, Gi::None);
+    const std::vector<TraceResult> hits = traceRays(setup, {{.origin = {0.5F, 5, 0.5F}, .direction = {0, -1, 0}},
+                                                            {.origin = {0.5F, -5, 0.5F}, .direction = {0, 1, 0}},
+                                                            {.origin = {0.5F, 0, 0.5F}, .direction = {0, -1, 0}}});
+    EXPECT_FLOAT_EQ(hits[0].distance, 4.5F);
+    EXPECT_FLOAT_EQ(hits[1].distance, 4.5F);
+    EXPECT_FLOAT_EQ(hits[2].distance, 0.5F);
+}
+
+TEST(Tracer, AMeshTakesOnlyItsOwnVerticesFromItsBaseVertexOn) {
+    const vec3 broken(std::numeric_limits<float>::quiet_NaN());
+    const std::vector<vec3> shared{broken, broken, {0, 1, 0}, {0, 1, 1}, {1, 1, 0}, broken};
+    const std::array<uint16_t, 3> indices{0, 1, 2};
+    TestScene setup({}, Gi::None);
+    const MeshHandle mesh = orThrow(setup.scene.addMesh({.positions = shared, .indices = indices, .baseVertex = 2}));
+    ASSERT_TRUE(setup.scene.addInstance({.mesh = mesh}));
+    EXPECT_FLOAT_EQ(traceDown(setup, 0.2F, 0.2F).distance, 4);
+    orThrow(setup.scene.deformMesh(mesh, std::array{vec3(0, 2, 0), vec3(0, 2, 1), vec3(1, 2, 0)}));
+    EXPECT_FLOAT_EQ(traceDown(setup, 0.2F, 0.2F).distance, 3);
+    EXPECT_TRUE(failsWith(setup.scene.addMesh({.positions = shared, .indices = indices, .baseVertex = 4}),
+                          ErrorCode::InvalidArgument, "index 2"));
 }
 
 Model floorOf(const Material& material) {

@@ -3,12 +3,24 @@
 
 #include <gmock/gmock.h>
 
+#include <thread>
+
 namespace aglow::tests {
 namespace {
 
 std::optional<renderer::VulkanDevice>& deviceSlot() {
     static std::optional<renderer::VulkanDevice> slot;
     return slot;
+}
+
+HeldTasks* heldTasks = nullptr;
+
+void runTask(std::function<void()> task) {
+    if (heldTasks != nullptr) {
+        heldTasks->tasks.push_back(std::move(task));
+    } else {
+        task();
+    }
 }
 
 // Closes the device while tests can still fail, so that a leaked Vulkan object is reported.
@@ -26,9 +38,24 @@ renderer::VulkanDevice& vulkan() {
             .tracer =
                 std::getenv("AGLOW_TEST_RAY_QUERY") != nullptr ? renderer::Tracer::RayQuery : renderer::Tracer::Compute,
             .timePasses = true,
-            .validation = [](const std::string& text) { ADD_FAILURE() << text; }});
+            .validation = [](const std::string& text) { ADD_FAILURE() << text; },
+            .runTask = runTask});
     }
     return *deviceSlot();
+}
+
+HeldTasks::HeldTasks() {
+    heldTasks = this;
+}
+
+HeldTasks::~HeldTasks() {
+    heldTasks = nullptr;
+    runAll();
+}
+
+void HeldTasks::runAll() {
+    std::thread([this] { std::ranges::for_each(tasks, [](const auto& task) { task(); }); }).join();
+    tasks.clear();
 }
 
 std::vector<std::string> passesOfLastFrame(std::string_view prefix) {

@@ -9,6 +9,20 @@ namespace aglow::tests {
 /// Any validation message fails the test that caused it.
 renderer::VulkanDevice& vulkan();
 
+/// That device's job system runs each task at once, so that tests are repeatable. While one of these exists, tasks wait
+/// here instead.
+class HeldTasks {
+public:
+    HeldTasks();
+    HeldTasks(const HeldTasks&) = delete;
+    HeldTasks& operator=(const HeldTasks&) = delete;
+    ~HeldTasks();
+
+    void runAll(); ///< On another thread.
+
+    std::vector<std::function<void()>> tasks;
+};
+
 /// The names of the passes in the newest finished frame that begin with `prefix`, apart from uploads.
 std::vector<std::string> passesOfLastFrame(std::string_view prefix);
 

@@ -21,10 +21,13 @@ gpu::Image filled(const gpu::ImageShape& shape, std::span<const std::byte> bytes
 TestImage::TestImage(uvec2 size, std::span<const float> values, bool layered)
     : image_(filled({VK_FORMAT_R32_SFLOAT, size.x, size.y, layered ? 1U : 0U}, std::as_bytes(values))) {}
 
-TestImage::TestImage(uvec2 size, const vec4& value) {
-    const std::vector<uint64_t> halves(size_t{size.x} * size.y, glm::packHalf4x16(value));
+TestImage::TestImage(uvec2 size, std::span<const vec4> values) {
+    std::vector<uint64_t> halves;
+    std::ranges::transform(values, std::back_inserter(halves), glm::packHalf4x16);
     image_ = filled({VK_FORMAT_R16G16B16A16_SFLOAT, size.x, size.y}, std::as_bytes(std::span(halves)));
 }
+
+TestImage::TestImage(uvec2 size, const vec4& value) : TestImage(size, std::vector(size_t{size.x} * size.y, value)) {}
 
 std::vector<vec4> TestImage::pixels() const {
     gpu::Device& device = *implOf(vulkan().context());

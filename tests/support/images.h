@@ -9,7 +9,8 @@ class TestImage {
 public:
     /// One float to a pixel. With `layered`, its view is an array of one layer.
     TestImage(uvec2 size, std::span<const float> values, bool layered = false);
-    /// Four half floats to a pixel, all of them `value`.
+    /// Four half floats to a pixel.
+    TestImage(uvec2 size, std::span<const vec4> values);
     explicit TestImage(uvec2 size, const vec4& value = vec4(0));
 
     ImageView view() const { return {image_.view(), VK_IMAGE_LAYOUT_GENERAL}; }

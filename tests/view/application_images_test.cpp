@@ -45,7 +45,15 @@ TEST(ApplicationImages, ATextureLooksAsItsPixelsWouldFromNearAndFar) {
         return scene.addGpuTexture({size.x, size.y, {image.view(), VK_IMAGE_LAYOUT_GENERAL}});
     };
     const AddTexture fromBytes = [&](Scene& scene) { return scene.addTexture({size.x, size.y, bytes}); };
+    const gpu::Image unorm = textureOf(VK_FORMAT_R8G8B8A8_UNORM, size, std::as_bytes(std::span(bytes)));
+    const AddTexture fromUnorm = [&](Scene& scene) {
+        return scene.addGpuTexture({.width = size.x,
+                                    .height = size.y,
+                                    .image = {unorm.view(), VK_IMAGE_LAYOUT_GENERAL},
+                                    .isSrgbInUnorm = true});
+    };
     for (const uint32_t pixels : {64, 4}) {
+        EXPECT_THAT(maxError(seen(fromUnorm, pixels), seen(fromBytes, pixels)), rgbAtMost(0.02F)) << pixels;
         EXPECT_THAT(maxError(seen(fromGpu, pixels), seen(fromBytes, pixels)), rgbAtMost(0.02F)) << pixels;
     }
 }

@@ -9,7 +9,8 @@ namespace aglow::ddgi {
 namespace {
 
 using probes::AGLOW_FADE_CELLS;
-using probes::AGLOW_MAX_CASCADES;
+
+static_assert((MAX_LEVELS - 1) * maxFoci + 1 <= probes::AGLOW_MAX_CASCADES);
 
 constexpr double classicSize = 22;
 
@@ -55,19 +56,27 @@ dvec3 wantedSize(const scene::Extent& extent, double spacing) {
                     probesAcross(extent.features.size(), spacing) + std::ceil(2.0 * AGLOW_FADE_CELLS) + 1.0);
 }
 
-// `innerCount` scrolling cascades, each with twice the spacing of the one before, and then one that holds everything.
-// The inner ones are as large as `maxProbes` allows.
-std::vector<Cascade> nest(const scene::Extent& extent, double finest, uint32_t innerCount, double maxProbes) {
+void aimAt(Cascade& inner, const scene::Extent& extent) {
+    inner.spansScene = glm::greaterThanEqual(dvec3(inner.size), probesAcross(extent.bounds.size(), inner.spacing.x));
+    inner.scrollBounds =
+        onScrollingAxes(extent.features.padded(borderOf(inner.spacing.x)), extent.bounds, inner.spansScene);
+}
+
+// For each focus `innerCount` scrolling cascades, each with twice the spacing of the one before, and then one that
+// holds everything. The inner ones are as large as `maxProbes` allows.
+std::vector<Cascade> nest(const scene::Extent& extent, double finest, uint32_t innerCount, double maxProbes,
+                          uint32_t focusCount) {
     const auto spacingOf = [&](uint32_t level) { return std::ldexp(finest, static_cast<int>(level)); };
-    const Cascade last =
-        covering(extent.bounds, spacingWithin(extent.bounds, spacingOf(innerCount), maxProbes / (innerCount + 1)));
+    Cascade last = covering(
+        extent.bounds, spacingWithin(extent.bounds, spacingOf(innerCount), maxProbes / (innerCount * focusCount + 1)));
+    last.level = innerCount;
     const auto sizeOf = [&](uint32_t level, double side) {
         return glm::min(wantedSize(extent, spacingOf(level)), side);
     };
     const auto fits = [&](double side) {
         double total = last.probeCount();
         for (uint32_t level = 0; level < innerCount; ++level) {
-            total += countOf(sizeOf(level, side));
+            total += focusCount * countOf(sizeOf(level, side));
         }
         return total <= maxProbes;
     };
@@ -78,9 +87,10 @@ std::vector<Cascade> nest(const scene::Extent& extent, double finest, uint32_t i
     std::vector<Cascade> cascades;
     for (uint32_t level = 0; level < innerCount; ++level) {
         Cascade cascade = onGrid(spacingOf(level), sizeOf(level, side), extent.bounds, extent.bounds);
-        cascade.scrollBounds =
-            onScrollingAxes(extent.features.padded(borderOf(spacingOf(level))), extent.bounds, cascade.spansScene);
-        cascades.push_back(cascade);
+        aimAt(cascade, extent);
+        for (cascade.level = level; cascade.focus < focusCount; ++cascade.focus) {
+            cascades.push_back(cascade);
+        }
     }
     cascades.push_back(last);
     return cascades;
@@ -97,17 +107,18 @@ bool isComplete(const std::vector<Cascade>& cascades, const scene::Extent& exten
 // Uses as few cascades as possible, because they share the probes, and a fine cascade is useless if it is too small.
 // A fitted spacing may therefore grow, by a factor of up to 1 + 1 / innerCount, if that saves a cascade. A spacing that
 // the application has set stays as it is.
-std::vector<Cascade> nestAround(const scene::Extent& extent, const DdgiOptions& options, double finest) {
+std::vector<Cascade> nestAround(const scene::Extent& extent, const DdgiOptions& options, double finest,
+                                uint32_t focusCount) {
     const bool mayStretch = options.spacing == 0;
-    const uint32_t maxInner = std::min(options.maxProbes / MIN_PROBES_IN_CASCADE, AGLOW_MAX_CASCADES - 1);
-    std::vector<Cascade> cascades = nest(extent, finest, 0, options.maxProbes);
+    const uint32_t maxInner = std::min(options.maxProbes / MIN_PROBES_IN_CASCADE, MAX_LEVELS - 1);
+    std::vector<Cascade> cascades = nest(extent, finest, 0, options.maxProbes, focusCount);
     if (mayStretch ? cascades[0].spacing.x <= MAX_SINGLE_STRETCH * finest || maxInner == 0
                    : cascades[0].spacing.x == finest) {
         return cascades;
     }
     for (uint32_t innerCount = 1;; ++innerCount) {
         for (uint32_t tenths = 10; tenths <= (mayStretch ? 10 + 10 / innerCount : 10); ++tenths) {
-            cascades = nest(extent, finest * tenths / 10, innerCount, options.maxProbes);
+            cascades = nest(extent, finest * tenths / 10, innerCount, options.maxProbes, focusCount);
             if (isComplete(cascades, extent)) {
                 return cascades;
             }
@@ -128,7 +139,7 @@ Cascade classicGrid(const WorldBox& box, uint32_t maxProbes) {
 
 } // namespace
 
-std::vector<Cascade> fitCascades(const scene::Extent& extent, const DdgiOptions& options) {
+std::vector<Cascade> fitCascades(const scene::Extent& extent, const DdgiOptions& options, uint32_t focusCount) {
     if (extent.bounds.empty() && !options.volume) {
         return {};
     }
@@ -139,7 +150,7 @@ std::vector<Cascade> fitCascades(const scene::Extent& extent, const DdgiOptions&
     const double fitted = std::max(extent.freePath / PROBES_PER_FREE_PATH, largest(box.size()) * 1e-7);
     const double finest = options.spacing > 0 ? options.spacing : fitted;
     if (!options.volume) {
-        return nestAround(extent, options, finest);
+        return nestAround(extent, options, finest, focusCount);
     }
     const double spacing = spacingWithin(
         box, std::min(finest, options.spacing > 0 ? finest : largest(box.size()) / MIN_CELLS_ALONG_VOLUME),
@@ -151,29 +162,55 @@ std::vector<Cascade> fitCascades(const scene::Extent& extent, const DdgiOptions&
     return {covering(box, spacing)};
 }
 
+uint32_t probeCountOf(std::span<const Cascade> cascades) {
+    return std::transform_reduce(cascades.begin(), cascades.end(), 0U, std::plus(), std::mem_fn(&Cascade::probeCount));
+}
+
+WorldBox reachOf(std::span<const Cascade> cascades) {
+    const Cascade& last = cascades.back();
+    const dvec3 first = last.anchor + glm::floor((last.scrollBounds.min - last.anchor) / last.spacing) * last.spacing;
+    return {first, first + dvec3(last.size - 1) * last.spacing};
+}
+
+// On each axis the last cascade moves no further than it must, either to hold the scene or to lie within it.
+void followScene(std::span<Cascade> cascades, const scene::Extent& extent, const DdgiOptions& options) {
+    if (cascades.empty() || extent.bounds.empty() || options.volume || options.preset == DdgiPreset::Classic) {
+        return;
+    }
+    Cascade& last = cascades.back();
+    if (!reachOf(cascades).contains(extent.bounds)) {
+        const dvec3 length = dvec3(last.size - 2) * last.spacing;
+        const dvec3 flushAbove = extent.bounds.max - length;
+        const dvec3 start = glm::clamp(last.scrollBounds.min, glm::min(extent.bounds.min, flushAbove),
+                                       glm::max(extent.bounds.min, flushAbove));
+        last.scrollBounds = {start, start + length};
+    }
+    std::ranges::for_each(cascades.first(cascades.size() - 1), [&](Cascade& inner) { aimAt(inner, extent); });
+}
+
+bool reachAsFar(std::span<const Cascade> current, std::span<const Cascade> fitted) {
+    const Cascade& last = fitted.back();
+    const bool isClassic = last.scrollBounds.size() == dvec3(0);
+    return reachOf(current).padded(current.back().spacing.x).contains(isClassic ? reachOf(fitted) : last.scrollBounds);
+}
+
 bool areStillAdequate(std::span<const Cascade> current, std::span<const Cascade> fitted) {
     if (current.empty() || fitted.empty()) {
         return fitted.empty();
     }
+    const auto lastFocusOf = [](std::span<const Cascade> cascades) {
+        return std::ranges::max(cascades, {}, &Cascade::focus).focus;
+    };
     const double ratio = fitted.front().spacing.x / current.front().spacing.x;
-    const CascadePlacement last = placeCascades(current.last(1), dvec3(0), dvec3(0)).front();
-    const dvec3 first = current.back().anchor + dvec3(last.firstCell) * current.back().spacing;
-    const WorldBox covered{first, first + dvec3(current.back().size - 1) * current.back().spacing};
-    return ratio > 1 / MAX_SPACING_RATIO && ratio < MAX_SPACING_RATIO &&
-           covered.padded(current.back().spacing.x).contains(fitted.back().scrollBounds);
+    return ratio > 1 / MAX_SPACING_RATIO && ratio < MAX_SPACING_RATIO && reachAsFar(current, fitted) &&
+           (current.size() == 1 || lastFocusOf(current) >= lastFocusOf(fitted));
 }
 
-bool followScene(std::span<Cascade> current, std::span<const Cascade> fitted) {
-    const auto alike = [](const Cascade& a, const Cascade& b) {
-        return a.size == b.size && a.anchor == a.spacing / 2.0 && std::abs(a.spacing.x / b.spacing.x - 1) < 0.01;
-    };
-    if (!std::ranges::equal(current, fitted, alike)) {
-        return false;
-    }
-    for (size_t level = 0; level < current.size(); ++level) {
-        current[level].scrollBounds = fitted[level].scrollBounds;
-    }
-    return true;
+scene::Extent withRoomToGrow(scene::Extent extent, std::span<const Cascade> cascades) {
+    const dvec3 size = extent.bounds.size();
+    const dvec3 margin = GROWTH_MARGIN * size * dvec3(glm::greaterThan(size, reachOf(cascades).size()));
+    extent.bounds = {extent.bounds.min - margin, extent.bounds.max + margin};
+    return extent;
 }
 
 void extendScrollBounds(std::span<Cascade> cascades, const WorldBox& box) {
@@ -187,7 +224,7 @@ void extendScrollBounds(std::span<Cascade> cascades, const WorldBox& box) {
     }
 }
 
-std::vector<CascadePlacement> placeCascades(std::span<const Cascade> cascades, const dvec3& focus,
+std::vector<CascadePlacement> placeCascades(std::span<const Cascade> cascades, std::span<const dvec3> foci,
                                             const dvec3& origin) {
     std::vector<CascadePlacement> placements;
     uint32_t firstIndex = 0;
@@ -197,6 +234,7 @@ std::vector<CascadePlacement> placeCascades(std::span<const Cascade> cascades, c
         const dvec3 usable = cascade.size - 2;
         const dvec3 minStart = (cascade.scrollBounds.min - cascade.anchor) / cascade.spacing;
         const dvec3 maxStart = (cascade.scrollBounds.max - cascade.anchor) / cascade.spacing - usable;
+        const dvec3& focus = foci[std::min<size_t>(cascade.focus, foci.size() - 1)];
         const dvec3 wanted = (focus - cascade.anchor) / cascade.spacing - usable / 2.0;
         const dvec3 start = glm::mix(glm::clamp(wanted, glm::min(minStart, maxStart), glm::max(minStart, maxStart)),
                                      minStart, cascade.spansScene);
@@ -213,6 +251,7 @@ std::vector<CascadePlacement> placeCascades(std::span<const Cascade> cascades, c
                                .size = cascade.size,
                                .maxDistance = MAX_DISTANCE_IN_DIAGONALS * glm::length(spacing),
                                .wrap = (firstCell % size + size) % size,
+                               .level = cascade.level,
                                .fadeMin = fadeMin - noFade,
                                .fadeMax = fadeMin + usable + noFade}});
         firstIndex += cascade.probeCount();

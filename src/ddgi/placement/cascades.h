@@ -19,18 +19,29 @@ struct Cascade {
     dvec3 anchor{};
     WorldBox scrollBounds{}; ///< It follows the focus only as far as it must in order to cover all of this.
     glm::bvec3 spansScene{}; ///< On these axes it neither scrolls nor fades out.
+    uint32_t level = 0;
+    uint32_t focus = 0; ///< The one that it follows.
 
     uint32_t probeCount() const { return size.x * size.y * size.z; }
 };
 
-/// Finest first. The last one holds everything. There are none for an empty scene.
-std::vector<Cascade> fitCascades(const scene::Extent& extent, const DdgiOptions& options);
+/// Finest first. The last one holds everything, and each focus has all of the others. There are none for an empty
+/// scene.
+std::vector<Cascade> fitCascades(const scene::Extent& extent, const DdgiOptions& options, uint32_t focusCount = 1);
 
+uint32_t probeCountOf(std::span<const Cascade> cascades);
+WorldBox reachOf(std::span<const Cascade> cascades); ///< What the last one holds.
+
+/// Moves cascades along with a scene whose bounds have changed, as far as they can without giving up any of it.
+void followScene(std::span<Cascade> cascades, const scene::Extent& extent, const DdgiOptions& options);
+
+/// Whether they hold all that `fitted` would.
+bool reachAsFar(std::span<const Cascade> current, std::span<const Cascade> fitted);
 /// Whether the current cascades, which hold light, can be kept for a scene that would now get `fitted`.
 bool areStillAdequate(std::span<const Cascade> current, std::span<const Cascade> fitted);
 
-/// Carries cascades along with a scene that has moved but kept its shape. Returns whether it could.
-bool followScene(std::span<Cascade> current, std::span<const Cascade> fitted);
+/// The extent with room to grow on, along the axes on which it has outgrown the cascades.
+scene::Extent withRoomToGrow(scene::Extent extent, std::span<const Cascade> cascades);
 
 /// Lets the inner cascades follow the focus to where there was only flat ground when they were fitted.
 void extendScrollBounds(std::span<Cascade> cascades, const WorldBox& box);
@@ -41,6 +52,8 @@ struct CascadePlacement {
     probes::AglowCascade onGpu{};
 };
 
-std::vector<CascadePlacement> placeCascades(std::span<const Cascade> cascades, const dvec3& focus, const dvec3& origin);
+/// A cascade whose focus is missing follows the last.
+std::vector<CascadePlacement> placeCascades(std::span<const Cascade> cascades, std::span<const dvec3> foci,
+                                            const dvec3& origin);
 
 } // namespace aglow::ddgi

@@ -65,12 +65,21 @@ void applyChanges(ProbeCoords probe, uint record) {
     states[probe.index].history = history;
 }
 
+vec3 nearestFocus(ProbeCoords probe) {
+    vec3 nearest = frame.foci[0].xyz;
+    for (uint i = 1u; i < frame.focusCount; ++i) {
+        bool isNearer = distance(frame.foci[i].xyz, probe.gridPosition) < distance(nearest, probe.gridPosition);
+        nearest = isNearer ? frame.foci[i].xyz : nearest;
+    }
+    return nearest;
+}
+
 // 0, 1 or 2, by the distance from the focus. A probe that serves no surface is in the slowest tier.
 uint tierOf(ProbeCoords probe, uint record) {
     uint lastTier = (record & PROBE_TIER_BITS) >> PROBE_TIER_SHIFT;
     vec2 wasBeyond = vec2(greaterThan(uvec2(lastTier), uvec2(0u, 1u)));
     vec2 borders = frame.tierDistances * (1.0 + TIER_DEAD_BAND * (0.5 - wasBeyond));
-    uvec2 beyond = uvec2(greaterThan(vec2(distance(probe.gridPosition, frame.focus)), borders));
+    uvec2 beyond = uvec2(greaterThan(vec2(distance(probe.gridPosition, nearestFocus(probe))), borders));
     return (record & (AGLOW_NO_NEARBY_GEOMETRY | AGLOW_INACTIVE)) != 0u ? 2u : beyond.x + beyond.y;
 }
 
@@ -78,7 +87,7 @@ uint tierOf(ProbeCoords probe, uint record) {
 // is measured in its own spacings, so this ranks probes by how large their cells look, and coarse cascades reach
 // further.
 float distanceFromFocus(ProbeCoords probe) {
-    vec3 focus = (frame.focus - probe.cascade.firstPosition) / probe.cascade.spacing;
+    vec3 focus = (nearestFocus(probe) - probe.cascade.firstPosition) / probe.cascade.spacing;
     return distance(vec3(probe.localCoord), clamp(focus, vec3(0.0), vec3(probe.cascade.size - 1))) / NEAR_FOCUS_RADIUS;
 }
 

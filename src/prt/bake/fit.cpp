@@ -73,7 +73,8 @@ Fit fitOctree(const scene::SceneView& scene, std::span<const BakedInstance> inst
         if (grid) {
             // A split adds about six corners, so an octree that reaches `maxSplits` is far over the limit, and is
             // abandoned.
-            Fit fit{Octree(*grid), trianglesOf(scene, instances, grid->origin), extent.freePath};
+            Fit fit{Octree(*grid, scene.device().workers()), trianglesOf(scene, instances, grid->origin),
+                    extent.freePath};
             const size_t maxSplits = limit / 2 + 64;
             refineSurfaces(fit, extent.features, options, maxSplits);
             if (fit.octree.splitCount() < maxSplits) {

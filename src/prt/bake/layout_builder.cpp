@@ -1,6 +1,6 @@
 #include "prt/bake/layout_builder.h"
 
-#include "base/parallel.h"
+#include "base/workers.h"
 #include "prt/bake/tuning.h"
 
 #include <glm/packing.hpp>
@@ -72,7 +72,7 @@ void LayoutBuilder::beginRound() {
 std::vector<VisibilitySample> LayoutBuilder::nextVisibilitySamples(size_t leafCount) {
     const std::span<const size_t> batch = std::span(pendingLeaves_).last(std::min(leafCount, pendingLeaves_.size()));
     pendingSamples_.resize(batch.size());
-    forEachInParallel(batch.size(), [&](size_t i) {
+    fit_.octree.workers().forEach(batch.size(), [&](size_t i) {
         LeafPlan& leaf = leaves_[batch[i]];
         pendingSamples_[i] = sampleLeaf(grid().boxOf(leaf.cell), fit_.triangles, std::exchange(leaf.nearby, {}));
     });
@@ -116,7 +116,7 @@ void LayoutBuilder::addVisibilityResults(std::span<const VisibilityResult> resul
         firsts.push_back(firsts.back() + samples.points.size());
     }
     const size_t remaining = pendingLeaves_.size() - pendingSamples_.size();
-    forEachInParallel(pendingSamples_.size(), [&](size_t i) {
+    fit_.octree.workers().forEach(pendingSamples_.size(), [&](size_t i) {
         LeafPlan& leaf = leaves_[pendingLeaves_[remaining + i]];
         const std::span<const VisibilityResult> leafResults = results.subspan(firsts[i], firsts[i + 1] - firsts[i]);
         leaf.partition = partition(pendingSamples_[i], leafResults, clearance_ / grid().widthOf(leaf.cell));

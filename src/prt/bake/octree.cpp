@@ -1,7 +1,5 @@
 #include "prt/bake/octree.h"
 
-#include "base/parallel.h"
-
 #include <numeric>
 
 namespace aglow::prt {
@@ -54,7 +52,7 @@ struct CellTriangles {
 // All eight children of each parent. The few cells at the top hold most of the triangles, so threads share a cell's
 // list in pieces.
 std::vector<CellTriangles> childrenOf(const Grid& grid, std::span<const CellTriangles> parents,
-                                      std::span<const bvh::Triangle> triangles) {
+                                      std::span<const bvh::Triangle> triangles, const Workers& workers) {
     constexpr size_t trianglesPerPiece = 4096;
     struct Piece {
         size_t parent = 0;
@@ -72,7 +70,7 @@ std::vector<CellTriangles> childrenOf(const Grid& grid, std::span<const CellTria
             children.push_back({parents[parent].cell.child(i), {}});
         }
     }
-    forEachInParallel(pieces.size(), [&](size_t i) {
+    workers.forEach(pieces.size(), [&](size_t i) {
         pieces[i].perChild = distributeToChildren(grid, parents[pieces[i].parent].cell, triangles, pieces[i].nearby);
     });
     for (const Piece& piece : pieces) {
@@ -114,7 +112,7 @@ void Octree::walk(std::span<const bvh::Triangle> triangles, const Visit& visit) 
             }
         }
         std::erase_if(layer, [&](const CellTriangles& each) { return !isSplit(each.cell); });
-        layer = childrenOf(grid_, layer, triangles);
+        layer = childrenOf(grid_, layer, triangles, workers_);
         std::erase_if(layer, [&](const CellTriangles& each) { return !isInBounds(each.cell); });
     }
 }

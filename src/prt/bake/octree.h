@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/workers.h"
 #include "prt/data/baked.h"
 #include "prt/data/geometry.h"
 
@@ -18,9 +19,10 @@ struct Corners {
 /// at a point or across blocks, differ by one layer at most.
 class Octree {
 public:
-    explicit Octree(const Grid& grid) : grid_(grid) {}
+    Octree(const Grid& grid, Workers workers) : grid_(grid), workers_(std::move(workers)) {}
 
     const Grid& grid() const { return grid_; }
+    const Workers& workers() const { return workers_; }
     size_t splitCount() const { return split_.size(); }
     bool isSplit(const Cell& cell) const { return cell.layer > blockLayer || split_.contains(cell.key()); }
 
@@ -39,6 +41,7 @@ private:
     bool isInBounds(const Cell& cell) const { return grid_.boxOf(cell).overlaps({grid_.min, grid_.max}); }
 
     Grid grid_;
+    Workers workers_;
     std::unordered_set<uint64_t> split_;
 };
 

@@ -33,7 +33,7 @@
 #include "prt/bake/pipeline.h"
 
 #include "base/access.h"
-#include "base/parallel.h"
+#include "base/workers.h"
 #include "prt/bake/options.h"
 #include "prt/bake/survey.h"
 #include "prt/bake/tuning.h"
@@ -224,9 +224,9 @@ bool BakePipeline::traceNextProbes(gpu::Recorder& recorder, uint32_t uniformRays
     dispatch<CaptureHit>(
         recorder, recorder.pass(shaders::capture).uses(store_->field.bindings()), probes, probes.size() * rays,
         probes.size() * rays / GROUP, [=, this](std::span<const CaptureHit> captureHits) {
-            const std::vector<uint32_t> patches =
-                surfelBuilder_.add(captureHits, std::span(probeNumbers_).subspan(first, probes.size()));
-            forEachInParallel(probes.size(), [&](size_t i) {
+            const std::vector<uint32_t> patches = surfelBuilder_.add(
+                captureHits, std::span(probeNumbers_).subspan(first, probes.size()), scene_.device().workers());
+            scene_.device().workers().forEach(probes.size(), [&](size_t i) {
                 consume(first + i, captureHits.subspan(i * rays, rays), std::span(patches).subspan(i * rays, rays));
             });
         });
@@ -311,7 +311,7 @@ void BakePipeline::capture(gpu::Recorder& recorder) {
 }
 
 void BakePipeline::assemble(gpu::Recorder& /*recorder*/) {
-    transferBuilder_->fill(blocks_, surfels_, std::move(rows_));
+    transferBuilder_->fill(blocks_, surfels_, std::move(rows_), scene_.device().workers());
     bake_ = bind(index_, std::move(blocks_));
     stage_ = nullptr;
 }

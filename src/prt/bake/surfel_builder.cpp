@@ -1,6 +1,5 @@
 #include "prt/bake/surfel_builder.h"
 
-#include "base/parallel.h"
 #include "prt/bake/tuning.h"
 
 #include <glm/packing.hpp>
@@ -39,13 +38,13 @@ void SurfelBuilder::accumulate(Accumulator& sum, const CaptureHit& captured, uin
 }
 
 std::vector<uint32_t> SurfelBuilder::add(std::span<const CaptureHit> captureHits,
-                                         std::span<const uint32_t> probeNumbers) {
+                                         std::span<const uint32_t> probeNumbers, const Workers& workers) {
     // Most hits belong to a surfel that has all the hits it needs, and are resolved in parallel. The others change
     // their surfels, so they are added afterwards, in order, which keeps the result deterministic.
     const size_t raysPerProbe = captureHits.size() / probeNumbers.size();
     std::vector<uint32_t> patches(captureHits.size());
     std::vector<std::vector<uint32_t>> pendingRays(probeNumbers.size());
-    forEachInParallel(probeNumbers.size(), [&](size_t probe) {
+    workers.forEach(probeNumbers.size(), [&](size_t probe) {
         for (size_t ray = probe * raysPerProbe; ray < (probe + 1) * raysPerProbe; ++ray) {
             if (captureHits[ray].region == 0) {
                 patches[ray] = captureHits[ray].key;

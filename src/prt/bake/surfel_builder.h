@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/workers.h"
 #include "prt/bake/key_table.h"
 #include "prt/bake/records.h"
 #include "prt/data/baked.h"
@@ -14,7 +15,8 @@ class SurfelBuilder {
 public:
     /// Takes the hits of some probes, equally many for each of `probeNumbers`. Returns each hit's patch, where surfel
     /// `i` is patch `SKY_PATCHES + i`.
-    std::vector<uint32_t> add(std::span<const CaptureHit> captureHits, std::span<const uint32_t> probeNumbers);
+    std::vector<uint32_t> add(std::span<const CaptureHit> captureHits, std::span<const uint32_t> probeNumbers,
+                              const Workers& workers);
 
     /// The surfels so far take no more hits.
     void freeze() { frozen_ = count(); }

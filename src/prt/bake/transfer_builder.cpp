@@ -1,6 +1,5 @@
 #include "prt/bake/transfer_builder.h"
 
-#include "base/parallel.h"
 #include "prt/bake/entry_packing.h"
 #include "prt/bake/key_table.h"
 #include "prt/bake/runs.h"
@@ -210,7 +209,8 @@ TransferBuilder::nodesOfBlocks(std::span<const std::vector<uint32_t>> members) c
     return nodesOf;
 }
 
-void TransferBuilder::fill(std::span<Block> blocks, std::span<const Surfel> surfels, std::vector<Row> rows) {
+void TransferBuilder::fill(std::span<Block> blocks, std::span<const Surfel> surfels, std::vector<Row> rows,
+                           const Workers& workers) {
     const uint32_t clusterCount = countOf(nodes_) - firstCluster_;
     for (const Surfel& late : surfels.subspan(firstCluster_ - SKY_PATCHES)) {
         nodes_.push_back(nodeOf(grid_, late));
@@ -243,8 +243,8 @@ void TransferBuilder::fill(std::span<Block> blocks, std::span<const Surfel> surf
         block.entries.reserve(entryCount + nodesOf[number].size());
         block.entries.resize(entryCount);
         // Each row is freed once it is written, so only one block is ever held twice.
-        forEachInParallel(block.probes.size(),
-                          [&](size_t i) { writeRow(std::move(remainingRows[i]), numbers, block.probes[i], block); });
+        workers.forEach(block.probes.size(),
+                        [&](size_t i) { writeRow(std::move(remainingRows[i]), numbers, block.probes[i], block); });
         remainingRows = remainingRows.subspan(block.probes.size());
 
         for (const uint32_t i : nodesOf[number]) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/workers.h"
 #include "prt/bake/hierarchy.h"
 #include "prt/bake/records.h"
 
@@ -27,7 +28,7 @@ public:
     Row rowOf(const vec3& probe, std::span<const CaptureHit> captureHits, std::span<const uint32_t> patches);
 
     /// Completes blocks that hold the probes with all surfels, the clusters that are in use, and all entries.
-    void fill(std::span<Block> blocks, std::span<const Surfel> surfels, std::vector<Row> rows);
+    void fill(std::span<Block> blocks, std::span<const Surfel> surfels, std::vector<Row> rows, const Workers& workers);
 
 private:
     struct RayBundle;

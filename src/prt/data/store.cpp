@@ -61,7 +61,7 @@ std::vector<SurfelChunk> chunksOf(const Block& block, uint32_t firstSlot) {
 } // namespace
 
 Store::Store(const scene::SceneView& scene, std::shared_ptr<const Index> index)
-    : field(scene), index_(std::move(index)) {
+    : field(scene, true), index_(std::move(index)) {
     constexpr std::array<size_t, KindCount> bytesPerSlot{sizeof(uvec4),         sizeof(AglowBakedProbe),
                                                          sizeof(TransferEntry), GROUP * sizeof(Surfel),
                                                          sizeof(Cluster),       sizeof(PatchState)};

@@ -12,7 +12,11 @@ READS(4, uint lastUsedFrames[]);
 float urgencyOfProbe(uint slot) {
     ProbeSchedule schedule = schedules[slot];
     vec3 position = probes[slot].position;
-    bool mayRun = probes[slot].entryCount != 0u && distance(position, relight.focus) <= relight.radius;
+    bool isNearFocus = false;
+    [[unroll]] for (int i = 0; i < relight.foci.length(); ++i) {
+        isNearFocus = isNearFocus || distance(position, relight.foci[i].xyz) <= relight.foci[i].w;
+    }
+    bool mayRun = probes[slot].entryCount != 0u && isNearFocus;
     float priority = isRecent(lastUsedFrames[slot])          ? ON_SCREEN_PROBE_PRIORITY
                      : isRecent(schedule.lastBounceUseFrame) ? BOUNCE_PROBE_PRIORITY
                                                              : 1.0;

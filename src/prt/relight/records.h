@@ -58,8 +58,7 @@ struct RelightActivity {
 };
 
 struct RelightConstants {
-    vec3 focus;   // In the bake's space.
-    float radius; // Probes further from the focus are not relit.
+    vec4 foci[4]; // In the bake's space. Only the probes within W of one are relit.
     uint frame;
     uint lastSceneChangeFrame;
     uint count; // Of the slots that this pass chooses from.

@@ -60,7 +60,7 @@ void Relighter::setOptions(const PrtOptions& options) {
     require(options.bounceStrength >= 0 && options.bounceStrength <= 1, "bounceStrength must be 0 to 1");
     require(options.intensity >= 0 && std::isfinite(options.intensity),
             "the intensity must be finite and not negative");
-    resetPending_ |= options.bounceStrength != options_.bounceStrength;
+    strengthChanged_ |= options.bounceStrength != options_.bounceStrength;
     if (options.radius != options_.radius) {
         lastWokenFrame_ = lastRecordedFrame_ + 1;
     }
@@ -192,8 +192,17 @@ void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants
     readback.ranSurfelPass = phase_ == 0;
 }
 
-void Relighter::record(VkCommandBuffer commands, const dvec3& focus, const std::optional<ShadowMap>& sunMap) {
-    require(isPosition(focus), "the focus is NaN or beyond 1e12");
+void Relighter::compile() const {
+    using namespace shaders;
+    gpu::PipelineList pipelines;
+    pipelines.add(
+        {&surfels, &mover_rays, &emitter_rays, &sky, &clusters, &choose_probes, &shaders::probes, &store_probes},
+        store.field.specConstants());
+    scene_.device().compile(pipelines);
+}
+
+void Relighter::record(VkCommandBuffer commands, const std::vector<dvec3>& foci,
+                       const std::optional<ShadowMap>& sunMap) {
     scene_.bindings(); // Throws unless the scene has recorded.
     const auto frame = static_cast<uint32_t>(scene_.device().frameNumber());
     require(lastRecordedFrame_ != frame, "probes record once for each Context::beginFrame");
@@ -206,6 +215,9 @@ void Relighter::record(VkCommandBuffer commands, const dvec3& focus, const std::
     if (std::exchange(invalidated_, false) || blocksChanged) {
         pacing_.noteGlobalChange();
     }
+    if (std::exchange(strengthChanged_, false)) {
+        pacing_.noteGlobalChange(true);
+    }
     if (std::exchange(resetPending_, false) || lastRecordedFrame_ == 0) {
         pacing_.noteGlobalChange(true);
         for (const gpu::Buffer& buffer : {store.lookup.probes, store.patchStates, activity_}) {
@@ -214,7 +226,7 @@ void Relighter::record(VkCommandBuffer commands, const dvec3& focus, const std::
         skyVersion_ = 0;
         phase_ = ~0U; // The next phase is 0.
     }
-    if ((std::exchange(focus_, focus) != focus && options_.radius > 0) || pacing_.spotChecks()) {
+    if ((std::exchange(foci_, foci) != foci && options_.radius > 0) || pacing_.spotChecks()) {
         lastWokenFrame_ = frame;
     }
     lastRecordedFrame_ = frame;
@@ -226,9 +238,12 @@ void Relighter::record(VkCommandBuffer commands, const dvec3& focus, const std::
         const float sweepFraction = static_cast<float>(budget()) / static_cast<float>(store.probeCount() + 1);
         sweeps_ += std::min(sweepFraction, 1.0F);
         const Grid& grid = store.index().head.grid;
+        const auto focus = [&](size_t i) {
+            const float radius = options_.radius > 0 ? options_.radius : std::numeric_limits<float>::max();
+            return vec4(foci[std::min(i, foci.size() - 1)] - grid.origin, radius);
+        };
         recordPasses(recorder,
-                     {.focus = focus - grid.origin,
-                      .radius = options_.radius > 0 ? options_.radius : std::numeric_limits<float>::max(),
+                     {.foci = {focus(0), focus(1), focus(2), focus(3)},
                       .frame = frame,
                       .lastSceneChangeFrame = pacing_.lastChangeFrame(),
                       .bounceStrength = options_.bounceStrength,
@@ -286,7 +301,15 @@ void Prt::invalidate() {
 }
 
 Status Prt::record(VkCommandBuffer commands, Position focus, const std::optional<ShadowMap>& sunMap) {
-    return guarded([&] { impl_->record(commands, toGlm(focus), sunMap); });
+    return record(commands, std::span(&focus, 1), sunMap);
+}
+
+Status Prt::record(VkCommandBuffer commands, std::span<const Position> foci, const std::optional<ShadowMap>& sunMap) {
+    return guarded([&] { impl_->record(commands, probes::checkedFoci(foci), sunMap); });
+}
+
+Status Prt::compile() {
+    return guarded([&] { impl_->compile(); });
 }
 
 Status Prt::recordView(VkCommandBuffer commands, PrtView view, const PrtViewFrame& frame) {

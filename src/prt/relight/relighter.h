@@ -20,7 +20,8 @@ public:
     void setOptions(const PrtOptions& options);
     void reset() { resetPending_ = true; }
     void invalidate() { invalidated_ = true; }
-    void record(VkCommandBuffer commands, const dvec3& focus, const std::optional<ShadowMap>& sunMap);
+    void compile() const;
+    void record(VkCommandBuffer commands, const std::vector<dvec3>& foci, const std::optional<ShadowMap>& sunMap);
     PrtStatistics statistics() const;
     const scene::SceneView& scene() const { return scene_; }
 
@@ -53,7 +54,8 @@ private:
     Pacing pacing_;
     InstanceMatch instances_;
     std::vector<std::byte> sunMapBytes_; ///< As last uploaded.
-    dvec3 focus_{0};
+    std::vector<dvec3> foci_;
+    bool strengthChanged_ = false;
     uint32_t phase_ = 0; ///< Of the staggered passes.
     float sweeps_ = 0;   ///< How many times the budget has covered all probes since the last change or waking.
 

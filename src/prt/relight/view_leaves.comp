@@ -50,6 +50,6 @@ void main() {
     if (isOnScreen(coord)) {
         Pixel pixel = pixelAt(coord);
         nearest[indexOf(coord)] = ~0u;
-        imageStore(outputImage, coord, vec4(isSky(pixel) ? vec3(0.0) : colorOf(pixel), 1.0));
+        imageStore(outputImage, inImage(coord), vec4(isSky(pixel) ? vec3(0.0) : colorOf(pixel), 1.0));
     }
 }

@@ -64,7 +64,7 @@ void main() {
             if (!paints && mark.a >= 0.0) {
                 atomicMin(nearest[indexOf(coord)], floatBitsToUint(mark.a));
             } else if (paints && nearest[indexOf(coord)] == floatBitsToUint(mark.a)) {
-                imageStore(outputImage, coord, vec4(mark.rgb, 1.0));
+                imageStore(outputImage, inImage(coord), vec4(mark.rgb, 1.0));
             }
         }
     }

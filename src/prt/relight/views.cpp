@@ -2,7 +2,7 @@
 
 #include "prt/relight/view_records.h"
 #include "prt/shaders.h"
-#include "view/screen.h"
+#include "view/gbuffer_import.h"
 
 namespace aglow::prt {
 
@@ -11,7 +11,7 @@ static_assert(static_cast<uint32_t>(PrtView::Contributors) == VIEW_CONTRIBUTORS)
 void recordView(VkCommandBuffer commands, const scene::SceneView& scene, const Store& store, PrtView view,
                 const PrtViewFrame& frame) {
     require(static_cast<uint32_t>(view) <= VIEW_CONTRIBUTORS, "there is no such PrtView");
-    const view::Screen screen(scene, frame);
+    view::Screen screen(scene, frame);
     const gpu::Binding output = view::Screen::target(frame.output, "output");
     const gpu::SharedSet probes = store.field.bindings();
     const Grid& grid = store.index().head.grid;
@@ -21,6 +21,8 @@ void recordView(VkCommandBuffer commands, const scene::SceneView& scene, const S
                                   .radius = view == PrtView::Surfels ? 0.45F * grid.surfelWidth : 0.08F * grid.spacing};
 
     gpu::Recorder recorder(scene.device(), commands, "prt.upload");
+    view::GBufferImport imported;
+    imported.record(recorder, scene, frame.camera, frame.gBuffer, scene::INDIRECT_RAY, screen);
     const gpu::Buffer uniforms(scene.device(), "prt.view", sizeof(constants));
     gpu::Buffer nearest(scene.device(), "prt.view", sizeof(uint32_t) * frame.size.width * frame.size.height);
     recorder.uploadValue(uniforms, constants);

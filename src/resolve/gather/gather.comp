@@ -17,7 +17,7 @@ THREADS(8, 8);
 // The surface behind a pixel, with its ray origin clear of the depth's error.
 Surface surfaceOf(Pixel pixel) {
     vec3 face = faceNormalOf(pixel);
-    vec3 normal = screen.hasNormals != 0u ? gBufferNormal(pixel) : face;
+    vec3 normal = hasNormalImage() ? gBufferNormal(pixel) : face;
     return Surface(offsetRayOrigin(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u, false);
 }
 

@@ -16,16 +16,31 @@ uint32_t maxPathsFor(uint32_t maxRays) {
 }
 
 // Every path needs a sample whose hit can start it, so their numbers are in a whole ratio.
-uint32_t pathCountFor(uint32_t quads, uint32_t minRate, uint32_t maxRays) {
-    const uint32_t maxPaths = maxPathsFor(maxRays);
+uint32_t pathCountFor(uint32_t quads, uint32_t minRate, uint32_t maxPaths) {
     return quads > maxPaths ? quads / dividedUp(quads, maxPaths) : quads * std::min(maxPaths / quads, minRate);
 }
 
 } // namespace
 
 Gather::Gather(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxRays)
-    : maxRays_(maxRays), changeCursor_(scene.changes().newest()), cache_(recorder, scene, maxPathsFor(maxRays)),
-      denoiser_(recorder.device(), {}) {}
+    : maxRays_(maxRays), cachePaths_(maxPathsFor(maxRays)), changeCursor_(scene.changes().newest()),
+      cache_(recorder, scene, cachePaths_), denoiser_(recorder.device(), {}) {}
+
+void Gather::listPipelines(gpu::PipelineList& pipelines, const probes::Field& field, const ResolveFrame& frame) {
+    pipelines.add({&shaders::gather, &shaders::learn},
+                  cache::Cache::listPipelines(pipelines, field.scene(), field.specConstants(), false));
+    pipelines.add({&shaders::compose}, field.specConstants() | Target::outputConstantsOf(frame));
+    Denoiser::listPipelines(pipelines, {});
+}
+
+// While a new cache fills, hits are lit by the probes, and the denoiser's history goes on.
+void Gather::setMaxRays(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxRays) {
+    if (maxPathsFor(maxRays) > 2 * cachePaths_) {
+        cache_ = cache::Cache(recorder, scene, maxPathsFor(maxRays));
+        cachePaths_ = maxPathsFor(maxRays);
+    }
+    maxRays_ = maxRays;
+}
 
 void Gather::makeRoomForGuides(gpu::Recorder& recorder, uvec2 tiles) {
     if (const size_t bins = size_t{tiles.x} * tiles.y * GUIDE_BINS; guideSums_.size() < bins * sizeof(vec2)) {
@@ -39,7 +54,8 @@ void Gather::makeRoomForGuides(gpu::Recorder& recorder, uvec2 tiles) {
 void Gather::record(gpu::Recorder& recorder, const scene::SceneView& scene, Target target, const ResolveFrame& frame) {
     const Denoiser::Budget budget =
         Denoiser::budgetFor(target.screen, SETTLED_RAY_FRACTION * static_cast<float>(maxRays_), MAX_RAYS_PER_TEXEL);
-    const uint32_t paths = pathCountFor(Denoiser::quadCount(target.screen), budget.minRate, maxRays_);
+    const uint32_t paths =
+        pathCountFor(Denoiser::quadCount(target.screen), budget.minRate, std::min(cachePaths_, maxPathsFor(maxRays_)));
     target.screen.constants.frame = ++frameCount_;
     target.screen.constants.repeats = budget.raysPerTexel;
 

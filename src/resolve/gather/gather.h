@@ -17,12 +17,16 @@ class Gather {
 public:
     Gather(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxRays);
 
+    static void listPipelines(gpu::PipelineList& pipelines, const probes::Field& field, const ResolveFrame& frame);
+
+    /// The cache keeps its size, unless that is far too small.
+    void setMaxRays(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxRays);
     void record(gpu::Recorder& recorder, const scene::SceneView& scene, Target target, const ResolveFrame& frame);
 
 private:
     void makeRoomForGuides(gpu::Recorder& recorder, uvec2 tiles);
 
-    uint32_t maxRays_;
+    uint32_t maxRays_, cachePaths_;
     uint32_t frameCount_ = 0;
     uint64_t changeCursor_;
     cache::Cache cache_;

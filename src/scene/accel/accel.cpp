@@ -1,266 +1,89 @@
 #include "scene/accel/accel.h"
 
+#include "base/workers.h"
+
 namespace aglow::scene {
 namespace {
-
-// Further instances of a mesh may add this many triangles to the static BLAS. Beyond that they all share the mesh's own
-// BLAS, which saves memory and traces more slowly.
-constexpr uint64_t maxCopiedTriangles = 32768;
 
 Affine rowsOf(const vec3& x, const vec3& y, const vec3& z, const vec3& origin) {
     return {{x.x, y.x, z.x, origin.x}, {x.y, y.y, z.y, origin.y}, {x.z, y.z, z.z, origin.z}};
 }
 
-// Copies a BVH into a range of the node buffer, turning its leaves into what `leafFor` returns.
-template <typename LeafFor>
-void copyNodes(const bvh::Bvh& bvh, gpu::MirroredBuffer<bvh::BvhNode>& nodes, Range range, const LeafFor& leafFor) {
-    std::ranges::transform(bvh.nodes, nodes.fill(range).begin(), [&](bvh::BvhNode node) {
-        for (int slot = 0; slot < 4 && node.children[slot] != bvh::NO_CHILD; ++slot) {
-            node.children[slot] =
-                bvh::isNode(node.children[slot]) ? range.first + node.children[slot] : leafFor(node.children[slot]);
-        }
-        return node;
-    });
+Affine translationBy(const vec3& offset) {
+    return rowsOf({1, 0, 0}, {0, 1, 0}, {0, 0, 1}, offset);
+}
+
+Aabb boxInTlas(const WorldBox& bounds, const dvec3& origin, const Affine& worldFromMesh) {
+    const Aabb box{bounds.min - origin, bounds.max - origin};
+    // The padding covers the rounding of a ray that is transformed into mesh space.
+    const vec3 offset(worldFromMesh.x.w, worldFromMesh.y.w, worldFromMesh.z.w);
+    return box.padded(1e-6F * largest(glm::max(glm::max(-box.min, box.max), glm::abs(offset))));
 }
 
 } // namespace
 
-Accel::Accel(gpu::Device& device, Meshes& meshes, const Instances& instances)
-    : nodes(device, "scene.nodes"), triangles(device, "scene.triangles"), instanceRecords(device, "scene.instances"),
-      device_(device), meshes_(meshes), instances_(instances) {}
+Accel::Accel(gpu::Device& device, Meshes& meshes, Instances& instances)
+    : store(device), instanceRecords(device, "scene.instances"), meshes_(meshes), instances_(instances),
+      chunks_(store, meshes, instances, stale_), meshBlases_(store, meshes, stale_), tlas_(store.nodes),
+      hardware_(store) {}
 
 void Accel::reserve(uint32_t instance) {
     instanceRecords.requireRoom(instance + 1);
-    staleInstances_.reserve(std::bit_ceil(size_t{instance} + 1));
-    states_.resize(std::max<size_t>(states_.size(), instance + 1));
-}
-
-void Accel::markStale(uint32_t instance) {
-    if (!std::exchange(states_[instance].isStale, true)) {
-        staleInstances_.push_back(instance);
-    }
+    chunks_.reserve(instance);
+    motions_.resize(std::max<size_t>(motions_.size(), instance + 1));
 }
 
 void Accel::added(uint32_t instance) {
-    markStale(instance);
-    membersChanged_ = true;
+    stale_.add(instance);
+    chunks_.offer(instance);
 }
 
 void Accel::moved(uint32_t instance) {
-    InstanceState& state = states_[instance];
-    if (state.isInStaticBlas) {
-        removed(instance);
-    }
-    state.hasMoved = state.hasRecord;
-    markStale(instance);
-    anyMoved_ = true;
+    motions_[instance].hasMoved = motions_[instance].hasRecord;
+    chunks_.withdraw(instance);
+    added(instance);
 }
 
 void Accel::flagsChanged(uint32_t instance) {
-    markStale(instance);
-    staticFlagsChanged_ |= states_[instance].isInStaticBlas;
+    stale_.add(instance);
+    chunks_.flagsChanged(instance);
 }
 
 void Accel::removed(uint32_t instance) {
-    // Its triangles stay in the static BLAS, hidden from all rays, so that nothing is rebuilt.
-    staticFlagsChanged_ |= std::exchange(states_[instance].isInStaticBlas, false);
-    membersChanged_ = true;
+    stale_.add(instance);
+    chunks_.withdraw(instance);
+    tlas_.tree.remove(instance);
 }
 
 void Accel::forgetMotion(uint32_t instance) {
-    states_[instance].hasRecord = states_[instance].hasMoved = false;
+    motions_[instance] = {};
 }
 
-void Accel::release(Blas& blas) {
-    nodes.release(blas.nodes);
-    triangles.release(blas.triangles);
-    blas = {};
-}
-
-void Accel::originMoved() {
-    release(staticBlas_);
-    instances_.forEach([&](uint32_t index, const InstanceData&) {
-        states_[index].isInStaticBlas = false;
-        added(index);
-    });
-}
-
-uint32_t Accel::triangleCount(const InstanceData& instance) const {
-    return meshes_[instance.description.mesh].triangleCount();
-}
-
-bool Accel::belongsInStaticBlas(const InstanceData& instance) const {
-    const MeshData& mesh = meshes_[instance.description.mesh];
-    return !instance.description.dynamic && !mesh.keepsOwnBlas &&
-           uint64_t{mesh.users - 1} * mesh.triangleCount() <= maxCopiedTriangles;
-}
-
-// Static instances that were added later wait in the TLAS, and removed ones stay in the BLAS, hidden. It is rebuilt
-// once the former have a quarter as many triangles as are in use, or the latter four times as many.
-bool Accel::staticBlasNeedsRebuild() const {
-    uint64_t waiting = 0;
-    uint64_t inUse = 0;
-    instances_.forEach([&](uint32_t index, const InstanceData& instance) {
-        if (states_[index].isInStaticBlas) {
-            inUse += triangleCount(instance);
-        } else if (belongsInStaticBlas(instance)) {
-            waiting += triangleCount(instance);
-        }
-    });
-    const uint64_t hidden = (staticBlas_.triangles.count != 0 ? staticTriangleCount_ : 0) - inUse;
-    return 4 * waiting > inUse || hidden > 4 * inUse;
-}
-
-Blas Accel::storeBlas(std::span<const Triangle> source, const bvh::Bvh& bvh) {
-    Blas blas{.opaqueCount = static_cast<uint32_t>(source.size())};
-    try {
-        blas.triangles = triangles.add(device_.vk.rayQuery ? source.size() : bvh.order.size());
-        blas.nodes = nodes.add(device_.vk.rayQuery ? 0 : bvh.nodes.size());
-    } catch (...) {
-        release(blas);
-        throw;
+HardwareAccel::Leaf Accel::leafOf(uint32_t index) {
+    if (Chunk* chunk = chunks_.placedBy(index)) {
+        return {.blas = &chunk->blas, .asksShader = chunk->flagsHaveChanged};
     }
-    if (device_.vk.rayQuery) {
-        std::ranges::copy(source, triangles.fill(blas.triangles).begin());
-    } else {
-        std::ranges::transform(bvh.order, triangles.fill(blas.triangles).begin(),
-                               [&](uint32_t i) { return source[i]; });
-        copyNodes(bvh, nodes, blas.nodes, [&](uint32_t leaf) { return leaf + 4 * blas.triangles.first; });
+    const InstanceData* instance = instances_.at(index);
+    if (instance == nullptr || chunks_.chunkOf(index) != 0) {
+        return {};
     }
-    return blas;
+    MeshData& mesh = meshes_[instance->description.mesh];
+    return {mesh.triangleCount() != 0 && !mesh.isArriving ? &mesh.blas : nullptr, mesh.deforms};
 }
 
-Blas Accel::buildBlas(std::span<const Triangle> source, bvh::BvhPreference preference) {
-    Blas blas = storeBlas(source, device_.vk.rayQuery ? bvh::Bvh() : bvh::buildBvh(source, preference));
-    triangles.edit(blas.triangles);
-    nodes.edit(blas.nodes);
-    return blas;
+InstanceRecord Accel::recordOf(const Chunk& chunk) const {
+    return {.worldFromMesh = translationBy(chunk.anchor - origin_),
+            .meshFromWorld = translationBy(origin_ - chunk.anchor),
+            .root = chunk.blas.root(),
+            .flags = CHUNK,
+            .extraVertexStep = chunk.blas.opaqueCount};
 }
 
-std::vector<Triangle> Accel::trianglesOf(const MeshData& mesh) const {
-    std::vector<Triangle> own;
-    own.reserve(mesh.triangleCount());
-    meshes_.appendTriangles(mesh, dmat4(1), NO_INSTANCE, own);
-    return own;
-}
-
-void Accel::adoptBlas(MeshData& mesh, const bvh::Bvh& bvh) {
-    mesh.blas = storeBlas(trianglesOf(mesh), bvh);
-}
-
-void Accel::ensureBlas(MeshData& mesh) {
-    if (mesh.blas.triangles.count == 0) {
-        mesh.blas = buildBlas(trianglesOf(mesh), bvh::BvhPreference::Small);
-    }
-}
-
-void Accel::buildStaticBlas() {
-    release(staticBlas_);
-    size_t total = 0;
-    instances_.forEach([&](uint32_t index, const InstanceData& instance) {
-        states_[index].isInStaticBlas = false;
-        total += belongsInStaticBlas(instance) ? triangleCount(instance) : 0;
-    });
-    if (total > triangles.capacity()) {
-        throw Failure(ErrorCode::LimitExceeded, "the static instances have " + std::to_string(total) +
-                                                    " triangles, and the limit on this device is " +
-                                                    std::to_string(triangles.capacity()) +
-                                                    ": use fewer or simpler meshes");
-    }
-    device_.log(LogLevel::Info, "building the static BLAS, of " + std::to_string(total) + " triangles");
-
-    std::vector<Triangle> merged;
-    merged.reserve(total);
-    instances_.forEach([&](uint32_t index, const InstanceData& instance) {
-        if (belongsInStaticBlas(instance)) {
-            meshes_.appendTriangles(meshes_[instance.description.mesh], relativeTo(instance.worldFromMesh(), origin_),
-                                    index, merged);
-        }
-    });
-    const bool hasRoomForDuplicates = total + meshes_.indices.items().size() / 3 <= triangles.capacity();
-    staticBlas_ = buildBlas(merged, hasRoomForDuplicates ? bvh::BvhPreference::Fast : bvh::BvhPreference::Small);
-    staticTriangleCount_ = total;
-    instances_.forEach([&](uint32_t index, const InstanceData& instance) {
-        states_[index].isInStaticBlas = belongsInStaticBlas(instance);
-    });
-    staticFlagsChanged_ = true;
-}
-
-void Accel::updateStaticFlags() {
-    for (uint32_t i = staticBlas_.triangles.first; i < staticBlas_.triangles.end(); ++i) {
-        const Triangle& triangle = triangles.items()[i];
-        const uint32_t flags = isInStaticBlas(triangle.instance) ? instances_.at(triangle.instance)->flags : ANY_RAY;
-        if (flags != triangle.flags) {
-            triangles.edit({i, 1})[0].flags = flags;
-            staticBlas_.structure = {};
-        }
-    }
-    // The opaque triangles come first, as a geometry of their own, where the driver stops rays without asking the
-    // shader.
-    if (device_.vk.rayQuery && !staticBlas_.structure) {
-        const std::span<Triangle> all = triangles.edit(staticBlas_.triangles);
-        const auto isOpaque = [](const Triangle& triangle) { return triangle.flags == 0; };
-        staticBlas_.opaqueCount =
-            static_cast<uint32_t>(std::stable_partition(all.begin(), all.end(), isOpaque) - all.begin());
-    }
-}
-
-Aabb Accel::boxInTlas(const InstanceData& instance) const {
-    const Aabb box{instance.bounds.min - origin_, instance.bounds.max - origin_};
-    // The padding covers the rounding of a ray that is transformed into mesh space.
-    return box.padded(1e-6F * largest(glm::max(-box.min, box.max)));
-}
-
-void Accel::buildTlas() {
-    std::vector<uint32_t> members;
-    std::vector<Aabb> boxes;
-    instances_.forEach([&](uint32_t index, const InstanceData& instance) {
-        MeshData& mesh = meshes_[instance.description.mesh];
-        if (states_[index].isInStaticBlas || mesh.triangleCount() == 0 || !mesh.isResident()) {
-            return;
-        }
-        ensureBlas(mesh);
-        markStale(index);
-        members.push_back(index);
-        boxes.push_back(states_[index].box);
-    });
-
-    nodes.release(tlasNodes_);
-    hasInstances_ = !members.empty();
-    if (hasInstances_ && !device_.vk.rayQuery) {
-        const bvh::Bvh bvh = bvh::buildBvh(boxes, {.leafSize = 1, .stackRoom = bvh::TLAS_STACK});
-        tlasNodes_ = nodes.add(bvh.nodes.size());
-        copyNodes(bvh, nodes, tlasNodes_, [&](uint32_t leaf) {
-            return bvh::INSTANCE_CHILD + members[bvh.order[(leaf & bvh::CHILD_PAYLOAD) / 4]];
-        });
-    }
-    tlasAreaWhenBuilt_ = refitTlas();
-}
-
-// Returns the nodes' total area, which is their SAH cost.
-float Accel::refitTlas() {
-    const std::span<bvh::BvhNode> tlas = nodes.edit(tlasNodes_);
-    std::vector<Aabb> boxes(tlas.size());
-    float area = 0;
-    for (size_t index = tlas.size(); index-- > 0;) {
-        bvh::BvhNode& node = tlas[index];
-        for (int slot = 0; const uint32_t child : std::bit_cast<std::array<uint32_t, 4>>(node.children)) {
-            if (child != bvh::NO_CHILD) {
-                bvh::setChildBox(node, slot++,
-                                 bvh::isNode(child) ? boxes[child - tlasNodes_.first]
-                                                    : states_[child & bvh::CHILD_PAYLOAD].box);
-            }
-        }
-        boxes[index] = bvh::boundsOf(node);
-        area += boxes[index].halfArea();
-    }
-    return area;
-}
-
-void Accel::writeRecord(uint32_t index, const InstanceData& instance) {
+InstanceRecord Accel::recordOf(uint32_t index, const InstanceData& instance) const {
     const Transform& now = instance.description.worldFromMesh;
     const MeshData& mesh = meshes_[instance.description.mesh];
-    const bool moved = states_[index].hasMoved || mesh.pose;
+    const bool moved = motions_[index].hasMoved || mesh.pose;
+    const uint32_t chunk = chunks_.chunkOf(index);
     const dvec3 x = toGlm(now.x);
     const dvec3 y = toGlm(now.y);
     const dvec3 z = toGlm(now.z);
@@ -270,47 +93,90 @@ void Accel::writeRecord(uint32_t index, const InstanceData& instance) {
         return vec4(normal * scale, -glm::dot(normal, origin) * scale);
     };
     const uint32_t flags = (moved ? MOVED : 0) | (instance.description.dynamic ? STATIC_RAY : 0) |
-                           (mesh.deformation ? DEFORMS : 0) | (volume < 0 ? MIRRORS : 0) |
-                           (instance.isProp ? WALL_RAY : 0);
-    instanceRecords.set(index, {.worldFromMesh = rowsOf(toGlm(now.x), toGlm(now.y), toGlm(now.z), origin),
-                                .meshFromWorld = {inverseRow(glm::cross(y, z)), inverseRow(glm::cross(z, x)),
-                                                  inverseRow(glm::cross(x, y))},
-                                .root = mesh.blas.root(),
-                                .material = instance.material,
-                                .flags = instance.flags | flags,
-                                .extraVertexStep = mesh.extraVertexStep()});
-    states_[index].hasRecord = true;
-    states_[index].hasMoved = false;
+                           (mesh.deforms ? DEFORMS : 0) | (volume < 0 ? MIRRORS : 0) |
+                           (instance.isProp ? WALL_RAY : 0) | (chunk != 0 ? MERGED : 0);
+    return {.worldFromMesh = rowsOf(toGlm(now.x), toGlm(now.y), toGlm(now.z), origin),
+            .meshFromWorld = {inverseRow(glm::cross(y, z)), inverseRow(glm::cross(z, x)), inverseRow(glm::cross(x, y))},
+            .root = chunk != 0 ? chunk : mesh.blas.root(),
+            .material = instance.material,
+            .flags = instance.flags | flags,
+            .extraVertexStep = mesh.extraVertexStep()};
 }
 
-void Accel::update(const dvec3& origin) {
-    origin_ = origin;
-    version_ += membersChanged_ || !staleInstances_.empty() ? 1 : 0;
-    if (membersChanged_ && staticBlasNeedsRebuild()) {
-        buildStaticBlas();
+void Accel::bringUpToDate(uint32_t index) {
+    const bool isLeaf = leafOf(index).blas != nullptr;
+    InstanceRecord record{.flags = ANY_RAY};
+    WorldBox bounds;
+    if (const InstanceData* instance = instances_.at(index)) {
+        if (MeshData& mesh = meshes_[instance->description.mesh]; isLeaf) {
+            buildBlas(mesh);
+            store.sendAll(mesh.blas);
+            if (mesh.blas.isQuick && !chunks_.willMerge(index)) {
+                meshBlases_.refine(instance->description.mesh);
+            }
+        }
+        record = recordOf(index, *instance);
+        bounds = instance->bounds;
+        motions_[index] = {.hasRecord = true};
+    } else if (const Chunk* chunk = chunks_.placedBy(index)) {
+        record = recordOf(*chunk);
+        bounds = chunk->bounds;
     }
-    if (staticFlagsChanged_) {
-        updateStaticFlags();
+    instanceRecords.set(index, record);
+    hasHadLeaves_ |= isLeaf;
+    if (isLeaf && !store.device.vk.rayQuery) {
+        tlas_.tree.set(index, boxInTlas(bounds, origin_, record.worldFromMesh));
+    } else {
+        tlas_.tree.remove(index);
     }
-    for (const uint32_t index : staleInstances_) {
-        states_[index].box = instances_.at(index) != nullptr ? boxInTlas(*instances_.at(index)) : Aabb();
-    }
-    // Moves only refit the TLAS, until that has doubled its cost.
-    membersChanged_ = membersChanged_ || (anyMoved_ && refitTlas() > 2 * tlasAreaWhenBuilt_);
-    if (membersChanged_) {
-        buildTlas();
-    }
-    for (const uint32_t index : staleInstances_) {
-        if (const InstanceData* instance = instances_.at(index); instance != nullptr) {
-            writeRecord(index, *instance);
+}
+
+void Accel::update(const dvec3& origin, uint64_t budget) {
+    if (origin != origin_) {
+        tlas_.tree.shift(std::exchange(origin_, origin) - origin);
+        for (uint32_t index = 0; index < instanceRecords.items().size(); ++index) {
+            stale_.add(index);
         }
     }
+    meshBlases_.update(budget);
+    chunks_.update(origin_, isLoading_, budget);
+    version_ += stale_.indices().empty() ? 0 : 1;
+    if (isLoading_) {
+        instanceRecords.leaveRoomFor(instances_.indexCount() + instances_.indexCount() / 8);
+    }
+    std::ranges::for_each(stale_.indices(), [&](uint32_t index) { bringUpToDate(index); });
+    tlas_.update(store.device.workers());
+}
+
+void Accel::upload(gpu::Recorder& recorder) {
+    store.quads.upload(recorder);
+    store.nodes.upload(recorder);
+    tlas_.upload(recorder);
+    instanceRecords.upload(recorder);
+}
+
+void Accel::record(gpu::Recorder& recorder, const gpu::SpecConstants& specConstants) {
+    chunks_.recordFlags(recorder, instanceRecords.buffer(), specConstants);
+    if (store.device.vk.rayQuery && (!stale_.indices().empty() || recordedChunksVersion_ != chunks_.version())) {
+        for (const uint32_t index : stale_.indices()) {
+            hardware_.set(recorder, index, instanceRecords.items()[index], leafOf(index));
+        }
+        if (Chunk* main = chunks_.main()) {
+            hardware_.set(recorder, STATIC_BLAS_INDEX, recordOf(*main), {&main->blas, false, main->flagsHaveChanged});
+        } else {
+            hardware_.set(recorder, STATIC_BLAS_INDEX, {}, {});
+        }
+        hardware_.recordTlas(recorder);
+        recordedChunksVersion_ = chunks_.version();
+    }
     // An instance that has moved stays on the list, so that its MOVED flag is cleared once it stops.
-    std::erase_if(staleInstances_, [&](uint32_t index) {
-        states_[index].isStale = instances_.at(index) != nullptr && (instanceRecords.items()[index].flags & MOVED) != 0;
-        return !states_[index].isStale;
-    });
-    membersChanged_ = anyMoved_ = staticFlagsChanged_ = false;
+    stale_.keepOnly([&](uint32_t index) { return (instanceRecords.items()[index].flags & MOVED) != 0; });
+    isLoading_ = false;
+}
+
+void Accel::describe(SceneConstants& constants) const {
+    chunks_.describe(constants);
+    constants.tlasRoot = tlas_.root();
 }
 
 } // namespace aglow::scene

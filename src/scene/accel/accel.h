@@ -1,18 +1,25 @@
+// The two-level acceleration structure that rays are traced against. docs/architecture.md explains the whole.
+//
+//   chunks.h          static instances, merged into BLASes by where they are
+//   mesh_blases.h     the meshes' own BLASes, for all other instances
+//   blas_builder.h    builds either kind,
+//   blas_store.h      and this keeps them on the GPU
+//   tlas.h            the tree over the chunks and those instances
+//   hardware_accel.h  with ray queries, has the driver build both levels instead
 #pragma once
 
-#include "scene/geometry/instances.h"
-#include "scene/geometry/meshes.h"
+#include "scene/accel/chunks.h"
+#include "scene/accel/hardware_accel.h"
+#include "scene/accel/mesh_blases.h"
+#include "scene/accel/tlas.h"
 
 namespace aglow::scene {
 
-/// The two-level acceleration structure that rays are traced against.
-///
-/// The static instances are merged into one BLAS in world space, which rays enter without a transform. Every other
-/// instance is a leaf of the TLAS, and leads to its mesh's own BLAS. Edits only set flags here; `update` does the work.
-/// With ray queries it keeps the triangles but builds no nodes, and HardwareAccel has the driver build from them.
+/// Keeps the InstanceRecords and both levels in step with the instances. Edits only take note, and `update` then works
+/// in proportion to them.
 class Accel {
 public:
-    Accel(gpu::Device& device, Meshes& meshes, const Instances& instances);
+    Accel(gpu::Device& device, Meshes& meshes, Instances& instances);
 
     /// Call it before an instance is added, so that none of the five calls below can fail.
     void reserve(uint32_t instance);
@@ -21,68 +28,50 @@ public:
     void flagsChanged(uint32_t instance);
     void removed(uint32_t instance);      ///< Also before it is added again with another mesh.
     void forgetMotion(uint32_t instance); ///< The index now names another object, which has no previous position.
-    void originMoved();
 
-    void adoptBlas(MeshData& mesh, const bvh::Bvh& bvh); ///< One that was built ahead. It uploads nothing yet.
-    void ensureBlas(MeshData& mesh);
-    void release(Blas& blas);
+    /// Gives a mesh a BLAS of its own, unless it has one. It sends nothing yet.
+    void buildBlas(MeshData& mesh) { meshBlases_.build(mesh, isLoading_); }
+    bool isLoading() const { return isLoading_; } ///< Until the first frame has been recorded.
 
-    void update(const dvec3& origin);
+    /// A frame calls these in order. What was built in the background is uploaded within `budget`.
+    void update(const dvec3& origin, uint64_t budget);
+    void upload(gpu::Recorder& recorder);
+    void record(gpu::Recorder& recorder, const gpu::SpecConstants& specConstants); ///< After the meshes have deformed.
 
-    Blas& staticBlas() { return staticBlas_; }
-    const Blas& staticBlas() const { return staticBlas_; }
-    bool isInStaticBlas(uint32_t instance) const { return states_[instance].isInStaticBlas; }
-    uint32_t tlasRoot() const { return tlasNodes_.count != 0 ? tlasNodes_.first : bvh::NO_CHILD; }
-    bool hasInstances() const { return hasInstances_; } ///< Whether the TLAS has any.
+    void describe(SceneConstants& constants) const;
+    bool hasInstances() const { return hasHadLeaves_; } ///< Whether the TLAS has had any.
     uint64_t version() const { return version_; }       ///< Grows with each `update` that has anything to do.
+    uint32_t pendingBuilds() const { return chunks_.pendingCount() + meshBlases_.pendingCount(); }
+    const gpu::AccelerationStructure& hardwareTlas() const { return hardware_.tlas(); }
 
-    gpu::MirroredBuffer<bvh::BvhNode> nodes; ///< Of every BLAS and of the TLAS.
-    gpu::MirroredBuffer<Triangle> triangles;
+    BlasStore store;
     gpu::MirroredBuffer<InstanceRecord> instanceRecords;
 
 private:
-    struct InstanceState {
-        Aabb box; ///< In the TLAS.
-        bool isInStaticBlas = false;
-        bool isStale = false; ///< It is listed in `staleInstances_`.
+    struct Motion {
         bool hasRecord = false;
         bool hasMoved = false; ///< Since its record was last written.
     };
 
-    std::vector<Triangle> trianglesOf(const MeshData& mesh) const;
-    Blas storeBlas(std::span<const Triangle> source, const bvh::Bvh& bvh);
-    Blas buildBlas(std::span<const Triangle> source, bvh::BvhPreference preference);
+    HardwareAccel::Leaf leafOf(uint32_t index);
+    InstanceRecord recordOf(uint32_t index, const InstanceData& instance) const;
+    InstanceRecord recordOf(const Chunk& chunk) const;
+    void bringUpToDate(uint32_t index);
 
-    uint32_t triangleCount(const InstanceData& instance) const;
-    bool belongsInStaticBlas(const InstanceData& instance) const;
-    bool staticBlasNeedsRebuild() const;
-    void buildStaticBlas();
-    void updateStaticFlags();
-
-    Aabb boxInTlas(const InstanceData& instance) const;
-    void buildTlas();
-    float refitTlas();
-
-    void markStale(uint32_t instance);
-    void writeRecord(uint32_t index, const InstanceData& instance);
-
-    const gpu::Device& device_;
     Meshes& meshes_;
-    const Instances& instances_;
+    Instances& instances_;
+    StaleRecords stale_;
+    Chunks chunks_;
+    MeshBlases meshBlases_;
+    Tlas tlas_;
+    HardwareAccel hardware_;
+
+    std::vector<Motion> motions_;
     dvec3 origin_{0};
-
-    Blas staticBlas_;
-    uint64_t staticTriangleCount_ = 0; // When it was built, without the duplicates that spatial splits make.
-    Range tlasNodes_;
-    float tlasAreaWhenBuilt_ = 0;
-    bool hasInstances_ = false;
-
-    std::vector<InstanceState> states_;
-    std::vector<uint32_t> staleInstances_; // Those whose box and record must be written again.
     uint64_t version_ = 1;
-    bool membersChanged_ = false;
-    bool anyMoved_ = false;
-    bool staticFlagsChanged_ = false;
+    std::optional<uint64_t> recordedChunksVersion_;
+    bool isLoading_ = true;
+    bool hasHadLeaves_ = false;
 };
 
 } // namespace aglow::scene

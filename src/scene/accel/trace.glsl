@@ -13,9 +13,9 @@ const float FAR_AWAY = 1e30;
 const uint NO_TRIANGLE = 0xFFFFFFFFu;
 
 struct Hit {
-    float t; // In lengths of the ray's direction. The ray's limit if it hit nothing.
-    uint triangle;
-    uint instance; // NO_INSTANCE in the static BLAS, whose triangles name their own.
+    float t;       // In lengths of the ray's direction. The ray's limit if it hit nothing.
+    uint triangle; // Its number, for sceneTriangle.
+    uint instance; // The record that places its BLAS: an instance's or a chunk's, or NO_INSTANCE for the main chunk.
 };
 
 bool isHit(Hit hit) {
@@ -24,14 +24,15 @@ bool isHit(Hit hit) {
 
 // The instance that a hit is on, in either kind of BLAS.
 uint instanceOf(Hit hit) {
-    return sceneHasInstances && hit.instance != NO_INSTANCE ? hit.instance : sceneTriangles[hit.triangle].instance;
+    uint merged = sceneTriangle(hit.triangle).instance;
+    return sceneHasInstances && merged == NO_INSTANCE ? hit.instance : merged;
 }
 
 // Whether a hit is on the back of a material that culls those.
 bool isCulled(Hit hit, vec3 direction) {
-    Triangle triangle = sceneTriangles[hit.triangle];
+    Triangle triangle = sceneTriangle(hit.triangle);
     uint instance = instanceOf(hit);
-    if (sceneHasInstances && hit.instance != NO_INSTANCE) {
+    if (sceneHasInstances && triangle.instance == NO_INSTANCE) {
         direction = transformVector(sceneInstances[instance].meshFromWorld, direction);
     } else if ((sceneInstances[instance].flags & MIRRORS) != 0u) {
         direction = -direction;

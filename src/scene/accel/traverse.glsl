@@ -39,18 +39,23 @@ TraversalRay traversalRay(vec3 origin, vec3 direction) {
     return ray;
 }
 
+// A node is read by rows, so that a ray can pick its near and far planes by address.
+vec4 planesIn(uint nodeRow) {
+    return uintBitsToFloat(sceneNodeRow(nodeRow));
+}
+
 // The slab test, for a node's four boxes at once. It returns keys that sort them into the order in which to visit them,
 // with NO_CHILD for a miss. The nearest comes first. If any hit will do, the farthest does: such a ray leaves a
 // surface, so the boxes around its origin seldom stop it.
 uvec4 intersectBoxes(TraversalRay ray, uint firstRow, float limit, const bool anyHit) {
     uvec3 near = firstRow + ray.nearRow;
     uvec3 far = near ^ 1u;
-    vec4 enter = max(max(fma(sceneNodeRows[near.x], ray.inverseDirection.xxxx, ray.nearBias.xxxx),
-                         fma(sceneNodeRows[near.y], ray.inverseDirection.yyyy, ray.nearBias.yyyy)),
-                     max(fma(sceneNodeRows[near.z], ray.inverseDirection.zzzz, ray.nearBias.zzzz), 1e-30));
-    vec4 leave = min(min(fma(sceneNodeRows[far.x], ray.inverseDirection.xxxx, ray.farBias.xxxx),
-                         fma(sceneNodeRows[far.y], ray.inverseDirection.yyyy, ray.farBias.yyyy)),
-                     min(fma(sceneNodeRows[far.z], ray.inverseDirection.zzzz, ray.farBias.zzzz), limit));
+    vec4 enter = max(max(fma(planesIn(near.x), ray.inverseDirection.xxxx, ray.nearBias.xxxx),
+                         fma(planesIn(near.y), ray.inverseDirection.yyyy, ray.nearBias.yyyy)),
+                     max(fma(planesIn(near.z), ray.inverseDirection.zzzz, ray.nearBias.zzzz), 1e-30));
+    vec4 leave = min(min(fma(planesIn(far.x), ray.inverseDirection.xxxx, ray.farBias.xxxx),
+                         fma(planesIn(far.y), ray.inverseDirection.yyyy, ray.farBias.yyyy)),
+                     min(fma(planesIn(far.z), ray.inverseDirection.zzzz, ray.farBias.zzzz), limit));
     uvec4 keys = anyHit ? ~floatBitsToUint(leave) : floatBitsToUint(enter);
     // The factor covers rounding here and in the triangle test (Ize 2013).
     return mix(uvec4(NO_CHILD), keys, lessThanEqual(enter, leave * 1.000001));
@@ -63,16 +68,35 @@ vec3 inRaySpace(TraversalRay ray, vec3 vertex) {
 }
 
 // Two triangles compute the function of their shared edge alike, with opposite signs, so no ray slips between them.
-bool intersectTriangle(TraversalRay ray, Triangle triangle, float limit, out float t, out vec3 barycentrics) {
-    vec3 a = inRaySpace(ray, triangle.a);
-    vec3 b = inRaySpace(ray, triangle.b);
-    vec3 c = inRaySpace(ray, triangle.c);
-    precise vec3 edges = vec3(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
-    float sum = edges.x + edges.y + edges.z;
-    barycentrics = edges / sum;
-    t = dot(barycentrics, vec3(a.z, b.z, c.z)) * ray.shear.z;
-    bool inside = min(edges.x, min(edges.y, edges.z)) >= 0.0 || max(edges.x, max(edges.y, edges.z)) <= 0.0;
-    return inside && sum != 0.0 && t > 0.0 && t < limit;
+float edgeFunction(vec3 from, vec3 to) {
+    precise float area = from.x * to.y - from.y * to.x;
+    return area;
+}
+
+bool isInside(vec3 edges) {
+    bool isOneSided = min(edges.x, min(edges.y, edges.z)) >= 0.0 || max(edges.x, max(edges.y, edges.z)) <= 0.0;
+    return isOneSided && edges.x + edges.y + edges.z != 0.0;
+}
+
+struct QuadCrossing {
+    bvec2 isInside; // Whether the ray's line passes through each of the two triangles.
+    float t;        // To the first of those.
+    vec3 barycentrics;
+};
+
+QuadCrossing intersectQuad(TraversalRay ray, mat4x3 corners, bool skipsFirst) {
+    vec3 a = inRaySpace(ray, corners[0]);
+    vec3 b = inRaySpace(ray, corners[1]);
+    vec3 c = inRaySpace(ray, corners[2]);
+    vec3 d = inRaySpace(ray, corners[3]);
+    float diagonal = edgeFunction(a, c);
+    vec3 first = vec3(edgeFunction(c, b), diagonal, edgeFunction(b, a));
+    vec3 second = vec3(edgeFunction(a, d), -diagonal, edgeFunction(d, c));
+    bvec2 inside = bvec2(!skipsFirst && isInside(first), isInside(second));
+    vec3 edges = inside.x ? first : second;
+    vec3 barycentrics = edges / (edges.x + edges.y + edges.z);
+    vec3 depths = inside.x ? vec3(a.z, b.z, c.z) : vec3(c.z, d.z, a.z);
+    return QuadCrossing(inside, dot(barycentrics, depths) * ray.shear.z, barycentrics);
 }
 
 void sortPair(inout uint nearKey, inout uint farKey, inout uint nearChild, inout uint farChild) {
@@ -87,7 +111,8 @@ void sortPair(inout uint nearKey, inout uint farKey, inout uint nearChild, inout
 
 Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool anyHit, float lastLayer) {
     Hit hit = Hit(limit, NO_TRIANGLE, NO_INSTANCE);
-    TraversalRay ray = traversalRay(origin, direction);
+    TraversalRay ray = traversalRay(origin - scene.staticAnchor, direction);
+    bool skipsFirst = false; // The current quad's first triangle has been dealt with.
     uint instance = NO_INSTANCE;
     uint instanceFlags = 0u;
 
@@ -100,13 +125,16 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
             current = scene.tlasRoot;
         } else {
             stack[depth++] = scene.tlasRoot;
+            if (scene.staticAnchor != vec3(0.0)) {
+                stack[depth++] = LEAVE_INSTANCE;
+            }
         }
     }
 
     while (current != NO_CHILD) {
         if (current < LEAF_CHILD) {
-            uvec4 keys = intersectBoxes(ray, current * 8u, hit.t, anyHit);
-            uvec4 children = floatBitsToUint(sceneNodeRows[current * 8u + 6u]);
+            uvec4 keys = intersectBoxes(ray, current * ROWS_PER_NODE, hit.t, anyHit);
+            uvec4 children = sceneNodeRow(current * ROWS_PER_NODE + CHILDREN_ROW);
             // A sorting network.
             sortPair(keys.x, keys.y, children.x, children.y);
             sortPair(keys.z, keys.w, children.z, children.w);
@@ -143,18 +171,26 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
             ray = traversalRay(localOrigin, localDirection);
         }
         if (current >= LEAF_CHILD && current < INSTANCE_CHILD) {
-            uint index = (current & CHILD_PAYLOAD) >> 2;
-            Triangle triangle = sceneTriangles[index];
-            // The leaf's next triangle, if it has one.
-            current = (current & 3u) != 0u ? current + 3u : stack[--depth];
-            float t;
-            vec3 barycentrics;
-            if (intersectTriangle(ray, triangle, hit.t, t, barycentrics)) {
-                bool inInstance = sceneHasInstances && instance != NO_INSTANCE;
-                uint flags = inInstance ? instanceFlags : triangle.flags;
-                Hit found = Hit(t, index, instance);
-                if (stopsRay(kind, flags, inInstance ? instance : triangle.instance, triangle.firstIndex, barycentrics,
-                             t > lastLayer) &&
+            uint quad = (current & CHILD_PAYLOAD) >> 2;
+            uvec4 a = sceneQuadRow(ROWS_PER_QUAD * quad);
+            uvec4 b = sceneQuadRow(ROWS_PER_QUAD * quad + 1u);
+            uvec4 c = sceneQuadRow(ROWS_PER_QUAD * quad + 2u);
+            uvec4 d = sceneQuadRow(ROWS_PER_QUAD * quad + 3u);
+            QuadCrossing crossing =
+                intersectQuad(ray, mat4x3(cornerIn(a), cornerIn(b), cornerIn(c), cornerIn(d)), skipsFirst);
+            // A ray that passes through both triangles of a folded quad comes back for the second. Any other goes on to
+            // the leaf's next quad, if it has one.
+            skipsFirst = all(crossing.isInside);
+            if (!skipsFirst) {
+                current = (current & 3u) != 0u ? current + 3u : stack[--depth];
+            }
+            if (any(crossing.isInside) && crossing.t > 0.0 && crossing.t < hit.t) {
+                uint second = crossing.isInside.x ? 0u : 1u;
+                bool isMerged = !sceneHasInstances || c.w != NO_INSTANCE;
+                uint flags = isMerged ? b.w : instanceFlags;
+                Hit found = Hit(crossing.t, 2u * quad + second, instance);
+                if (stopsRay(kind, flags, isMerged ? c.w : instance, 2u * a.w + second, crossing.barycentrics,
+                             crossing.t > lastLayer) &&
                     !((kind & CULLING_RAY) != 0u && isCulled(found, direction))) {
                     hit = found;
                     // Layers must be met in order, so only an opaque hit ends the search.

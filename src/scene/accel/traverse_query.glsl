@@ -2,11 +2,18 @@
 #ifndef AGLOW_SCENE_ACCEL_TRAVERSE_QUERY_GLSL
 #define AGLOW_SCENE_ACCEL_TRAVERSE_QUERY_GLSL
 
+// A BLAS has geometries of up to QUADS_PER_GEOMETRY: first those of its opaque quads, and then those of the others.
 Hit hitOf(float t, int index, int geometry, int primitive) {
-    if (sceneHasInstances && uint(index) != STATIC_BLAS_INDEX) {
-        return Hit(t, sceneInstances[index].root + uint(primitive), uint(index));
+    uint instance = sceneHasInstances && uint(index) != STATIC_BLAS_INDEX ? uint(index) : NO_INSTANCE;
+    uint firstQuad = scene.staticRoot;
+    uint opaqueCount = scene.staticOpaqueCount;
+    if (instance != NO_INSTANCE) {
+        firstQuad = sceneInstances[instance].root;
+        opaqueCount = (sceneInstances[instance].flags & CHUNK) != 0u ? sceneInstances[instance].extraVertexStep : 0u;
     }
-    return Hit(t, scene.staticRoot + uint(geometry) * scene.staticOpaqueCount + uint(primitive), NO_INSTANCE);
+    uint inBlas = uint(geometry) * QUADS_PER_GEOMETRY;
+    inBlas -= inBlas >= opaqueCount ? (0u - opaqueCount) % QUADS_PER_GEOMETRY : 0u;
+    return Hit(t, 2u * (firstQuad + inBlas) + uint(primitive), instance);
 }
 
 // clang-format off
@@ -16,10 +23,10 @@ Hit hitOf(float t, int index, int geometry, int primitive) {
 // clang-format on
 
 bool acceptsCandidate(Hit candidate, vec2 barycentrics, vec3 direction, uint kind, float lastLayer) {
-    Triangle triangle = sceneTriangles[candidate.triangle];
-    uint flags = candidate.instance != NO_INSTANCE ? sceneInstances[candidate.instance].flags : triangle.flags;
+    Triangle triangle = sceneTriangle(candidate.triangle);
+    uint flags = triangle.instance == NO_INSTANCE ? sceneInstances[candidate.instance].flags : triangle.flags;
     vec3 weights = vec3(1.0 - barycentrics.x - barycentrics.y, barycentrics);
-    return stopsRay(kind, flags, instanceOf(candidate), triangle.firstIndex, weights, candidate.t > lastLayer) &&
+    return stopsRay(kind, flags, instanceOf(candidate), triangle.indices, weights, candidate.t > lastLayer) &&
            !((kind & CULLING_RAY) != 0u && isCulled(candidate, direction));
 }
 

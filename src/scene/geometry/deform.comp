@@ -1,19 +1,21 @@
 #version 460
-// Gives a mesh's triangles new corners, and its vertices new normals.
+// Gives a mesh's quads new corners, and its vertices new normals.
 #include "gpu/pass.glsl"
 
-#include "scene/records.h"
+#include "scene/geometry/rows.glsl"
 
 THREADS(64, 1);
 CONSTANTS(DeformConstants deform);
 READS(0, float positions[]);
 READS(1, float normals[]);
-READS(2, uint indices[]);
-WRITES(3, Vertex vertices[]);
-WRITES(4, Triangle triangles[]);
+// clang-format off
+READS_ROWS(PASS_SET, 2, 3, indexRow)
+WRITES_ROWS(4, vertexRow, storeVertexRow)
+WRITES_ROWS(6, quadRow, storeQuadRow)
+// clang-format on
 
-vec3 positionAt(uint index) {
-    uint word = deform.positions.x + (indices[index] - deform.firstVertex) * deform.positions.y;
+vec3 positionAt(uint vertex) {
+    uint word = deform.positions.x + (vertex - deform.firstVertex) * deform.positions.y;
     vec3 position = vec3(positions[word], positions[word + 1u], positions[word + 2u]);
     return clamp(mix(position, deform.min, isnan(position)), deform.min, deform.max);
 }
@@ -27,14 +29,15 @@ uint packedNormalOf(uint vertex) {
 
 void main() {
     uint thread = gl_GlobalInvocationID.x;
-    if (thread < deform.triangleCount) {
-        uint triangle = deform.firstTriangle + thread;
-        uint first = triangles[triangle].firstIndex;
-        triangles[triangle].a = positionAt(first);
-        triangles[triangle].b = positionAt(first + 1u);
-        triangles[triangle].c = positionAt(first + 2u);
+    if (thread < deform.quadCount) {
+        uint firstRow = ROWS_PER_QUAD * (deform.firstQuad + thread);
+        uvec4 corners = indexRow(quadRow(firstRow).w);
+        [[unroll]] for (uint i = 0u; i < 4u; ++i) {
+            storeQuadRow(firstRow + i, uvec4(floatBitsToUint(positionAt(corners[i])), quadRow(firstRow + i).w));
+        }
     }
     if (thread < deform.vertexCount && deform.normals.y != 0u) {
-        vertices[deform.firstVertex + thread].normal = packedNormalOf(thread);
+        uvec4 vertex = vertexRow(deform.firstVertex + thread);
+        storeVertexRow(deform.firstVertex + thread, uvec4(vertex.xy, packedNormalOf(thread), vertex.w));
     }
 }

@@ -27,7 +27,7 @@ uvec2 wordsOf(const GpuAttribute& attribute) {
 } // namespace
 
 Pose poseOf(const MeshData& mesh, const Attribute<3>& positions, const Attribute<3>& normals) {
-    require(positions.count == mesh.positions.size(), "a deformed mesh must keep its number of vertices");
+    require(positions.count == mesh.vertexCount(), "a deformed mesh must keep its number of vertices");
     Pose pose{.values = positionsOf(positions)};
     std::ranges::for_each(pose.values, [&](const vec3& position) { pose.bounds.grow(position); });
     std::ranges::copy(normalsOf(normals, positions.count), std::back_inserter(pose.values));
@@ -38,39 +38,21 @@ Pose poseOf(const gpu::Device& device, const MeshData& mesh, const GpuVertices& 
     require(vertices.positions.buffer != VK_NULL_HANDLE, "GpuVertices need a buffer of positions");
     require(isVolume(vertices.bounds) || mesh.triangleCount() == 0,
             "the bounds of GpuVertices are empty, inside out or NaN");
-    requireValid(device, vertices.positions, mesh.positions.size());
-    requireValid(device, vertices.normals, mesh.positions.size());
+    requireValid(device, vertices.positions, mesh.vertexCount());
+    requireValid(device, vertices.normals, mesh.vertexCount());
     return {.bounds = {toGlm(vertices.bounds.min), toGlm(vertices.bounds.max)},
             .positions = vertices.positions,
             .normals = vertices.normals};
 }
 
-void Deformer::begin(MeshData& mesh) {
-    accel_.ensureBlas(mesh);
-    meshes_.vertices.fence(mesh.vertices);
-    accel_.triangles.fence(mesh.blas.triangles);
-    accel_.nodes.fence(mesh.blas.nodes);
-
-    Deformation deformation;
-    for (std::vector<uint32_t> level(std::min(mesh.blas.nodes.count, 1U), mesh.blas.nodes.first); !level.empty();) {
-        for (const uint32_t node : deformation.levels.emplace_back(std::exchange(level, {}))) {
-            const auto children = std::bit_cast<std::array<uint32_t, 4>>(accel_.nodes.items()[node].children);
-            std::ranges::copy_if(children, std::back_inserter(level), bvh::isNode);
-        }
-    }
-    mesh.deformation = std::move(deformation);
-    mesh.keepsOwnBlas = true;
-    mesh.blas.structure = {}; // One that can be refitted takes its place.
-}
-
-void Deformer::moveVertices(gpu::Recorder& recorder, MeshData& mesh) {
+void Deformer::moveVertices(gpu::Recorder& recorder, MeshData& mesh, const gpu::SpecConstants& specConstants) {
     const Pose& pose = *mesh.pose;
-    const auto count = static_cast<uint32_t>(mesh.positions.size());
+    const uint32_t count = mesh.vertexCount();
     DeformConstants constants{.min = pose.bounds.min,
-                              .firstTriangle = mesh.blas.triangles.first,
+                              .firstQuad = mesh.blas.quads.range.first,
                               .max = pose.bounds.max,
-                              .triangleCount = mesh.blas.triangles.count,
-                              .firstVertex = mesh.vertices.first,
+                              .quadCount = mesh.blas.quads.range.count,
+                              .firstVertex = mesh.vertices.range.first,
                               .vertexCount = count};
     gpu::Pass pass = recorder.pass(shaders::deform);
     if (pose.values.empty()) {
@@ -81,7 +63,7 @@ void Deformer::moveVertices(gpu::Recorder& recorder, MeshData& mesh) {
                    gpu::Binding(rangeOf(hasNormals ? pose.normals : pose.positions, count)));
     } else {
         const std::span<const std::byte> bytes = std::as_bytes(std::span(pose.values));
-        gpu::Buffer& values = mesh.deformation->values;
+        gpu::Buffer& values = mesh.poseValues;
         if (values.size() < bytes.size()) {
             values = gpu::Buffer(recorder.device(), "scene.deformed", bytes.size());
         }
@@ -90,26 +72,27 @@ void Deformer::moveVertices(gpu::Recorder& recorder, MeshData& mesh) {
         constants.normals = {3 * count, pose.values.size() > count ? 3 : 0};
         pass.reads(values, values);
     }
-    pass.reads(meshes_.indices.buffer())
-        .writes(meshes_.vertices.buffer(), accel_.triangles.buffer())
+    pass.specialise(specConstants)
+        .reads(meshes_.indices.buffer(), meshes_.indices.buffer())
+        .writes(meshes_.vertices.buffer(), meshes_.vertices.buffer(), store_.quads.buffer(), store_.quads.buffer())
         .constants(constants)
-        .run(std::max(count, constants.triangleCount));
+        .run(std::max(count, constants.quadCount));
     mesh.blas.needsRefit = true;
     ++version_;
 }
 
-void Deformer::record(gpu::Recorder& recorder) {
+void Deformer::record(gpu::Recorder& recorder, std::span<const MeshHandle> handles,
+                      const gpu::SpecConstants& specConstants) {
     // All meshes share a dispatch for each level.
     std::vector<std::vector<uint32_t>> levels;
-    meshes_.pool.forEach([&](uint32_t, MeshData& mesh) {
-        if (mesh.pose) {
-            moveVertices(recorder, mesh);
-            levels.resize(std::max(levels.size(), mesh.deformation->levels.size()));
-            for (size_t depth = 0; const std::vector<uint32_t>& own : mesh.deformation->levels) {
-                std::ranges::copy(own, std::back_inserter(levels[depth++]));
-            }
+    for (const MeshHandle handle : handles) {
+        MeshData& mesh = meshes_[handle];
+        moveVertices(recorder, mesh, specConstants);
+        for (uint32_t node = mesh.blas.nodes.range.first; const size_t depth : mesh.blas.depths) {
+            levels.resize(std::max(levels.size(), depth + 1));
+            levels[depth].push_back(node++);
         }
-    });
+    }
     std::vector<uint32_t> all;
     std::ranges::for_each(levels, [&](const auto& level) { std::ranges::copy(level, std::back_inserter(all)); });
     RefitConstants constants{.first = static_cast<uint32_t>(all.size())};
@@ -119,12 +102,13 @@ void Deformer::record(gpu::Recorder& recorder) {
         constants.count = static_cast<uint32_t>(levels.back().size());
         constants.first -= constants.count;
         recorder.pass(shaders::refit)
-            .reads(dueNodes_.buffer(), accel_.triangles.buffer())
-            .writes(accel_.nodes.buffer())
+            .specialise(specConstants)
+            .reads(dueNodes_.buffer(), store_.quads.buffer(), store_.quads.buffer())
+            .writes(store_.nodes.buffer(), store_.nodes.buffer())
             .constants(constants)
             .run(constants.count);
     }
-    meshes_.pool.forEach([](uint32_t, MeshData& mesh) { mesh.pose.reset(); });
+    std::ranges::for_each(handles, [&](MeshHandle handle) { meshes_[handle].pose.reset(); });
 }
 
 } // namespace aglow::scene

@@ -1,7 +1,8 @@
 // Meshes whose vertices move. Their BLASes keep their topology, and the GPU refits them.
 #pragma once
 
-#include "scene/accel/accel.h"
+#include "gpu/mirrored_buffer.h"
+#include "scene/geometry/meshes.h"
 
 namespace aglow::scene {
 
@@ -11,21 +12,18 @@ Pose poseOf(const gpu::Device& device, const MeshData& mesh, const GpuVertices& 
 
 class Deformer {
 public:
-    Deformer(gpu::Device& device, Meshes& meshes, Accel& accel)
-        : meshes_(meshes), accel_(accel), dueNodes_(device, "scene.deformed") {}
+    Deformer(Meshes& meshes, BlasStore& store)
+        : meshes_(meshes), store_(store), dueNodes_(store.device, "scene.deformed") {}
 
-    /// Before the first pose of a mesh is uploaded.
-    void begin(MeshData& mesh);
-
-    /// Puts each mesh that has a pose into it. After the buffers have been uploaded.
-    void record(gpu::Recorder& recorder);
+    /// Puts these meshes into their poses. After the buffers have been uploaded.
+    void record(gpu::Recorder& recorder, std::span<const MeshHandle> handles, const gpu::SpecConstants& specConstants);
     uint64_t version() const { return version_; } ///< Grows with each pose that is recorded.
 
 private:
-    void moveVertices(gpu::Recorder& recorder, MeshData& mesh);
+    void moveVertices(gpu::Recorder& recorder, MeshData& mesh, const gpu::SpecConstants& specConstants);
 
     Meshes& meshes_;
-    Accel& accel_;
+    BlasStore& store_;
     gpu::MirroredBuffer<uint32_t> dueNodes_;
     uint64_t version_ = 0;
 };

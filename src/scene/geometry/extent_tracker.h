@@ -3,27 +3,51 @@
 #include "scene/changes.h"
 #include "scene/geometry/measure_extent.h"
 
+#include <future>
+
 namespace aglow::scene {
 
-/// Caches the scene's bounds and Extent, and decides when the Extent is out of date.
+/// Keeps the scene's bounds, and measures its Extent again when much has changed.
 ///
-/// A new Extent may make live probes start over, so small changes keep the old one.
+/// That takes many milliseconds in all but the smallest scenes. So the instances are copied over some frames, a task
+/// measures them, and the old Extent holds meanwhile.
 class ExtentTracker {
 public:
-    ExtentTracker(const Meshes& meshes, const Instances& instances) : meshes_(meshes), instances_(instances) {}
+    ExtentTracker(const gpu::Device& device, const Meshes& meshes, const Instances& instances)
+        : device_(device), meshes_(meshes), instances_(instances) {}
 
-    void observe(const Change& change);
+    void reserve(uint32_t instance); ///< After it, `observe` cannot fail.
+    void observe(const Change& change, uint32_t instance);
     void endFrame();
 
     WorldBox bounds() const;        ///< Always up to date.
-    const Extent& measured() const; ///< Measured once for each version.
+    const Extent& measured() const; ///< The first is measured on the spot, when it is first asked for.
     uint32_t version() const { return version_; }
 
 private:
+    struct Block { // Of instances that follow each other by index.
+        WorldBox bounds;
+        bool isStale = false;
+    };
+
+    bool isOutdated();
+    bool isTiny() const;
+    void copyParts(uint32_t first, uint32_t end, std::vector<ExtentPart>& parts) const;
+    void adopt(Extent extent) const;
+    void advanceSurvey();
+
+    const gpu::Device& device_;
     const Meshes& meshes_;
     const Instances& instances_;
+    mutable std::vector<Block> blocks_;
     mutable std::optional<WorldBox> bounds_;
-    mutable std::optional<Extent> extent_;
+
+    mutable Extent extent_;
+    mutable double measuredArea_ = 0;
+    mutable bool mustMeasure_ = true;
+    std::optional<uint32_t> surveyed_; // While instances are being copied, the index of the next.
+    std::vector<ExtentPart> parts_;
+    std::future<Extent> measuring_;
 
     uint32_t version_ = 0;
     WorldBox boundsAtVersion_;

@@ -13,24 +13,16 @@ struct Patch {
     bool isSliver = false; ///< As the edge of a wide slab of ground is.
 };
 
-bool counts(const InstanceData& instance, ExtentOf which) {
-    return which == ExtentOf::BakeableInstances ? instance.isBakeable() : instance.description.inIndirectLight;
-}
-
 // Every so many triangles, each standing for those skipped. Small meshes are taken whole: they hold the large walls.
-std::vector<Patch> samplePatches(const Meshes& meshes, const Instances& instances, const dvec3& centre,
-                                 ExtentOf which) {
-    uint64_t counted = 0;
-    instances.forEach([&](uint32_t, const InstanceData& instance) { counted += counts(instance, which) ? 1 : 0; });
-    const auto perInstance = static_cast<uint32_t>(std::max<uint64_t>(4, wantedSamples / (counted + 1)));
+std::vector<Patch> samplePatches(std::span<const ExtentPart> parts, const dvec3& centre) {
+    const auto perInstance = static_cast<uint32_t>(std::max<uint64_t>(4, wantedSamples / (parts.size() + 1)));
     std::vector<Patch> patches;
-    instances.forEach([&](uint32_t index, const InstanceData& instance) {
-        const MeshData& mesh = meshes[instance.description.mesh];
-        const uint32_t count = counts(instance, which) ? mesh.triangleCount() : 0;
+    for (const ExtentPart& part : parts) {
+        const uint32_t count = part.geometry->triangleCount;
         const uint32_t stride = (count / (4 * perInstance)) | 1U; // Odd, so as to meet both halves of quads.
-        const dmat4 transform = relativeTo(instance.worldFromMesh(), centre);
+        const dmat4 transform = relativeTo(toGlm(part.worldFromMesh), centre);
         for (uint32_t i = 0; i < count; i += stride) {
-            const Triangle t = meshes.triangle(mesh, i, transform, index);
+            const Triangle t = part.geometry->triangleAt(part.geometry->placeOf(i), transform);
             const dvec3 normal = glm::cross(dvec3(t.b - t.a), dvec3(t.c - t.a));
             if (const double length = glm::length(normal); length > 0) {
                 Patch& patch = patches.emplace_back(Patch{{}, normal / length, length / 2 * stride});
@@ -40,7 +32,7 @@ std::vector<Patch> samplePatches(const Meshes& meshes, const Instances& instance
                 patch.isSliver = glm::dot(patch.box.size(), patch.box.size()) > 100 * length;
             }
         }
-    });
+    }
     return patches;
 }
 
@@ -78,18 +70,14 @@ double robustMinimum(const std::vector<Patch>& patches, double ignoredArea, cons
 
 } // namespace
 
-Extent measureExtent(const Meshes& meshes, const Instances& instances, ExtentOf which) {
+Extent measureExtent(std::span<const ExtentPart> parts) {
     Extent extent;
-    instances.forEach([&](uint32_t, const InstanceData& instance) {
-        if (counts(instance, which)) {
-            extent.bounds.grow(instance.bounds);
-        }
-    });
+    std::ranges::for_each(parts, [&](const ExtentPart& part) { extent.bounds.grow(part.bounds); });
     if (extent.bounds.empty()) {
         return extent;
     }
 
-    std::vector<Patch> walls = samplePatches(meshes, instances, extent.bounds.centre(), which);
+    std::vector<Patch> walls = samplePatches(parts, extent.bounds.centre());
     const int up = upAxis(walls);
     const double wallArea = discountFloors(walls, up);
     if (walls.empty()) {

@@ -6,9 +6,18 @@
 
 namespace aglow::scene {
 
-enum class ExtentOf { IndirectLight, BakeableInstances };
+/// What an instance adds to an Extent. It is a copy, so that a task may measure it.
+struct ExtentPart {
+    ExtentPart(const Meshes& meshes, const InstanceData& instance)
+        : geometry(meshes[instance.description.mesh].geometry), worldFromMesh(instance.description.worldFromMesh),
+          bounds(instance.bounds) {}
+
+    std::shared_ptr<const MeshGeometry> geometry;
+    Transform worldFromMesh;
+    WorldBox bounds;
+};
 
 /// From a sample of the triangles, so its cost does not grow with them.
-Extent measureExtent(const Meshes& meshes, const Instances& instances, ExtentOf which);
+Extent measureExtent(std::span<const ExtentPart> parts);
 
 } // namespace aglow::scene

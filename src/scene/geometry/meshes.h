@@ -3,42 +3,17 @@
 #include <aglow/scene.h>
 
 #include "base/handle_pool.h"
-#include "gpu/mirrored_buffer.h"
+#include "base/index_list.h"
+#include "scene/accel/blas_store.h"
 #include "scene/geometry/packing.h"
 
 namespace aglow::scene {
-
-/// Where a BLAS lies in the buffers of nodes and triangles.
-struct Blas {
-    Range nodes;
-    Range triangles;
-
-    // With ray queries it has no nodes, and the driver's structure instead.
-    gpu::AccelerationStructure structure{};
-    uint32_t opaqueCount = 0; ///< Its first triangles, which stop every ray.
-    bool needsRefit = false;
-
-    /// What tracing it begins with: its first node, or with ray queries its first triangle.
-    uint32_t root() const { return nodes.count != 0 ? nodes.first : firstTriangle(); }
-    uint32_t firstTriangle() const { return triangles.count != 0 ? triangles.first : bvh::NO_CHILD; }
-};
 
 /// New positions for a mesh's vertices, until they are on the GPU.
 struct Pose {
     Aabb bounds{};
     std::vector<vec3> values{}; ///< Positions, then any normals. Empty if they are on the GPU.
     GpuAttribute positions{}, normals{};
-};
-
-/// What a mesh needs once it has begun to deform.
-struct Deformation {
-    std::vector<std::vector<uint32_t>> levels; ///< Its nodes, from the root down.
-    gpu::Buffer values{};
-};
-
-/// The parts of a prepared mesh that have not been uploaded yet.
-struct UnsentRanges {
-    Range vertices, indices, triangles, nodes;
 };
 
 /// A tight box around a mesh as it was added, which need not follow the axes.
@@ -48,53 +23,43 @@ struct MeshShape {
 };
 
 struct MeshData {
-    std::vector<vec3> positions;
-    Range vertices{};
-    Range indices{}; ///< Of the triangles that have an area.
-    Aabb bounds;
-    float area = 0;
-    uint64_t fingerprint = 0; ///< Of its triangles' corners.
-    uint32_t users = 0;
-    Blas blas{};                      ///< Built when it is first needed.
+    std::shared_ptr<const MeshGeometry> geometry;
+    gpu::PoolBlock vertices{}, indices{};
+    Aabb bounds{};                    ///< In its present pose.
+    IndexList users{};                ///< Its instances.
+    Blas blas{};                      ///< Its own, while it needs one.
     std::optional<MeshShape> shape{}; ///< Measured when it is first needed.
 
     bool keepsOwnBlas = false;
-    UnsentRanges unsent{};
+    bool isArriving = false; ///< It was prepared, and some of it has yet to be uploaded.
+    bool isRefining = false; ///< A better BLAS is on its way.
+    bool deforms = false;
     std::optional<Pose> pose{};
-    std::optional<Deformation> deformation{};
-    /// It has finished uploading or has a new pose, and its instances have not been updated yet.
-    bool instancesAreStale = false;
+    gpu::Buffer poseValues{};
 
-    bool isResident() const {
-        return (unsent.vertices.count | unsent.indices.count | unsent.triangles.count | unsent.nodes.count) == 0;
-    }
-
-    uint32_t triangleCount() const { return indices.count / 3; }
+    uint32_t triangleCount() const { return geometry->triangleCount; }
+    uint32_t vertexCount() const { return static_cast<uint32_t>(geometry->positions.size()); }
     /// From a vertex to the one that holds its emissive coordinates and its tangent.
-    uint32_t extraVertexStep() const { return vertices.count - static_cast<uint32_t>(positions.size()); }
+    uint32_t extraVertexStep() const { return vertices.range.count - vertexCount(); }
 };
 
-/// Vertices and indices.
+/// The meshes, and their vertices and indices on the GPU.
 class Meshes {
 public:
-    explicit Meshes(gpu::Device& device) : vertices(device, "scene.vertices"), indices(device, "scene.indices") {}
+    explicit Meshes(gpu::Device& device);
 
-    /// Checks a mesh and copies it into the buffers.
-    MeshData copy(const Mesh& mesh);
-    MeshData insert(const PackedMesh& mesh); ///< Sends nothing yet.
-    void release(MeshData& mesh);
-
-    /// Triangle `i` of a mesh, transformed.
-    Triangle triangle(const MeshData& mesh, uint32_t i, const dmat4& transform, uint32_t instance) const;
-    void appendTriangles(const MeshData& mesh, const dmat4& transform, uint32_t instance,
-                         std::vector<Triangle>& triangles) const;
+    MeshData insert(const std::shared_ptr<const PackedMesh>& mesh); ///< Makes room for it, and sends nothing yet.
+    /// Queues as much of it as `budget` has bytes for. Returns whether that was all.
+    bool send(MeshData& mesh, uint64_t& budget);
+    void release(MeshData& mesh) noexcept;
 
     MeshData& operator[](MeshHandle handle) { return pool[handle]; }
     const MeshData& operator[](MeshHandle handle) const { return pool[handle]; }
 
     HandlePool<MeshHandle, MeshData> pool{"mesh"};
-    gpu::MirroredBuffer<Vertex> vertices;
-    gpu::MirroredBuffer<uint32_t> indices;
+    IndexLinks userLinks;
+    gpu::PoolBuffer vertices;
+    gpu::PoolBuffer indices; ///< A row for each quad.
 };
 
 } // namespace aglow::scene

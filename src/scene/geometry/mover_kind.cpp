@@ -15,27 +15,27 @@ vec3 doubledAreaNormal(const Triangle& triangle) {
 }
 
 // `axes` are orthonormal.
-MeshShape shapeAlong(const glm::mat3& axes, const Meshes& meshes, const MeshData& mesh) {
+MeshShape shapeAlong(const glm::mat3& axes, const MeshGeometry& mesh) {
     Aabb box;
     dvec3 projected(0);
-    for (uint32_t i = 0; i < mesh.triangleCount(); ++i) {
-        const Triangle triangle = meshes.triangle(mesh, i, dmat4(1), NO_INSTANCE);
+    mesh.forEachTriangle([&](uint32_t place) {
+        const Triangle triangle = mesh.triangleAt(place);
         for (const vec3& corner : {triangle.a, triangle.b, triangle.c}) {
             box.grow(corner * axes);
         }
         projected += 0.5F * glm::abs(doubledAreaNormal(triangle) * axes);
-    }
+    });
     const vec3 size = box.size();
     const vec3 faces(size.y * size.z, size.z * size.x, size.x * size.y);
     return {{axes[0] * size.x, axes[1] * size.y, axes[2] * size.z}, vec3(projected) / glm::max(faces, 1e-30F)};
 }
 
 // The normal and the shortest edge of the largest triangle, which in a sheet lies in its face and along its rim.
-glm::mat3 axesOfLargestTriangle(const Meshes& meshes, const MeshData& mesh) {
+glm::mat3 axesOfLargestTriangle(const MeshGeometry& mesh) {
     glm::dmat3 axes(1);
     double maxArea = 0;
-    for (uint32_t i = 0; i < mesh.triangleCount(); ++i) {
-        const Triangle triangle = meshes.triangle(mesh, i, dmat4(1), NO_INSTANCE);
+    mesh.forEachTriangle([&](uint32_t place) {
+        const Triangle triangle = mesh.triangleAt(place);
         const dvec3 normal = doubledAreaNormal(triangle);
         if (const double area = glm::length(normal); area > maxArea) {
             const std::array<dvec3, 3> edges{triangle.b - triangle.a, triangle.c - triangle.b, triangle.a - triangle.c};
@@ -44,7 +44,7 @@ glm::mat3 axesOfLargestTriangle(const Meshes& meshes, const MeshData& mesh) {
             axes = {rim, glm::cross(normal / area, rim), normal / area};
             maxArea = area;
         }
-    }
+    });
     return axes;
 }
 
@@ -56,12 +56,12 @@ float halfAreaOf(const MeshShape& shape) {
 } // namespace
 
 // A door may have been modelled ajar, so the mesh's own axes do not always give the tighter box.
-MeshShape measureShape(const Meshes& meshes, const MeshData& mesh) {
-    if (mesh.triangleCount() == 0) {
+MeshShape measureShape(const MeshGeometry& mesh) {
+    if (mesh.triangleCount == 0) {
         return {};
     }
-    const MeshShape aligned = shapeAlong(glm::mat3(1), meshes, mesh);
-    const MeshShape turned = shapeAlong(axesOfLargestTriangle(meshes, mesh), meshes, mesh);
+    const MeshShape aligned = shapeAlong(glm::mat3(1), mesh);
+    const MeshShape turned = shapeAlong(axesOfLargestTriangle(mesh), mesh);
     return halfAreaOf(turned) < halfAreaOf(aligned) ? turned : aligned;
 }
 

@@ -5,7 +5,7 @@
 
 namespace aglow::scene {
 
-MeshShape measureShape(const Meshes& meshes, const MeshData& mesh);
+MeshShape measureShape(const MeshGeometry& mesh);
 
 /// Whether it could close an opening or hold a room, in a scene with that mean free path.
 bool actsAsWall(const MeshShape& shape, const Transform& worldFromMesh, double freePath);

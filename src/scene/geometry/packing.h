@@ -3,19 +3,14 @@
 
 #include <aglow/scene.h>
 
-#include "bvh/bvh.h"
-#include "scene/records.h"
+#include "scene/accel/blas_builder.h"
 
 namespace aglow::scene {
 
 struct PackedMesh {
-    std::vector<vec3> positions;
-    std::vector<Vertex> vertices{};  ///< Twice over if it has emissive coordinates or tangents.
-    std::vector<uint32_t> indices{}; ///< Of the triangles that have an area.
-    Aabb bounds{};
-    float area = 0;
-    uint64_t fingerprint = 0; ///< Of its triangles' corners.
-    bvh::Bvh bvh{};           ///< Only if it was prepared.
+    std::shared_ptr<const MeshGeometry> geometry;
+    std::vector<Vertex> vertices{}; ///< Twice over if it has emissive coordinates or tangents.
+    BuiltBlas blas{};               ///< Only if it was prepared.
 };
 
 inline size_t indexCountOf(const Mesh& mesh) {
@@ -23,7 +18,7 @@ inline size_t indexCountOf(const Mesh& mesh) {
 }
 
 // These check what they read.
-PackedMesh pack(const Mesh& mesh);
+PackedMesh pack(Mesh mesh, const Workers& workers);
 std::vector<vec3> positionsOf(const Attribute<3>& attribute);
 std::vector<vec3> normalsOf(const Attribute<3>& attribute, size_t vertexCount);
 

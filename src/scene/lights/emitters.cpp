@@ -17,30 +17,35 @@ EmitterList::EmitterList(gpu::Device& device, LightBvhNodes& nodes, const Meshes
 bool EmitterList::glows(const InstanceData& instance) const {
     const MeshData& mesh = meshes_[instance.description.mesh];
     return materials_[instance.description.material].description.emission != Rgb{} &&
-           (instance.flags & INDIRECT_RAY) == 0 && !mesh.deformation && mesh.isResident() && mesh.triangleCount() != 0;
+           (instance.flags & INDIRECT_RAY) == 0 && !mesh.deforms && !mesh.isArriving && mesh.triangleCount() != 0;
 }
 
-void EmitterList::note(uint32_t instance, bool isNew) noexcept {
+void EmitterList::markStale(uint32_t instance, bool isNew) noexcept {
     try {
-        const Material& material = materials_[instances_.at(instance)->description.material].description;
-        if (!allStale_ && (material.emission != Rgb{} || listed_.contains(instance))) {
-            stale_[instance] |= isNew;
-        }
+        stale_[instance] |= isNew;
     } catch (const std::exception&) {
         allStale_ = true;
     }
 }
 
+void EmitterList::note(uint32_t instance, bool isNew) {
+    const Material& material = materials_[instances_.at(instance)->description.material].description;
+    if (!allStale_ && (material.emission != Rgb{} || listed_.contains(instance))) {
+        markStale(instance, isNew);
+    }
+}
+
 std::vector<float> EmitterList::textureMeansOf(const InstanceData& instance) const {
     const TextureUse& use = materials_[instance.description.material].description.emissiveTexture;
-    const MeshData& mesh = meshes_[instance.description.mesh];
-    std::vector<float> means(use.texture ? mesh.triangleCount() : 0);
-    for (size_t i = 0; i < means.size(); ++i) {
-        const auto uv = [&](size_t corner) {
-            const uint32_t vertex = meshes_.indices.items()[mesh.indices.first + 3 * i + corner];
-            return meshes_.vertices.items()[vertex + mesh.extraVertexStep()].uv;
-        };
-        means[i] = materials_.luminanceOf(use.texture).meanOver({uv(0), uv(1), uv(2)}, use);
+    const MeshGeometry& mesh = *meshes_[instance.description.mesh].geometry;
+    std::vector<float> means(use.texture ? mesh.placeCount() : 0);
+    const auto uv = [&](uint32_t vertex) { return mesh.emissiveUvs.empty() ? vec2(0) : mesh.emissiveUvs[vertex]; };
+    if (use.texture) {
+        mesh.forEachTriangle([&](uint32_t place) {
+            const uvec3 corners = mesh.cornersAt(place);
+            means[place] =
+                materials_.luminanceOf(use.texture).meanOver({uv(corners.x), uv(corners.y), uv(corners.z)}, use);
+        });
     }
     return means;
 }
@@ -54,22 +59,23 @@ std::vector<LightBvh::Leaf> EmitterList::place(uint32_t instance, const Listed& 
     const dmat4 transform = relativeTo(data.worldFromMesh(), origin);
     const double handedness = glm::determinant(dmat3(transform)) < 0 ? -1 : 1;
     const std::span<Emitter> emitters = triangles.edit(listed.triangles);
-    std::vector<LightBvh::Leaf> leaves(emitters.size());
-    for (uint32_t i = 0; i < emitters.size(); ++i) {
-        const Triangle t = meshes_.triangle(mesh, i, transform, instance);
-        emitters[i] = {t.a, t.firstIndex, t.b, instance, t.c, emitters[i].leaf};
+    std::vector<LightBvh::Leaf> leaves;
+    leaves.reserve(mesh.triangleCount());
+    mesh.geometry->forEachTriangle([&](uint32_t i) {
+        const Triangle t = mesh.geometry->triangleAt(i, transform);
+        emitters[i] = {t.a, 2 * mesh.indices.range.first + i, t.b, instance, t.c, emitters[i].leaf};
         const dvec3 front = handedness * glm::cross(dvec3(t.b - t.a), dvec3(t.c - t.a));
         const double area = glm::length(front) / 2;
         const double power =
             area * luminance(toGlm(material.emission)) * (listed.textureMeans.empty() ? 1 : listed.textureMeans[i]);
         const auto intensity = static_cast<float>(std::min<double>(power, LightBounds::maxIntensity));
-        leaves[i] = {{.box = {glm::min(t.a, glm::min(t.b, t.c)), glm::max(t.a, glm::max(t.b, t.c))},
-                      .axis = area > 0 ? vec3(front / (2 * area)) : vec3(0, 1, 0),
-                      .coneRadians = material.doubleSided ? LightBounds::allDirections : 0,
-                      .intensity = intensity,
-                      .bouncedIntensity = intensity},
-                     LIGHT_BVH_LEAF | (listed.triangles.first + i)};
-    }
+        leaves.push_back({{.box = {glm::min(t.a, glm::min(t.b, t.c)), glm::max(t.a, glm::max(t.b, t.c))},
+                           .axis = area > 0 ? vec3(front / (2 * area)) : vec3(0, 1, 0),
+                           .coneRadians = material.doubleSided ? LightBounds::allDirections : 0,
+                           .intensity = intensity,
+                           .bouncedIntensity = intensity},
+                          LIGHT_BVH_LEAF | (listed.triangles.first + i)});
+    });
     updatedTriangles_ += leaves.size();
     return leaves;
 }
@@ -80,7 +86,8 @@ bool EmitterList::list(uint32_t instance, const dvec3& origin) {
     if (data == nullptr || !glows(*data)) {
         return false;
     }
-    const uint32_t count = meshes_[data->description.mesh].triangleCount();
+    const MeshGeometry& geometry = *meshes_[data->description.mesh].geometry;
+    const uint32_t count = geometry.triangleCount;
     if (2.0 * static_cast<double>(listedTriangles_ + count + listed_.size() + 1) >
         maxFractionOfNodes * static_cast<double>(nodes_.capacity())) {
         if (!std::exchange(hasWarned_, true)) {
@@ -90,18 +97,18 @@ bool EmitterList::list(uint32_t instance, const dvec3& origin) {
         return false;
     }
     Listed& listed = listed_.try_emplace(instance, nodes_).first->second;
-    listed.triangles = triangles.add(count);
-    listedTriangles_ += count;
+    listed.triangles = triangles.add(geometry.placeCount());
+    listedTriangles_ += listed.triangleCount = count;
     listed.textureMeans = textureMeansOf(*data);
     listed.bvh.build(place(instance, listed, origin));
-    for (uint32_t i = 0; Emitter & emitter : triangles.fill(listed.triangles)) {
-        emitter.leaf = listed.bvh.nodeOf(i++);
-    }
+    uint32_t light = 0;
+    geometry.forEachTriangle(
+        [&](uint32_t place) { triangles.fill(listed.triangles)[place].leaf = listed.bvh.nodeOf(light++); });
     return true;
 }
 
 void EmitterList::unlist(uint32_t instance) {
-    listedTriangles_ -= listed_.at(instance).triangles.count;
+    listedTriangles_ -= listed_.at(instance).triangleCount;
     triangles.release(listed_.at(instance).triangles);
     listed_.erase(instance);
 }
@@ -120,6 +127,9 @@ void EmitterList::buildTop() {
 }
 
 void EmitterList::update(const dvec3& origin) {
+    if (std::exchange(origin_, origin) != origin) {
+        std::ranges::for_each(listed_, [&](const auto& entry) { markStale(entry.first, false); });
+    }
     const bool isLeased = lease_.use_count() > 1;
     // If this throws, the next update begins again from nothing.
     bool needsNewTop = std::exchange(allStale_, true) || !isLeased;

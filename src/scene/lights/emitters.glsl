@@ -26,9 +26,9 @@ LightSample samplePickedEmitter(PickedLight picked, Surface surface, vec2 onTria
     vec3 position = e.a + folded.x * (e.b - e.a) + folded.y * (e.c - e.a);
     vec3 direction = safeNormalize(position - surface.position, vec3(0.0, 1.0, 0.0));
     SurfaceInteraction interaction =
-        interactionWith(Triangle(e.a, e.firstIndex, e.b, e.instance, e.c, 0u), position, direction);
+        interactionWith(Triangle(e.a, e.indices, e.b, e.instance, e.c, 0u), position, direction);
     vec3 radiance = emissionAt(interaction, 0.0);
-    if (sceneHasMasks && failsAlphaTest(e.instance, e.firstIndex, vec3(1.0 - folded.x - folded.y, folded))) {
+    if (sceneHasMasks && failsAlphaTest(e.instance, e.indices, vec3(1.0 - folded.x - folded.y, folded))) {
         radiance = vec3(0.0);
     }
     if (sceneHasTransparency && (sceneInstances[e.instance].flags & TRANSPARENT) != 0u) {
@@ -49,7 +49,6 @@ LightSample sampleEmitters(Surface surface, float u, vec2 onTriangle, inout uint
 
 // NO_LIGHT_INDEX unless the hit is on a listed emitter.
 uint emitterAt(Hit hit) {
-    Triangle triangle = sceneTriangles[hit.triangle];
     uint instance = instanceOf(hit);
     uint copy = scene.firstEmitterCopy;
     for (uint count = scene.emitterCopyCount; count > 1u; count -= count / 2u) { // A binary search for the instance.
@@ -59,7 +58,7 @@ uint emitterAt(Hit hit) {
         return NO_LIGHT_INDEX;
     }
     uint first = sceneLightBvh[sceneEmitters[copy].leaf].index & ~LIGHT_BVH_LEAF;
-    return first + (triangle.firstIndex - sceneEmitters[copy].firstIndex) / 3u;
+    return first + (sceneTriangle(hit.triangle).indices - sceneEmitters[copy].indices);
 }
 
 // The pdf with which sampleEmitters would have chosen the point that a ray from `surface` has hit.

@@ -16,13 +16,12 @@ public:
     EmitterList(gpu::Device& device, LightBvhNodes& nodes, const Meshes& meshes, const Materials& materials,
                 const Instances& instances);
 
-    std::shared_ptr<const void> lease() { return lease_; }
+    std::shared_ptr<const void> lease() const { return lease_; }
 
     /// These take note of an edit of any instance, and cannot fail. The first is for one that keeps its triangles and
     /// textures.
-    void movedOrDimmed(uint32_t instance) noexcept { note(instance, false); }
-    void changed(uint32_t instance) noexcept { note(instance, true); }
-    void invalidateAll() { allStale_ = true; }
+    void movedOrDimmed(uint32_t instance) { note(instance, false); }
+    void changed(uint32_t instance) { note(instance, true); }
 
     void update(const dvec3& origin);
     void describe(SceneConstants& constants) const;
@@ -34,13 +33,15 @@ private:
     struct Listed {
         explicit Listed(LightBvhNodes& nodes) : bvh(nodes) {}
 
-        Range triangles;
+        Range triangles; ///< By their places in the mesh.
+        uint32_t triangleCount = 0;
         std::vector<float> textureMeans; ///< The emissive texture's luminance over each triangle, if there is one.
         LightBvh bvh;
         uint32_t lightInTop = 0;
     };
 
-    void note(uint32_t instance, bool isNew) noexcept;
+    void markStale(uint32_t instance, bool isNew) noexcept;
+    void note(uint32_t instance, bool isNew);
     bool glows(const InstanceData& instance) const;
     bool list(uint32_t instance, const dvec3& origin);
     void unlist(uint32_t instance);
@@ -60,6 +61,7 @@ private:
     Range copies_; // Of each listed instance's first emitter. A ray's hit finds its own emitter by them.
     uint32_t listedTriangles_ = 0;
     uint64_t updatedTriangles_ = 0;
+    dvec3 origin_{0};
     bool allStale_ = true;
     bool hasWarned_ = false;
 };

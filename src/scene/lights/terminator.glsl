@@ -24,9 +24,9 @@ bool isOnCurve(Surface surface, bool isFlatAround) {
 }
 
 bool hasEqualNormals(Triangle triangle) {
-    uint normal = sceneVertices[sceneIndices[triangle.firstIndex]].normal;
-    return normal == sceneVertices[sceneIndices[triangle.firstIndex + 1u]].normal &&
-           normal == sceneVertices[sceneIndices[triangle.firstIndex + 2u]].normal;
+    uvec3 corners = sceneCorners(triangle.indices);
+    uint normal = sceneVertex(corners.x).normal;
+    return normal == sceneVertex(corners.y).normal && normal == sceneVertex(corners.z).normal;
 }
 
 // 1 if a ray may be going down into a dip at this facet, -1 if it may be coming up, and 0 if the facet is a true

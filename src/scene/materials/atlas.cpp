@@ -72,6 +72,7 @@ Range Atlas::add(const Texture& texture) {
 
 Range Atlas::add(const GpuTexture& texture) {
     gpu::bindingOf(texture.image, "texture's");
+    require(!texture.isSrgbInUnorm || texture.content != TextureContent::Data, "a texture of data cannot be sRGB");
     return add({texture.width, texture.height}, [&](Pending& pending) { pending.source = texture; });
 }
 
@@ -112,7 +113,8 @@ gpu::Buffer Atlas::mipsOf(gpu::Recorder& recorder, const Pending& texture) const
     TileConstants level{.sourceSize = {texture.source.width, texture.source.height},
                         .size = sizeOf(texture.tile),
                         .isData = texture.source.content == TextureContent::Data ? 1U : 0U,
-                        .hasCoverage = texture.source.content == TextureContent::ColorAndCoverage ? 1U : 0U};
+                        .hasCoverage = texture.source.content == TextureContent::ColorAndCoverage ? 1U : 0U,
+                        .isSrgbInUnorm = texture.source.isSrgbInUnorm ? 1U : 0U};
     gpu::Buffer mips(device_, "scene.textures", VkDeviceSize{level.size} * level.size * 16 / 3);
     for (; level.size != 0; level.size /= 2) {
         recorder.pass(shaders::tile)

@@ -46,18 +46,17 @@ mat2x3 tangentFrame(TextureRecord tile, SurfaceInteraction interaction, vec3 nor
     Triangle triangle = interaction.triangle;
     uint flags = sceneInstances[triangle.instance].flags;
     uint extraStep = sceneInstances[triangle.instance].extraVertexStep;
-    uvec3 corners = uvec3(sceneIndices[triangle.firstIndex], sceneIndices[triangle.firstIndex + 1u],
-                          sceneIndices[triangle.firstIndex + 2u]);
+    uvec3 corners = sceneCorners(triangle.indices);
     vec3 right = extraStep != 0u && (flags & DEFORMS) == 0u ? attributesOf(interaction, extraStep).normal : vec3(0.0);
     bool isMirrored;
     if (right != vec3(0.0)) {
         right = transformVector(sceneInstances[triangle.instance].worldFromMesh, right);
-        isMirrored = (sceneVertices[corners.x + extraStep].color != 0u) != ((flags & MIRRORS) != 0u);
+        isMirrored = (sceneVertex(corners.x + extraStep).color != 0u) != ((flags & MIRRORS) != 0u);
     } else { // Solves edge = du right - dv up, for two edges. Only the directions matter.
         corners += vertexStepFor(tile, triangle.instance);
-        vec2 first = sceneVertices[corners.x].uv;
+        vec2 first = sceneVertex(corners.x).uv;
         mat2 steps = transpose(mat2(tile.uRow.xy, tile.vRow.xy)) *
-                     mat2(sceneVertices[corners.y].uv - first, sceneVertices[corners.z].uv - first);
+                     mat2(sceneVertex(corners.y).uv - first, sceneVertex(corners.z).uv - first);
         mat2x3 edges = mat2x3(triangle.b - triangle.a, triangle.c - triangle.a) * sign(determinant(steps));
         right = safeNormalize(edges * vec2(steps[1].y, -steps[0].y), vec3(0.0));
         isMirrored = dot(cross(normal, right), edges * vec2(steps[1].x, -steps[0].x)) < 0.0;

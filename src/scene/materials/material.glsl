@@ -21,10 +21,11 @@ vec4 unpackColor(uint bits) {
     return vec4(stored.rgb * stored.rgb, stored.a);
 }
 
-Attributes attributesAt(uint firstIndex, uint vertexStep, vec3 weights) {
-    Vertex a = sceneVertices[sceneIndices[firstIndex] + vertexStep];
-    Vertex b = sceneVertices[sceneIndices[firstIndex + 1u] + vertexStep];
-    Vertex c = sceneVertices[sceneIndices[firstIndex + 2u] + vertexStep];
+Attributes attributesAt(uint indices, uint vertexStep, vec3 weights) {
+    uvec3 corners = sceneCorners(indices) + vertexStep;
+    Vertex a = sceneVertex(corners.x);
+    Vertex b = sceneVertex(corners.y);
+    Vertex c = sceneVertex(corners.z);
     return Attributes(mat3(unpackNormal(a.normal), unpackNormal(b.normal), unpackNormal(c.normal)) * weights,
                       mat3x2(a.uv, b.uv, c.uv) * weights,
                       mat3x4(unpackColor(a.color), unpackColor(b.color), unpackColor(c.color)) * weights,

@@ -170,7 +170,7 @@ void Materials::set(MaterialHandle handle, const Material& material) {
 }
 
 void Materials::remove(MaterialHandle handle) {
-    require(materials_[handle].users == 0, "an instance still uses this material");
+    require(materials_[handle].users.count == 0, "an instance still uses this material");
     countUses(materials_[handle].description, -1);
     materials_.remove(handle);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/handle_pool.h"
+#include "base/index_list.h"
 #include "gpu/mirrored_buffer.h"
 #include "scene/material_features.h"
 #include "scene/materials/atlas.h"
@@ -11,7 +12,7 @@ namespace aglow::scene {
 
 struct MaterialData {
     Material description;
-    uint32_t users = 0;
+    IndexList users{}; ///< Its instances.
 };
 
 /// The alpha below which a material has a hole. One that blends has holes too, so that rays need not stop at them.

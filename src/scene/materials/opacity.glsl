@@ -5,9 +5,9 @@
 
 #include "scene/materials/material.glsl"
 
-bool failsAlphaTest(uint instance, uint firstIndex, vec3 weights) {
+bool failsAlphaTest(uint instance, uint indices, vec3 weights) {
     uint material = sceneInstances[instance].material;
-    Attributes at = attributesAt(firstIndex, 0u, weights);
+    Attributes at = attributesAt(indices, 0u, weights);
     float alpha = at.color.a * sampleTexture(sceneMaterials[material].albedoTexture, at.uv, 0.0).a;
     return alpha < sceneMaterials[material].alphaThreshold;
 }
@@ -21,23 +21,22 @@ struct Opacity {
     vec3 transmittance;
 };
 
-vec4 finestData(TextureRecord tile, uint instance, uint firstIndex, vec3 weights) {
-    return tile.texels != 0.0
-               ? sampleData(tile, attributesAt(firstIndex, vertexStepFor(tile, instance), weights).uv, 0.0)
-               : vec4(1.0);
+vec4 finestData(TextureRecord tile, uint instance, uint indices, vec3 weights) {
+    return tile.texels != 0.0 ? sampleData(tile, attributesAt(indices, vertexStepFor(tile, instance), weights).uv, 0.0)
+                              : vec4(1.0);
 }
 
-Opacity opacityAt(uint instance, uint firstIndex, vec3 weights) {
+Opacity opacityAt(uint instance, uint indices, vec3 weights) {
     uint material = sceneInstances[instance].material;
-    Attributes at = attributesAt(firstIndex, 0u, weights);
+    Attributes at = attributesAt(indices, 0u, weights);
     vec4 color = vec4(sceneMaterials[material].albedo, sceneMaterials[material].alpha) * at.color *
                  sampleTexture(sceneMaterials[material].albedoTexture, at.uv, 0.0);
     float alpha = (sceneMaterials[material].flags & BLENDS_ALPHA) != 0u ? min(color.a, 1.0) : 1.0;
     float glass = sceneMaterials[material].transmission;
     if (glass > 0.0) {
-        glass *= finestData(sceneMaterials[material].transmissionTexture, instance, firstIndex, weights).r;
+        glass *= finestData(sceneMaterials[material].transmissionTexture, instance, indices, weights).r;
         glass *= 1.0 - sceneMaterials[material].metallic *
-                           finestData(sceneMaterials[material].metallicTexture, instance, firstIndex, weights).b;
+                           finestData(sceneMaterials[material].metallicTexture, instance, indices, weights).b;
     }
     return Opacity(alpha, alpha * (1.0 - glass), 1.0 - alpha + alpha * glass * color.rgb);
 }
@@ -48,15 +47,15 @@ const float CLEAR_TRANSMITTANCE = 0.9;
 
 // Whether a ray of this kind stops at a point of a triangle that has these flags. A LAYER_RAY has already met the
 // transparent surfaces that are not `isAhead`.
-bool stopsRay(uint kind, uint flags, uint instance, uint firstIndex, vec3 weights, bool isAhead) {
+bool stopsRay(uint kind, uint flags, uint instance, uint indices, vec3 weights, bool isAhead) {
     bool stops = (flags & kind) == 0u;
     if (sceneHasMasks && stops && (flags & ALPHA_MASKED) != 0u) {
-        stops = !failsAlphaTest(instance, firstIndex, weights);
+        stops = !failsAlphaTest(instance, indices, weights);
     }
     if (sceneHasTransparency && stops && (flags & TRANSPARENT) != 0u) {
         stops = (kind & LAYER_RAY) != 0u
                     ? isAhead
-                    : any(lessThan(opacityAt(instance, firstIndex, weights).transmittance, vec3(CLEAR_TRANSMITTANCE)));
+                    : any(lessThan(opacityAt(instance, indices, weights).transmittance, vec3(CLEAR_TRANSMITTANCE)));
     }
     return stops;
 }

@@ -43,13 +43,17 @@ SurfaceInteraction interactionWith(Triangle triangle, vec3 position, vec3 direct
 }
 
 SurfaceInteraction interactionAt(vec3 origin, vec3 direction, Hit hit) {
-    Triangle triangle = sceneTriangles[hit.triangle];
+    Triangle triangle = sceneTriangle(hit.triangle);
     if (sceneHasInstances && hit.instance != NO_INSTANCE) {
         Affine worldFromMesh = sceneInstances[hit.instance].worldFromMesh;
         triangle.a = transformPoint(worldFromMesh, triangle.a);
         triangle.b = transformPoint(worldFromMesh, triangle.b);
         triangle.c = transformPoint(worldFromMesh, triangle.c);
-        triangle.instance = hit.instance;
+        triangle.instance = instanceOf(hit);
+    } else {
+        triangle.a += scene.staticAnchor;
+        triangle.b += scene.staticAnchor;
+        triangle.c += scene.staticAnchor;
     }
     return interactionWith(triangle, origin + hit.t * direction, direction);
 }
@@ -72,7 +76,7 @@ float spanOf(SurfaceInteraction interaction) {
 
 // A bound on the tracer's rounding error, which grows with the hit's coordinates and with its triangle.
 float roundingErrorAt(SurfaceInteraction interaction) {
-    return 4e-7 * largest(abs(interaction.position)) + 1e-6 * spanOf(interaction);
+    return 4e-7 * largest(abs(interaction.position)) + 1e-6 * spanOf(interaction) + scene.anchorError;
 }
 
 // Projects the hit onto its triangle's plane, then lifts it clear of the rounding error. It also steps back along the
@@ -97,7 +101,7 @@ float uvFootprintOf(SurfaceInteraction interaction, Attributes at, float footpri
 }
 
 Attributes attributesOf(SurfaceInteraction interaction, uint vertexStep) {
-    return attributesAt(interaction.triangle.firstIndex, vertexStep,
+    return attributesAt(interaction.triangle.indices, vertexStep,
                         barycentricWeights(interaction.triangle, interaction.position, interaction.normal));
 }
 

@@ -2,6 +2,7 @@
 // One level of a tile of the atlas, as bytes: from the application's texture, or from the level before.
 #include "gpu/pass.glsl"
 
+#include "sampling/color.glsl"
 #include "scene/records.h"
 
 THREADS(8, 8);
@@ -14,10 +15,7 @@ const float MAX_TAPS = 4.0; // A side. The application's own levels do the rest.
 
 vec4 decoded(uint bytes) {
     vec4 c = unpackUnorm4x8(bytes);
-    return tile.isData != 0u
-               ? c
-               : vec4(mix(c.rgb / 12.92, pow((c.rgb + 0.055) / 1.055, vec3(2.4)), greaterThan(c.rgb, vec3(0.04045))),
-                      c.a);
+    return tile.isData != 0u ? c : vec4(linearFromSrgb(c.rgb), c.a);
 }
 
 uint encoded(vec4 color) {
@@ -44,7 +42,8 @@ vec4 resampled(uvec2 coord) {
     vec4 sum = vec4(0.0);
     for (uint tap = 0u; tap < taps.x * taps.y; ++tap) {
         vec2 uv = (vec2(coord * taps + uvec2(tap % taps.x, tap / taps.x)) + 0.5) / vec2(taps * tile.size);
-        sum += weighted(textureLod(sampler2D(source, linear), uv, level));
+        vec4 texel = textureLod(sampler2D(source, linear), uv, level);
+        sum += weighted(tile.isSrgbInUnorm != 0u ? vec4(linearFromSrgb(texel.rgb), texel.a) : texel);
     }
     return sum / float(taps.x * taps.y);
 }

@@ -11,7 +11,7 @@
 const uint MAX_LAYERS = 32; // The next one counts as opaque.
 
 Opacity opacityOf(SurfaceInteraction interaction) {
-    return opacityAt(interaction.triangle.instance, interaction.triangle.firstIndex,
+    return opacityAt(interaction.triangle.instance, interaction.triangle.indices,
                      barycentricWeights(interaction.triangle, interaction.position, interaction.normal));
 }
 

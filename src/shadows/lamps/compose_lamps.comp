@@ -100,9 +100,10 @@ void main() {
     if (isOnScreen(THREAD_COORD)) {
         Pixel pixel = pixelAt(THREAD_COORD);
         vec4 highlight = vec4(0.0);
-        imageStore(target, THREAD_COORD, outputOf(isSky(pixel) ? NO_LAMP_LIGHT : lampLightAt(pixel, highlight)));
+        imageStore(target, inImage(THREAD_COORD),
+                   outputOf(isSky(pixel) ? NO_LAMP_LIGHT : lampLightAt(pixel, highlight)));
         if (wantsHighlights) {
-            imageStore(highlights, THREAD_COORD, highlightOutputOf(highlight));
+            imageStore(highlights, inImage(THREAD_COORD), highlightOutputOf(highlight));
         }
     }
 }

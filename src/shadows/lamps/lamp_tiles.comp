@@ -28,8 +28,8 @@ shared uint keyCount, label;
 uint lastTileIndex() {
     ivec2 centre = min((TILE_SIDE * ivec2(gl_WorkGroupID.xy) + TILE_SIDE / 2) * screen.step, screen.size - 1);
     Pixel pixel = pixelAt(centre);
-    vec2 motion =
-        isSky(pixel) ? vec2(0.0) : motionOf(pixel, texelFetch(motions, centre, 0).xy, lamps.reprojection).toLast;
+    vec2 motion = isSky(pixel) ? vec2(0.0)
+                               : motionOf(pixel, texelFetch(motions, inImage(centre), 0).xy, lamps.reprojection).toLast;
     int lastSide = TILE_SIDE * max(lamps.lastStep, 1);
     ivec2 lastCount = (lamps.reprojection.lastSize + lastSide - 1) / lastSide;
     ivec2 lastPixel = ivec2((vec2(centre) + motion) * lamps.reprojection.lastScale);

@@ -42,10 +42,10 @@ void main() {
         penumbra = penumbraInPixels(penumbra, pixel, surface);
     }
     if (wantsHighlights) {
-        imageStore(highlights, THREAD_COORD, highlightOutputOf(highlight));
+        imageStore(highlights, inImage(THREAD_COORD), highlightOutputOf(highlight));
     }
     if (!sharesRays) {
-        imageStore(target, THREAD_COORD, outputOf(sum));
+        imageStore(target, inImage(THREAD_COORD), outputOf(sum));
         return;
     }
     vec3 unshadowed = finiteOrBlack(sum.visible + sum.blocked);

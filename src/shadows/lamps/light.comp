@@ -23,5 +23,5 @@ void main() {
                          ? traceVisibility(lamp, surface, 0u, taps).fraction
                          : vec3(0.0);
     }
-    imageStore(target, THREAD_COORD, maskOf(visibility));
+    imageStore(target, inImage(THREAD_COORD), maskOf(visibility));
 }

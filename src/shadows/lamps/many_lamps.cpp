@@ -9,6 +9,8 @@ using denoise::Denoiser;
 
 constexpr Denoiser::Options denoiserOptions{
     .name = "shadows.denoise", .hasKnownLight = true, .maxFilterPasses = MAX_LAMP_FILTER_PASSES};
+constexpr Denoiser::Options highlightOptions{
+    .name = "shadows.denoise", .maxFilterPasses = MAX_LAMP_FILTER_PASSES, .isSpecular = true};
 constexpr const char* memoryName = "shadows.lamps";
 
 } // namespace
@@ -18,6 +20,16 @@ ManyLamps::ManyLamps(gpu::Recorder& recorder, const scene::SceneView& scene)
       visible_(recorder.device(), denoiserOptions), tiles_{gpu::Buffer(recorder.device(), memoryName, 0)},
       constants_(recorder.device(), memoryName, sizeof(LampConstants)), reports_(recorder.device(), memoryName, 0),
       unused_(recorder.device(), memoryName, 0), changeCursor_(scene.changes().newest()) {}
+
+void ManyLamps::listPipelines(gpu::PipelineList& pipelines, const gpu::SpecConstants& constants) {
+    pipelines.add({&shaders::lamp_tiles, &shaders::key_lamps, &shaders::sample_lamps, &shaders::compose_lamps},
+                  constants);
+    Denoiser::listPipelines(pipelines, denoiserOptions);
+    if (constants[SPEC_HIGHLIGHTS] != 0) {
+        pipelines.add({&shaders::sample_highlights}, constants);
+        Denoiser::listPipelines(pipelines, highlightOptions);
+    }
+}
 
 // In any way that could move a lamp's shadows.
 bool ManyLamps::sceneHasChanged() {
@@ -55,9 +67,7 @@ void ManyLamps::recordTiles(gpu::Recorder& recorder, const view::Screen& screen,
 
 void ManyLamps::recordHighlights(gpu::Recorder& recorder, const view::Screen& screen, Denoiser::Frame frame) {
     if (!highlights_) {
-        highlights_.emplace(recorder.device(), Denoiser::Options{.name = "shadows.denoise",
-                                                                 .maxFilterPasses = MAX_LAMP_FILTER_PASSES,
-                                                                 .isSpecular = true});
+        highlights_.emplace(recorder.device(), highlightOptions);
     }
     frame.minRate = MIN_HIGHLIGHT_RATE;
     highlights_->begin(recorder, screen, frame);

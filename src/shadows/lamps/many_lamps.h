@@ -22,6 +22,7 @@ class ManyLamps {
 public:
     ManyLamps(gpu::Recorder& recorder, const scene::SceneView& scene);
 
+    static void listPipelines(gpu::PipelineList& pipelines, const gpu::SpecConstants& constants);
     void record(ScreenPasses passes, const ShadowFrame& frame, uint32_t taps);
     void dropHistory() { lastStep_ = 0; }
 

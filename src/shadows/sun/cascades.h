@@ -52,7 +52,7 @@ private:
     void listMissing(uint32_t index, int finest, const ViewVolume& view, const dvec3& eye, std::vector<uint32_t>& jobs);
 
     const scene::SceneView& scene_;
-    ShadowOptions options_;
+    const ShadowOptions& options_;
     uint32_t mapSize_ = 0;
     std::vector<Cascade> cascades_; // From the finest, in which order a point tries them.
     dvec3 forward_{0};

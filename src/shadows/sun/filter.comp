@@ -95,6 +95,6 @@ float visibility(Pixel pixel) {
 void main() {
     if (isOnScreen(THREAD_COORD)) {
         Pixel pixel = pixelAt(THREAD_COORD);
-        imageStore(target, THREAD_COORD, vec4(isSky(pixel) ? 1.0 : visibility(pixel)));
+        imageStore(target, inImage(THREAD_COORD), vec4(isSky(pixel) ? 1.0 : visibility(pixel)));
     }
 }

@@ -17,7 +17,7 @@ vec4 tracedAt(uint pixel) {
 void main() {
     if (isOnScreen(THREAD_COORD)) {
         Pixel pixel = pixelAt(THREAD_COORD);
-        imageStore(target, THREAD_COORD,
+        imageStore(target, inImage(THREAD_COORD),
                    maskOf(taps > 1u ? sharedVisibility(pixel, 1) : tracedBeside(pixel, ivec2(0)).rgb));
     }
 }

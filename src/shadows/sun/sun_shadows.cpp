@@ -11,8 +11,23 @@ SunPasses::SunPasses(const scene::SceneView& scene, const ShadowOptions& options
       map_(scene.device(), "shadows.constants", sizeof(view::ShadowMapConstants)),
       constants_(scene.device(), "shadows.constants", std::max(sizeof(FilterConstants), sizeof(SunConstants))) {}
 
+bool SunPasses::filters(const ShadowFrame& frame) const {
+    return frame.map || options_.radius || options_.sun == SunShadows::Filtered;
+}
+
+void SunPasses::listPipelines(gpu::PipelineList& pipelines, const gpu::SpecConstants& constants,
+                              const ShadowFrame& frame) const {
+    if (!filters(frame)) {
+        pipelines.add({&shaders::sun, &shaders::share_rays}, constants);
+    } else if (frame.map) {
+        pipelines.add({&shaders::filter}, constants);
+    } else {
+        pipelines.add({&shaders::filter, &shaders::trace}, constants);
+    }
+}
+
 ShadowStatistics SunPasses::record(const ScreenPasses& passes, const ShadowFrame& frame) {
-    if (frame.map || options_.radius || options_.sun == SunShadows::Filtered) {
+    if (filters(frame)) {
         return filter(passes, frame);
     }
     trace(passes, frame);

@@ -11,16 +11,20 @@ namespace aglow::shadows {
 
 class SunPasses {
 public:
+    /// It keeps both references.
     SunPasses(const scene::SceneView& scene, const ShadowOptions& options);
 
+    void listPipelines(gpu::PipelineList& pipelines, const gpu::SpecConstants& constants,
+                       const ShadowFrame& frame) const;
     ShadowStatistics record(const ScreenPasses& passes, const ShadowFrame& frame);
 
 private:
+    bool filters(const ShadowFrame& frame) const;
     void trace(const ScreenPasses& passes, const ShadowFrame& frame);
     ShadowStatistics filter(const ScreenPasses& passes, const ShadowFrame& frame);
 
     const scene::SceneView& scene_;
-    ShadowOptions options_;
+    const ShadowOptions& options_;
     Cascades cascades_;
     gpu::Buffer map_, constants_, samples_;
 };

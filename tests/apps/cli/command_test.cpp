@@ -163,6 +163,15 @@ TEST_F(Command, BenchReportsEachPass) {
                 HasSubstr("renderer.tonemap"));
 }
 
+TEST_F(Command, BenchFliesOverAStreamedTown) {
+    const auto report =
+        nlohmann::json::parse(output("bench --stream --size 16x16 --warmup 0 --frames 60 --gi none --json"));
+    EXPECT_GT(report["triangles"], 1000000);
+    EXPECT_GT(report["worst_cpu_edits_ms"], 0);
+    EXPECT_GT(report["worst_cpu_scene_record_ms"], 0);
+    EXPECT_GT(report["passes"]["scene.upload"], 0);
+}
+
 TEST_F(Command, InfoDescribesDevicesAndScenes) {
     EXPECT_THAT(aglow("info").out, HasSubstr("llvmpipe"));
     EXPECT_THAT(aglow("info cornell").out, HasSubstr("--eye=0,1,3.7"));

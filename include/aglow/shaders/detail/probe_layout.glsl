@@ -5,7 +5,7 @@
 
 #include "baked_layout.glsl"
 
-const uint AGLOW_MAX_CASCADES = 6;
+const uint AGLOW_MAX_CASCADES = 21;   // Five for each of four foci, and one that holds everything.
 const uint AGLOW_ATLAS_COLUMNS = 256; // Each probe has a tile in each atlas.
 const float AGLOW_FADE_CELLS = 1.5F;  // The border over which a cascade gives way to the next.
 
@@ -64,8 +64,8 @@ struct AglowCascade {
     ivec3 size;
     float maxDistance; // The distance maps hold fractions of this.
     ivec3 wrap;        // The lowest probe's slot.
-    uint unused0;
-    vec3 fadeMin; // Where its weight reaches 0, in cells from the lowest probe.
+    uint level;        // From 0 for the finest. Each focus has a cascade of every level but the last.
+    vec3 fadeMin;      // Where its weight reaches 0, in cells from the lowest probe.
     uint unused1;
     vec3 fadeMax;
     uint unused2;
