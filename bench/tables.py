@@ -113,6 +113,30 @@ def summary(scenes: list[Scene]) -> Table:
     ]
 
 
+def streaming(scenes: list[Scene]) -> Table:
+    main = scenes[0]
+    flight, crowd, fine, slack = "--stream --frames 2000", "--added-instances 100000", "--pieces 64", "--slack 0.05"
+    towns = [main.run("aglow", "bench", *flight.split(), "--json") for _ in range(3)]
+
+    def over_town(name: str, key: str) -> list[str]:
+        return [name, code(flight), ms(statistics.median(town[key] for town in towns))]
+
+    largest = [main.lit("bench", f"{fine} --warmup 0 --frames 1") for _ in range(3)]
+    launch = statistics.median(report["first_frame_s"] for report in largest)
+    return [
+        ["", "Options", "Time or size"],
+        over_town("Over the town, the mean frame on the GPU", "frame_ms"),
+        over_town("Its worst", "worst_frame_ms"),
+        over_town("The worst `Scene::record`, on the CPU", "worst_cpu_scene_record_ms"),
+        over_town("The worst frame of all other `record` calls", "worst_cpu_record_ms"),
+        over_town("The worst frame of edits: a block comes and one goes", "worst_cpu_edits_ms"),
+        ["Replacing one instance among 100,000, on the CPU", code(crowd), ms(main.bench(crowd)["cpu_scene_ms"])],
+        ["Slack, for the gather, the sun and reflections", code(slack), ms(share(main.bench(slack), "view."))],
+        [f"From launch to the first frame of {largest[0]['triangles']:,} triangles", code(fine), f"{launch:.1f} s"],
+        ["Their `scene.*`", code(fine), f"{share(largest[0], 'scene.', 'memory_mb'):,.0f} MB"],
+    ]
+
+
 def passes(scenes: list[Scene]) -> Table:
     columns = ["", CLASSIC, FAST_CLASSIC]
     reports = [scenes[0].bench(options) for options in columns]
@@ -212,7 +236,7 @@ def main() -> None:
     page = arguments.page.read_text(encoding="utf-8")
     with tempfile.TemporaryDirectory() as scratch:
         scenes = [Scene(path, arguments.programs.resolve(), pathlib.Path(scratch)) for path in arguments.scenes]
-        for measure in (views, summary, passes, direct, reflections, tracers, frames, errors, memory, choices):
+        for measure in (views, summary, streaming, passes, direct, reflections, tracers, frames, errors, memory, choices):
             mark, table = f"<!-- {measure.__name__} -->\n", markdown(measure(scenes))
             print(table, flush=True)
             page = re.sub(re.escape(mark) + r"(\|.*\n)*", lambda _: mark + table, page)

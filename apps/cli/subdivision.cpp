@@ -1,6 +1,7 @@
 #include "cli/subdivision.h"
 
 #include "assets/size_limits.h"
+#include "base/workers.h"
 
 namespace aglow::app {
 namespace {
@@ -39,16 +40,21 @@ void addPieces(assets::ModelMesh& mesh, uvec3 corners, uint32_t pieces) { // NOL
 
 void subdivideTriangles(assets::Model& model, uint32_t pieces) {
     uint64_t total = 0;
+    std::vector<assets::ModelMesh*> rigid;
     for (size_t index = 0; index < model.meshes.size() && pieces > 1; ++index) {
-        assets::ModelMesh& mesh = model.meshes[index];
         if (std::ranges::count(model.rig.shapes, index, &assets::Shape::mesh) == 0) {
-            assets::triangleLimit.require(total += mesh.indices.size() / 3 * pieces);
-            const std::vector<uint32_t> whole = std::exchange(mesh.indices, {});
-            for (size_t i = 0; i < whole.size(); i += 3) {
-                addPieces(mesh, {whole[i], whole[i + 1], whole[i + 2]}, pieces);
-            }
+            assets::triangleLimit.require(total +=
+                                          rigid.emplace_back(&model.meshes[index])->indices.size() / 3 * pieces);
         }
     }
+    Workers().forEach(rigid.size(), [&](size_t index) {
+        assets::ModelMesh& mesh = *rigid[index];
+        const std::vector<uint32_t> whole = std::exchange(mesh.indices, {});
+        mesh.indices.reserve(whole.size() * pieces);
+        for (size_t i = 0; i < whole.size(); i += 3) {
+            addPieces(mesh, {whole[i], whole[i + 1], whole[i + 2]}, pieces);
+        }
+    });
 }
 
 } // namespace aglow::app

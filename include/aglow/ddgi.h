@@ -127,7 +127,7 @@ public:
     /// `record` in two halves, between which you trace and shade the rays. The scene still places the probes, stops
     /// leaks and says when light changes, so give it your walls and lights, or call `invalidate`.
     Result<ProbeRays> recordRays(VkCommandBuffer commands, Position focus);
-    Result<ProbeRays> recordRays(VkCommandBuffer commands, std::span<const Position> foci);
+    Result<ProbeRays> recordRaysAround(VkCommandBuffer commands, std::span<const Position> foci);
     Status recordBlend(VkCommandBuffer commands);
 
     /// Makes the probes in a box forget their light and look at the geometry again. The scene's own changes need none.

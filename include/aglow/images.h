@@ -44,7 +44,8 @@ struct GBuffer {
 
     /// How far a surface that you draw may lie behind the scene's, as a level of detail or a proxy makes it. Such a
     /// pixel is lit as the scene's surface is. Without a value it is a fiftieth of the mean distance between walls:
-    /// about 5 cm in a room. 0 says that you draw the scene's own triangles, and spares two passes.
+    /// about 5 cm in a room, and at most an eighth of the pixel's distance. 0 says that you draw the scene's own
+    /// triangles, and spares two passes.
     std::optional<float> slack{};
 };
 

@@ -272,7 +272,8 @@ struct SceneOptions {
     uint64_t uploadBytes = 8U << 20U;
 
     /// The first `record` makes room for about so many triangles, and for uploads in every frame. Otherwise memory is
-    /// allocated as they come, which makes some frames longer.
+    /// allocated as they come, which makes some frames longer. It is for scenes that stream: others trace faster
+    /// without.
     uint64_t reservedTriangles = 0;
 };
 
@@ -323,7 +324,7 @@ public:
     Status setSkyCube(const SkyCube& cube);    ///< In place of an image. Call it again whenever you redraw it.
 
     /// The GPU works in floats, relative to this point; so do shaders that read probes. Keep it near the camera in a
-    /// large world. Moving it loses no light, and takes time for each instance but not for each triangle.
+    /// large world. Moving it loses no light, and takes time for each instance and each emissive triangle.
     Status setOrigin(Position origin);
     Position origin() const; ///< The one in force: as of the last `record`.
 

@@ -61,23 +61,29 @@ bool DdgiImpl::adapt(gpu::Recorder& recorder, ProbeSet& probes, std::span<const 
 }
 
 // Whether they have no light that anyone would miss.
-bool DdgiImpl::isCurrentDisposable(std::span<const dvec3> foci) const {
+bool DdgiImpl::isCurrentDisposable() const {
     if (!current_ || current_->cascades.empty() || current_->age() <= MAX_DISPOSABLE_FRAMES) {
         return true;
     }
-    const WorldBox reach = reachOf(current_->cascades);
     const WorldBox& bounds = scene_.extent().bounds;
-    const auto hasGoneElsewhere = [&](const dvec3& focus) {
-        const double distance = distanceTo(reach, focus);
-        return distance > DISPOSABLE_DISTANCE * largest(reach.size()) && distanceTo(bounds, focus) < distance / 2;
-    };
-    return !bounds.empty() && (!reach.overlaps(bounds) || std::ranges::all_of(foci, hasGoneElsewhere));
+    return !bounds.empty() && !reachOf(current_->cascades).overlaps(bounds);
 }
 
-void DdgiImpl::refit(gpu::Recorder& recorder, std::span<const dvec3> foci) {
+void DdgiImpl::followFocusCount(uint32_t count) {
+    framesWithFewerFoci_ = count < focusCount_ ? framesWithFewerFoci_ + 1 : 0;
+    if (count > focusCount_ || framesWithFewerFoci_ > FRAMES_UNTIL_FOCUS_IS_DROPPED) {
+        focusCount_ = count;
+        fittedVersion_.reset();
+    }
+}
+
+void DdgiImpl::refit(gpu::Recorder& recorder) {
+    if (next_ && isCurrentDisposable()) {
+        current_ = std::move(next_);
+    }
     const scene::Extent& extent = scene_.extent();
     std::vector<Cascade> fitted = fitCascades(extent, options_, focusCount_);
-    const bool isDisposable = isCurrentDisposable(foci);
+    const bool isDisposable = isCurrentDisposable();
     if (current_ && adapt(recorder, *current_, fitted)) {
         next_.reset();
         return;
@@ -114,18 +120,19 @@ void DdgiImpl::beginFrame(gpu::Recorder& recorder, std::span<const dvec3> foci) 
         auto restored =
             std::make_unique<ProbeSet>(recorder, scene_, restoring_->optionsWith(options_), restoring_->cascades);
         restored->restore(recorder, *restoring_);
+        restoring_.reset();
         current_ = std::move(restored);
         next_.reset();
-        restoring_.reset();
         fittedVersion_.reset();
+        firstVersionAfterRestoring_ = scene_.extentVersion() + 2;
         wasTurnOfNext_ = true; // So that it advances before it is published.
     }
-    if (foci.size() > focusCount_ || (next_ && isCurrentDisposable(foci))) {
-        focusCount_ = std::max(focusCount_, static_cast<uint32_t>(foci.size()));
-        fittedVersion_.reset();
+    followFocusCount(static_cast<uint32_t>(foci.size()));
+    if (!scene_.isMeasuringExtent()) {
+        firstVersionAfterRestoring_ = 0;
     }
-    if (fittedVersion_ != scene_.extentVersion()) {
-        refit(recorder, foci);
+    if (fittedVersion_ != scene_.extentVersion() && scene_.extentVersion() >= firstVersionAfterRestoring_) {
+        refit(recorder);
         fittedVersion_ = scene_.extentVersion();
     }
     if (next_ && isNextReady()) {
@@ -212,10 +219,10 @@ Status Ddgi::record(VkCommandBuffer commands, std::span<const Position> foci) {
 }
 
 Result<ProbeRays> Ddgi::recordRays(VkCommandBuffer commands, Position focus) {
-    return recordRays(commands, std::span(&focus, 1));
+    return recordRaysAround(commands, std::span(&focus, 1));
 }
 
-Result<ProbeRays> Ddgi::recordRays(VkCommandBuffer commands, std::span<const Position> foci) {
+Result<ProbeRays> Ddgi::recordRaysAround(VkCommandBuffer commands, std::span<const Position> foci) {
     return guarded([&] { return impl_->recordRays(commands, probes::checkedFoci(foci)); });
 }
 

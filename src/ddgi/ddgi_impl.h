@@ -31,17 +31,20 @@ public:
 
 private:
     void beginFrame(gpu::Recorder& recorder, std::span<const dvec3> foci);
-    void refit(gpu::Recorder& recorder, std::span<const dvec3> foci);
+    void followFocusCount(uint32_t count);
+    void refit(gpu::Recorder& recorder);
     bool adapt(gpu::Recorder& recorder, ProbeSet& probes, std::span<const Cascade> fitted) const;
-    bool isCurrentDisposable(std::span<const dvec3> foci) const;
+    bool isCurrentDisposable() const;
     bool isNextReady() const;
     bool isTurnOfNext();
 
     DdgiOptions options_;
     std::unique_ptr<ProbeSet> current_, next_;
     std::optional<uint32_t> fittedVersion_; // Of the scene's extent. Empty if anything else calls for a fit.
-    uint32_t focusCount_ = 1;               // The most so far.
-    bool currentFallsShort_ = false;        // Of some of the scene, or of a focus.
+    uint32_t focusCount_ = 1;               // That they are fitted to.
+    uint32_t framesWithFewerFoci_ = 0;
+    uint32_t firstVersionAfterRestoring_ = 0; // Earlier ones may be of the level before.
+    bool currentFallsShort_ = false;          // Of some of the scene, or of a focus.
     bool wasTurnOfNext_ = false;
     uint64_t recordedInFrame_ = 0;
     ProbeSet* exporting_ = nullptr; // Between `recordRays` and `recordBlend`.

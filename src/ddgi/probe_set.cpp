@@ -32,6 +32,8 @@ ProbeSet::ProbeSet(gpu::Recorder& recorder, const scene::SceneView& scene, const
 
 void ProbeSet::setOptions(gpu::Recorder& recorder, const DdgiOptions& options) {
     passes_.setOptions(recorder, options);
+    shadingChanged_ |=
+        options.surfaceCache != options_.surfaceCache || options.farHitDistance != options_.farHitDistance;
     options_ = options;
 }
 
@@ -108,7 +110,10 @@ bool ProbeSet::generateRays(gpu::Recorder& recorder, std::span<const dvec3> foci
     }
     if (wasRestored_) { // Any wall and any light may differ from what the snapshot saw.
         changes.boxes.push_back({.min = allSpace().min, .max = allSpace().max});
-        frame.globalChange += CHANGE_AFTER_RESTORING;
+    }
+    if (wasRestored_ || shadingChanged_) {
+        frame.globalChange += UNKNOWN_CHANGE;
+        changes.any = changes.switchesLight = true;
     }
     if (!changes.geometryBounds.empty()) {
         extendScrollBounds(cascades, changes.geometryBounds);
@@ -134,7 +139,7 @@ bool ProbeSet::generateRays(gpu::Recorder& recorder, std::span<const dvec3> foci
     }
     changeCursor_ = scene_.changes().newest();
     invalidated_.clear();
-    rescanDue_ = wasRestored_ = false;
+    rescanDue_ = wasRestored_ = shadingChanged_ = false;
     ++age_;
     return hasWork;
 }

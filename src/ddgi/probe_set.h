@@ -50,6 +50,7 @@ private:
     std::vector<WorldBox> invalidated_;
     bool rescanDue_ = false; // It stays set if a frame fails to record.
     bool wasRestored_ = false;
+    bool shadingChanged_ = false;
     uint32_t age_ = 0;
     uint32_t frameNumber_ = 7; // A new probe's frame numbers are 0, which must lie well in the past.
     uint32_t detectionFramesLeft_ = 0;

@@ -284,11 +284,17 @@ const float SETTLED_FOR_HANDOVER = 0.9F;
 const float SETTLED_FOR_URGENT_HANDOVER = 0.6F;
 // Light that keeps changing never settles, so they also take over once they could have had so many updates each.
 const uint MAX_UPDATES_BEFORE_HANDOVER = 24;
-// Probes that are so young, or so many of their own widths from every focus, are replaced at once.
+// The classic preset has so many probes along each axis.
+const uint CLASSIC_SIZE = 22;
+// Probes that are so young are replaced at once.
 const uint MAX_DISPOSABLE_FRAMES = 4;
-const double DISPOSABLE_DISTANCE = 4;
-// A snapshot counts as this much of a change, which wakes its probes for long enough to detect a real one.
-const float CHANGE_AFTER_RESTORING = 0.02F;
+// They are fitted anew if the finest cascade could have this many times its probes, or if a focus has been missing for
+// so many frames.
+const uint MAX_GROWTH_OF_FINEST = 8;
+const uint FRAMES_UNTIL_FOCUS_IS_DROPPED = 600;
+// A snapshot, or another way of shading, counts as this much of a change. That wakes the probes for long enough to
+// detect a real one.
+const float UNKNOWN_CHANGE = 0.02F;
 #endif
 
 AGLOW_SHARED_END

@@ -36,6 +36,7 @@ public:
 
     /// Queues as much of a block for the next `upload` as `budget` has bytes for, and takes them from it.
     void send(PoolBlock& block, uint64_t& budget, uvec2 bases = uvec2(0));
+    bool hasQueue() const { return !queue_.empty(); }
     void upload(Recorder& recorder);
 
     /// Whether a storage buffer would not reach all of it, so that shaders must read it as a texel buffer.

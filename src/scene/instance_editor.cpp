@@ -95,9 +95,12 @@ void InstanceEditor::reclassify(uint32_t index) {
 
 void InstanceEditor::followExtent() {
     if (needsFreePath_ && freePathVersion_ != listeners_.extent.version()) {
-        freePath_ = listeners_.extent.measured().freePath;
+        const double freePath = listeners_.extent.measured().freePath;
         freePathVersion_ = listeners_.extent.version();
-        judgedLinks_.forEach(judgedBySize_, [&](uint32_t index) { reclassify(index); });
+        if (std::abs(freePath - freePath_) > freePath / 16) { // Streaming changes it a little all the time.
+            freePath_ = freePath;
+            judgedLinks_.forEach(judgedBySize_, [&](uint32_t index) { reclassify(index); });
+        }
     }
 }
 

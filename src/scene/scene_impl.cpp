@@ -5,16 +5,19 @@
 namespace aglow::scene {
 namespace {
 
-// What was built in the background is in no hurry, so it gets at most this part of `uploadBytes`.
-constexpr uint64_t backgroundUploadDivisor = 4;
+// What was built in the background is in no hurry, so it gets only a part of `uploadBytes`. It gets less still in a
+// frame that has new meshes to upload.
+constexpr uint64_t backgroundDivisor = 4;
+constexpr uint64_t backgroundDivisorWhenBusy = 32;
 
 } // namespace
 
 SceneImpl::SceneImpl(std::shared_ptr<gpu::Device> sharedDevice, const SceneOptions& options)
     : device(std::move(sharedDevice)), materials(*device, options), lightBvhNodes(*device, "scene.lights"),
       lights(*device, lightBvhNodes, changes), sky(*device, changes), meshes(*device),
-      accel(*device, meshes, instances), emitters(*device, lightBvhNodes, meshes, materials, instances),
-      extent(*device, meshes, instances), bindings(*device, boundResources(), options.specialise),
+      accel(*device, meshes, instances, options.reservedTriangles != 0),
+      emitters(*device, lightBvhNodes, meshes, materials, instances), extent(*device, meshes, instances),
+      bindings(*device, boundResources(), options.specialise),
       instanceEditor(instances, meshes, materials, {accel, emitters, extent, changes}),
       meshEditor(meshes, accel, instanceEditor), options_(options) {
     require(options.uploadBytes >= 4096, "uploadBytes must be 4,096 or more");
@@ -112,7 +115,8 @@ void SceneImpl::record(VkCommandBuffer commands) {
     extent.endFrame();
     instanceEditor.followExtent();
     emitters.update(origin_);
-    accel.update(origin_, std::min(budget, options_.uploadBytes / backgroundUploadDivisor));
+    const uint64_t divisor = meshes.indices.hasQueue() ? backgroundDivisorWhenBusy : backgroundDivisor;
+    accel.update(origin_, std::min(budget, options_.uploadBytes / divisor));
     lights.update(origin_);
 
     // Send them to the GPU, and run the passes that work on them there.

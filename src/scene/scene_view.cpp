@@ -49,6 +49,10 @@ uint32_t SceneView::extentVersion() const {
     return scene_->extent.version();
 }
 
+bool SceneView::isMeasuringExtent() const {
+    return scene_->extent.isMeasuring();
+}
+
 const MaterialFeatures& SceneView::materialFeatures() const {
     return scene_->materials.features();
 }
@@ -82,7 +86,7 @@ uint64_t SceneView::skyVersion() const {
 }
 
 bool SceneView::needsNextEventEstimation() const {
-    return scene_->bindings.needsNextEventEstimation();
+    return scene_->bindings.needsNextEventEstimation() || scene_->emitters.isAboutToBeListed();
 }
 
 uint64_t SceneView::staticVersion() const {

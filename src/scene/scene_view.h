@@ -54,6 +54,7 @@ public:
     const Extent& extent() const;
     /// Grows when `extent` has been measured again, which in a large scene is some frames after much has changed.
     uint32_t extentVersion() const;
+    bool isMeasuringExtent() const;
 
     const MaterialFeatures& materialFeatures() const;
 

@@ -65,7 +65,8 @@ void GBufferImport::record(gpu::Recorder& recorder, const scene::SceneView& scen
     makeRoom(device, depths_, VK_FORMAT_R32_SFLOAT, end);
     proxies_.growTo(device, "view.images", sizeof(uint32_t) * squares.x * squares.y);
     slack_.growTo(device, "view.images", sizeof(SlackConstants));
-    recorder.uploadValue(slack_, SlackConstants{slack, rayKind});
+    recorder.uploadValue(slack_,
+                         SlackConstants{slack, rayKind, gBuffer.slack ? 1 : MAX_DEFAULT_SLACK_PER_VIEW_DISTANCE});
     screen.pass(recorder, shaders::find_proxies)
         .uses(scene.bindings())
         .reads(slack_)

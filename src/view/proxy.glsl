@@ -28,7 +28,8 @@ float distanceToProxy(Pixel pixel) {
     vec3 face = faceNormalOf(pixel);
     float cosine = max(dot(face, toEye), MIN_VIEW_COSINE);
     float margin = 2.0 * positionErrorOf(pixel) / cosine; // Within it, the two are the same surface.
-    float left = min(proxy.slack / cosine + margin, viewDistanceOf(pixel));
+    float slack = min(proxy.slack, proxy.maxSlackPerViewDistance * viewDistanceOf(pixel));
+    float left = min(slack / cosine + margin, viewDistanceOf(pixel));
     float found = 0.0;
     [[dont_unroll]] for (uint backFaces = 0u; backFaces <= MAX_BACK_FACES && left > margin; ++backFaces) {
         vec3 origin = screen.eye + (pixel.offset + left * toEye);

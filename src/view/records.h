@@ -38,11 +38,14 @@ struct DecodeConstants {
 struct SlackConstants {
     float slack;
     uint rayKind;
+    float maxSlackPerViewDistance;
 };
 
 // The default slack, in the scene's mean free paths. More forgives coarser proxies, and lets a surface that is traced
 // but not drawn capture pixels that lie further behind it.
 const float SLACK_PER_FREE_PATH = 0.02F;
+// An open landscape has a long free path, so the default is also limited to this part of a pixel's distance.
+const float MAX_DEFAULT_SLACK_PER_VIEW_DISTANCE = 0.125F;
 // One pixel in each square of this side looks for a proxy. Wider is cheaper, and misses larger patches.
 const int PROXY_SEARCH_STEP = 4;
 

@@ -78,7 +78,7 @@ TEST_F(Streaming, LightStaysThroughEveryChangeOfOptions) {
     ASSERT_TRUE(staysLit(4));
     EXPECT_FALSE(setup.statistics().isRefitting) << "the same probes serve other budgets";
 
-    orThrow(ddgi.setOptions({.spacing = 2, .maxProbes = 512, .rayBudget = 8192}));
+    orThrow(ddgi.setOptions({.spacing = 1.8F, .maxProbes = 512, .rayBudget = 8192}));
     expectLightThroughRefit();
     EXPECT_GT(setup.statistics().spacing, 1.5F * before.spacing);
 
@@ -89,8 +89,8 @@ TEST_F(Streaming, LightStaysThroughEveryChangeOfOptions) {
 
 TEST_F(Streaming, OptionsThatCannotWorkFailWhenTheyAreGiven) {
     const DdgiOptions tooFine{.spacing = 0.001F, .volume = Box{{}, {1000, 1000, 1000}}};
-    EXPECT_TRUE(failsWith(Ddgi::create(setup.scene, tooFine), ErrorCode::InvalidArgument, "maxProbes"));
-    EXPECT_TRUE(failsWith(setup.lighting.ddgi()->setOptions(tooFine), ErrorCode::InvalidArgument, "maxProbes"));
+    EXPECT_TRUE(failsWith(Ddgi::create(setup.scene, tooFine), ErrorCode::LimitExceeded, "maxProbes"));
+    EXPECT_TRUE(failsWith(setup.lighting.ddgi()->setOptions(tooFine), ErrorCode::LimitExceeded, "maxProbes"));
     EXPECT_TRUE(
         failsWith(setup.lighting.ddgi()->setOptions({.rayBudget = 1}), ErrorCode::InvalidArgument, "rayBudget"));
     EXPECT_TRUE(failsWith(orThrow(Resolve::create(setup.scene)).setOptions({.gather = true, .gatherRays = 0}),
@@ -103,6 +103,19 @@ TEST_F(Streaming, OptionsThatCannotWorkFailWhenTheyAreGiven) {
     EXPECT_FALSE(setup.statistics().isRefitting);
 }
 
+TEST(OutdoorStreaming, AHouseThatComesOntoWideGroundGetsFineProbesAndKeepsThem) {
+    Model model = floorOnly(500);
+    assets::addObject(model, "hut", box({-200, 0, 0}, {-196, 4, 5}), {});
+    const DdgiOptions options{.spacing = 1, .maxProbes = 4096, .rayBudget = 32768};
+    TestScene setup(model, Gi::Ddgi, options);
+    setup.measureAt(wallPoints(roomSize, 0.5F, glm::translate(dmat4(1), dvec3(0, 0.5, 0))));
+    setup.run(6);
+    assets::addToScene(coloredFurnace(glm::translate(dmat4(1), dvec3(0, 0.5, 0))), setup.scene);
+    EXPECT_THAT(setup.run(60), allNear(furnaceIrradiance(), 0.1F));
+    orThrow(setup.lighting.ddgi()->setOptions(options));
+    EXPECT_THAT(setup.run(1), allNear(furnaceIrradiance(), 0.1F));
+}
+
 TEST(FarApartStreaming, EachFocusHasLightAndSoHasOneThatJoinsLater) {
     const std::array<dvec3, 3> places{dvec3(0), {1000, 0, 0}, {0, 0, 1000}};
     Model model = coloredFurnace();
@@ -113,7 +126,7 @@ TEST(FarApartStreaming, EachFocusHasLightAndSoHasOneThatJoinsLater) {
         model.instances.back().worldFromMesh = glm::translate(dmat4(1), place);
         std::ranges::copy(wallPoints(roomSize, 0.5F, model.instances.back().worldFromMesh), std::back_inserter(points));
     }
-    TestScene setup(model, Gi::Ddgi, {.maxProbes = 8192, .rayBudget = 32768});
+    TestScene setup(model, Gi::Ddgi, {.maxProbes = 4096, .rayBudget = 32768});
     renderer::PointSampler sampler(setup.lighting, points);
     std::vector<Position> foci;
     const auto lightOfFirst = [&](size_t rooms, int frames) {
@@ -132,7 +145,8 @@ TEST(FarApartStreaming, EachFocusHasLightAndSoHasOneThatJoinsLater) {
     foci = {toPosition(places[0] + 1.5), toPosition(places[1] + 1.5)};
     EXPECT_THAT(lightOfFirst(2, 40), allNear(furnaceIrradiance(), 0.1F));
     foci.push_back(toPosition(places[2] + 1.5));
-    for (int frame = 0; frame < 80; ++frame) {
+    for (int frame = 0; frame == 0 || setup.statistics().isRefitting; ++frame) {
+        ASSERT_LT(frame, 200);
         ASSERT_THAT(lightOfFirst(2, 1), allNear(furnaceIrradiance(), 0.1F)) << frame;
     }
     EXPECT_THAT(lightOfFirst(3, 1), allNear(furnaceIrradiance(), 0.1F));

@@ -6,7 +6,7 @@
 namespace aglow::tests {
 namespace {
 
-constexpr DdgiOptions few{.spacing = 2, .maxProbes = 512, .rayBudget = 16384};
+constexpr DdgiOptions few{.spacing = 1.8F, .maxProbes = 512, .rayBudget = 16384};
 
 // Its light takes many frames to build up.
 Model brightFurnace() {
@@ -34,8 +34,6 @@ TEST(SavedStreaming, TheFirstFrameHasTheSavedLightWhateverTheOriginAndTheOptions
     EXPECT_THAT(meanOf(first.run(1)), rgbAtMost(0.7F * furnaceIrradiance(brightAlbedo)));
     const std::vector<vec3> saved = first.run(60);
     const std::vector<std::byte> bytes = snapshotOf(first);
-    if (getenv("SAVE"))
-        assets::writeFile(getenv("SAVE"), bytesOf(bytes));
     EXPECT_TRUE(failsWith(first.lighting.ddgi()->snapshot(), ErrorCode::InvalidArgument, "recordSnapshot"));
 
     for (const DdgiOptions& options : {few, DdgiOptions{.spacing = 1, .maxProbes = 1024, .rayBudget = 16384}}) {
@@ -60,6 +58,26 @@ TEST(SavedStreaming, VersionOneLightsItsRoomAndThenFollowsTheScene) {
     orThrow(darker.lighting.ddgi()->restore(storedSnapshot()));
     darker.measureAt(wallPoints(roomSize, 0.5F));
     EXPECT_THAT(darker.run(60), allNear(furnaceIrradiance(), 0.04F));
+}
+
+TEST(SavedStreaming, ASnapshotMayComeInTheFrameThatSwapsTheLevel) {
+    Model before;
+    ModelMesh ball;
+    assets::addSphere(ball, {200, 0, 0}, 10, 48);
+    assets::addObject(before, "ball", ball, {});
+    TestScene setup(before, Gi::Ddgi, few);
+    setup.run(6);
+    orThrow(setup.scene.removeInstance(setup.handles.instances.front()));
+    Model after = brightFurnace();
+    ball = {}; // With so many triangles the scene is measured by a task.
+    assets::addSphere(ball, roomSize / 2.0F, 0.02F, 48);
+    assets::addObject(after, "ball", ball, after.materials.front().material);
+    assets::addToScene(after, setup.scene);
+    orThrow(setup.lighting.ddgi()->restore(storedSnapshot()));
+    setup.measureAt(wallPoints(roomSize, 0.5F));
+    for (int frame = 0; frame < 8; ++frame) {
+        ASSERT_THAT(setup.run(1), allNear(furnaceIrradiance(brightAlbedo), 0.1F)) << frame;
+    }
 }
 
 TEST(SavedStreaming, DamagedBytesAreRefusedAndTheLightStays) {

@@ -170,7 +170,20 @@ TEST_F(StreamingTracer, ANewOriginSendsNoTriangleAgain) {
     EXPECT_TRUE(agreesWithEmbree());
 }
 
-TEST(CrowdedTracer, OneInstanceAmongAHundredThousandCostsAFewRecords) {
+TEST_F(StreamingTracer, AWideChunkIsRebuiltInPartsOnceTheOriginHasLeftItsAnchor) {
+    add(70);
+    add(70);
+    const Position far{1e5, 0, 0};
+    orThrow(setup.scene.addInstance({parts.front().meshHandle, {}, {.origin = far}}));
+    setup.run(1);
+    orThrow(setup.scene.setOrigin(far));
+    setup.run(1);
+    EXPECT_GT(setup.scene.pendingBuilds(), 0U);
+    orThrow(setup.scene.setOrigin({}));
+    finishBuilding();
+}
+
+TEST(LargeScenes, OneInstanceAmongAHundredThousandCostsAFewRecords) {
     TestScene setup({}, Gi::None);
     const ModelMesh crate = box(vec3(-0.2F), vec3(0.2F));
     const MeshHandle mesh = orThrow(setup.scene.addMesh(meshOf(crate)));
@@ -191,7 +204,7 @@ TEST(CrowdedTracer, OneInstanceAmongAHundredThousandCostsAFewRecords) {
 }
 
 // Lavapipe's storage buffers end at 128 MiB, which holds 4 million triangles.
-TEST(CrowdedTracer, TenMillionTrianglesNeedNoLargeStorageBuffer) {
+TEST(LargeScenes, TenMillionTrianglesNeedNoLargeStorageBuffer) {
     TestScene setup({}, Gi::None);
     const ModelMesh sheet = wavySheet(708, 0);
     for (int i = 0; i < 10; ++i) {

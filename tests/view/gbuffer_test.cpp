@@ -152,13 +152,13 @@ TEST_F(GBuffers, ASurfaceThatIsDrawnInsideTheScenesIsLitAsThatIs) {
 TEST(SealedGBuffers, NoSlackLetsLightThroughAThinWall) {
     Model model; // The camera is just under the ceiling, and the picture's edges touch the walls.
     assets::addObject(model, "inside", room({-0.5F, 0, -0.5F}, {0.5F, 1.01F, 0.5F}), {.albedo = rgb(brightAlbedo)});
-    assets::addObject(model, "outside", box(vec3(-0.51F, -0.01F, -0.51F), {0.51F, 1.02F, 0.51F}), {});
+    assets::addObject(model, "outside", box(vec3(-0.51F, -0.003F, -0.51F), {0.51F, 1.02F, 0.51F}), {});
     TestScene setup(model, Gi::Ddgi, coarseDdgi(0.4F));
     orThrow(setup.scene.setSky({rgb(cool)}));
     orThrow(setup.scene.setSun({.toSun = {-0.6F, 0.8F, 0}, .irradiance = rgb(warm)}));
     for (const std::optional<float> slack : {std::optional<float>(), {0.25F}, {5}}) {
         View view(setup);
-        view.drawnHeight = slack ? -0.2 : -0.012;
+        view.drawnHeight = slack ? -0.2 : -0.005;
         view.gBuffer.slack = slack;
         const View::Pictures pictures = view.draw(8);
         EXPECT_THAT(pictures.irradiance, allBelow(0.002F * pi * cool));

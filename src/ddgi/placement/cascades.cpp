@@ -12,8 +12,6 @@ using probes::AGLOW_FADE_CELLS;
 
 static_assert((MAX_LEVELS - 1) * maxFoci + 1 <= probes::AGLOW_MAX_CASCADES);
 
-constexpr double classicSize = 22;
-
 double countOf(const dvec3& size) {
     return size.x * size.y * size.z;
 }
@@ -130,7 +128,7 @@ std::vector<Cascade> nestAround(const scene::Extent& extent, const DdgiOptions& 
 }
 
 Cascade classicGrid(const WorldBox& box, uint32_t maxProbes) {
-    const double side = std::min(classicSize, std::floor(std::cbrt(maxProbes + 0.5)));
+    const double side = std::min<double>(CLASSIC_SIZE, std::floor(std::cbrt(maxProbes + 0.5)));
     const dvec3 size = glm::max(box.size(), largest(box.size()) / side);
     const dvec3 spacing = size / side;
     const dvec3 first = box.centre() - size / 2.0 + spacing / 2.0;
@@ -185,7 +183,15 @@ void followScene(std::span<Cascade> cascades, const scene::Extent& extent, const
                                        glm::max(extent.bounds.min, flushAbove));
         last.scrollBounds = {start, start + length};
     }
-    std::ranges::for_each(cascades.first(cascades.size() - 1), [&](Cascade& inner) { aimAt(inner, extent); });
+    // The extent may be older than a building that the inner ones have already followed the focus into.
+    for (Cascade& inner : cascades.first(cascades.size() - 1)) {
+        const WorldBox room = extent.bounds.padded(borderOf(inner.spacing.x));
+        WorldBox kept{glm::clamp(inner.scrollBounds.min, room.min, room.max),
+                      glm::clamp(inner.scrollBounds.max, room.min, room.max)};
+        aimAt(inner, extent);
+        kept.grow(inner.scrollBounds);
+        inner.scrollBounds = onScrollingAxes(kept, inner.scrollBounds, inner.spansScene);
+    }
 }
 
 bool reachAsFar(std::span<const Cascade> current, std::span<const Cascade> fitted) {
@@ -202,8 +208,11 @@ bool areStillAdequate(std::span<const Cascade> current, std::span<const Cascade>
         return std::ranges::max(cascades, {}, &Cascade::focus).focus;
     };
     const double ratio = fitted.front().spacing.x / current.front().spacing.x;
-    return ratio > 1 / MAX_SPACING_RATIO && ratio < MAX_SPACING_RATIO && reachAsFar(current, fitted) &&
-           (current.size() == 1 || lastFocusOf(current) >= lastFocusOf(fitted));
+    const bool nestAlike =
+        current.size() == 1 || fitted.size() == 1 ||
+        (lastFocusOf(current) == lastFocusOf(fitted) && current.back().level + 1 >= fitted.back().level &&
+         MAX_GROWTH_OF_FINEST * current.front().probeCount() >= fitted.front().probeCount());
+    return ratio > 1 / MAX_SPACING_RATIO && ratio < MAX_SPACING_RATIO && reachAsFar(current, fitted) && nestAlike;
 }
 
 scene::Extent withRoomToGrow(scene::Extent extent, std::span<const Cascade> cascades) {

@@ -4,6 +4,7 @@
 #include "ddgi/snapshot/snapshot.h"
 
 #include "ddgi/records.h"
+#include "ddgi/tuning.h"
 
 #include <cstring>
 
@@ -169,6 +170,8 @@ Snapshot decode(std::span<const std::byte> bytes) {
     const uint32_t probeCount = probeCountOf(snapshot.cascades);
     requireIntact(probeCount <= layout.maxProbes && probeCount * sizeof(SavedState) <= bytes.size(),
                   "it has too many probes");
+    requireIntact(layout.isClassic == 0 || probeCount <= CLASSIC_SIZE * CLASSIC_SIZE * CLASSIC_SIZE,
+                  "its grid is too large");
     snapshot.makeRoom();
     const auto takeAll = [&](auto&... arrays) { (take(bytes, std::span(arrays)), ...); };
     takeAll(snapshot.records, snapshot.cells, snapshot.states, snapshot.irradiance, snapshot.distances);

@@ -22,9 +22,9 @@ Aabb boxInTlas(const WorldBox& bounds, const dvec3& origin, const Affine& worldF
 
 } // namespace
 
-Accel::Accel(gpu::Device& device, Meshes& meshes, Instances& instances)
+Accel::Accel(gpu::Device& device, Meshes& meshes, Instances& instances, bool streams)
     : store(device), instanceRecords(device, "scene.instances"), meshes_(meshes), instances_(instances),
-      chunks_(store, meshes, instances, stale_), meshBlases_(store, meshes, stale_), tlas_(store.nodes),
+      chunks_(store, meshes, instances, stale_, streams), meshBlases_(store, meshes, stale_), tlas_(store.nodes),
       hardware_(store) {}
 
 void Accel::reserve(uint32_t instance) {

@@ -19,7 +19,7 @@ namespace aglow::scene {
 /// in proportion to them.
 class Accel {
 public:
-    Accel(gpu::Device& device, Meshes& meshes, Instances& instances);
+    Accel(gpu::Device& device, Meshes& meshes, Instances& instances, bool streams);
 
     /// Call it before an instance is added, so that none of the five calls below can fail.
     void reserve(uint32_t instance);

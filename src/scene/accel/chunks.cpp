@@ -97,6 +97,16 @@ WorldBox Chunks::boundsOf(std::span<const uint32_t> group) const {
     return bounds;
 }
 
+// A geometric mean over the triangles, so that a wide ground does not hide the detail on it.
+double Chunks::typicalTriangleWidthOf(std::span<const uint32_t> group) const {
+    double sum = 0;
+    for (const uint32_t& instance : group) {
+        const auto count = static_cast<double>(triangleCountOf({&instance, 1}));
+        sum += count * std::log(instances_.at(instance)->bounds.halfArea() / count) / 2;
+    }
+    return std::exp(sum / static_cast<double>(triangleCountOf(group)));
+}
+
 // By how much a point's coordinates in the chunk can exceed those relative to the origin, and with them its rounding.
 double Chunks::excessOf(const Chunk& chunk) const {
     return std::max(glm::distance(chunk.anchor, origin_) - distanceTo(chunk.bounds, origin_), 0.0);
@@ -104,9 +114,9 @@ double Chunks::excessOf(const Chunk& chunk) const {
 
 // The driver's BLAS takes quads for opaque, so once their flags have changed every hit must ask the shader.
 bool Chunks::isWornOut(const Chunk& chunk) const {
-    const double triangleWidth = std::sqrt(chunk.bounds.halfArea() / static_cast<double>(chunk.triangleCount));
     return chunk.isTraced && chunk.successor == 0 &&
-           (2 * chunk.liveTriangleCount < chunk.triangleCount || excessOf(chunk) > maxAnchorExcess * triangleWidth ||
+           (2 * chunk.liveTriangleCount < chunk.triangleCount ||
+            excessOf(chunk) > maxAnchorExcess * chunk.triangleWidth ||
             (store_.device.vk.rayQuery && chunk.flagsHaveChanged));
 }
 
@@ -115,9 +125,8 @@ void Chunks::appendLiveMembers(uint32_t number, std::vector<uint32_t>& group) co
                          [&](uint32_t instance) { return memberships_[instance].chunk == number; });
 }
 
-// Halves the waiting instances in space, until the larger half is small enough and in one piece.
-std::vector<uint32_t> Chunks::nextGroup() {
-    std::span<uint32_t> group = waiting_;
+// Halves the instances in space, until the larger half is small enough and in one piece.
+std::vector<uint32_t> Chunks::compactPartOf(std::span<uint32_t> group) const {
     for (uint64_t triangles = triangleCountOf(group); group.size() > 1;) {
         const bool isTooLarge = triangles > maxChunkTriangles || group.size() > maxChunkInstances;
         const WorldBox bounds = boundsOf(group);
@@ -136,8 +145,11 @@ std::vector<uint32_t> Chunks::nextGroup() {
         group = halves.at(2 * inFirst >= triangles ? 0 : 1);
         triangles = std::max(inFirst, triangles - inFirst);
     }
+    return {group.begin(), group.end()};
+}
 
-    std::vector<uint32_t> chosen(group.begin(), group.end());
+std::vector<uint32_t> Chunks::nextGroup() {
+    std::vector<uint32_t> chosen = compactPartOf(waiting_);
     const WorldBox bounds = boundsOf(chosen);
     uint64_t absorbed = 0;
     for (const auto& [number, chunk] : chunks_) {
@@ -163,8 +175,8 @@ void Chunks::plan(bool isLoading) {
     const auto worn = std::ranges::find_if(chunks_, [&](const auto& entry) { return isWornOut(entry.second); });
 
     std::vector<uint32_t> group;
-    const bool isImmediate = (isLoading || allTriangles <= maxTrianglesBuiltAtOnce) && pendingCount() == 0;
-    if (isImmediate && (!waiting_.empty() || worn != chunks_.end())) {
+    const bool mergesAll = ((isLoading && !streams_) || allTriangles <= maxTrianglesBuiltAtOnce) && pendingCount() == 0;
+    if (mergesAll && (!waiting_.empty() || worn != chunks_.end())) {
         group = waiting_;
         std::ranges::for_each(chunks_, [&](const auto& entry) { appendLiveMembers(entry.first, group); });
         std::ranges::sort(group);
@@ -172,15 +184,18 @@ void Chunks::plan(bool isLoading) {
         group = nextGroup();
     } else if (worn != chunks_.end()) {
         appendLiveMembers(worn->first, group);
+        group = compactPartOf(group);
     }
     mustPlan_ = !group.empty();
     if (mustPlan_) {
-        build(std::move(group), isImmediate);
+        build(std::move(group), mergesAll || isLoading);
     }
 }
 
 void Chunks::build(std::vector<uint32_t> group, bool isImmediate) {
-    Chunk chunk{.bounds = boundsOf(group), .triangleCount = triangleCountOf(group)};
+    Chunk chunk{.bounds = boundsOf(group),
+                .triangleCount = triangleCountOf(group),
+                .triangleWidth = typicalTriangleWidthOf(group)};
     const bool isNearOrigin = distanceTo(chunk.bounds, origin_) < largest(chunk.bounds.size());
     chunk.anchor = isNearOrigin ? origin_ : glm::clamp(origin_, chunk.bounds.min, chunk.bounds.max);
     std::vector<BlasPart> parts;
@@ -225,6 +240,12 @@ void Chunks::build(std::vector<uint32_t> group, bool isImmediate) {
     }
 }
 
+void Chunks::forgetSuccessor(uint32_t number) noexcept {
+    for (auto& [other, chunk] : chunks_) {
+        chunk.successor = chunk.successor == number ? 0 : chunk.successor;
+    }
+}
+
 // Its members go back to where they were.
 void Chunks::abandon(uint32_t number) noexcept {
     const auto found = chunks_.find(number);
@@ -234,9 +255,7 @@ void Chunks::abandon(uint32_t number) noexcept {
             offer(instance);
         }
     }
-    for (auto& [other, chunk] : chunks_) {
-        chunk.successor = chunk.successor == number ? 0 : chunk.successor;
-    }
+    forgetSuccessor(number);
     store_.release(found->second.blas);
     chunks_.erase(found);
 }
@@ -257,20 +276,32 @@ void Chunks::advance(uint32_t number, uint64_t& budget) {
     }
 }
 
+// Rays are right without it, so a device that cannot hold it beside what it replaces is no error.
+void Chunks::advanceIfThereIsRoom(uint32_t number, uint64_t& budget) {
+    try {
+        advance(number, budget);
+    } catch (const Failure& failure) {
+        if (failure.code() != ErrorCode::LimitExceeded) {
+            throw;
+        }
+        mustPlan_ = false;
+    }
+}
+
 void Chunks::swapIn(uint32_t number) {
     Chunk& chunk = chunks_.at(number);
     for (const uint32_t instance : chunk.members) {
         if (Membership& membership = memberships_[instance]; membership.nextChunk == number) {
-            if (membership.chunk != 0) {
-                chunks_.at(membership.chunk).liveTriangleCount -= membership.triangleCount;
-            }
-            membership.chunk = std::exchange(membership.nextChunk, 0);
+            membership.nextChunk = 0;
+            withdraw(instance);
+            membership.chunk = number;
             membership.triangleCount = static_cast<uint32_t>(triangleCountOf({&instance, 1}));
             chunk.liveTriangleCount += membership.triangleCount;
             stale_.add(instance);
         }
     }
-    releaseOwnBlases(chunk);
+    forgetSuccessor(number);
+    releaseOwnBlases(number);
     dropEmptyChunks();
     chunk.isTraced = mustPlan_ = true;
     if (main_ == 0) {
@@ -283,12 +314,13 @@ void Chunks::swapIn(uint32_t number) {
     ++version_;
 }
 
-void Chunks::releaseOwnBlases(const Chunk& chunk) noexcept {
-    for (const uint32_t instance : chunk.members) {
+void Chunks::releaseOwnBlases(uint32_t number) noexcept {
+    for (const uint32_t instance : chunks_.at(number).members) {
         if (chunkOf(instance) == 0) {
             continue;
         }
-        if (MeshData& mesh = meshes_[instances_.at(instance)->description.mesh]; mesh.blas && !mesh.keepsOwnBlas) {
+        if (MeshData& mesh = meshes_[instances_.at(instance)->description.mesh];
+            mesh.blas && !mesh.keepsOwnBlas && std::exchange(mesh.lastAskedByChunk, number) != number) {
             bool isNeeded = false;
             meshes_.userLinks.forEach(mesh.users, [&](uint32_t user) { isNeeded |= chunkOf(user) == 0; });
             if (!isNeeded) {
@@ -330,12 +362,15 @@ void Chunks::update(const dvec3& origin, bool isLoading, uint64_t& budget) {
     }
     for (const uint32_t number : pending) {
         if (number != 0) {
-            advance(number, budget);
+            advanceIfThereIsRoom(number, budget);
         }
     }
     dropEmptyChunks();
-    if (mustPlan_ && pendingCount() < maxPendingChunks) {
-        plan(isLoading);
+    if (mustPlan_ && !isLoading && pendingCount() < maxPendingChunks) {
+        plan(false);
+    }
+    while (mustPlan_ && isLoading) {
+        plan(true);
     }
 }
 

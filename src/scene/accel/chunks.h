@@ -17,6 +17,7 @@ struct Chunk {
     dvec3 anchor{0};
     uint64_t triangleCount = 0;
     uint64_t liveTriangleCount = 0;
+    double triangleWidth = 0; ///< A typical one.
 
     std::future<BuiltBlas> building{};
     Blas blas{};
@@ -24,17 +25,18 @@ struct Chunk {
     uint32_t record = NO_INSTANCE; ///< The InstanceRecord that places it, unless it is the main chunk.
     bool flagsAreStale = false;    ///< Those of its quads, on the GPU.
     bool flagsHaveChanged = false; ///< Since it was built.
-    uint32_t successor = 0;        ///< The chunk that is being built to replace it.
+    uint32_t successor = 0;        ///< The chunk that is being built to replace it, or a part of it.
 };
 
 /// Merges static instances into chunks.
 ///
 /// All that the scene has at its first frame becomes the *main chunk*, which rays enter without the TLAS. An instance
-/// that is added later waits in the TLAS, while a task builds a chunk of it and its neighbours.
+/// that is added later waits in the TLAS, while a task builds a chunk of it and its neighbours. A scene that is known
+/// to stream begins with small chunks too, since a large one would have to be rebuilt as it is left behind.
 class Chunks {
 public:
-    Chunks(BlasStore& store, Meshes& meshes, Instances& instances, StaleRecords& stale)
-        : store_(store), meshes_(meshes), instances_(instances), stale_(stale) {}
+    Chunks(BlasStore& store, Meshes& meshes, Instances& instances, StaleRecords& stale, bool streams)
+        : store_(store), meshes_(meshes), instances_(instances), stale_(stale), streams_(streams) {}
 
     /// After it, the three calls below cannot fail for that instance.
     void reserve(uint32_t instance);
@@ -70,20 +72,25 @@ private:
     double excessOf(const Chunk& chunk) const;
     bool isWornOut(const Chunk& chunk) const;
     void appendLiveMembers(uint32_t number, std::vector<uint32_t>& group) const;
+    double typicalTriangleWidthOf(std::span<const uint32_t> group) const;
+    std::vector<uint32_t> compactPartOf(std::span<uint32_t> group) const;
     std::vector<uint32_t> nextGroup();
 
     void plan(bool isLoading);
     void build(std::vector<uint32_t> group, bool isImmediate);
     void advance(uint32_t number, uint64_t& budget);
+    void advanceIfThereIsRoom(uint32_t number, uint64_t& budget);
     void abandon(uint32_t number) noexcept;
     void swapIn(uint32_t number);
-    void releaseOwnBlases(const Chunk& chunk) noexcept;
+    void releaseOwnBlases(uint32_t number) noexcept;
+    void forgetSuccessor(uint32_t number) noexcept;
     void dropEmptyChunks() noexcept;
 
     BlasStore& store_;
     Meshes& meshes_;
     Instances& instances_;
     StaleRecords& stale_;
+    bool streams_;
     dvec3 origin_{0};
 
     std::map<uint32_t, Chunk> chunks_; // By numbers from 1, which are never used again.

@@ -40,7 +40,11 @@ MeshData* MeshBlases::meshOf(const Refinement& refinement) {
 // Returns whether it has swapped the BLAS in. That holds the mesh as it was added, so one that deforms needs a pose.
 bool MeshBlases::advance(Refinement& refinement, MeshData& mesh, uint64_t& budget) {
     if (isReady(refinement.building)) {
-        refinement.blas = store_.add(refinement.building.get(), mesh.indices.range.first);
+        try {
+            refinement.blas = store_.add(refinement.building.get(), mesh.indices.range.first);
+        } catch (const Failure&) { // The device cannot hold both, so the quick one stays.
+            mesh.blas.isQuick = false;
+        }
     }
     if (!refinement.blas || !store_.send(refinement.blas, budget) || (mesh.deforms && !mesh.pose)) {
         return false;

@@ -20,8 +20,11 @@ void ExtentTracker::observe(const Change& change, uint32_t instance) {
     if (const auto* added = std::get_if<InstanceAdded>(&change)) {
         area_ += added->instance.area;
         addedSinceVersion_.grow(added->instance.bounds);
+        hasNewFeatures_ |= !added->instance.isProp && !extent_.features.contains(added->instance.bounds);
     } else if (const auto* removed = std::get_if<InstanceRemoved>(&change)) {
-        area_ -= removed->instance.area;
+        for (double* area : {&area_, &keptArea_, &surveyedArea_}) {
+            *area -= removed->instance.area;
+        }
     } else if (const auto* moved = std::get_if<InstanceMoved>(&change)) {
         area_ += double{moved->after.area} - moved->before.area;
         const WorldBox& bounds = moved->after.bounds;
@@ -32,13 +35,17 @@ void ExtentTracker::observe(const Change& change, uint32_t instance) {
     }
 }
 
-// If so, it takes the present scene as the one to compare with.
+// If so, it takes the present scene as the one to compare with. A town that is added to a landscape changes
+// neither the bounds nor much of the area, so its instances count too.
 bool ExtentTracker::isOutdated() {
-    if (boundsAtVersion_.contains(addedSinceVersion_) && area_ <= 2 * areaAtVersion_ && area_ >= areaAtVersion_ / 2) {
+    if (boundsAtVersion_.contains(addedSinceVersion_) && !hasNewFeatures_ && instances_.size() <= 2 * countAtVersion_ &&
+        area_ <= 2 * areaAtVersion_ && area_ >= areaAtVersion_ / 2) {
         return false;
     }
     boundsAtVersion_ = bounds();
     addedSinceVersion_ = {};
+    hasNewFeatures_ = false;
+    countAtVersion_ = instances_.size();
     areaAtVersion_ = area_ = std::max(area_, 0.0);
     return true;
 }
@@ -63,13 +70,13 @@ void ExtentTracker::copyParts(uint32_t first, uint32_t end, std::vector<ExtentPa
 }
 
 // The free path is estimated from the box around all walls, which one small thing far away can blow up. Lengths grow
-// only as the root of areas, so it may grow no faster than that.
-void ExtentTracker::adopt(Extent extent) const {
-    if (!extent_.bounds.empty() && measuredArea_ > 0) {
-        extent.freePath = std::min(extent.freePath, extent_.freePath * std::sqrt(std::max(area_ / measuredArea_, 1.0)));
+// only as the root of areas, so it may grow no faster than that while the old walls stand.
+void ExtentTracker::adopt(Extent extent, double area) const {
+    if (!extent_.bounds.empty() && keptArea_ > 0) {
+        extent.freePath = std::min(extent.freePath, extent_.freePath * std::sqrt(std::max(area / keptArea_, 1.0)));
     }
     extent_ = extent;
-    measuredArea_ = area_;
+    keptArea_ = area;
     mustMeasure_ = false;
 }
 
@@ -93,16 +100,17 @@ void ExtentTracker::endFrame() {
     }
     if (isReady(measuring_)) {
         surveyed_ = 0; // If the task has failed, likewise.
-        adopt(measuring_.get());
+        adopt(measuring_.get(), surveyedArea_);
         surveyed_.reset();
         ++version_;
     }
-    if (!surveyed_ && !measuring_.valid() && isOutdated()) {
+    if (!isMeasuring() && isOutdated()) {
         if (mustMeasure_ || extent_.bounds.empty() || isTiny()) {
             mustMeasure_ = true;
             ++version_;
         } else {
             surveyed_ = 0;
+            surveyedArea_ = area_;
         }
     }
     if (surveyed_) {
@@ -131,7 +139,7 @@ const Extent& ExtentTracker::measured() const {
     if (mustMeasure_) {
         std::vector<ExtentPart> parts;
         copyParts(0, instances_.indexCount(), parts);
-        adopt(measureExtent(parts));
+        adopt(measureExtent(parts), area_);
     }
     return extent_;
 }

@@ -23,6 +23,7 @@ public:
     WorldBox bounds() const;        ///< Always up to date.
     const Extent& measured() const; ///< The first is measured on the spot, when it is first asked for.
     uint32_t version() const { return version_; }
+    bool isMeasuring() const { return surveyed_ || measuring_.valid(); }
 
 private:
     struct Block { // Of instances that follow each other by index.
@@ -33,7 +34,7 @@ private:
     bool isOutdated();
     bool isTiny() const;
     void copyParts(uint32_t first, uint32_t end, std::vector<ExtentPart>& parts) const;
-    void adopt(Extent extent) const;
+    void adopt(Extent extent, double area) const;
     void advanceSurvey();
 
     const gpu::Device& device_;
@@ -43,7 +44,8 @@ private:
     mutable std::optional<WorldBox> bounds_;
 
     mutable Extent extent_;
-    mutable double measuredArea_ = 0;
+    mutable double keptArea_ = 0; // How much of the area that it was measured from is still there, at least.
+    double surveyedArea_ = 0;     // Likewise, of the survey that is under way.
     mutable bool mustMeasure_ = true;
     std::optional<uint32_t> surveyed_; // While instances are being copied, the index of the next.
     std::vector<ExtentPart> parts_;
@@ -54,6 +56,8 @@ private:
     WorldBox addedSinceVersion_;
     double areaAtVersion_ = 0;
     double area_ = 0;
+    size_t countAtVersion_ = 0;
+    bool hasNewFeatures_ = false;
 
     // The instances that have moved beyond `boundsAtVersion_` in this frame.
     WorldBox movedOutBounds_;

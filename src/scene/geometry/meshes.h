@@ -31,8 +31,9 @@ struct MeshData {
     std::optional<MeshShape> shape{}; ///< Measured when it is first needed.
 
     bool keepsOwnBlas = false;
-    bool isArriving = false; ///< It was prepared, and some of it has yet to be uploaded.
-    bool isRefining = false; ///< A better BLAS is on its way.
+    bool isArriving = false;       ///< It was prepared, and some of it has yet to be uploaded.
+    bool isRefining = false;       ///< A better BLAS is on its way.
+    uint32_t lastAskedByChunk = 0; ///< The last that has asked whether an instance still needs its BLAS.
     bool deforms = false;
     std::optional<Pose> pose{};
     gpu::Buffer poseValues{};

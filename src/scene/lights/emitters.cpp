@@ -126,6 +126,14 @@ void EmitterList::buildTop() {
     top_.build(leaves);
 }
 
+bool EmitterList::isAboutToBeListed() const {
+    bool found = false;
+    if (allStale_ && lease_.use_count() > 1) {
+        instances_.forEach([&](uint32_t, const InstanceData& instance) { found |= glows(instance); });
+    }
+    return found;
+}
+
 void EmitterList::update(const dvec3& origin) {
     if (std::exchange(origin_, origin) != origin) {
         std::ranges::for_each(listed_, [&](const auto& entry) { markStale(entry.first, false); });

@@ -24,6 +24,7 @@ public:
     void changed(uint32_t instance) { note(instance, true); }
 
     void update(const dvec3& origin);
+    bool isAboutToBeListed() const; ///< Whether the next `update` will find emitters for a new lease.
     void describe(SceneConstants& constants) const;
     uint64_t updatedTriangles() const { return updatedTriangles_; } ///< By all updates so far.
 
