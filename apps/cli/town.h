@@ -10,7 +10,7 @@ namespace aglow::app {
 /// new meshes of about 58,000 triangles, and the scene's origin follows.
 class Town {
 public:
-    static constexpr uint64_t reservedTriangles = 2'500'000;
+    static constexpr uint64_t reservedTriangles = 3'000'000;
 
     explicit Town(Scene& scene); ///< With all the blocks around the start.
 

@@ -16,7 +16,7 @@
 /// The application owns the device, the queue and the frame. Aglow records into the application's command buffers, and
 /// never submits, waits, prints or throws. Objects that share a Context are used from one thread at a time, and may be
 /// destroyed in any order. Aglow compiles shaders and builds BVHs on your job system, through ContextOptions::runTask.
-/// Without one it starts threads, which end with the object that they work for.
+/// Without one it starts threads, which end with the Context and all its objects.
 ///
 /// Every `record` function
 /// - needs a command buffer of a compute-capable queue, outside a render pass;

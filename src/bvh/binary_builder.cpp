@@ -5,6 +5,9 @@
 namespace aglow::bvh {
 namespace {
 
+// One thread splits a larger subset while the others wait, and a spatial split takes several times as long.
+constexpr size_t maxItemsForSpatialSplit = 1U << 21U;
+
 // Builds depth first. The current node's items are always at the end of one list, so spatial splits can add to them.
 struct Builder {
     Splitter splitter;
@@ -39,8 +42,10 @@ struct Builder {
 } // namespace
 
 std::array<Subset, 2> splitSubset(Subset subset, Splitter splitter) {
-    Builder builder{std::move(splitter), std::move(subset.items), subset.maxDuplicates};
+    const size_t keptForChildren = subset.items.size() > maxItemsForSpatialSplit ? subset.maxDuplicates : 0;
+    Builder builder{std::move(splitter), std::move(subset.items), subset.maxDuplicates - keptForChildren};
     const auto [first, last] = builder.split({builder.items.size(), subset.box}, subset.maxHeight);
+    builder.duplicatesLeft += keptForChildren;
     const size_t lastDuplicates = builder.duplicatesLeft * last.count / (first.count + last.count);
     const std::span<const Item> lastItems = std::span(builder.items).last(last.count);
     Subset second{{lastItems.begin(), lastItems.end()}, last.box, subset.maxHeight - 1, lastDuplicates};

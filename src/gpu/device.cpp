@@ -1,5 +1,6 @@
 #include "gpu/device.h"
 
+#include "base/thread_pool.h"
 #include "base/workers.h"
 #include "gpu/memory.h"
 #include "gpu/sets.h"
@@ -7,8 +8,20 @@
 #include <algorithm>
 
 namespace aglow::gpu {
+namespace {
 
-Device::Device(const ContextOptions& contextOptions) : options(contextOptions), vk(contextOptions) {
+ContextOptions withJobSystem(ContextOptions options) {
+    if (!options.runTask) {
+        options.runTask = [pool = std::make_shared<ThreadPool>()](std::function<void()> task) {
+            pool->run(std::move(task));
+        };
+    }
+    return options;
+}
+
+} // namespace
+
+Device::Device(const ContextOptions& contextOptions) : options(withJobSystem(contextOptions)), vk(contextOptions) {
     VkPhysicalDeviceSubgroupProperties subgroups{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
     VkPhysicalDeviceProperties2 about{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroups};
     VkPhysicalDeviceFeatures features{};

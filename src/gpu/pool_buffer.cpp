@@ -7,8 +7,9 @@
 namespace aglow::gpu {
 namespace {
 
-constexpr size_t maxPieceBytes = 4U << 20U;
-constexpr size_t bytesPerThread = 16U << 20U; // So that a streamed frame's uploads start no task.
+// Copying into staging memory is most of what a streamed mesh costs its frame, so threads share it.
+constexpr size_t maxPieceBytes = 128U << 10U;
+constexpr size_t bytesPerThread = 384U << 10U;
 
 } // namespace
 

@@ -59,7 +59,7 @@ void MeshBlases::update(uint64_t& budget) {
     for (auto each = refinements_.begin(); each != refinements_.end();) {
         MeshData* mesh = meshOf(*each);
         const bool isWanted = mesh != nullptr && mesh->blas.isQuick;
-        // Destroying a future would wait for its thread.
+        // One that is no longer wanted still counts against the limit.
         const bool isRunning = each->building.valid() && !isReady(each->building);
         if (!isRunning && (!isWanted || advance(*each, *mesh, budget))) {
             if (mesh != nullptr) {
