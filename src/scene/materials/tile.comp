@@ -35,6 +35,21 @@ vec4 unweighted(vec4 mean) {
     return tile.hasCoverage != 0u ? vec4(mean.rgb / (mean.a + 1e-4), mean.a) : mean;
 }
 
+// A sampler would mix the sRGB values themselves, which darkens every edge.
+vec4 filteredAfterDecoding(vec2 uv, float wantedLevel) {
+    int level = min(int(wantedLevel + 0.5), textureQueryLevels(sampler2D(source, linear)) - 1);
+    ivec2 size = textureSize(sampler2D(source, linear), level);
+    vec2 at = uv * vec2(size) - 0.5;
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < 4; ++i) {
+        vec2 corner = floor(at) + vec2(i % 2, i / 2);
+        vec2 weights = 1.0 - abs(corner - at);
+        vec4 texel = texelFetch(sampler2D(source, linear), clamp(ivec2(corner), ivec2(0), size - 1), level);
+        sum += weights.x * weights.y * vec4(linearFromSrgb(texel.rgb), texel.a);
+    }
+    return sum;
+}
+
 vec4 resampled(uvec2 coord) {
     vec2 shrinking = vec2(tile.sourceSize) / float(tile.size);
     uvec2 taps = uvec2(min(ceil(shrinking), MAX_TAPS));
@@ -42,8 +57,7 @@ vec4 resampled(uvec2 coord) {
     vec4 sum = vec4(0.0);
     for (uint tap = 0u; tap < taps.x * taps.y; ++tap) {
         vec2 uv = (vec2(coord * taps + uvec2(tap % taps.x, tap / taps.x)) + 0.5) / vec2(taps * tile.size);
-        vec4 texel = textureLod(sampler2D(source, linear), uv, level);
-        sum += weighted(tile.isSrgbInUnorm != 0u ? vec4(linearFromSrgb(texel.rgb), texel.a) : texel);
+        sum += weighted(tile.isSrgbInUnorm != 0u ? filteredAfterDecoding(uv, level) : textureLod(sampler2D(source, linear), uv, level));
     }
     return sum / float(taps.x * taps.y);
 }
