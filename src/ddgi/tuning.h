@@ -288,9 +288,9 @@ const uint MAX_UPDATES_BEFORE_HANDOVER = 24;
 const uint CLASSIC_SIZE = 22;
 // Probes that are so young are replaced at once.
 const uint MAX_DISPOSABLE_FRAMES = 4;
-// They are fitted anew if the finest cascade could have this many times its probes, or if a focus has been missing for
-// so many frames.
-const uint MAX_GROWTH_OF_FINEST = 8;
+// They are fitted anew if the finest cascade could be this many times as long, or if a focus has been missing for so
+// many frames.
+const float MAX_GROWTH_OF_FINEST = 1.5F;
 const uint FRAMES_UNTIL_FOCUS_IS_DROPPED = 600;
 // A snapshot, or another way of shading, counts as this much of a change. That wakes the probes for long enough to
 // detect a real one.

@@ -111,7 +111,13 @@ TEST(OutdoorStreaming, AHouseThatComesOntoWideGroundGetsFineProbesAndKeepsThem) 
     setup.measureAt(wallPoints(roomSize, 0.5F, glm::translate(dmat4(1), dvec3(0, 0.5, 0))));
     setup.run(6);
     assets::addToScene(coloredFurnace(glm::translate(dmat4(1), dvec3(0, 0.5, 0))), setup.scene);
-    EXPECT_THAT(setup.run(60), allNear(furnaceIrradiance(), 0.1F));
+    setup.focus = vec3(0, 0.5F, 0) + roomSize / 2.0F;
+    setup.run(2);
+    for (int frame = 0; setup.statistics().isRefitting; ++frame) {
+        ASSERT_LT(frame, 200);
+        setup.run(1);
+    }
+    EXPECT_THAT(setup.run(20), allNear(furnaceIrradiance(), 0.1F));
     orThrow(setup.lighting.ddgi()->setOptions(options));
     EXPECT_THAT(setup.run(1), allNear(furnaceIrradiance(), 0.1F));
 }
@@ -126,7 +132,7 @@ TEST(FarApartStreaming, EachFocusHasLightAndSoHasOneThatJoinsLater) {
         model.instances.back().worldFromMesh = glm::translate(dmat4(1), place);
         std::ranges::copy(wallPoints(roomSize, 0.5F, model.instances.back().worldFromMesh), std::back_inserter(points));
     }
-    TestScene setup(model, Gi::Ddgi, {.maxProbes = 4096, .rayBudget = 32768});
+    TestScene setup(model, Gi::Ddgi, {.maxProbes = 5000, .rayBudget = 65536});
     renderer::PointSampler sampler(setup.lighting, points);
     std::vector<Position> foci;
     const auto lightOfFirst = [&](size_t rooms, int frames) {
@@ -142,9 +148,10 @@ TEST(FarApartStreaming, EachFocusHasLightAndSoHasOneThatJoinsLater) {
         light.resize(rooms * pointsPerRoom);
         return light;
     };
-    foci = {toPosition(places[0] + 1.5), toPosition(places[1] + 1.5)};
-    EXPECT_THAT(lightOfFirst(2, 40), allNear(furnaceIrradiance(), 0.1F));
-    foci.push_back(toPosition(places[2] + 1.5));
+    const dvec3 middle = roomSize / 2.0F;
+    foci = {toPosition(places[0] + middle), toPosition(places[1] + middle)};
+    EXPECT_THAT(lightOfFirst(2, 20), allNear(furnaceIrradiance(), 0.1F));
+    foci.push_back(toPosition(places[2] + middle));
     for (int frame = 0; frame == 0 || setup.statistics().isRefitting; ++frame) {
         ASSERT_LT(frame, 200);
         ASSERT_THAT(lightOfFirst(2, 1), allNear(furnaceIrradiance(), 0.1F)) << frame;

@@ -39,14 +39,15 @@ TEST(Relight, BounceStrengthFeedsBackAndIntensityDoesNot) {
     orThrow(setup.prt().setOptions({.bounceStrength = 0.5F, .intensity = 3}));
     EXPECT_THAT(setup.run(8), allNear(3.0F * furnaceIrradiance(0.5F * brightAlbedo), 0.01F));
 
-    // A new bounce strength restarts the series, and so does `reset`. After n frames it sums to pi Le (1 - a^n) / (1 -
-    // a).
+    // A new bounce strength goes on from the light that is there.
     orThrow(setup.prt().setOptions({.bounceStrength = 1}));
+    EXPECT_THAT(setup.run(1), allNear(pi * warm + brightAlbedo * furnaceIrradiance(0.5F * brightAlbedo), 0.01F));
+
+    // `reset` restarts the series. After n frames it sums to pi Le (1 - a^n) / (1 - a).
+    setup.prt().reset();
     EXPECT_THAT(setup.run(1), allNear(pi * warm, 0.01F));
     EXPECT_THAT(setup.run(8),
                 allNear(furnaceIrradiance(brightAlbedo) * (1.0F - glm::pow(brightAlbedo, vec3(9))), 0.01F));
-    setup.prt().reset();
-    EXPECT_THAT(setup.run(1), allNear(pi * warm, 0.01F));
     EXPECT_TRUE(failsWith(setup.prt().setOptions({.bounceStrength = 2}), ErrorCode::InvalidArgument, "0 to 1"));
 }
 

@@ -211,7 +211,7 @@ bool areStillAdequate(std::span<const Cascade> current, std::span<const Cascade>
     const bool nestAlike =
         current.size() == 1 || fitted.size() == 1 ||
         (lastFocusOf(current) == lastFocusOf(fitted) && current.back().level + 1 >= fitted.back().level &&
-         MAX_GROWTH_OF_FINEST * current.front().probeCount() >= fitted.front().probeCount());
+         largest(vec3(fitted.front().size) / vec3(current.front().size)) <= MAX_GROWTH_OF_FINEST);
     return ratio > 1 / MAX_SPACING_RATIO && ratio < MAX_SPACING_RATIO && reachAsFar(current, fitted) && nestAlike;
 }
 
