@@ -89,8 +89,7 @@ void DdgiImpl::refit(gpu::Recorder& recorder) {
         return;
     }
     if (!isDisposable) {
-        const bool lacksFocus = fitted.size() > current_->cascades.size() && focusCount_ > 1;
-        currentFallsShort_ = fitted.empty() || lacksFocus || !reachAsFar(current_->cascades, fitted);
+        currentFallsShort_ = fitted.empty() || !areStillAdequate(current_->cascades, fitted);
         if (next_ && adapt(recorder, *next_, fitted)) {
             return;
         }

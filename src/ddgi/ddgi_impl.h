@@ -44,7 +44,7 @@ private:
     uint32_t focusCount_ = 1;               // That they are fitted to.
     uint32_t framesWithFewerFoci_ = 0;
     uint32_t firstVersionAfterRestoring_ = 0; // Earlier ones may be of the level before.
-    bool currentFallsShort_ = false;          // Of some of the scene, or of a focus.
+    bool currentFallsShort_ = false;          // Of the scene or of a focus, and not only of the options.
     bool wasTurnOfNext_ = false;
     uint64_t recordedInFrame_ = 0;
     ProbeSet* exporting_ = nullptr; // Between `recordRays` and `recordBlend`.

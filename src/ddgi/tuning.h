@@ -279,7 +279,7 @@ const double GROWTH_MARGIN = 0.25;
 // ---- Handing over to new probes: ddgi_impl.cpp
 
 // How `settled` they must be. Higher hides their noise, and leaves the old ones serving for longer. That is worse if
-// the old ones do not reach everywhere.
+// the old ones no longer suit the scene.
 const float SETTLED_FOR_HANDOVER = 0.9F;
 const float SETTLED_FOR_URGENT_HANDOVER = 0.6F;
 // Light that keeps changing never settles, so they also take over once they could have had so many updates each.

@@ -135,6 +135,13 @@ Cascade classicGrid(const WorldBox& box, uint32_t maxProbes) {
     return {spacing, dvec3(side), first, {first, first}, glm::bvec3(true)};
 }
 
+// Whether they hold all that `fitted` would.
+bool reachAsFar(std::span<const Cascade> current, std::span<const Cascade> fitted) {
+    const Cascade& last = fitted.back();
+    const bool isClassic = last.scrollBounds.size() == dvec3(0);
+    return reachOf(current).padded(current.back().spacing.x).contains(isClassic ? reachOf(fitted) : last.scrollBounds);
+}
+
 } // namespace
 
 std::vector<Cascade> fitCascades(const scene::Extent& extent, const DdgiOptions& options, uint32_t focusCount) {
@@ -192,12 +199,6 @@ void followScene(std::span<Cascade> cascades, const scene::Extent& extent, const
         kept.grow(inner.scrollBounds);
         inner.scrollBounds = onScrollingAxes(kept, inner.scrollBounds, inner.spansScene);
     }
-}
-
-bool reachAsFar(std::span<const Cascade> current, std::span<const Cascade> fitted) {
-    const Cascade& last = fitted.back();
-    const bool isClassic = last.scrollBounds.size() == dvec3(0);
-    return reachOf(current).padded(current.back().spacing.x).contains(isClassic ? reachOf(fitted) : last.scrollBounds);
 }
 
 bool areStillAdequate(std::span<const Cascade> current, std::span<const Cascade> fitted) {

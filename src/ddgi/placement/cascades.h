@@ -35,8 +35,6 @@ WorldBox reachOf(std::span<const Cascade> cascades); ///< What the last one hold
 /// Moves cascades along with a scene whose bounds have changed, as far as they can without giving up any of it.
 void followScene(std::span<Cascade> cascades, const scene::Extent& extent, const DdgiOptions& options);
 
-/// Whether they hold all that `fitted` would.
-bool reachAsFar(std::span<const Cascade> current, std::span<const Cascade> fitted);
 /// Whether the current cascades, which hold light, can be kept for a scene that would now get `fitted`.
 bool areStillAdequate(std::span<const Cascade> current, std::span<const Cascade> fitted);
 
