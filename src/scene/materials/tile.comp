@@ -57,7 +57,8 @@ vec4 resampled(uvec2 coord) {
     vec4 sum = vec4(0.0);
     for (uint tap = 0u; tap < taps.x * taps.y; ++tap) {
         vec2 uv = (vec2(coord * taps + uvec2(tap % taps.x, tap / taps.x)) + 0.5) / vec2(taps * tile.size);
-        sum += weighted(tile.isSrgbInUnorm != 0u ? filteredAfterDecoding(uv, level) : textureLod(sampler2D(source, linear), uv, level));
+        sum += weighted(tile.isSrgbInUnorm != 0u ? filteredAfterDecoding(uv, level)
+                                                 : textureLod(sampler2D(source, linear), uv, level));
     }
     return sum / float(taps.x * taps.y);
 }
