@@ -52,7 +52,9 @@ TEST(Baking, AnyCellSurvivesItsCodeAndIsItsChildrensParent) {
 }
 
 TEST(Baking, LeavesThatTouchDifferByOneLayerAtMost) {
-    TestScene setup(assets::loadModel("cornell"), Gi::None);
+    Model model = assets::loadModel("cornell"); // Its own creases are barely deep enough to be refined.
+    assets::addObject(model, "false ceiling", quad({-0.9F, 1.92F, 0.4F}, {0, 0, 0.5F}, {0.7F, 0, 0}), {});
+    TestScene setup(model, Gi::None);
     const std::vector<Cell> leaves = leavesOf(orThrow(bakeOf(setup, layout(0.3F))));
     std::set<uint32_t> layers;
     for (const Cell& a : leaves) {
