@@ -65,13 +65,13 @@ void DynamicBvh::forgetChanges() {
     changed_.clear();
 }
 
-void DynamicBvh::setChild(uint32_t node, uint32_t slot, uint32_t child, const Aabb& box) {
-    nodes_[node].children[slot] = child;
-    nodes_[node].boxes[slot] = box;
+void DynamicBvh::setChild(uint32_t parent, uint32_t slot, uint32_t child, const Aabb& box) {
+    nodes_[parent].children[slot] = child;
+    nodes_[parent].boxes[slot] = box;
     if (child != none) {
-        (isNode(child) ? nodes_[child].parent : leaves_[child - INSTANCE_CHILD].node) = node;
+        (isNode(child) ? nodes_[child].parent : leaves_[child - INSTANCE_CHILD].node) = parent;
     }
-    noteChange(node);
+    noteChange(parent);
 }
 
 void DynamicBvh::measureStackNeed(uint32_t node) {

@@ -54,7 +54,7 @@ private:
 
     void reserveNodes(size_t count);
     uint32_t newNode();
-    void setChild(uint32_t node, uint32_t slot, uint32_t child, const Aabb& box);
+    void setChild(uint32_t parent, uint32_t slot, uint32_t child, const Aabb& box);
     void noteChange(uint32_t node);
     uint8_t stackNeedOf(uint32_t child) const { return isNode(child) ? nodes_[child].stackNeed : 0; }
     void measureStackNeed(uint32_t node);

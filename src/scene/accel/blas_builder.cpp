@@ -62,8 +62,9 @@ BuiltBlas buildBlas(const std::vector<BlasPart>& parts, std::optional<bvh::BvhPr
     std::vector<Quad> quads = quadsOf(parts, workers);
     BuiltBlas built;
     if (!preference) {
-        const auto others = std::ranges::stable_partition(quads, [](const Quad& quad) { return quad.flags == 0; });
-        built.opaqueCount = static_cast<uint32_t>(quads.size() - others.size());
+        const auto others =
+            std::stable_partition(quads.begin(), quads.end(), [](const Quad& quad) { return quad.flags == 0; });
+        built.opaqueCount = static_cast<uint32_t>(others - quads.begin());
         built.quads = std::move(quads);
         return built;
     }

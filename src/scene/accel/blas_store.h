@@ -33,7 +33,7 @@ struct Blas {
 /// The nodes and quads of every BLAS, on the GPU.
 class BlasStore {
 public:
-    explicit BlasStore(gpu::Device& device);
+    explicit BlasStore(gpu::Device& owner);
 
     /// What to pass to `buildBlas` on this device.
     std::optional<bvh::BvhPreference> orNone(bvh::BvhPreference preference) const {

@@ -131,10 +131,10 @@ std::vector<uint32_t> Chunks::compactPartOf(std::span<uint32_t> group) const {
         const bool isTooLarge = triangles > maxChunkTriangles || group.size() > maxChunkInstances;
         const WorldBox bounds = boundsOf(group);
         const int axis = longestAxis(bounds.size());
-        const auto upper = std::ranges::partition(group, [&](uint32_t instance) {
+        const auto upper = std::partition(group.begin(), group.end(), [&](uint32_t instance) {
             return instances_.at(instance)->bounds.centre()[axis] < bounds.centre()[axis];
         });
-        const size_t split = upper.empty() || upper.size() == group.size() ? group.size() / 2 : upper.size();
+        const size_t split = upper == group.end() || upper == group.begin() ? group.size() / 2 : group.end() - upper;
         const std::array halves{group.last(split), group.first(group.size() - split)};
         const bool isScattered =
             boundsOf(halves[0]).halfArea() + boundsOf(halves[1]).halfArea() < bounds.halfArea() / 2;
@@ -247,7 +247,7 @@ void Chunks::forgetSuccessor(uint32_t number) noexcept {
 }
 
 // Its members go back to where they were.
-void Chunks::abandon(uint32_t number) noexcept {
+void Chunks::abandon(uint32_t number) {
     const auto found = chunks_.find(number);
     for (const uint32_t instance : found->second.members) {
         if (memberships_[instance].nextChunk == number) {
@@ -314,7 +314,7 @@ void Chunks::swapIn(uint32_t number) {
     ++version_;
 }
 
-void Chunks::releaseOwnBlases(uint32_t number) noexcept {
+void Chunks::releaseOwnBlases(uint32_t number) {
     for (const uint32_t instance : chunks_.at(number).members) {
         if (chunkOf(instance) == 0) {
             continue;

@@ -80,9 +80,9 @@ private:
     void build(std::vector<uint32_t> group, bool isImmediate);
     void advance(uint32_t number, uint64_t& budget);
     void advanceIfThereIsRoom(uint32_t number, uint64_t& budget);
-    void abandon(uint32_t number) noexcept;
+    void abandon(uint32_t number);
     void swapIn(uint32_t number);
-    void releaseOwnBlases(uint32_t number) noexcept;
+    void releaseOwnBlases(uint32_t number);
     void forgetSuccessor(uint32_t number) noexcept;
     void dropEmptyChunks() noexcept;
 
