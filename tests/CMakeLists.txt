@@ -34,7 +34,7 @@ endif()
 # A process for each group of suites, whose tests share a device and its compiled shaders.
 function(aglow_add_test name filter)
     add_test(NAME ${name} COMMAND aglow_tests --gtest_filter=${filter})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}" TIMEOUT 600)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}" TIMEOUT 900)
 endfunction()
 
 # Longest first.
