@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/range_allocator.h"
+#include "gpu/buffer_ranges.h"
 #include "gpu/recorder.h"
 
 #include <algorithm>
@@ -24,19 +25,14 @@ public:
     /// Room for `count` items, which the caller fills. Its first `edit` cannot fail.
     Range add(size_t count) {
         requireRoom(count);
-        const std::optional<Range> range = ranges_.allocate(static_cast<uint32_t>(count));
-        if (!range) {
-            throw Failure(ErrorCode::LimitExceeded, std::string(name_) + " is full: this device's buffers hold " +
-                                                        std::to_string(capacity_) +
-                                                        " of them; use fewer or simpler meshes");
-        }
+        const Range range = allocateOrThrow(ranges_, count, name_, capacity_);
         try {
-            reserve(range->end());
+            reserve(range.end());
         } catch (...) {
-            ranges_.release(*range);
+            ranges_.release(range);
             throw;
         }
-        return *range;
+        return range;
     }
 
     /// Makes sure that one `set` below `count` cannot fail.

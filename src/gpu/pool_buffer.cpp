@@ -1,6 +1,7 @@
 #include "gpu/pool_buffer.h"
 
 #include "base/workers.h"
+#include "gpu/buffer_ranges.h"
 
 #include <cstring>
 
@@ -23,14 +24,9 @@ void PoolBuffer::reserve(uint64_t count) {
 
 Range PoolBuffer::allocate(size_t count) {
     requireRoom(count);
-    const std::optional<Range> range = ranges_.allocate(static_cast<uint32_t>(count));
-    if (!range) {
-        throw Failure(ErrorCode::LimitExceeded, std::string(name_) + " is full: this device's buffers hold " +
-                                                    std::to_string(capacity_) +
-                                                    " of them; use fewer or simpler meshes");
-    }
-    reserve(range->end());
-    return *range;
+    const Range range = allocateOrThrow(ranges_, count, name_, capacity_);
+    reserve(range.end());
+    return range;
 }
 
 void PoolBuffer::release(PoolBlock& block) noexcept {
