@@ -12,6 +12,10 @@
 const float FAR_AWAY = 1e30;
 const uint NO_TRIANGLE = 0xFFFFFFFFu;
 
+// Read at the start of main. Mesa 26's lavapipe crashes on a uniform buffer that is first read inside a loop, and read
+// again after it when no thread is active.
+vec3 staticAnchor = scene.staticAnchor;
+
 struct Hit {
     float t;       // In lengths of the ray's direction. The ray's limit if it hit nothing.
     uint triangle; // Its number, for sceneTriangle.

@@ -111,7 +111,7 @@ void sortPair(inout uint nearKey, inout uint farKey, inout uint nearChild, inout
 
 Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool anyHit, float lastLayer) {
     Hit hit = Hit(limit, NO_TRIANGLE, NO_INSTANCE);
-    TraversalRay ray = traversalRay(origin - scene.staticAnchor, direction);
+    TraversalRay ray = traversalRay(origin - staticAnchor, direction);
     bool skipsFirst = false; // The current quad's first triangle has been dealt with.
     uint instance = NO_INSTANCE;
     uint instanceFlags = 0u;
@@ -125,7 +125,7 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
             current = scene.tlasRoot;
         } else {
             stack[depth++] = scene.tlasRoot;
-            if (scene.staticAnchor != vec3(0.0)) {
+            if (staticAnchor != vec3(0.0)) {
                 stack[depth++] = LEAVE_INSTANCE;
             }
         }

@@ -51,9 +51,9 @@ SurfaceInteraction interactionAt(vec3 origin, vec3 direction, Hit hit) {
         triangle.c = transformPoint(worldFromMesh, triangle.c);
         triangle.instance = instanceOf(hit);
     } else {
-        triangle.a += scene.staticAnchor;
-        triangle.b += scene.staticAnchor;
-        triangle.c += scene.staticAnchor;
+        triangle.a += staticAnchor;
+        triangle.b += staticAnchor;
+        triangle.c += staticAnchor;
     }
     return interactionWith(triangle, origin + hit.t * direction, direction);
 }
