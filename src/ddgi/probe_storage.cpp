@@ -26,7 +26,8 @@ std::array<vec4, OFFSET_COUNT> candidateOffsets() {
         const uint32_t shell = (entry - 1) / 64;
         const uint32_t point = (entry - 1) % 64;
         const double z = 1 - (2 * point + 1) / 64.0;
-        const double angle = 2 * std::numbers::pi * point / std::numbers::phi + shell;
+        // An angle of 0 would leave a probe in the plane of a floor that lies on the grid, to see both of its sides.
+        const double angle = std::max(2 * std::numbers::pi * point / std::numbers::phi + shell, 0.1);
         const double radius = std::sqrt(1 - z * z);
         table[entry] =
             glm::dvec4(radius * std::cos(angle), radius * std::sin(angle), z, 0) * (MAX_OFFSET * (shell + 1) / 4);

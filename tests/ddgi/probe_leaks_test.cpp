@@ -47,6 +47,19 @@ INSTANTIATE_TEST_SUITE_P(Walls, ProbeLeaks,
                                           testing::Values(Walls::Thick, Walls::Thin, Walls::InwardSheet,
                                                           Walls::OutwardSheet, Walls::DoubleSidedSheet)));
 
+// Probes lie half way between whole multiples of their spacing. The last room is a pocket with a probe at its corner.
+TEST(AlignedProbeLeaks, WallsThatLieOnTheGridKeepDaylightOutAndTheRoomsLightIn) {
+    for (const vec3& size : {vec3(4, 3, 5), vec3(3, 2, 2), vec3(2.5F, 1, 3), vec3(0.5F)}) {
+        Model model;
+        assets::addObject(model, "room", room(vec3(0.5F), size + 0.5F),
+                          {.albedo = rgb(wallAlbedo), .emission = rgb(warm)});
+        TestScene setup(model, Gi::Ddgi, coarseDdgi(1));
+        orThrow(setup.scene.setSky({rgb(cool, 100)}));
+        setup.measureAt(wallPoints(size, 0.05F, glm::translate(dmat4(1), dvec3(0.5))));
+        EXPECT_THAT(setup.run(20), allNear(furnaceIrradiance(), 0.03F)) << testing::PrintToString(size);
+    }
+}
+
 class RoomProbeLeaks : public testing::TestWithParam<Gi> {};
 INSTANTIATE_TEST_SUITE_P(Kinds, RoomProbeLeaks, testing::Values(Gi::Ddgi, Gi::Prt));
 

@@ -80,12 +80,13 @@ void recordLoosePlanes(uint ray) {
 }
 
 // Moves a point into a region by projecting it onto each half-space in turn. It tries each margin in turn, and
-// fails if the region is empty.
+// fails if the region is empty. Only a push takes the point to the cell's faces, since a wall may lie in one of them
+// without being among the planes, and a ray along that wall would slip past its edge.
 bool projectIntoRegion(uint region, inout vec3 point) {
     [[dont_unroll]] for (uint attempt = 0u; attempt < 3u * PROJECTIONS_PER_MARGIN; ++attempt) {
         uint level = attempt / PROJECTIONS_PER_MARGIN;
         float margin = level == 0u ? WIDE_MARGIN : level == 1u ? MIDDLE_MARGIN : NARROW_MARGIN;
-        float bound = level == 0u ? 0.5 : TEST_POINT_BOUND;
+        vec3 bound = level == 0u ? 0.5 * CORNER_INSET : vec3(TEST_POINT_BOUND);
         point = clamp(point, -bound, bound);
         float totalPush = 0.0;
         for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
