@@ -78,7 +78,7 @@ TEST_F(Streaming, LightStaysThroughEveryChangeOfOptions) {
     ASSERT_TRUE(staysLit(4));
     EXPECT_FALSE(setup.statistics().isRefitting) << "the same probes serve other budgets";
 
-    orThrow(ddgi.setOptions({.spacing = 1.8F, .maxProbes = 512, .rayBudget = 8192}));
+    orThrow(ddgi.setOptions({.spacing = 2, .maxProbes = 512, .rayBudget = 8192}));
     expectLightThroughRefit();
     EXPECT_GT(setup.statistics().spacing, 1.5F * before.spacing);
 
@@ -122,7 +122,7 @@ TEST(OutdoorStreaming, AHouseThatComesOntoWideGroundGetsFineProbesAndKeepsThem) 
     EXPECT_THAT(setup.run(1), allNear(furnaceIrradiance(), 0.1F));
 }
 
-TEST(FarApartStreaming, EachFocusHasLightAndSoHasOneThatJoinsLater) {
+TEST(FarApartStreaming, EachFocusHasLightWhileOthersJoinAndLeave) {
     const std::array<dvec3, 3> places{dvec3(0), {1000, 0, 0}, {0, 0, 1000}};
     Model model = coloredFurnace();
     std::vector<Point> points = wallPoints(roomSize, 0.5F);
@@ -132,7 +132,8 @@ TEST(FarApartStreaming, EachFocusHasLightAndSoHasOneThatJoinsLater) {
         model.instances.back().worldFromMesh = glm::translate(dmat4(1), place);
         std::ranges::copy(wallPoints(roomSize, 0.5F, model.instances.back().worldFromMesh), std::back_inserter(points));
     }
-    TestScene setup(model, Gi::Ddgi, {.maxProbes = 5000, .rayBudget = 65536});
+    const DdgiOptions options{.maxProbes = 5000, .rayBudget = 65536};
+    TestScene setup(model, Gi::Ddgi, options);
     renderer::PointSampler sampler(setup.lighting, points);
     std::vector<Position> foci;
     const auto lightOfFirst = [&](size_t rooms, int frames) {
@@ -148,15 +149,30 @@ TEST(FarApartStreaming, EachFocusHasLightAndSoHasOneThatJoinsLater) {
         light.resize(rooms * pointsPerRoom);
         return light;
     };
+    const auto expectLightThroughRefit = [&](size_t rooms) {
+        for (int frame = 0; frame == 0 || setup.statistics().isRefitting; ++frame) {
+            ASSERT_LT(frame, 200);
+            ASSERT_THAT(lightOfFirst(rooms, 1), allNear(furnaceIrradiance(), 0.1F)) << frame;
+        }
+    };
     const dvec3 middle = roomSize / 2.0F;
     foci = {toPosition(places[0] + middle), toPosition(places[1] + middle)};
     EXPECT_THAT(lightOfFirst(2, 20), allNear(furnaceIrradiance(), 0.1F));
     foci.push_back(toPosition(places[2] + middle));
-    for (int frame = 0; frame == 0 || setup.statistics().isRefitting; ++frame) {
-        ASSERT_LT(frame, 200);
-        ASSERT_THAT(lightOfFirst(2, 1), allNear(furnaceIrradiance(), 0.1F)) << frame;
-    }
+    expectLightThroughRefit(2);
     EXPECT_THAT(lightOfFirst(3, 1), allNear(furnaceIrradiance(), 0.1F));
+
+    // In the end, the probes of the two that leave go to the one that stays. Few rays make the wait short.
+    const uint32_t cascades = setup.statistics().cascades;
+    foci.resize(1);
+    orThrow(setup.lighting.ddgi()->setOptions({.maxProbes = options.maxProbes, .rayBudget = 4096}));
+    for (int frame = 0; !setup.statistics().isRefitting; frame += 20) {
+        ASSERT_LT(frame, 1000);
+        ASSERT_THAT(lightOfFirst(1, 20), allNear(furnaceIrradiance(), 0.1F)) << frame;
+    }
+    orThrow(setup.lighting.ddgi()->setOptions(options));
+    expectLightThroughRefit(1);
+    EXPECT_LT(setup.statistics().cascades, cascades);
 
     foci.resize(maxFoci + 1);
     vulkan().frame([&](VkCommandBuffer commands) {

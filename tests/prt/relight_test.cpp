@@ -138,9 +138,9 @@ TEST(Relight, AnApplicationsShadowMapStandsInForAllTriangles) {
     ASSERT_FALSE(setup.scene.bounds());
 
     constexpr uint32_t texels = 64;
-    std::vector<float> depths;
-    for (uint32_t i = 0; i < texels * texels; ++i) {
-        depths.push_back(i % texels < texels / 2 ? 0.2F : 0.5F); // A roof over negative X.
+    std::vector<float> depths(size_t{texels} * texels);
+    for (size_t i = 0; i < depths.size(); ++i) {
+        depths[i] = i % texels < texels / 2 ? 0.2F : 0.5F; // A roof over negative X.
     }
     const TestImage map({texels, texels}, depths, true);
     const std::array cascades{ShadowCascade{cameraAbove(5, 22), {{0, 0}, {texels, texels}}}};
@@ -223,6 +223,24 @@ TEST(Relight, ProbesBeyondTheRadiusKeepTheirLightUntilTheFocusComes) {
                 testing::ElementsAre(rgbNear(2 * pi * cool, 0.1F / pi), rgbNear(pi * cool, 0.1F / pi))); // E = pi L
     setup.focus = {8, 0, 0};
     EXPECT_THAT(setup.run(2)[1], rgbNear(2 * pi * cool, 0.1F / pi));
+}
+
+TEST(Relight, EachOfSeveralFociHasItsRadius) {
+    TestScene setup(wideFloor(), coarseBake(2));
+    orThrow(setup.scene.setSky({rgb(cool)}));
+    setup.measureAt({{{-8, 0, -8}}, {{8, 0, 8}}, {{8, 0, -8}}});
+    setup.run(4);
+    orThrow(setup.prt().setOptions({.radius = 6}));
+    orThrow(setup.scene.setSky({rgb(cool, 2)}));
+    const std::array<Position, 2> foci{{{-8, 0, -8}, {8, 0, 8}}};
+    for (int frame = 0; frame < 8; ++frame) {
+        vulkan().frame([&](VkCommandBuffer commands) {
+            orThrow(setup.scene.record(commands));
+            orThrow(setup.prt().record(commands, foci));
+        });
+    }
+    const auto litBy = [](float sky) { return rgbNear(sky * pi * cool, 0.1F / pi); };
+    EXPECT_THAT(setup.run(1), testing::ElementsAre(litBy(2), litBy(2), litBy(1)));
 }
 
 TEST(Relight, WhatTheCameraSeesComesFirst) {

@@ -61,6 +61,7 @@ TEST(Resolve, EveryDepthConventionGivesTheLightOfThePointsBehindIt) {
         const std::vector<vec3> pixels = resolved(setup, cameraOf(viewFromWorld, clipFromView, flipped), raster.depths);
 
         std::vector<Point> points;
+        points.reserve(raster.points.size());
         for (const std::optional<dvec3>& point : raster.points) {
             points.push_back({point.value_or(dvec3(0))});
         }
@@ -140,6 +141,25 @@ TEST(Resolve, AddsIntoAnApplicationsColourAndSparesItsAlphaAndItsSky) {
         EXPECT_LT(glm::distance(vec3(mean), vec3(1, 2, 3) + surfaceAlbedo / pi * furnaceIrradiance()), 0.01F);
         EXPECT_EQ(mean.a, 0.75F);
     }
+}
+
+TEST(Resolve, DecodesAnAlbedoThatIsSaidToBeSrgb) {
+    TestScene setup(coloredFurnace(), Gi::Ddgi, coarseDdgi(1.5F));
+    setup.run(20);
+    Camera camera = cameraAbove(1, 2);
+    camera.worldFromView.origin = {2, 1, 2};
+    const TestImage depth(size, std::vector<float>(size_t{size.x} * size.y, 0.5F));
+    const TestImage albedo(size, vec4(0.02F, 0.5F, 0.8F, 1));
+    const TestImage color(size, vec4(0));
+    ResolveFrame frame{camera, {size.x, size.y}, depth.view(), {}, color.view(), 1, albedo.view()};
+    frame.albedoIsSrgb = true;
+    Resolve resolve = orThrow(Resolve::create(setup.scene));
+    vulkan().frame([&](VkCommandBuffer commands) {
+        setup.lighting.record(commands, setup.focus);
+        orThrow(resolve.record(commands, *setup.lighting.ddgi(), frame));
+    });
+    const vec3 linear(0.02F / 12.92F, 0.2140F, 0.6038F);
+    EXPECT_THAT(meanOf(color.colors()), rgbNear(linear / pi * furnaceIrradiance(), 0.02F));
 }
 
 TEST(Resolve, TheFastLookupOfBakedProbesAgreesWithTheExactOne) {
