@@ -37,6 +37,12 @@ if(NOT MSVC)
                            -fno-math-errno $<$<BOOL:${AGLOW_WARNINGS_AS_ERRORS}>:-Werror>)
 endif()
 
+# Parsing these headers would be half of a file's compile time.
+function(aglow_precompile_headers target)
+    target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <functional> <future> <map> <numeric> <optional>
+                              <span> <string> <vector> <glm/glm.hpp> <glm/gtc/packing.hpp> <vulkan/vulkan_core.h>)
+endfunction()
+
 # Adds the C++ and the shaders below some folders to a target.
 function(aglow_add_folders target)
     foreach(folder IN LISTS ARGN)
@@ -45,6 +51,7 @@ function(aglow_add_folders target)
         aglow_embed_shaders(${target} ${folder})
     endforeach()
     target_link_libraries(${target} PRIVATE aglow_internal)
+    aglow_precompile_headers(${target})
 endfunction()
 
 # A library for applications, static or shared, and its objects for our own programs, which reach past the API.
@@ -92,6 +99,7 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS OR AGLOW_BUILD_SANITISED)
 
     add_library(aglow_assets STATIC EXCLUDE_FROM_ALL)
     aglow_add_folders(aglow_assets apps/assets)
+    target_precompile_headers(aglow_assets PUBLIC <fmt/format.h>)
     target_link_libraries(aglow_assets PUBLIC fmt::fmt
                           PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
                                   OpenEXR::OpenEXR PkgConfig::stb PkgConfig::webp)
@@ -115,6 +123,7 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
 
     add_library(aglow_common STATIC)
     aglow_add_folders(aglow_common apps/common)
+    target_precompile_headers(aglow_common PUBLIC <nlohmann/json.hpp>)
     target_link_libraries(aglow_common PUBLIC aglow_renderer nlohmann_json::nlohmann_json
                           PRIVATE tomlplusplus::tomlplusplus)
 

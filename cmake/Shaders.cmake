@@ -76,6 +76,7 @@ static constexpr uint32_t words[] = {
 const aglow::gpu::Shader aglow::@part@::shaders::@name@{"@part@.@name@", words, rayQueryWords};
 ]])
         target_sources(${target} PRIVATE ${out}/${name}.cpp)
+        set_source_files_properties(${out}/${name}.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
     endforeach()
 
     file(CONFIGURE OUTPUT ${out}/shaders.h @ONLY CONTENT [[

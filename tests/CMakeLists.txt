@@ -6,6 +6,8 @@ file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
 list(FILTER sources EXCLUDE REGEX "^(failures|fuzz|package)/")
 add_executable(aglow_tests ${sources})
 aglow_embed_shaders(aglow_tests .)
+aglow_precompile_headers(aglow_tests)
+target_precompile_headers(aglow_tests PRIVATE <gmock/gmock.h> <random>)
 target_include_directories(aglow_tests PRIVATE .)
 # This glslc turns HLSL's buffers into a form that only Vulkan 1.1's SPIR-V has.
 aglow_compile_shader(aglow_tests ${CMAKE_CURRENT_SOURCE_DIR}/probes/application_lookup.hlsl
@@ -38,8 +40,8 @@ function(aglow_add_test name filter)
 endfunction()
 
 # Longest first.
-set(groups Gather Materials Reflections ProbeChanges Command Commands Cache ProbeLight ProbeSampling ProbeLeaks Streaming GBuffers Relight Lamps Shadows Reference
-           Resolve ApplicationShaders BakedLookup Baking BakeFiles Tracer Assets)
+set(groups Gather Materials Reflections ProbeChanges Command Cache GBuffers Relight Lamps Commands Streaming ProbeLight
+           ProbeSampling Resolve Tracer ProbeLeaks ApplicationShaders Shadows Reference BakedLookup BakeFiles Assets Baking)
 foreach(group IN LISTS groups)
     aglow_add_test(${group} *${group}.*)
 endforeach()

@@ -5,6 +5,7 @@ find_package(GTest REQUIRED)
 add_executable(aglow_failure_tests ${PROJECT_SOURCE_DIR}/apps/assets/files.cpp ${PROJECT_SOURCE_DIR}/apps/renderer/vulkan_device.cpp
                ../support/color.cpp)
 aglow_add_folders(aglow_failure_tests .)
+target_precompile_headers(aglow_failure_tests PRIVATE <gmock/gmock.h>)
 target_include_directories(aglow_failure_tests PRIVATE ..)
 target_link_libraries(aglow_failure_tests PRIVATE aglow_objects aglow_bakefile_objects fmt::fmt GTest::gmock_main Vulkan::Vulkan)
 target_compile_definitions(aglow_failure_tests PRIVATE AGLOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
