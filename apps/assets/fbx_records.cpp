@@ -69,7 +69,7 @@ private:
     template <typename T>
     T number() {
         T result{};
-        std::memcpy(&result, take(sizeof(T)).data(), sizeof(T));
+        take(sizeof(T)).copy(reinterpret_cast<char*>(&result), sizeof(T));
         return result;
     }
 

@@ -66,7 +66,7 @@ void makeNamesUnique(std::vector<Part>& parts, const char* noun) {
     std::optional<std::pair<std::string, size_t>> last;
     std::string name;
     for (Part& part : parts) {
-        if (std::pair own(part.name, part.node); std::exchange(last, own) != own) {
+        if (const std::pair own(part.name, part.node); std::exchange(last, own) != own) {
             const std::string wanted = part.name.empty() ? noun : validUtf8(part.name);
             for (name = wanted; uses[name]++ != 0;) {
                 name = fmt::format("{} {}", wanted, name == wanted ? uses[wanted] : ++uses[wanted]);

@@ -71,7 +71,8 @@ void removeOutlines(Model& model) {
     for (size_t i = 0; i < model.instances.size(); ++i) {
         if (looksLikeInk(model, i)) {
             const auto [entry, isNew] = meshFacesInward.try_emplace(model.instances[i].mesh);
-            if ((entry->second = isNew ? facesInward(model.meshes[entry->first]) : entry->second)) {
+            entry->second = isNew ? facesInward(model.meshes[entry->first]) : entry->second;
+            if (entry->second) {
                 shells.push_back(i);
             }
         }

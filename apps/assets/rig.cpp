@@ -67,6 +67,7 @@ void morph(const Shape::Target& target, float weight, ModelMesh& mesh) {
 void skin(const Shape& shape, const std::vector<Node>& nodes, ModelMesh& mesh) {
     const dmat4 rootFromWorld = glm::inverse(nodes[0].worldFromNode);
     std::vector<mat4> joints;
+    joints.reserve(shape.joints.size());
     for (const Shape::Joint& joint : shape.joints) {
         joints.emplace_back(rootFromWorld * nodes[joint.node].worldFromNode * joint.nodeFromMesh);
     }

@@ -236,7 +236,7 @@ void settleMaterials(Model& model, std::span<const uint8_t> hasColor) {
 
 std::optional<size_t> addTexture(Model& model, TextureSource source) {
     if (std::ranges::none_of(imagesOf(source),
-                             [](const ImageSource* imageSource) { return bool(imageSource->read); })) {
+                             [](const ImageSource* imageSource) { return imageSource->read != nullptr; })) {
         return std::nullopt;
     }
     model.textures.push_back({{}, std::move(source)});

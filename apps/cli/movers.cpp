@@ -55,6 +55,7 @@ Light Movers::lampAt(uint32_t lamp, uint32_t frame) const {
 
 double Movers::move(uint32_t frame) {
     std::vector<Transform> poses;
+    poses.reserve(instances_.size());
     for (uint32_t mover = 0; mover < instances_.size(); ++mover) {
         poses.push_back(poseOf(mover, frame));
     }

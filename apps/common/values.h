@@ -27,7 +27,7 @@ std::string textOf(const uvec2& size);
 std::string textOf(const Box& box);
 
 template <typename T>
-std::enable_if_t<std::is_arithmetic_v<T>, std::string> textOf(T number) {
+std::string textOf(T number) requires std::is_arithmetic_v<T> {
     return fmt::format("{}", number);
 }
 
@@ -78,7 +78,7 @@ Setting::Value number(Field field, double min, double max, std::string defaultTe
         defaultText = defaultText.empty() ? fmt::format("{}", defaultOf(field)) : defaultText;
     }
     return parsed(
-        field, fmt::format("{:g}..{:g}", min, max), defaultText,
+        field, fmt::format("{:g}..{:g}", min, max), std::move(defaultText),
         [=](std::string_view text) { return static_cast<float>(parseNumbers(text, {1}, min, max)[0]); },
         Setting::Kind::Number, min, max);
 }

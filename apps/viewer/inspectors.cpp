@@ -42,7 +42,7 @@ void showInspector(Session& session, const Selection& selection) {
 }
 
 void togglePlay(Session& session) {
-    if (session.level().model().rig.seconds > 0 && !(session.isPlaying = !session.isPlaying)) {
+    if (session.level().model().rig.seconds > 0 && std::exchange(session.isPlaying, !session.isPlaying)) {
         session.set("time", textOf(static_cast<float>(session.seconds)));
     }
 }

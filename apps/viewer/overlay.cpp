@@ -31,7 +31,7 @@ std::vector<FontFile> fontsFor(std::set<uint32_t> codePoints) {
         FcFontSort(nullptr, wanted.get(), FcFalse, nullptr, &result), FcFontSetDestroy);
 
     std::vector<FontFile> files;
-    for (FcPattern* font : sorted ? std::span(sorted->fonts, sorted->nfont) : std::span<FcPattern*>()) {
+    for (const FcPattern* font : sorted ? std::span(sorted->fonts, sorted->nfont) : std::span<FcPattern*>()) {
         FcChar8* path = nullptr;
         FcCharSet* covered = nullptr;
         FcBool isColor = FcFalse;

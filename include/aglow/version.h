@@ -7,11 +7,9 @@
 #ifndef AGLOW_VERSION_H
 #define AGLOW_VERSION_H
 
-// NOLINTBEGIN(modernize-macro-to-enum): they are for #if
 #define AGLOW_VERSION_MAJOR 0 ///< The first part of the version.
 #define AGLOW_VERSION_MINOR 2 ///< The second. The shared library's name changes with it.
 #define AGLOW_VERSION_PATCH 0 ///< The third.
-// NOLINTEND(modernize-macro-to-enum)
 
 /// A version as one number, for comparisons: `#if AGLOW_VERSION >= AGLOW_MAKE_VERSION(0, 2, 0)`.
 #define AGLOW_MAKE_VERSION(major, minor, patch) (1000000 * (major) + 1000 * (minor) + (patch))

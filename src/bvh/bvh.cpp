@@ -239,7 +239,7 @@ BvhNode relocated(BvhNode node, uvec2 bases) {
 }
 
 Aabb boundsOf(const BvhNode& node) {
-    const auto smallest = [](const vec4& v) { return std::min(std::min(v.x, v.y), std::min(v.z, v.w)); };
+    const auto smallest = [](const vec4& v) { return std::min({v.x, v.y, v.z, v.w}); };
     return {{smallest(node.minX), smallest(node.minY), smallest(node.minZ)},
             -vec3(smallest(-node.maxX), smallest(-node.maxY), smallest(-node.maxZ))};
 }

@@ -326,6 +326,7 @@ void Recorder::build(const char* name, AccelerationStructure& target, const Acce
     info.dstAccelerationStructure = target.handle();
     info.scratchData.deviceAddress = target.scratchAddress();
     std::vector<VkAccelerationStructureBuildRangeInfoKHR> ranges;
+    ranges.reserve(description.counts.size());
     for (const uint32_t count : description.counts) {
         ranges.push_back({.primitiveCount = count});
     }

@@ -84,7 +84,7 @@ void InstanceEditor::classify(uint32_t index) {
 
 // For an instance that stays where it is.
 void InstanceEditor::reclassify(uint32_t index) {
-    InstanceData& instance = *instances_.at(index);
+    const InstanceData& instance = *instances_.at(index);
     const InstanceSnapshot before = snapshotOf(instance);
     classify(index);
     if (instance.isProp != before.isProp) {

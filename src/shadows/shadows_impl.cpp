@@ -153,7 +153,7 @@ private:
         passes.screen.constants.frame = frame_;
         if (!table_) {
             const std::span<const std::byte> bytes = std::as_bytes(sampling::samplerTable());
-            gpu::Buffer table(scene_.device(), "shadows.constants", bytes.size());
+            const gpu::Buffer table(scene_.device(), "shadows.constants", bytes.size());
             recorder.upload(table, bytes);
             table_ = table;
         }

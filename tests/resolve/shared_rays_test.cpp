@@ -29,9 +29,9 @@ TEST_P(SharedRayGather, EveryPixelHasLightInTheFirstFrame) {
     constexpr uvec2 size(23, 13);
     TestScene setup(floorOnly(1), coarseBake(2), {.probeBudget = 0});
     orThrow(setup.scene.setSky({rgb(cool)}));
-    std::vector<float> depths;
-    for (uint32_t i = 0; i < size.x * size.y; ++i) {
-        depths.push_back(0.02F * static_cast<float>(1 + i % size.x % step() + i / size.x % step() * step()));
+    std::vector<float> depths(size_t{size.x} * size.y);
+    for (uint32_t i = 0; i < depths.size(); ++i) {
+        depths[i] = 0.02F * static_cast<float>(1 + i % size.x % step() + i / size.x % step() * step());
     }
     const TestImage depth(size, depths);
     const TestImage normal(size, vec4(0, 1, 0, 0));

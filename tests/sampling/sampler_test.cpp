@@ -152,7 +152,7 @@ TEST(Sampler, ShuffledKeysAreNotBlue) {
 TEST(Sampler, TheGeneratorPrintsTheTable) {
     const Scratch scratch;
     const std::string line = fmt::format("'{}' >'{}'", AGLOW_NOISE_COMMAND, scratch.path("table"));
-    ASSERT_EQ(std::system(line.c_str()), 0); // NOLINT(cert-env33-c): a shell is what developers have
+    ASSERT_EQ(std::system(line.c_str()), 0); // NOLINT(bugprone-command-processor): a shell is what developers have
     EXPECT_TRUE(assets::readFile(scratch.path("table")) ==
                 assets::readFile(AGLOW_SOURCE_DIR "/src/sampling/sampler_table.inc"));
 }

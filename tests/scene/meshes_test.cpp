@@ -101,6 +101,7 @@ TEST(MeshTracer, ADeformedEmitterLightsAndShadesFromWhereItIs) {
 TEST(MeshTracer, MeshesPreparedOnOtherThreadsArriveWithinTheBudget) {
     const Model model = balls();
     std::vector<std::future<Result<PreparedMesh>>> jobs;
+    jobs.reserve(model.meshes.size());
     for (const ModelMesh& mesh : model.meshes) {
         jobs.push_back(std::async(std::launch::async, [&] {
             return PreparedMesh::create({.positions = mesh.positions, .indices = mesh.indices});

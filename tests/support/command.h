@@ -71,7 +71,7 @@ protected:
     Outcome aglow(const std::string& arguments, const std::string& environment = "") const {
         const std::string line =
             fmt::format("cd '{}' && {} '{}' {} >out 2>err", scratch.path(""), environment, AGLOW_COMMAND, arguments);
-        const int status = std::system(line.c_str()); // NOLINT(cert-env33-c): a shell is what users have
+        const int status = std::system(line.c_str()); // NOLINT(bugprone-command-processor): a shell is what users have
         return {WEXITSTATUS(status), assets::readFile(scratch.path("out")), assets::readFile(scratch.path("err"))};
     }
 

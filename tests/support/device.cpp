@@ -25,6 +25,7 @@ void runTask(std::function<void()> task) {
 
 // Closes the device while tests can still fail, so that a leaked Vulkan object is reported.
 class DeviceEnvironment : public testing::Environment {
+public:
     void TearDown() override { deviceSlot().reset(); }
 };
 

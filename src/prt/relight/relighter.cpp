@@ -176,7 +176,7 @@ void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants
             .runGroups(std::min(roundUpToPages(phaseCount * budget() * SURFELS_PER_PROBE) / GROUP, store.chunkSlots()));
     }
     for (constants.level = 1; constants.level <= CLUSTER_LEVELS; ++constants.level) {
-        if (phaseCount == 1 || phase_ == (constants.level <= CLUSTER_LEVELS / 2 ? 1 : 2)) {
+        if (phaseCount == 1 || phase_ == (constants.level <= CLUSTER_LEVELS / 2 ? 1U : 2U)) {
             // One thread more than there are clusters: thread 0 must run even if there is none.
             pass(shaders::clusters, store.clusterSlots())
                 .writes(activity_, store.patchStates)

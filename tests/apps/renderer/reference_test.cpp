@@ -111,7 +111,8 @@ TEST(Reference, TheSunAndDirectionalLightsAddUpAndCastShadows) {
     assets::addObject(model, "roof", quad({100, 1, -5}, {0, 0, 10}, {10, 0, 0}), {});
     model.lights.push_back({{.kind = LightKind::Directional, .intensity = rgb(cool, 3), .direction = {0, -5, 0}}});
     TestScene setup(model, Gi::Reference);
-    orThrow(setup.scene.setSun({.toSun = {0, 1, std::sqrt(3.0F)}, .irradiance = rgb(warm, 10), .diameterRadians = 0}));
+    orThrow(setup.scene.setSun(
+        {.toSun = {0, 1, std::numbers::sqrt3_v<float>}, .irradiance = rgb(warm, 10), .diameterRadians = 0}));
     const vec3 onGround = 3.0F * cool + 10 * std::cos(pi / 3) * warm;
     EXPECT_THAT(seenAt(setup, 0, 0, Aov::Direct), rgbWithin(reflected(onGround), 1e-3F));
     EXPECT_EQ(seenAt(setup, 0, 0, Aov::Shadow), vec3(1));

@@ -27,7 +27,7 @@ protected:
     }
 
     static void send(const std::string& input) {
-        // NOLINTNEXTLINE(cert-env33-c): it stands in for a user
+        // NOLINTNEXTLINE(bugprone-command-processor): it stands in for a user
         EXPECT_EQ(std::system(("timeout 200 xdotool " + input).c_str()), 0) << input;
     }
 
