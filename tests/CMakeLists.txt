@@ -39,13 +39,7 @@ function(aglow_add_test name filter)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}" TIMEOUT 900)
 endfunction()
 
-# Longest first.
-set(groups Gather Materials Reflections ProbeChanges Command Cache GBuffers Relight Lamps Commands Streaming ProbeLight
-           ProbeSampling Resolve Tracer ProbeLeaks ApplicationShaders Shadows Reference BakedLookup BakeFiles Assets Baking)
-foreach(group IN LISTS groups)
-    aglow_add_test(${group} *${group}.*)
-endforeach()
-
+# Tests start in this order. The short ones come last, so that no core waits for a long one at the end.
 add_test(NAME Window COMMAND xvfb-run --auto-servernum $<TARGET_FILE:aglow_tests> --gtest_filter=Window.*)
 set_tests_properties(Window PROPERTIES TIMEOUT 600)
 
@@ -55,6 +49,11 @@ foreach(subgroup 4 8 16)
     aglow_add_test(SameLight.subgroups-of-${subgroup} SameLight.* LP_NATIVE_VECTOR_WIDTH=${bits} MESA_SHADER_CACHE_DISABLE=true)
 endforeach()
 
-list(TRANSFORM groups REPLACE ".+" "*\\0.*")
-list(JOIN groups ":" grouped)
+set(groups Gather Materials Reflections ProbeChanges Command Streaming Cache GBuffers Commands Lamps ProbeLight
+           ProbeSampling Resolve ProbeLeaks Relight Tracer ApplicationShaders Reference BakeFiles Shadows BakedLookup Assets Baking)
+list(TRANSFORM groups REPLACE ".+" "*\\0.*" OUTPUT_VARIABLE filters)
+list(JOIN filters ":" grouped)
 aglow_add_test(Others -${grouped}:SameLight.*:Window.*:EmbeddedExample.*)
+foreach(group IN LISTS groups)
+    aglow_add_test(${group} *${group}.*)
+endforeach()
