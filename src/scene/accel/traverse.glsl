@@ -62,20 +62,22 @@ uvec4 intersectBoxes(TraversalRay ray, uint firstRow, float limit, const bool an
 }
 
 vec3 inRaySpace(TraversalRay ray, vec3 vertex) {
-    precise vec3 p = axisLast(vertex - ray.origin, ray.axis);
-    precise vec2 sheared = fma(ray.shear.xy, p.zz, p.xy);
-    return vec3(sheared, p.z);
+    vec3 p = axisLast(vertex - ray.origin, ray.axis);
+    return vec3(fma(ray.shear.xy, p.zz, p.xy), p.z);
 }
 
-// Two triangles compute the function of their shared edge alike, with opposite signs, so no ray slips between them.
-float edgeFunction(vec3 from, vec3 to) {
-    precise float area = from.x * to.y - from.y * to.x;
-    return area;
+// The edge function is from.x to.y - from.y to.x, and this returns its two products. The triangles that share an edge
+// get the same two, swapped, so no ray slips between them if we compare the products. Their difference would not do:
+// a compiler may fuse it with either product, which rounds differently. Forbidding that is very slow under Metal.
+vec2 edgeProducts(vec3 from, vec3 to) {
+    return from.xy * to.yx;
 }
 
-bool isInside(vec3 edges) {
-    bool isOneSided = min(edges.x, min(edges.y, edges.z)) >= 0.0 || max(edges.x, max(edges.y, edges.z)) <= 0.0;
-    return isOneSided && edges.x + edges.y + edges.z != 0.0;
+// Whether a triangle's three edge functions have one sign, and are not all 0.
+bool isInside(vec2 first, vec2 second, vec2 third) {
+    vec3 left = vec3(first.x, second.x, third.x);
+    vec3 right = vec3(first.y, second.y, third.y);
+    return all(greaterThanEqual(left, right)) != all(lessThanEqual(left, right));
 }
 
 struct QuadCrossing {
@@ -89,11 +91,14 @@ QuadCrossing intersectQuad(TraversalRay ray, mat4x3 corners, bool skipsFirst) {
     vec3 b = inRaySpace(ray, corners[1]);
     vec3 c = inRaySpace(ray, corners[2]);
     vec3 d = inRaySpace(ray, corners[3]);
-    float diagonal = edgeFunction(a, c);
-    vec3 first = vec3(edgeFunction(c, b), diagonal, edgeFunction(b, a));
-    vec3 second = vec3(edgeFunction(a, d), -diagonal, edgeFunction(d, c));
-    bvec2 inside = bvec2(!skipsFirst && isInside(first), isInside(second));
-    vec3 edges = inside.x ? first : second;
+    vec2 ac = edgeProducts(a, c);
+    vec2 cb = edgeProducts(c, b);
+    vec2 ba = edgeProducts(b, a);
+    vec2 ad = edgeProducts(a, d);
+    vec2 dc = edgeProducts(d, c);
+    bvec2 inside = bvec2(!skipsFirst && isInside(cb, ac, ba), isInside(ad, ac.yx, dc));
+    vec3 edges =
+        abs(inside.x ? vec3(cb.x - cb.y, ac.x - ac.y, ba.x - ba.y) : vec3(ad.x - ad.y, ac.x - ac.y, dc.x - dc.y));
     vec3 barycentrics = edges / (edges.x + edges.y + edges.z);
     vec3 depths = inside.x ? vec3(a.z, b.z, c.z) : vec3(c.z, d.z, a.z);
     return QuadCrossing(inside, dot(barycentrics, depths) * ray.shear.z, barycentrics);
