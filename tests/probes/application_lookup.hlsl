@@ -1,11 +1,6 @@
-// application_lookup.comp in HLSL. It takes the other includes too, so that they keep compiling.
+// application_lookup.comp in HLSL.
 #define AGLOW_SET 1
-#define AGLOW_SAMPLER_TABLE(index) index
-#define AGLOW_RADIANCE_MAP(texel) float4(1.0, 1.0, 1.0, 1.0)
 #include <aglow/shaders/irradiance.hlsl>
-#include <aglow/shaders/probe_rays.hlsl>
-#include <aglow/shaders/radiance.hlsl>
-#include <aglow/shaders/shadow_sampler.hlsl>
 
 [[vk::binding(0, 0)]] RWStructuredBuffer<float4> answers;
 

@@ -1,6 +1,7 @@
 // The application's own shaders: reading the probes in GLSL and in HLSL, and tracing their rays.
 #include "support/support.h"
 
+#include "assets/files.h"
 #include "tests/shaders.h"
 
 namespace aglow::tests {
@@ -9,6 +10,17 @@ namespace {
 constexpr uint32_t hlslLookup[] = {
 #include "tests/application_lookup.hlsl.words"
 };
+
+// The same shader from glslc's GLSL and HLSL, and from DXC if .ci/check-shaders has found one.
+std::vector<std::vector<uint32_t>> lookupShaders() {
+    const std::span<const uint32_t> glsl = shaders::application_lookup.spirv;
+    std::vector<std::vector<uint32_t>> all{{glsl.begin(), glsl.end()}, {std::begin(hlslLookup), std::end(hlslLookup)}};
+    if (const char* path = std::getenv("AGLOW_TEST_DXC_LOOKUP")) {
+        const std::string bytes = assets::readFile(path);
+        bytes.copy(reinterpret_cast<char*>(all.emplace_back(bytes.size() / 4).data()), bytes.size() / 4 * 4);
+    }
+    return all;
+}
 
 // What application_lookup.comp reads at the point (0, 0, -1). Light is in RGB, and coverage in X.
 struct Answers {
@@ -69,8 +81,7 @@ TEST_P(ApplicationShaders, ReadTheProbesAlikeInGlslAndHlsl) {
     orThrow(setup.scene.setSkyImage({64, 1, pixels}));
     orThrow(setup.scene.setSky({rgb(cool)}));
     setup.run(24);
-    for (const std::span<const uint32_t> spirv :
-         {shaders::application_lookup.spirv, std::span<const uint32_t>(hlslLookup)}) {
+    for (const std::vector<uint32_t>& spirv : lookupShaders()) {
         const Answers answers = runLookup(setup, spirv);
         EXPECT_THAT((std::array{answers.upward, answers.seen, answers.mean}), allNear(pi / 2 * cool, 0.05F));
         EXPECT_THAT(answers.towardLight, rgbNear(cool, 0.05F));

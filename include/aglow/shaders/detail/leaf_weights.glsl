@@ -29,7 +29,7 @@ AglowCornerWeights aglowCornerWeights(vec3 point, ivec3 cell, uint hanging) {
     vec3 faces =
         0.25 * vec3(first.w, last.yz) * vec3(uvec3(hanging, hanging, hanging) >> uvec3(3u, 5u, 6u) & 1u); // XY, XZ, YZ.
     vec3 toEdges = faces.xxy + faces.yzz - edges;
-    AglowCornerWeights weights = {first + vec4(dot(edges + faces, vec3(1.0)), toEdges.xy, -3.0 * faces.x),
+    AglowCornerWeights weights = {first + vec4(dot(edges + faces, vec3(1.0, 1.0, 1.0)), toEdges.xy, -3.0 * faces.x),
                                   last + vec4(toEdges.z, -3.0 * faces.yz, 0.0)};
     return weights;
 }
