@@ -1,3 +1,4 @@
+set(AGLOW_SHADERS_FROM "" CACHE PATH "A finished build of the same sources, whose compiled shaders this one takes")
 set(AGLOW_SHADER_ROOTS ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/include)
 
 # Sets `traces` if a shader includes the tracer, however indirectly. The tracer is the file that asks for
@@ -55,34 +56,46 @@ function(aglow_embed_shaders target folder)
     set(out ${PROJECT_BINARY_DIR}/generated/${part})
 
     set(declarations "")
+    set(definitions "")
+    set(addresses "")
     foreach(shader IN LISTS shaders)
         cmake_path(GET shader STEM name)
-        string(APPEND declarations "extern const gpu::Shader ${name};\n")
         aglow_find_tracer(${shader})
         if(traces)
-            aglow_compile_shader(${target} ${shader} ${out}/${name}.words -DHAS_RAY_QUERY_BUILD)
-            aglow_compile_shader(${target} ${shader} ${out}/${name}.ray-query.words -DHAS_RAY_QUERY_BUILD -DRAY_QUERY)
-            set(second "static constexpr uint32_t rayQueryWords[] = {\n#include \"${name}.ray-query.words\"\n};")
+            aglow_embed_words(${name}Words ${name}.words -DHAS_RAY_QUERY_BUILD)
+            aglow_embed_words(${name}RayQueryWords ${name}.ray-query.words -DHAS_RAY_QUERY_BUILD -DRAY_QUERY)
+            set(second ${name}RayQueryWords)
         else()
-            aglow_compile_shader(${target} ${shader} ${out}/${name}.words)
-            set(second "static constexpr auto& rayQueryWords = words;")
+            aglow_embed_words(${name}Words ${name}.words)
+            set(second ${name}Words)
         endif()
-        file(CONFIGURE OUTPUT ${out}/${name}.cpp @ONLY CONTENT [[
-#include "@part@/shaders.h"
-static constexpr uint32_t words[] = {
-#include "@name@.words"
-};
-@second@
-const aglow::gpu::Shader aglow::@part@::shaders::@name@{"@part@.@name@", words, rayQueryWords};
-]])
-        target_sources(${target} PRIVATE ${out}/${name}.cpp)
-        set_source_files_properties(${out}/${name}.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+        string(APPEND declarations "extern const gpu::Shader ${name};\n")
+        string(APPEND definitions "const gpu::Shader ${name}{\"${part}.${name}\", ${name}Words, ${second}};\n")
+        string(APPEND addresses "&${name}, ")
     endforeach()
 
     file(CONFIGURE OUTPUT ${out}/shaders.h @ONLY CONTENT [[
 #pragma once
 #include "gpu/shader.h"
 namespace aglow::@part@::shaders {
-@declarations@}
+@declarations@inline constexpr std::array all{@addresses@};
+}
 ]])
+    file(CONFIGURE OUTPUT ${out}/shaders.cpp @ONLY CONTENT [[
+#include "@part@/shaders.h"
+namespace aglow::@part@::shaders {
+@definitions@}
+]])
+    target_sources(${target} PRIVATE ${out}/shaders.cpp)
+    set_source_files_properties(${out}/shaders.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
+
+# A step of the function above: defines an array that holds one compilation of its `shader`.
+macro(aglow_embed_words array file)
+    set(words ${AGLOW_SHADERS_FROM}/generated/${part}/${file})
+    if(NOT AGLOW_SHADERS_FROM)
+        set(words ${out}/${file})
+        aglow_compile_shader(${target} ${shader} ${words} ${ARGN})
+    endif()
+    string(APPEND definitions "static constexpr uint32_t ${array}[] = {\n#include \"${words}\"\n};\n")
+endmacro()

@@ -1,14 +1,16 @@
 find_package(embree 3 REQUIRED)
 find_package(GTest REQUIRED)
 
-# The folders mirror src/ and apps/. The three that are left out here hold programs of their own.
+# The folders mirror src/ and apps/. The four that are left out here hold programs of their own.
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "^(failures|fuzz|package)/")
+list(FILTER sources EXCLUDE REGEX "^(devices|failures|fuzz|package)/")
 add_executable(aglow_tests ${sources})
 aglow_embed_shaders(aglow_tests .)
 aglow_precompile_headers(aglow_tests)
 target_precompile_headers(aglow_tests PRIVATE <gmock/gmock.h> <random>)
 target_include_directories(aglow_tests PRIVATE .)
+# The tests' own code does little of their work, and optimising it fully takes minutes.
+target_compile_options(aglow_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
 # This glslc turns HLSL's buffers into a form that only Vulkan 1.1's SPIR-V has.
 aglow_compile_shader(aglow_tests ${CMAKE_CURRENT_SOURCE_DIR}/probes/application_lookup.hlsl
                      ${PROJECT_BINARY_DIR}/generated/tests/application_lookup.hlsl.words -fshader-stage=compute
@@ -33,10 +35,12 @@ if(VOLK_DIR)
     set_source_files_properties(${VOLK_DIR}/volk.c TARGET_DIRECTORY embed PROPERTIES COMPILE_OPTIONS -w)
 endif()
 
+add_subdirectory(devices)
+
 # A process for each group of suites, whose tests share a device and its compiled shaders.
 function(aglow_add_test name filter)
     add_test(NAME ${name} COMMAND aglow_tests --gtest_filter=${filter})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}" TIMEOUT 900)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${strict_device};${ARGN}" TIMEOUT 900)
 endfunction()
 
 # Tests start in this order. The short ones come last, so that no core waits for a long one at the end.

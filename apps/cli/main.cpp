@@ -140,7 +140,14 @@ int run(int argumentCount, char** arguments) {
         throw UsageError(error.what());
     }
     rejectUnknownArguments(app);
-    actions.at(app.get_subcommands().front())();
+    const std::function<void()>& action = actions.at(app.get_subcommands().front());
+    try {
+        action();
+    } catch (const renderer::RayQueryFailure& failure) {
+        warn(fmt::format("ray queries failed, so it starts again with --tracer compute: {}", failure.what()));
+        commandLine.options.push_back({&settingNamed("tracer"), "compute", true});
+        action();
+    }
     if (std::fflush(stdout) != 0) {
         throw std::runtime_error("cannot write to standard output");
     }

@@ -26,6 +26,7 @@ void sample(Settings settings) {
         session.frame([&](VkCommandBuffer commands) { sampler.record(commands); });
         if (frame % every == 0 || frame == frames) {
             session.finish();
+            session.vulkan().forgoFallback(); // Starting again would print these rows twice.
             progress.clear();
             fmt::print("{}", frame <= every ? "frame,point,r,g,b\n" : "");
             size_t point = 0;

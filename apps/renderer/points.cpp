@@ -45,6 +45,7 @@ void PointSampler::record(VkCommandBuffer commands) {
     if (const Probes* probes = lighting_.probes(); lighting_.gi() != Gi::None) {
         recorder.pass(probes != nullptr ? shaders::point_probes : shaders::point_paths)
             .uses(probes != nullptr ? implOf(*probes)->bindings() : lighting_.sceneView().bindings())
+            .tracesRays(probes != nullptr ? 1 : RAYS_PER_PATH)
             .reads(queries_)
             .writes(results_)
             .constants(constants)

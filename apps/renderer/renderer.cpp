@@ -216,6 +216,7 @@ void Renderer::recordReferencePasses(gpu::Recorder& recorder, const ViewConstant
     const auto pass = [&](const gpu::Shader& shader) {
         gpu::Pass begun = recorder.pass(shader);
         begun.uses(lighting_.sceneView().bindings())
+            .tracesRays(RAYS_PER_PATH)
             .reads(images_.rayOrigins, images_.shadingNormals())
             .constants(view);
         return begun;

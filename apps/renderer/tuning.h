@@ -20,6 +20,9 @@ const float MAX_SURVIVAL_PROBABILITY = 0.97F;
 // Bounds the time that one path can take. Light from longer paths is lost, which matters only where albedos are near 1.
 const uint MAX_BOUNCES = 128;
 
+// About the rays of one path, shadow rays included. A larger number divides a picture into more dispatches.
+const uint RAYS_PER_PATH = 16;
+
 // ---- Query points (points.cpp, point_paths.comp)
 
 // A point that was written with few digits may lie just under the surface that it was meant to be on. It is lifted out

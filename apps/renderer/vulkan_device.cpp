@@ -1,7 +1,10 @@
 #include "renderer/vulkan_device.h"
 
 #include "assets/files.h"
+#include "base/access.h"
 #include "gpu/check.h"
+#include "gpu/device.h"
+#include "renderer/needs.h"
 
 #include <fmt/format.h>
 
@@ -9,24 +12,6 @@
 
 namespace aglow::renderer {
 namespace {
-
-using Listener = std::function<void(const std::string&)>;
-
-template <typename Item, typename Enumerate, typename Owner>
-std::vector<Item> listOf(Enumerate enumerate, Owner owner) {
-    uint32_t count = 0;
-    enumerate(owner, &count, nullptr);
-    std::vector<Item> items(count);
-    enumerate(owner, &count, items.data());
-    return items;
-}
-
-VKAPI_ATTR VkBool32 VKAPI_CALL forwardMessage(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
-                                              VkDebugUtilsMessageTypeFlagsEXT /*types*/,
-                                              const VkDebugUtilsMessengerCallbackDataEXT* data, void* listener) {
-    (*static_cast<Listener*>(listener))(data->pMessage);
-    return VK_FALSE;
-}
 
 // The features that ray queries need, as a pNext chain that begins at `queries`.
 struct RayQueryFeatures {
@@ -42,43 +27,6 @@ struct RayQueryFeatures {
     VkPhysicalDeviceRayQueryFeaturesKHR queries{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR, &structures,
                                                 VK_TRUE};
 };
-
-// A device that offers these extensions must support their basic features, so the features need no query.
-bool hasRayQuery(VkPhysicalDevice device) {
-    const auto enumerate = [](VkPhysicalDevice owner, uint32_t* count, VkExtensionProperties* items) {
-        vkEnumerateDeviceExtensionProperties(owner, nullptr, count, items);
-    };
-    const auto offered = listOf<VkExtensionProperties>(enumerate, device);
-    return std::ranges::all_of(rayQueryExtensions, [&](std::string_view name) {
-        return std::ranges::any_of(offered,
-                                   [&](const VkExtensionProperties& one) { return one.extensionName == name; });
-    });
-}
-
-DeviceInfo describe(VkPhysicalDevice device) {
-    VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
-    VkPhysicalDeviceProperties2 about{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &driver};
-    VkPhysicalDeviceMemoryProperties memory{};
-    vkGetPhysicalDeviceProperties2(device, &about);
-    vkGetPhysicalDeviceMemoryProperties(device, &memory);
-
-    // In the order of VkPhysicalDeviceType.
-    constexpr std::array<std::pair<const char*, int>, 5> kinds{
-        {{"other", 2}, {"integrated GPU", 4}, {"discrete GPU", 5}, {"virtual GPU", 3}, {"CPU", 1}}};
-    const auto [kind, preference] = kinds.at(about.properties.deviceType);
-    const uint32_t version = about.properties.apiVersion;
-    DeviceInfo info{.handle = device,
-                    .name = about.properties.deviceName,
-                    .kind = kind,
-                    .driver = fmt::format("{} {}", driver.driverName, driver.driverInfo),
-                    .vulkanVersion = fmt::format("{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version)),
-                    .hasRayQuery = hasRayQuery(device),
-                    .preference = version >= VK_API_VERSION_1_2 ? preference : 0};
-    for (const VkMemoryHeap& heap : std::span(memory.memoryHeaps, memory.memoryHeapCount)) {
-        info.memoryBytes += (heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0 ? heap.size : 0;
-    }
-    return info;
-}
 
 DeviceInfo deviceNamed(const std::vector<DeviceInfo>& devices, const std::string& wanted) {
     const bool isIndex = wanted.size() < 3 && wanted.find_first_not_of("0123456789") == std::string::npos;
@@ -119,71 +67,7 @@ DeviceInfo chooseDevice(const VulkanInstance& instance, const VulkanOptions& opt
     return options.device.empty() ? std::ranges::max(devices, {}, rankOf) : deviceNamed(devices, options.device);
 }
 
-[[noreturn]] void failWithoutDriver() {
-    throw std::runtime_error("no Vulkan driver found: install your GPU's, or mesa-vulkan-drivers to run on the CPU");
-}
-
 } // namespace
-
-VulkanInstance::VulkanInstance(Listener validation, std::vector<const char*> extensions)
-    : validation_(std::move(validation)) {
-    const VkApplicationInfo application{
-        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "aglow", .apiVersion = VK_API_VERSION_1_2};
-    const char* layer = "VK_LAYER_KHRONOS_validation";
-    const VkValidationFeatureEnableEXT synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
-    const VkValidationFeaturesEXT features{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
-                                           .enabledValidationFeatureCount = 1,
-                                           .pEnabledValidationFeatures = &synchronisation};
-    VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
-    if (validation_) {
-        info.pNext = &features;
-        info.enabledLayerCount = 1;
-        info.ppEnabledLayerNames = &layer;
-        extensions.insert(extensions.end(),
-                          {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
-    }
-    info.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
-    info.ppEnabledExtensionNames = extensions.data();
-    const VkResult result = vkCreateInstance(&info, nullptr, &instance_);
-    if (result == VK_ERROR_LAYER_NOT_PRESENT) {
-        throw std::runtime_error("the Vulkan validation layer is not installed");
-    }
-    if (result != VK_SUCCESS) {
-        failWithoutDriver();
-    }
-
-    if (validation_) {
-        const VkDebugUtilsMessengerCreateInfoEXT messenger{
-            .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-            .messageSeverity =
-                VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-            .messageType =
-                VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
-            .pfnUserCallback = forwardMessage,
-            .pUserData = &validation_};
-        const auto create = reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(
-            vkGetInstanceProcAddr(instance_, "vkCreateDebugUtilsMessengerEXT"));
-        check(create(instance_, &messenger, nullptr, &messenger_), "listen to the validation layer");
-    }
-}
-
-VulkanInstance::~VulkanInstance() {
-    if (messenger_ != VK_NULL_HANDLE) {
-        reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
-            vkGetInstanceProcAddr(instance_, "vkDestroyDebugUtilsMessengerEXT"))(instance_, messenger_, nullptr);
-    }
-    vkDestroyInstance(instance_, nullptr);
-}
-
-std::vector<DeviceInfo> VulkanInstance::devices() const {
-    std::vector<DeviceInfo> found;
-    std::ranges::transform(listOf<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance_), std::back_inserter(found),
-                           describe);
-    if (found.empty()) {
-        failWithoutDriver();
-    }
-    return found;
-}
 
 VulkanDevice::VulkanDevice(const VulkanOptions& options)
     : instance_(options.validation, options.instanceExtensions), info_(chooseDevice(instance_, options)) {
@@ -191,7 +75,7 @@ VulkanDevice::VulkanDevice(const VulkanOptions& options)
         open(options);
     } catch (...) {
         close();
-        throw;
+        rethrow();
     }
 }
 
@@ -218,8 +102,12 @@ void VulkanDevice::open(const VulkanOptions& options) {
     }
     usesRayQuery_ =
         options.tracer == Tracer::Auto ? info_.hasRayQuery && info_.kind != "CPU" : options.tracer == Tracer::RayQuery;
+    mayFallBack_ = usesRayQuery_ && options.tracer == Tracer::Auto;
     const RayQueryFeatures rayQuery;
     std::vector<const char*> extensions = options.deviceExtensions;
+    if (info_.isPortabilitySubset) {
+        extensions.push_back(portabilitySubsetExtension);
+    }
     if (usesRayQuery_) {
         extensions.insert(extensions.end(), rayQueryExtensions.begin(), rayQueryExtensions.end());
     }
@@ -253,7 +141,9 @@ void VulkanDevice::open(const VulkanOptions& options) {
                                         .timePasses = options.timePasses,
                                         .labelPasses = static_cast<bool>(options.validation),
                                         .rayQuery = usesRayQuery_,
-                                        .runTask = options.runTask}));
+                                        .runTask = options.runTask,
+                                        .offerSubmit = [this](VkCommandBuffer) { return offerSubmit(); }}));
+    implOf(*context_)->capabilities.require(rendererNeeds);
 }
 
 void VulkanDevice::close() {
@@ -269,34 +159,78 @@ void VulkanDevice::close() {
     vkDestroyDevice(device_, nullptr);
 }
 
-void VulkanDevice::frame(const std::function<void(VkCommandBuffer)>& record, const PresentSemaphores& presentation) {
-    const Frame& frame = frames_[frameCount_++ % framesInFlight];
-    check(vkWaitForFences(device_, 1, &frame.finished, VK_TRUE, UINT64_MAX), "finish a frame");
-    orThrow(context_->beginFrame());
+// Of the exception that is being handled. Wrong arguments and Aglow's own limits are the same for both tracers.
+void VulkanDevice::rethrow() const {
+    try {
+        throw;
+    } catch (const Failure& failure) {
+        const ErrorCode code = failure.code();
+        if (mayFallBack_ && (code == ErrorCode::OutOfMemory || code == ErrorCode::DeviceLost ||
+                             code == ErrorCode::Unsupported || code == ErrorCode::Internal)) {
+            throw RayQueryFailure(failure);
+        }
+        throw;
+    }
+}
 
+VkResult VulkanDevice::beginCommands() const {
     const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                          .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    check(vkResetCommandBuffer(frame.commands, 0), "begin a frame");
-    check(vkBeginCommandBuffer(frame.commands, &begin), "begin a frame");
-    record(frame.commands);
-    check(vkEndCommandBuffer(frame.commands), "end a frame");
+    const VkResult result = vkResetCommandBuffer(frames_[slot_].commands, 0);
+    return result == VK_SUCCESS ? vkBeginCommandBuffer(frames_[slot_].commands, &begin) : result;
+}
 
-    const uint32_t semaphores = presentation.acquired != VK_NULL_HANDLE ? 1 : 0;
+VkResult VulkanDevice::submitCommands(VkSemaphore signalled) {
+    const Frame& frame = frames_[slot_];
+    VkSemaphore awaited = std::exchange(awaited_, VK_NULL_HANDLE);
     const VkPipelineStageFlags waiting = VK_PIPELINE_STAGE_TRANSFER_BIT;
     const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                              .waitSemaphoreCount = semaphores,
-                              .pWaitSemaphores = &presentation.acquired,
+                              .waitSemaphoreCount = awaited != VK_NULL_HANDLE ? 1U : 0U,
+                              .pWaitSemaphores = &awaited,
                               .pWaitDstStageMask = &waiting,
                               .commandBufferCount = 1,
                               .pCommandBuffers = &frame.commands,
-                              .signalSemaphoreCount = semaphores,
-                              .pSignalSemaphores = &presentation.drawn};
-    check(vkResetFences(device_, 1, &frame.finished), "submit a frame");
-    check(vkQueueSubmit(queue_, 1, &submit, frame.finished), "submit a frame");
+                              .signalSemaphoreCount = signalled != VK_NULL_HANDLE ? 1U : 0U,
+                              .pSignalSemaphores = &signalled};
+    VkResult result = vkEndCommandBuffer(frame.commands);
+    result = result == VK_SUCCESS ? vkResetFences(device_, 1, &frame.finished) : result;
+    return result == VK_SUCCESS ? vkQueueSubmit(queue_, 1, &submit, frame.finished) : result;
+}
+
+VkResult VulkanDevice::offerSubmit() {
+    if (!pacer_.addSlice()) {
+        return VK_SUCCESS;
+    }
+    const auto start = std::chrono::steady_clock::now();
+    VkResult result = submitCommands(VK_NULL_HANDLE);
+    if (result == VK_SUCCESS) {
+        result = vkWaitForFences(device_, 1, &frames_[slot_].finished, VK_TRUE, UINT64_MAX);
+    }
+    pacer_.finished(std::chrono::steady_clock::now() - start);
+    const VkResult begun = beginCommands(); // After a failure too, since a `record` that fails still ends in a barrier.
+    return result == VK_SUCCESS ? begun : result;
+}
+
+void VulkanDevice::frame(const std::function<void(VkCommandBuffer)>& record,
+                         const PresentSemaphores& presentation) try {
+    slot_ = (slot_ + 1) % framesInFlight;
+    awaited_ = presentation.acquired;
+    check(vkWaitForFences(device_, 1, &frames_[slot_].finished, VK_TRUE, UINT64_MAX), "finish a frame");
+    orThrow(context_->beginFrame());
+    pacer_.beginFrame();
+    check(beginCommands(), "begin a frame");
+    record(frames_[slot_].commands);
+    check(submitCommands(presentation.drawn), "submit a frame");
+} catch (...) {
+    rethrow();
 }
 
 void VulkanDevice::waitUntilIdle() {
-    check(vkQueueWaitIdle(queue_), "finish a frame");
+    try {
+        check(vkQueueWaitIdle(queue_), "finish a frame");
+    } catch (...) {
+        rethrow();
+    }
 }
 
 } // namespace aglow::renderer

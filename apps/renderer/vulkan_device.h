@@ -1,5 +1,9 @@
 #pragma once
 
+#include "base/failure.h"
+#include "renderer/submission_pacer.h"
+#include "renderer/vulkan_instance.h"
+
 #include <aglow/context.h>
 
 #include <array>
@@ -10,21 +14,16 @@
 
 namespace aglow::renderer {
 
-struct DeviceInfo {
-    VkPhysicalDevice handle = VK_NULL_HANDLE;
-    std::string name;
-    std::string kind;
-    std::string driver;
-    std::string vulkanVersion;
-    uint64_t memoryBytes = 0;
-    bool hasRayQuery = false;
-    int preference = 0; ///< The device with the highest is chosen. 0 means that its Vulkan is too old.
-};
-
 enum class Tracer {
     Auto, ///< Ray queries on a GPU that has them.
     Compute,
     RayQuery,
+};
+
+/// A failure of the device while it traced with ray queries that Tracer::Auto chose. Tracer::Compute may still work.
+class RayQueryFailure : public Failure {
+public:
+    explicit RayQueryFailure(const Failure& cause) : Failure(cause) {}
 };
 
 struct VulkanOptions {
@@ -49,24 +48,6 @@ struct PresentSemaphores {
     VkSemaphore drawn = VK_NULL_HANDLE;
 };
 
-/// Owns a VkInstance. If `validation` is set, it receives the validation layer's messages.
-class VulkanInstance {
-public:
-    explicit VulkanInstance(std::function<void(const std::string&)> validation = {},
-                            std::vector<const char*> extensions = {});
-    VulkanInstance(const VulkanInstance&) = delete;
-    VulkanInstance& operator=(const VulkanInstance&) = delete;
-    ~VulkanInstance();
-
-    VkInstance handle() const { return instance_; }
-    std::vector<DeviceInfo> devices() const;
-
-private:
-    std::function<void(const std::string&)> validation_;
-    VkInstance instance_ = VK_NULL_HANDLE;
-    VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
-};
-
 /// Owns what an application provides to Aglow: the device, the queue and the frames in flight. It must outlive
 /// everything that is created from it.
 class VulkanDevice {
@@ -86,9 +67,12 @@ public:
     const DeviceInfo& deviceInfo() const { return info_; }
     bool usesRayQuery() const { return usesRayQuery_; }
 
-    /// Begins a frame, lets `record` fill its command buffer, and submits it.
+    /// Begins a frame, lets `record` fill its command buffer, and submits it. A frame of much work is submitted in
+    /// parts.
     void frame(const std::function<void(VkCommandBuffer)>& record, const PresentSemaphores& presentation = {});
     void waitUntilIdle();
+
+    void forgoFallback() { mayFallBack_ = false; } ///< No later failure is a RayQueryFailure.
 
 private:
     struct Frame {
@@ -98,16 +82,23 @@ private:
 
     void open(const VulkanOptions& options);
     void close();
+    [[noreturn]] void rethrow() const;
+    VkResult beginCommands() const;
+    VkResult submitCommands(VkSemaphore signalled);
+    VkResult offerSubmit();
 
     VulkanInstance instance_;
     DeviceInfo info_;
     bool usesRayQuery_ = false;
+    bool mayFallBack_ = false;
     VkDevice device_ = VK_NULL_HANDLE;
     uint32_t queueFamily_ = 0;
     VkQueue queue_ = VK_NULL_HANDLE;
     VkCommandPool pool_ = VK_NULL_HANDLE;
     std::array<Frame, framesInFlight> frames_{};
-    uint64_t frameCount_ = 0;
+    uint32_t slot_ = 0;
+    VkSemaphore awaited_ = VK_NULL_HANDLE; // By the frame's first submission.
+    SubmissionPacer pacer_;
     std::optional<Context> context_;
 };
 

@@ -1,8 +1,23 @@
 #include "gpu.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+
+namespace {
+
+// Whether one of Vulkan's two functions that list extensions finds this one.
+template <typename Enumerate, typename... Device>
+bool offers(std::string_view extension, Enumerate enumerate, Device... device) {
+    uint32_t count = 0;
+    check(enumerate(device..., nullptr, &count, nullptr));
+    std::vector<VkExtensionProperties> all(count);
+    check(enumerate(device..., nullptr, &count, all.data()));
+    return std::ranges::any_of(all, [&](const VkExtensionProperties& one) { return one.extensionName == extension; });
+}
+
+} // namespace
 
 void fail(const char* why) {
     (void)std::fprintf(stderr, "embed: %s\n", why);
@@ -32,8 +47,16 @@ void Image::changeLayout(VkCommandBuffer commands, VkImageLayout wanted) {
 Gpu::Gpu(const VkPhysicalDeviceFeatures& features) {
     check(volkInitialize());
     const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
-    const VkInstanceCreateInfo instanceInfo{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                            .pApplicationInfo = &application};
+    VkInstanceCreateInfo instanceInfo{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                      .pApplicationInfo = &application};
+    // MoltenVK serves only a program that enables both extensions for portability.
+    const char* enumeration = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    const char* subset = "VK_KHR_portability_subset";
+    if (offers(enumeration, vkEnumerateInstanceExtensionProperties)) {
+        instanceInfo.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+        instanceInfo.enabledExtensionCount = 1;
+        instanceInfo.ppEnabledExtensionNames = &enumeration;
+    }
     check(vkCreateInstance(&instanceInfo, nullptr, &instance));
     volkLoadInstance(instance);
     uint32_t count = 1;
@@ -47,10 +70,13 @@ Gpu::Gpu(const VkPhysicalDeviceFeatures& features) {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority};
     const VkPhysicalDeviceDynamicRenderingFeatures rendering{
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES, nullptr, VK_TRUE};
+    const bool isSubset = offers(subset, vkEnumerateDeviceExtensionProperties, physicalDevice);
     const VkDeviceCreateInfo deviceInfo{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                         .pNext = &rendering,
                                         .queueCreateInfoCount = 1,
                                         .pQueueCreateInfos = &queue,
+                                        .enabledExtensionCount = isSubset ? 1U : 0U,
+                                        .ppEnabledExtensionNames = &subset,
                                         .pEnabledFeatures = &features};
     check(vkCreateDevice(physicalDevice, &deviceInfo, nullptr, &device));
     volkLoadDevice(device);

@@ -12,6 +12,9 @@
 #include <string_view>
 #include <vector>
 
+#pragma push_macro("Status")
+#undef Status
+
 namespace aglow {
 
 namespace gpu {
@@ -55,15 +58,17 @@ struct ContextOptions {
     VkDevice device = VK_NULL_HANDLE;                        ///< Created with `enableRequiredFeatures`.
     PFN_vkGetInstanceProcAddr getInstanceProcAddr = nullptr; ///< Aglow links no `vk*` symbol.
     uint32_t framesInFlight = 2;                             ///< 1 to 16.
-    VkPipelineCache pipelineCache = VK_NULL_HANDLE; ///< A pass is compiled by `compile`, or else when it first runs.
-    bool timePasses = false;                        ///< Needs a queue with timestamps.
-    bool labelPasses = false;                       ///< Needs VK_EXT_debug_utils enabled on the instance.
-    bool rayQuery = false; ///< Traces with the driver's acceleration structures. See `rayQueryExtensions`.
+    /// A pass is compiled by `compile`, or else when it first runs. Several threads use the cache at once, so it must
+    /// not be created as externally synchronised.
+    VkPipelineCache pipelineCache = VK_NULL_HANDLE;
+    bool timePasses = false;  ///< Needs a queue with timestamps.
+    bool labelPasses = false; ///< Needs VK_EXT_debug_utils enabled on the instance.
+    bool rayQuery = false;    ///< Traces with the driver's acceleration structures. See `rayQueryExtensions`.
 
     /// Name two or more if Aglow records on one and your shaders read its probes on another.
     std::vector<uint32_t> queueFamilies{};
 
-    Allocator allocator{}; ///< Without one, each buffer and image has a vkAllocateMemory of its own.
+    Allocator allocator{}; ///< Without one, Aglow sub-allocates from blocks of up to 32 MiB.
 
     /// Passed to Vulkan. They must outlive the Context, and be thread-safe: pipelines are compiled on several threads.
     const VkAllocationCallbacks* allocationCallbacks = nullptr;
@@ -73,6 +78,11 @@ struct ContextOptions {
     /// Your job system. Called on your thread, it must have the task run once, on any thread and at any later time, and
     /// must not throw. No call waits for a task that has not begun, and a task may outlive the Context.
     std::function<void(std::function<void()>)> runTask{};
+
+    /// Windows resets a GPU whose submission takes 2 s. This is called within a `record`, whenever the frame has gained
+    /// about a sixth of a second of work for the slowest GPUs. You may then end the command buffer, submit it, wait for
+    /// it and begin it again. It must not throw. Only a huge picture, or a huge scene's first frame, needs it.
+    std::function<VkResult(VkCommandBuffer)> offerSubmit{};
 };
 
 struct PassTime {
@@ -110,3 +120,5 @@ private:
 };
 
 } // namespace aglow
+
+#pragma pop_macro("Status")

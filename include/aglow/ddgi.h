@@ -15,6 +15,9 @@
 #include <span>
 #include <vector>
 
+#pragma push_macro("Status")
+#undef Status
+
 namespace aglow {
 
 namespace ddgi {
@@ -151,3 +154,5 @@ private:
 };
 
 } // namespace aglow
+
+#pragma pop_macro("Status")

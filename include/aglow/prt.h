@@ -11,6 +11,9 @@
 #include <optional>
 #include <span>
 
+#pragma push_macro("Status")
+#undef Status
+
 namespace aglow {
 
 namespace prt {
@@ -97,3 +100,5 @@ private:
 };
 
 } // namespace aglow
+
+#pragma pop_macro("Status")

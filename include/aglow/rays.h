@@ -9,6 +9,9 @@
 #include <cstdint>
 #include <memory>
 
+#pragma push_macro("Status")
+#undef Status
+
 namespace aglow {
 
 namespace rays {
@@ -45,3 +48,5 @@ private:
 };
 
 } // namespace aglow
+
+#pragma pop_macro("Status")

@@ -11,6 +11,9 @@
 #include <array>
 #include <memory>
 
+#pragma push_macro("Status")
+#undef Status
+
 namespace aglow {
 
 namespace reflections {
@@ -88,3 +91,5 @@ private:
 };
 
 } // namespace aglow
+
+#pragma pop_macro("Status")

@@ -11,6 +11,9 @@
 #include <array>
 #include <memory>
 
+#pragma push_macro("Status")
+#undef Status
+
 namespace aglow {
 
 namespace resolve {
@@ -88,3 +91,5 @@ private:
 };
 
 } // namespace aglow
+
+#pragma pop_macro("Status")

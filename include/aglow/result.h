@@ -7,6 +7,10 @@
 #include <utility>
 #include <variant>
 
+// Xlib defines Status as a macro. Every header that names ours sets that aside, and gives it back at its end.
+#pragma push_macro("Status")
+#undef Status
+
 namespace aglow {
 
 enum class ErrorCode {
@@ -43,8 +47,8 @@ private:
     std::variant<T, Error> state_;
 };
 
-/// Success, or an error.
-class Status {
+/// Success, or an error. Where Xlib has taken the name, write `auto`.
+class [[nodiscard]] Status {
 public:
     Status() = default;
     Status(Error error) : error_(std::move(error)) {}
@@ -57,3 +61,5 @@ private:
 };
 
 } // namespace aglow
+
+#pragma pop_macro("Status")

@@ -14,6 +14,9 @@
 #include <span>
 #include <type_traits>
 
+#pragma push_macro("Status")
+#undef Status
+
 namespace aglow {
 
 namespace scene {
@@ -352,3 +355,5 @@ private:
 };
 
 } // namespace aglow
+
+#pragma pop_macro("Status")

@@ -13,6 +13,9 @@
 #include <optional>
 #include <span>
 
+#pragma push_macro("Status")
+#undef Status
+
 namespace aglow {
 
 namespace shadows {
@@ -120,3 +123,5 @@ private:
 AGLOW_API std::span<const uint32_t> shadowSamplerTable();
 
 } // namespace aglow
+
+#pragma pop_macro("Status")

@@ -36,7 +36,7 @@ DdgiOptions checked(DdgiOptions options, const gpu::Device& device) {
     require(options.farHitDistance >= 0, "farHitDistance must not be negative or NaN");
     require(options.rayBoost >= 1 && options.rayBoost <= 3, "rayBoost must be 1 to 3");
     options = implied(options);
-    options.packRays = options.packRays && device.hasSubgroupBallot;
+    options.packRays = options.packRays && device.capabilities.hasSubgroupBallot;
     // A volume with a spacing needs no scene to be fitted, so it can fail here.
     const bool isFixed = options.volume && options.spacing > 0;
     Passes::requireRoom(device, options, isFixed ? probeCountOf(fitCascades({}, options)) : options.maxProbes);

@@ -2,12 +2,12 @@
 
 #include "gpu/device.h"
 
-#include <algorithm>
-
 namespace aglow::gpu {
 namespace {
 
-constexpr VkDeviceSize scratchAlignment = 256; // The most that a device may ask for.
+constexpr VkBuildAccelerationStructureFlagsKHR rigidFlags = VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_TRACE_BIT_KHR |
+                                                            VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_COMPACTION_BIT_KHR;
+constexpr VkBuildAccelerationStructureFlagsKHR refittableFlags = VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_UPDATE_BIT_KHR;
 constexpr VkStructureType geometryType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR;
 
 } // namespace
@@ -15,8 +15,7 @@ constexpr VkStructureType geometryType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTUR
 AccelerationBuild AccelerationBuild::ofTriangles(const Buffer& source, VkDeviceSize stride, const Buffer& indices,
                                                  std::span<const TriangleRun> runs, bool refittable) {
     AccelerationBuild description{.type = VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR,
-                                  .flags = refittable ? VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_UPDATE_BIT_KHR
-                                                      : VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_TRACE_BIT_KHR,
+                                  .flags = refittable ? refittableFlags : rigidFlags,
                                   .inputs = {source.resource(), indices.resource()}};
     for (const TriangleRun& run : runs) {
         const VkAccelerationStructureGeometryTrianglesDataKHR triangles{
@@ -31,7 +30,7 @@ AccelerationBuild AccelerationBuild::ofTriangles(const Buffer& source, VkDeviceS
                                           .geometryType = VK_GEOMETRY_TYPE_TRIANGLES_KHR,
                                           .geometry = {.triangles = triangles},
                                           .flags = run.opaque ? VkGeometryFlagsKHR{VK_GEOMETRY_OPAQUE_BIT_KHR} : 0});
-        description.counts.push_back(run.count);
+        description.ranges.push_back({.primitiveCount = run.count});
     }
     return description;
 }
@@ -42,7 +41,7 @@ AccelerationBuild AccelerationBuild::ofInstances(const Buffer& source, uint32_t 
     return {.type = VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR,
             .flags = VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_TRACE_BIT_KHR,
             .geometries = {{geometryType, nullptr, VK_GEOMETRY_TYPE_INSTANCES_KHR, {.instances = instances}}},
-            .counts = {count},
+            .ranges = {{.primitiveCount = count}},
             .inputs = {source.resource()}};
 }
 
@@ -54,36 +53,19 @@ VkAccelerationStructureBuildGeometryInfoKHR AccelerationBuild::info() const {
             .pGeometries = geometries.data()};
 }
 
-void AccelerationStructure::makeRoomFor(Device& device, const AccelerationBuild& description) {
+AccelerationStructure::AccelerationStructure(Device& device, VkAccelerationStructureTypeKHR type, VkDeviceSize bytes)
+    : storage(device, "scene.structures", bytes, Memory::AccelerationStructure) {
     const Functions& vk = device.vk;
-    const VkAccelerationStructureBuildGeometryInfoKHR info = description.info();
-    VkAccelerationStructureBuildSizesInfoKHR sizes{.sType =
-                                                       VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_SIZES_INFO_KHR};
-    vk.GetAccelerationStructureBuildSizesKHR(vk.device, VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR, &info,
-                                             description.counts.data(), &sizes);
-    if (const VkDeviceSize bytes = std::max(sizes.buildScratchSize, sizes.updateScratchSize) + scratchAlignment;
-        scratch.size() < bytes) {
-        scratch = Buffer(device, "scene.scratch", bytes, Memory::AccelerationStructure);
-    }
-    if (storage && storage.size() >= sizes.accelerationStructureSize) {
-        return;
-    }
-    const Buffer grown(device, "scene.structures", sizes.accelerationStructureSize, Memory::AccelerationStructure);
     const VkAccelerationStructureCreateInfoKHR creation{.sType =
                                                             VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_CREATE_INFO_KHR,
-                                                        .buffer = grown.handle(),
-                                                        .size = grown.size(),
-                                                        .type = description.type};
-    grown.resource()->structure = {vk, vk.CreateAccelerationStructureKHR, vk.DestroyAccelerationStructureKHR, creation,
-                                   "create an acceleration structure"};
-    storage = grown;
+                                                        .buffer = storage.handle(),
+                                                        .size = bytes,
+                                                        .type = type};
+    storage.resource()->structure = {vk, vk.CreateAccelerationStructureKHR, vk.DestroyAccelerationStructureKHR,
+                                     creation, "create an acceleration structure"};
     const VkAccelerationStructureDeviceAddressInfoKHR which{
         .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, .accelerationStructure = handle()};
     address = vk.GetAccelerationStructureDeviceAddressKHR(vk.device, &which);
-}
-
-VkDeviceAddress AccelerationStructure::scratchAddress() const {
-    return (scratch.address() + scratchAlignment - 1) / scratchAlignment * scratchAlignment;
 }
 
 } // namespace aglow::gpu

@@ -16,6 +16,7 @@ struct TriangleRun {
 
 /// What the driver builds an acceleration structure from.
 struct AccelerationBuild {
+    /// One that is not refittable can be compacted.
     static AccelerationBuild ofTriangles(const Buffer& source, VkDeviceSize stride, const Buffer& indices,
                                          std::span<const TriangleRun> runs, bool refittable);
     static AccelerationBuild ofInstances(const Buffer& source, uint32_t count);
@@ -25,20 +26,19 @@ struct AccelerationBuild {
     VkAccelerationStructureTypeKHR type{};
     VkBuildAccelerationStructureFlagsKHR flags = 0;
     std::vector<VkAccelerationStructureGeometryKHR> geometries{};
-    std::vector<uint32_t> counts{};
+    std::vector<VkAccelerationStructureBuildRangeInfoKHR> ranges{};
     std::vector<std::shared_ptr<Resource>> inputs{};
 };
 
-/// One of the driver's acceleration structures. Recorder::build fills it.
+/// One of the driver's acceleration structures. An AccelerationBuilder fills it.
 struct AccelerationStructure {
-    /// Keeps what it has if that is large enough.
-    void makeRoomFor(Device& device, const AccelerationBuild& description);
+    AccelerationStructure() = default;
+    AccelerationStructure(Device& device, VkAccelerationStructureTypeKHR type, VkDeviceSize bytes);
 
     explicit operator bool() const { return static_cast<bool>(storage); }
     VkAccelerationStructureKHR handle() const { return *storage.resource()->structure; }
-    VkDeviceAddress scratchAddress() const;
 
-    Buffer storage, scratch;
+    Buffer storage;
     VkDeviceAddress address = 0;
 };
 

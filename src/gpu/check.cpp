@@ -12,6 +12,8 @@ void check(VkResult result, std::string_view action) {
         throw Failure(ErrorCode::OutOfMemory, lead + "out of host memory");
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
         throw Failure(ErrorCode::OutOfMemory, lead + "out of GPU memory");
+    case VK_ERROR_TOO_MANY_OBJECTS:
+        throw Failure(ErrorCode::OutOfMemory, lead + "the device allows no more allocations of memory");
     case VK_ERROR_DEVICE_LOST:
         throw Failure(ErrorCode::DeviceLost, lead + "the device was lost");
     default:

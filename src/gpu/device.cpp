@@ -2,8 +2,6 @@
 
 #include "base/thread_pool.h"
 #include "base/workers.h"
-#include "gpu/memory.h"
-#include "gpu/sets.h"
 
 #include <algorithm>
 
@@ -21,29 +19,18 @@ ContextOptions withJobSystem(ContextOptions options) {
 
 } // namespace
 
-Device::Device(const ContextOptions& contextOptions) : options(withJobSystem(contextOptions)), vk(contextOptions) {
-    VkPhysicalDeviceSubgroupProperties subgroups{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
-    VkPhysicalDeviceProperties2 about{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroups};
-    VkPhysicalDeviceFeatures features{};
-    VkPhysicalDeviceMemoryProperties memory{};
-    vk.GetPhysicalDeviceProperties2(options.physicalDevice, &about);
-    vk.GetPhysicalDeviceFeatures(options.physicalDevice, &features);
-    vk.GetPhysicalDeviceMemoryProperties(options.physicalDevice, &memory);
-    allocator = options.allocator.allocate ? options.allocator : plainAllocator(vk, memory);
-    limits = about.properties.limits;
-    hasSubgroupBallot = (subgroups.supportedOperations & VK_SUBGROUP_FEATURE_BALLOT_BIT) != 0;
-
-    const auto need = [&](bool has, const char* what) {
-        if (!has) {
-            throw Failure(ErrorCode::Unsupported, std::string(about.properties.deviceName) + " lacks " + what);
-        }
-    };
-    need(about.properties.apiVersion >= VK_API_VERSION_1_2, "Vulkan 1.2");
-    need(features.shaderStorageImageWriteWithoutFormat == VK_TRUE, "shaderStorageImageWriteWithoutFormat");
-    need(features.shaderStorageImageExtendedFormats == VK_TRUE, "shaderStorageImageExtendedFormats");
-    need(limits.maxComputeWorkGroupInvocations >= 256, "compute groups of 256 threads");
-    need(limits.maxPerStageDescriptorStorageBuffers >= MAX_STORAGE_BUFFERS, "24 storage buffers per shader stage");
-    need(!options.timePasses || limits.timestampComputeAndGraphics == VK_TRUE, "timestamps, which timePasses needs");
+Device::Device(const ContextOptions& contextOptions)
+    : options(withJobSystem(contextOptions)), vk(contextOptions), capabilities(vk, options.physicalDevice),
+      limits(capabilities.limits), allocator(options.allocator) {
+    capabilities.requireFeatures();
+    capabilities.require(libraryNeeds);
+    capabilities.require(!options.timePasses || capabilities.hasTimestamps, "timestamps, which timePasses needs");
+    if (!allocator.allocate) {
+        BlockAllocator& blocks = blocks_.emplace(vk, capabilities.memory, capabilities.sharesMemoryWithHost);
+        allocator = {[&](const MemoryRequest& request, Allocation& made) { return blocks.allocate(request, made); },
+                     [&](const Allocation& allocation) { blocks.free(allocation); }};
+        memoryUse_.push_back({"gpu.unused"});
+    }
 
     const VkSamplerCreateInfo sampler{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                                       .magFilter = VK_FILTER_LINEAR,
@@ -61,6 +48,7 @@ Device::Device(const ContextOptions& contextOptions) : options(withJobSystem(con
 
 void Device::beginFrame() {
     ++frameNumber_;
+    unsubmittedWork = 0;
     Frame& finished = frame();
     finished.held.clear();
     finished.stagedBytes = 0;
@@ -108,8 +96,8 @@ void Device::compile(const PipelineList& pipelines) {
 
 VkDeviceSize Device::maxBufferBytes(Memory kind) const {
     constexpr VkDeviceSize maxRowBytes = (VkDeviceSize{1} << 31U) - 256; // Some drivers count bytes in an int.
-    return std::max<VkDeviceSize>(limits.maxStorageBufferRange,
-                                  kind == Memory::Rows ? std::min(maxTexelBufferBytes(), maxRowBytes) : 0);
+    const VkDeviceSize rowBytes = std::min({maxTexelBufferBytes(), maxRowBytes, capabilities.maxBufferBytes});
+    return std::max<VkDeviceSize>(limits.maxStorageBufferRange, kind == Memory::Rows ? rowBytes : 0);
 }
 
 void Device::requireBufferFits(const char* name, VkDeviceSize bytes, Memory kind) const {
@@ -134,6 +122,13 @@ void Device::log(LogLevel level, const std::string& message) const {
     if (options.log) {
         options.log(level, message);
     }
+}
+
+std::span<const MemoryUse> Device::memoryUse() {
+    if (blocks_) {
+        memoryUse_.front().bytes = blocks_->unusedBytes();
+    }
+    return memoryUse_;
 }
 
 uint64_t& Device::bytesHeldBy(std::string_view name) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "gpu/capabilities.h"
 #include "gpu/descriptors.h"
+#include "gpu/memory.h"
 #include "gpu/pipelines.h"
 #include "gpu/timers.h"
 
@@ -57,18 +59,20 @@ public:
     void log(LogLevel level, const std::string& message) const;
 
     uint64_t& bytesHeldBy(std::string_view name);
-    std::span<const MemoryUse> memoryUse() const { return memoryUse_; }
+    std::span<const MemoryUse> memoryUse();
     std::span<const PassTime> passTimes() const { return passTimes_; }
 
     const ContextOptions options;
     const Functions vk;
-    VkPhysicalDeviceLimits limits{};
+    const Capabilities capabilities;
+    const VkPhysicalDeviceLimits& limits;
     Allocator allocator;
-    bool hasSubgroupBallot = false;
+    uint64_t unsubmittedWork = 0; ///< Since the frame began, or since the last ContextOptions::offerSubmit.
     uint64_t resourcesMade = 0;
     uint64_t barrierEpoch = 1; ///< Counts barriers: two uses of a resource can only race within one epoch.
 
 private:
+    std::optional<BlockAllocator> blocks_; // Unless the application allocates.
     Owned<VkSampler> linearSampler_;
     std::map<const Shader*, Program> programs_;
     std::vector<MemoryUse> memoryUse_;

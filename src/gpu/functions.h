@@ -5,19 +5,20 @@
 
 // clang-format off
 #define AGLOW_INSTANCE_FUNCTIONS(X) \
-    X(GetDeviceProcAddr) X(GetPhysicalDeviceFeatures) X(GetPhysicalDeviceMemoryProperties) \
-    X(GetPhysicalDeviceProperties2)
+    X(GetDeviceProcAddr) X(GetPhysicalDeviceFeatures) X(GetPhysicalDeviceFormatProperties) \
+    X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties)
 
 #define AGLOW_LABEL_FUNCTIONS(X) X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT)
 
 #define AGLOW_RAY_QUERY_FUNCTIONS(X) \
-    X(CmdBuildAccelerationStructuresKHR) X(CreateAccelerationStructureKHR) X(DestroyAccelerationStructureKHR) \
+    X(CmdBuildAccelerationStructuresKHR) X(CmdCopyAccelerationStructureKHR) \
+    X(CmdWriteAccelerationStructuresPropertiesKHR) X(CreateAccelerationStructureKHR) X(DestroyAccelerationStructureKHR) \
     X(GetAccelerationStructureBuildSizesKHR) X(GetAccelerationStructureDeviceAddressKHR) X(GetBufferDeviceAddress)
 
 #define AGLOW_DEVICE_FUNCTIONS(X) \
     X(AllocateDescriptorSets) X(AllocateMemory) X(BindBufferMemory) X(BindImageMemory) X(CmdBindDescriptorSets) \
     X(CmdBindPipeline) X(CmdClearColorImage) X(CmdCopyBuffer) X(CmdCopyBufferToImage) X(CmdCopyImage) \
-    X(CmdCopyImageToBuffer) X(CmdDispatch) X(CmdDispatchIndirect) X(CmdFillBuffer) X(CmdPipelineBarrier) \
+    X(CmdCopyImageToBuffer) X(CmdDispatchBase) X(CmdDispatchIndirect) X(CmdFillBuffer) X(CmdPipelineBarrier) \
     X(CmdPushConstants) X(CmdResetQueryPool) X(CmdUpdateBuffer) X(CmdWriteTimestamp) X(CreateBuffer) \
     X(CreateBufferView) X(DestroyBufferView) \
     X(CreateComputePipelines) X(CreateDescriptorPool) X(CreateDescriptorSetLayout) X(CreateImage) X(CreateImageView) \

@@ -1,7 +1,5 @@
 #include "gpu/pipelines.h"
 
-#include "gpu/sets.h"
-
 #include <algorithm>
 
 namespace aglow::gpu {
@@ -23,9 +21,6 @@ Owned<VkDescriptorSetLayout> createSetLayout(const Functions& vk, std::span<cons
 Program::Program(const Functions& vk, VkPipelineCache cache, const Shader& shader)
     : vk_(vk), cache_(cache), name_(shader.name), spirv_(vk.rayQuery ? shader.rayQuerySpirv : shader.spirv),
       interface_(reflect(spirv_)) {
-    require(std::ranges::count(interface_.bindings, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, &ShaderBinding::type) <=
-                MAX_STORAGE_BUFFERS,
-            "a shader has more storage buffers than every device allows");
     std::array<VkDescriptorSetLayout, setCount> sets{};
     for (uint32_t set = 0; set < setCount; ++set) {
         setLayouts_[set] = createSetLayout(vk, interface_.bindings, set, VK_SHADER_STAGE_COMPUTE_BIT);
@@ -56,7 +51,7 @@ void Program::keep(const SpecConstants& constants, Owned<VkPipeline> pipeline) {
     pipelines_.emplace(constants, std::move(pipeline));
 }
 
-Owned<VkPipeline> Program::compile(const SpecConstants& constants) const {
+Owned<VkPipeline> Program::compile(const SpecConstants& constants, VkPipelineCreateFlags flags) const {
     std::array<VkSpecializationMapEntry, SpecConstants().size()> entries{};
     for (uint32_t id = 0; id < constants.size(); ++id) {
         entries[id] = {id, id * uint32_t{sizeof(uint32_t)}, sizeof(uint32_t)};
@@ -67,6 +62,7 @@ Owned<VkPipeline> Program::compile(const SpecConstants& constants) const {
     const Owned<VkShaderModule> module(vk_, vk_.CreateShaderModule, vk_.DestroyShaderModule, code, action);
     const VkSpecializationInfo specialisation{entries.size(), entries.data(), sizeof(constants), constants.data()};
     const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .flags = flags | VK_PIPELINE_CREATE_DISPATCH_BASE_BIT,
                                            .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                                      .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                                                      .module = *module,

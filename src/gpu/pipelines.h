@@ -50,8 +50,9 @@ public:
 
     /// Zeroes those that the shader lacks, which must not make a new pipeline. The others below take only such.
     SpecConstants ownOf(SpecConstants constants) const;
-    VkPipeline find(const SpecConstants& constants) const;           ///< Null until one is kept.
-    Owned<VkPipeline> compile(const SpecConstants& constants) const; ///< On any thread.
+    VkPipeline find(const SpecConstants& constants) const; ///< Null until one is kept.
+    Owned<VkPipeline> compile(const SpecConstants& constants,
+                              VkPipelineCreateFlags flags = 0) const; ///< On any thread.
     void keep(const SpecConstants& constants, Owned<VkPipeline> pipeline);
 
 private:

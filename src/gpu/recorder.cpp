@@ -20,7 +20,8 @@ VkBufferImageCopy firstLevel(const Image& image) {
 } // namespace
 
 Pass::Pass(Recorder& recorder, const Shader& shader)
-    : recorder_(recorder), shader_(shader), name_(shader.name), program_(recorder.device_.program(shader)) {}
+    : recorder_(recorder), shader_(shader), name_(shader.name), program_(recorder.device_.program(shader)),
+      workPerThread_(shader.traces() ? workPerRay : 1) {}
 
 Pass& Pass::uses(const SharedSet& shared) {
     sets_.at(shared.set) = shared.bindings;
@@ -32,19 +33,16 @@ Pass& Pass::specialise(const SpecConstants& more) {
     return *this;
 }
 
-void Pass::bind() {
-    Device& device = recorder_.device_;
+// Binds it, and orders it after the commands that it depends on.
+void Pass::begin() {
     specConstants_ = program_.ownOf(specConstants_);
     if (program_.find(specConstants_) == VK_NULL_HANDLE) {
-        device.compile({{{&shader_, specConstants_}}});
+        recorder_.device_.compile({{{&shader_, specConstants_}}});
     }
-    VkPipeline pipeline = program_.find(specConstants_);
-    const std::vector<ShaderBinding>& wanted = program_.interface().bindings;
-
     sets_[PASS_SET] = std::span(own_).first(ownCount_);
     std::array<Recorder::Use, size_t{setCount} * bindingsPerSet> uses{};
     size_t useCount = 0;
-    for (const ShaderBinding& binding : wanted) {
+    for (const ShaderBinding& binding : program_.interface().bindings) {
         if (binding.binding >= sets_.at(binding.set).size() ||
             (binding.set == 0 && binding.written != ((writable_ >> binding.binding & 1U) != 0))) {
             throw Failure(ErrorCode::Internal, std::string(name_) + " and its pass disagree on binding " +
@@ -54,9 +52,15 @@ void Pass::bind() {
             uses.at(useCount++) = {owner, binding.written};
         }
     }
+    bind();
+    recorder_.beginPass(name_, std::span(uses).first(useCount));
+}
 
+void Pass::bind() {
+    Device& device = recorder_.device_;
+    const std::vector<ShaderBinding>& wanted = program_.interface().bindings;
     VkCommandBuffer commands = recorder_.commands_;
-    device.vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    device.vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program_.find(specConstants_));
     for (uint32_t set = 0; set < setCount; ++set) {
         if (std::ranges::find(wanted, set, &ShaderBinding::set) != wanted.end()) {
             VkDescriptorSet written =
@@ -69,7 +73,6 @@ void Pass::bind() {
         device.vk.CmdPushConstants(commands, program_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
                                    static_cast<uint32_t>(constants_.size()), constants_.data());
     }
-    recorder_.beginPass(name_, std::span(uses).first(useCount));
 }
 
 void Pass::run(uint32_t threadsX, uint32_t threadsY) {
@@ -82,8 +85,30 @@ void Pass::runGroups(uint32_t x, uint32_t y) {
     if (x > most[0] || y > most[1]) {
         throw Failure(ErrorCode::LimitExceeded, std::string(name_) + " has more work than one dispatch holds");
     }
-    bind();
-    recorder_.vk_.CmdDispatch(recorder_.commands_, x, y, 1);
+    const ShaderInterface& interface = program_.interface();
+    const uint64_t workPerGroup = workPerThread_ * interface.groupSize[0] * interface.groupSize[1];
+    const auto groupsPerBand =
+        interface.readsGroupCount ? UINT32_MAX : static_cast<uint32_t>(workPerSlice / workPerGroup);
+    const uint32_t columns = std::clamp(x, 1U, groupsPerBand);
+    const uint32_t rows = std::clamp(y, 1U, groupsPerBand / columns);
+    recorder_.spend(workPerGroup * columns * rows);
+    begin();
+    try {
+        for (uint32_t row = 0; row < y; row += rows) {
+            for (uint32_t column = 0; column < x; column += columns) {
+                const uint32_t width = std::min(columns, x - column);
+                const uint32_t height = std::min(rows, y - row);
+                if (row != 0 || column != 0) {
+                    recorder_.spend(workPerGroup * width * height);
+                    bind();
+                }
+                recorder_.vk_.CmdDispatchBase(recorder_.commands_, column, row, 0, width, height, 1);
+            }
+        }
+    } catch (...) {
+        recorder_.endPass(name_);
+        throw;
+    }
     recorder_.endPass(name_);
 }
 
@@ -91,8 +116,8 @@ void Pass::runIndirect(const Buffer& arguments, VkDeviceSize offset) {
     const std::array<Recorder::Use, 1> use{{{&arguments.resource(), false}}};
     recorder_.endTransfers();
     recorder_.synchronise(use);
-    bind();
-    arguments.resource()->readInEpoch = recorder_.device_.barrierEpoch; // Binding may have begun a new epoch.
+    begin();
+    arguments.resource()->readInEpoch = recorder_.device_.barrierEpoch; // That may have begun a new epoch.
     recorder_.vk_.CmdDispatchIndirect(recorder_.commands_, arguments.handle(), offset);
     recorder_.endPass(name_);
 }
@@ -109,6 +134,15 @@ Recorder::Recorder(Device& device, VkCommandBuffer commands, const char* transfe
 Recorder::~Recorder() {
     (void)guarded([&] { endTransfers(); }); // At worst a time goes missing.
     barrier(ownStages_, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT);
+}
+
+void Recorder::spend(uint64_t work) {
+    uint64_t& unsubmitted = device_.unsubmittedWork;
+    if (unsubmitted != 0 && unsubmitted + work > workPerSlice && device_.options.offerSubmit) {
+        unsubmitted = 0;
+        check(device_.options.offerSubmit(commands_), "submit a part of the frame");
+    }
+    unsubmitted += work;
 }
 
 void Recorder::stamp(const char* name) {
@@ -314,35 +348,6 @@ void Recorder::copy(const Image& source, const Image& target) {
                                  .extent = {shape.width >> level, shape.height >> level, 1}};
         vk_.CmdCopyImage(commands_, source.handle(), from.layout, target.handle(), to.layout, 1, &region);
     }
-}
-
-void Recorder::build(const char* name, AccelerationStructure& target, const AccelerationBuild& description,
-                     bool refit) {
-    target.makeRoomFor(device_, description);
-    VkAccelerationStructureBuildGeometryInfoKHR info = description.info();
-    info.mode =
-        refit ? VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR : VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR;
-    info.srcAccelerationStructure = refit ? target.handle() : VK_NULL_HANDLE;
-    info.dstAccelerationStructure = target.handle();
-    info.scratchData.deviceAddress = target.scratchAddress();
-    std::vector<VkAccelerationStructureBuildRangeInfoKHR> ranges;
-    ranges.reserve(description.counts.size());
-    for (const uint32_t count : description.counts) {
-        ranges.push_back({.primitiveCount = count});
-    }
-    std::vector<Use> uses{{&target.storage.resource(), true}, {&target.scratch.resource(), true}};
-    for (const std::shared_ptr<Resource>& input : description.inputs) {
-        uses.push_back({&input, false});
-    }
-    if (description.type == VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR) {
-        std::vector<std::shared_ptr<Resource>>& parts = target.storage.resource()->parts;
-        std::ranges::for_each(parts, [&](const auto& part) { device_.hold(part); }); // For the frames in flight.
-        parts = description.inputs;
-    }
-    beginPass(name, uses);
-    const VkAccelerationStructureBuildRangeInfoKHR* firstRange = ranges.data();
-    vk_.CmdBuildAccelerationStructuresKHR(commands_, 1, &info, &firstRange);
-    endPass(name);
 }
 
 } // namespace aglow::gpu

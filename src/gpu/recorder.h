@@ -15,6 +15,12 @@ struct SharedSet {
     SpecConstants specConstants{};
 };
 
+// Work is counted so that no submission need be long. One unit is a thread that traces no ray.
+constexpr uint64_t workPerRay = 4;
+constexpr uint64_t workPerBuiltTriangle = 8;
+/// An H200 does so much in about a millisecond, and we take the slowest GPUs to need 150 times as long.
+constexpr uint64_t workPerSlice = uint64_t{1} << 24U;
+
 class Recorder;
 
 /// One dispatch, described as a chain that ends in `run`, `runGroups` or `runIndirect`.
@@ -56,17 +62,26 @@ public:
     /// Adds to the specialisation constants that it has.
     Pass& specialise(const SpecConstants& more);
 
+    /// For a shader whose threads each trace more than about one ray.
+    Pass& tracesRays(uint32_t perThread) {
+        workPerThread_ = workPerRay * perThread;
+        return *this;
+    }
+
+    /// A dispatch of more than `workPerSlice` is divided into bands, between which the application may submit.
     void run(uint32_t threadsX, uint32_t threadsY = 1);
     void runGroups(uint32_t x, uint32_t y = 1);
     void runIndirect(const Buffer& arguments, VkDeviceSize offset);
 
 private:
+    void begin();
     void bind();
 
     Recorder& recorder_;
     const Shader& shader_;
     const char* name_;
     Program& program_;
+    uint64_t workPerThread_;
     std::array<Binding, bindingsPerSet> own_;
     uint32_t ownCount_ = 0;
     std::array<std::span<const Binding>, setCount> sets_;
@@ -113,24 +128,30 @@ public:
     void copy(const Image& source, const Buffer& target);
     void copy(const Image& source, const Image& target); ///< Every level and layer of `source`.
 
-    /// Timed as `name`. A refit needs the counts of the last build.
-    void build(const char* name, AccelerationStructure& target, const AccelerationBuild& description,
-               bool refit = false);
-
     template <typename T>
     void uploadValue(const Buffer& target, const T& value) {
         upload(target, std::as_bytes(std::span(&value, 1)));
     }
-
-private:
-    friend class Pass;
-    class TransferLayout;
 
     struct Use {
         const std::shared_ptr<Resource>* resource;
         bool written;
     };
 
+    /// Records other commands, timed as `name`, which use these resources and do so much work.
+    template <typename Record>
+    void command(const char* name, std::span<const Use> uses, uint64_t work, const Record& record) {
+        spend(work);
+        beginPass(name, uses);
+        record(commands_);
+        endPass(name);
+    }
+
+private:
+    friend class Pass;
+    class TransferLayout;
+
+    void spend(uint64_t work); // Before it is recorded. The command buffer may then have lost its bindings.
     void beginTransfer(std::initializer_list<Use> uses);
     void beginPass(const char* name, std::span<const Use> uses);
     void endPass(const char* name);

@@ -31,6 +31,7 @@ Resource::~Resource() {
     structure = {};
     rows = {};
     view = {};
+    secondView = {};
     image = {};
     buffer = {};
     if (allocatedBytes != 0) {
@@ -50,6 +51,11 @@ void Resource::allocate(const VkMemoryRequirements& requirements, Memory kind) {
                                 .isImage = *image != VK_NULL_HANDLE,
                                 .name = name};
     const std::string action = std::string("allocate ") + name;
+    if (requirements.size > device.capabilities.maxAllocationBytes) {
+        throw Failure(ErrorCode::OutOfMemory, "could not " + action + ": this device allocates at most " +
+                                                  std::to_string(device.capabilities.maxAllocationBytes >> 20U) +
+                                                  " MiB of memory at once");
+    }
     uint64_t& held = device.bytesHeldBy(name);
     check(device.allocator.allocate(request, allocation), action);
     held += allocatedBytes = requirements.size;
@@ -81,6 +87,7 @@ Buffer::Buffer(Device& device, const char* name, VkDeviceSize bytes, Memory kind
 
     VkMemoryRequirements requirements{};
     vk.GetBufferMemoryRequirements(vk.device, handle(), &requirements);
+    requirements.alignment = std::max(requirements.alignment, bufferAlignment);
     resource_->allocate(requirements, kind);
     check(vk.BindBufferMemory(vk.device, handle(), resource_->allocation.memory, resource_->allocation.offset), action);
 

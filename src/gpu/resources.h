@@ -11,6 +11,9 @@ namespace aglow::gpu {
 
 class Device;
 
+/// Of every buffer's address. It is the most that a device may ask of an acceleration structure's inputs or scratch.
+constexpr VkDeviceSize bufferAlignment = 256;
+
 enum class Memory {
     Gpu,
     /// On the GPU too, in rows of 16 bytes. It can be bound as a storage buffer and as a texel buffer, each of which
@@ -21,7 +24,7 @@ enum class Memory {
     AccelerationStructure,
 };
 
-/// What a Buffer or an Image holds. Each frame that uses it shares it, so it outlives its holder as long as needed.
+/// What a Buffer, an Image or a query holds. Each frame that uses it shares it, so it outlives its holder as needed.
 struct Resource {
     Resource(Device& owner, const char* label);
     Resource(const Resource&) = delete;
@@ -47,6 +50,7 @@ struct Resource {
     Owned<VkImage> image;
     Owned<VkImageView> view, secondView;
     Owned<VkAccelerationStructureKHR> structure;
+    Owned<VkQueryPool> queries;
     std::vector<std::shared_ptr<Resource>> parts; ///< The BLASes that a TLAS points at.
 };
 

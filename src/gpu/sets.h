@@ -10,9 +10,6 @@ const uint PASS_SET = 0;
 const uint SCENE_SET = 1;
 const uint PROBES_SET = 2;
 
-// Of a pass, over all of its sets. Some mobile GPUs allow no more.
-const uint MAX_STORAGE_BUFFERS = 24;
-
 // Specialisation constants from this one on belong to a pass, those before it to the shared sets.
 const uint FIRST_PASS_SPEC_ID = 4;
 

@@ -14,9 +14,10 @@ enum Opcode : uint32_t {
     OpMemberDecorate = 72,
     OpTypeAccelerationStructure = 5341,
 };
-enum Decoration : uint32_t { SpecId = 1, NonWritable = 24, BindingNumber = 33, DescriptorSet = 34 };
+enum Decoration : uint32_t { SpecId = 1, BuiltIn = 11, NonWritable = 24, BindingNumber = 33, DescriptorSet = 34 };
 enum StorageClass : uint32_t { UniformConstant = 0, Uniform = 2, StorageBuffer = 12 };
 constexpr uint32_t localSizeMode = 17;
+constexpr uint32_t numWorkgroupsBuiltIn = 24;
 constexpr uint32_t imageIsStorage = 2;
 constexpr uint32_t imageIsBuffer = 5;
 constexpr size_t headerWords = 5;
@@ -33,6 +34,8 @@ struct Id {
 void decorate(Id& id, std::span<const uint32_t> decoration, ShaderInterface& interface) {
     if (decoration[0] == SpecId) {
         interface.specConstantMask |= 1U << decoration[1];
+    } else if (decoration[0] == BuiltIn) {
+        interface.readsGroupCount |= decoration[1] == numWorkgroupsBuiltIn;
     } else if (decoration[0] == NonWritable) {
         id.readOnly = true;
     } else if (decoration[0] == BindingNumber) {

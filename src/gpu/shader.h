@@ -14,6 +14,8 @@ struct Shader {
     const char* name;
     std::span<const uint32_t> spirv;
     std::span<const uint32_t> rayQuerySpirv; ///< The same, if it does not trace.
+
+    bool traces() const { return spirv.data() != rayQuerySpirv.data(); }
 };
 
 struct ShaderBinding {
@@ -26,6 +28,7 @@ struct ShaderBinding {
 struct ShaderInterface {
     std::vector<ShaderBinding> bindings;
     std::array<uint32_t, 3> groupSize{1, 1, 1};
+    bool readsGroupCount = false;  ///< It uses gl_NumWorkGroups, so its dispatches cannot be divided.
     uint32_t specConstantMask = 0; ///< A bit for each specialisation constant that it has.
 };
 

@@ -130,7 +130,10 @@ private:
                             sharesRays ? sizeof(uvec4) * size.width * size.height : 0);
         gpu::Pass lamps = passes.withOutput(shaders::lamps);
         lamps.uses(scene_.bindings()).specialise(gpu::specConstant(SPEC_SHARES_RAYS, sharesRays)).writes(lampSamples_);
-        passes.screen.bindGloss(lamps).writes(passes.highlights).run(size.width, size.height);
+        passes.screen.bindGloss(lamps)
+            .writes(passes.highlights)
+            .tracesRays(scene::FEW_LIGHTS)
+            .run(size.width, size.height);
         if (sharesRays) {
             passes.withOutput(shaders::share_lamp_rays).reads(lampSamples_).run(size.width, size.height);
         }

@@ -3,7 +3,7 @@ find_package(fmt REQUIRED)
 find_package(GTest REQUIRED)
 
 add_executable(aglow_failure_tests ${PROJECT_SOURCE_DIR}/apps/assets/files.cpp ${PROJECT_SOURCE_DIR}/apps/renderer/vulkan_device.cpp
-               ../support/color.cpp)
+               ${PROJECT_SOURCE_DIR}/apps/renderer/vulkan_instance.cpp ../support/color.cpp)
 aglow_add_folders(aglow_failure_tests .)
 target_precompile_headers(aglow_failure_tests PRIVATE <gmock/gmock.h>)
 target_include_directories(aglow_failure_tests PRIVATE ..)

@@ -97,8 +97,7 @@ TEST(SceneApi, ObjectsMayBeDestroyedWhileTheirFrameRuns) {
     const auto held = [] {
         uint64_t bytes = 0;
         for (const MemoryUse& use : vulkan().context().memoryUse()) {
-            bytes +=
-                use.name != "gpu.staging" ? use.bytes : 0; // Staging memory belongs to the frame, not to an object.
+            bytes += use.name.starts_with("gpu.") ? 0 : use.bytes; // That belongs to the context, not to an object.
         }
         return bytes;
     };

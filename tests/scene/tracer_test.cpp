@@ -77,6 +77,35 @@ TEST(Tracer, AgreesWithEmbreeOnALargeTreeAndOnManyCopies) {
     expectEmbreeAgrees(setup, model, randomRays(random));
 }
 
+// With ray queries each has a structure of its own, and there are more than the device has allocations.
+TEST(Tracer, AgreesWithEmbreeOnThousandsOfMovingMeshesBeforeAndAfterTheyAreCompacted) {
+    Random random(7);
+    Model model;
+    for (size_t i = 0; i < 4200; ++i) {
+        assets::addObject(model, "prop", box(vec3(0), glm::abs(random.point(0.4F)) + 0.1F), {});
+    }
+    TestScene setup(model, Gi::None);
+    for (size_t i = 0; i < model.instances.size(); ++i) {
+        model.instances[i].worldFromMesh = randomPose(random);
+        orThrow(setup.scene.setInstance(setup.handles.instances[i],
+                                        {.mesh = setup.handles.meshes[i],
+                                         .worldFromMesh = toTransform(model.instances[i].worldFromMesh),
+                                         .dynamic = true}));
+    }
+    expectEmbreeAgrees(setup, model, randomRays(random));
+    if (!vulkan().usesRayQuery()) {
+        return;
+    }
+    const uint64_t built = bytesNamed("scene.structures");
+    EXPECT_LE(bytesNamed("scene.scratch"), 32U << 20U);
+    setup.run(4);
+    expectEmbreeAgrees(setup, model, randomRays(random));
+    EXPECT_LT(bytesNamed("scene.structures"), built + (1U << 20U)) << "each frame must let go of what it replaced";
+    setup.run(40);
+    expectEmbreeAgrees(setup, model, randomRays(random));
+    EXPECT_LT(bytesNamed("scene.structures"), built * 9 / 10);
+}
+
 TEST(Tracer, NoRaySlipsThroughEdgesOrVertices) {
     for (const bool moved : {false, true}) {
         Random random(6);

@@ -59,6 +59,12 @@ void HeldTasks::runAll() {
     tasks.clear();
 }
 
+uint64_t bytesNamed(std::string_view name) {
+    const std::span<const MemoryUse> uses = vulkan().context().memoryUse();
+    const auto found = std::ranges::find(uses, name, &MemoryUse::name);
+    return found != uses.end() ? found->bytes : 0;
+}
+
 std::vector<std::string> passesOfLastFrame(std::string_view prefix) {
     std::vector<std::string> names;
     for (const PassTime& pass : vulkan().context().passTimes()) {

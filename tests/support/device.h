@@ -23,6 +23,9 @@ public:
     std::vector<std::function<void()>> tasks;
 };
 
+/// The device memory that is held under one of the names of Context::memoryUse.
+uint64_t bytesNamed(std::string_view name);
+
 /// The names of the passes in the newest finished frame that begin with `prefix`, apart from uploads.
 std::vector<std::string> passesOfLastFrame(std::string_view prefix);
 

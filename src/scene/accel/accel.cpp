@@ -155,19 +155,28 @@ void Accel::upload(gpu::Recorder& recorder) {
     instanceRecords.upload(recorder);
 }
 
+void Accel::recordHardware(gpu::Recorder& recorder) {
+    if (!stale_.indices().empty() || recordedChunksVersion_ != chunks_.version()) {
+        Chunk* main = chunks_.main();
+        std::vector<HardwareAccel::Leaf> leaves;
+        leaves.reserve(stale_.indices().size() + 1);
+        std::ranges::for_each(stale_.indices(), [&](uint32_t index) { leaves.push_back(leafOf(index)); });
+        leaves.push_back(main != nullptr ? HardwareAccel::Leaf{&main->blas, false, main->flagsHaveChanged}
+                                         : HardwareAccel::Leaf());
+        hardware_.recordBlases(recorder, leaves);
+        for (auto leaf = leaves.begin(); const uint32_t index : stale_.indices()) {
+            hardware_.set(index, instanceRecords.items()[index], *leaf++);
+        }
+        hardware_.set(STATIC_BLAS_INDEX, main != nullptr ? recordOf(*main) : InstanceRecord(), leaves.back());
+        recordedChunksVersion_ = chunks_.version();
+    }
+    hardware_.recordTlas(recorder);
+}
+
 void Accel::record(gpu::Recorder& recorder, const gpu::SpecConstants& specConstants) {
     chunks_.recordFlags(recorder, instanceRecords.buffer(), specConstants);
-    if (store.device.vk.rayQuery && (!stale_.indices().empty() || recordedChunksVersion_ != chunks_.version())) {
-        for (const uint32_t index : stale_.indices()) {
-            hardware_.set(recorder, index, instanceRecords.items()[index], leafOf(index));
-        }
-        if (Chunk* main = chunks_.main()) {
-            hardware_.set(recorder, STATIC_BLAS_INDEX, recordOf(*main), {&main->blas, false, main->flagsHaveChanged});
-        } else {
-            hardware_.set(recorder, STATIC_BLAS_INDEX, {}, {});
-        }
-        hardware_.recordTlas(recorder);
-        recordedChunksVersion_ = chunks_.version();
+    if (store.device.vk.rayQuery) {
+        recordHardware(recorder);
     }
     // An instance that has moved stays on the list, so that its MOVED flag is cleared once it stops.
     stale_.keepOnly([&](uint32_t index) { return (instanceRecords.items()[index].flags & MOVED) != 0; });

@@ -57,6 +57,7 @@ private:
     InstanceRecord recordOf(uint32_t index, const InstanceData& instance) const;
     InstanceRecord recordOf(const Chunk& chunk) const;
     void bringUpToDate(uint32_t index);
+    void recordHardware(gpu::Recorder& recorder);
 
     Meshes& meshes_;
     Instances& instances_;

@@ -16,7 +16,7 @@ struct Blas {
     bool isQuick = false;
 
     // With ray queries it has no nodes, and the driver's structure instead.
-    gpu::AccelerationStructure structure{};
+    std::shared_ptr<gpu::AccelerationStructure> structure{};
     uint32_t opaqueCount = 0; ///< Its first quads, which stop every ray.
     bool needsRefit = false;
 

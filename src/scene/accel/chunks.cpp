@@ -19,6 +19,10 @@ constexpr size_t maxChunkInstances = 2048;
 constexpr uint64_t smallChunkTriangles = 16384;
 constexpr uint32_t maxPendingChunks = 3;
 
+// With ray queries one command builds a chunk, and the GPU cannot be interrupted in it. So the first frame's chunks
+// have a limit too.
+constexpr uint64_t maxTrianglesOfOneCommand = gpu::workPerSlice / gpu::workPerBuiltTriangle;
+
 // A chunk is anchored anew once its anchor is this many of its triangles' widths further from the origin than it need
 // be. Rays then start 0.04% of that width further from their surfaces.
 constexpr double maxAnchorExcess = 1000;
@@ -126,9 +130,9 @@ void Chunks::appendLiveMembers(uint32_t number, std::vector<uint32_t>& group) co
 }
 
 // Halves the instances in space, until the larger half is small enough and in one piece.
-std::vector<uint32_t> Chunks::compactPartOf(std::span<uint32_t> group) const {
+std::vector<uint32_t> Chunks::compactPartOf(std::span<uint32_t> group, uint64_t maxTriangles) const {
     for (uint64_t triangles = triangleCountOf(group); group.size() > 1;) {
-        const bool isTooLarge = triangles > maxChunkTriangles || group.size() > maxChunkInstances;
+        const bool isTooLarge = triangles > maxTriangles || group.size() > maxChunkInstances;
         const WorldBox bounds = boundsOf(group);
         const int axis = longestAxis(bounds.size());
         const auto upper = std::partition(group.begin(), group.end(), [&](uint32_t instance) {
@@ -148,8 +152,8 @@ std::vector<uint32_t> Chunks::compactPartOf(std::span<uint32_t> group) const {
     return {group.begin(), group.end()};
 }
 
-std::vector<uint32_t> Chunks::nextGroup() {
-    std::vector<uint32_t> chosen = compactPartOf(waiting_);
+std::vector<uint32_t> Chunks::nextGroup(uint64_t maxTriangles) {
+    std::vector<uint32_t> chosen = compactPartOf(waiting_, maxTriangles);
     const WorldBox bounds = boundsOf(chosen);
     uint64_t absorbed = 0;
     for (const auto& [number, chunk] : chunks_) {
@@ -175,16 +179,19 @@ void Chunks::plan(bool isLoading) {
     const auto worn = std::ranges::find_if(chunks_, [&](const auto& entry) { return isWornOut(entry.second); });
 
     std::vector<uint32_t> group;
-    const bool mergesAll = ((isLoading && !streams_) || allTriangles <= maxTrianglesBuiltAtOnce) && pendingCount() == 0;
+    const bool loadsAll = isLoading && !streams_;
+    const bool fitsOneBuild = !store_.device.vk.rayQuery || allTriangles <= maxTrianglesOfOneCommand;
+    const bool mergesAll =
+        ((loadsAll && fitsOneBuild) || allTriangles <= maxTrianglesBuiltAtOnce) && pendingCount() == 0;
     if (mergesAll && (!waiting_.empty() || worn != chunks_.end())) {
         group = waiting_;
         std::ranges::for_each(chunks_, [&](const auto& entry) { appendLiveMembers(entry.first, group); });
         std::ranges::sort(group);
     } else if (waitingTriangles > maxTrianglesBuiltAtOnce) {
-        group = nextGroup();
+        group = nextGroup(loadsAll ? maxTrianglesOfOneCommand : maxChunkTriangles);
     } else if (worn != chunks_.end()) {
         appendLiveMembers(worn->first, group);
-        group = compactPartOf(group);
+        group = compactPartOf(group, maxChunkTriangles);
     }
     mustPlan_ = !group.empty();
     if (mustPlan_) {

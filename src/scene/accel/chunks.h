@@ -32,7 +32,8 @@ struct Chunk {
 ///
 /// All that the scene has at its first frame becomes the *main chunk*, which rays enter without the TLAS. An instance
 /// that is added later waits in the TLAS, while a task builds a chunk of it and its neighbours. A scene that is known
-/// to stream begins with small chunks too, since a large one would have to be rebuilt as it is left behind.
+/// to stream begins with small chunks too, since a large one would have to be rebuilt as it is left behind. With ray
+/// queries, so does one of over two million triangles, whose single build would hold a slow GPU for too long.
 class Chunks {
 public:
     Chunks(BlasStore& store, Meshes& meshes, Instances& instances, StaleRecords& stale, bool streams)
@@ -73,8 +74,8 @@ private:
     bool isWornOut(const Chunk& chunk) const;
     void appendLiveMembers(uint32_t number, std::vector<uint32_t>& group) const;
     double typicalTriangleWidthOf(std::span<const uint32_t> group) const;
-    std::vector<uint32_t> compactPartOf(std::span<uint32_t> group) const;
-    std::vector<uint32_t> nextGroup();
+    std::vector<uint32_t> compactPartOf(std::span<uint32_t> group, uint64_t maxTriangles) const;
+    std::vector<uint32_t> nextGroup(uint64_t maxTriangles);
 
     void plan(bool isLoading);
     void build(std::vector<uint32_t> group, bool isImmediate);

@@ -23,7 +23,7 @@ VkAccelerationStructureInstanceKHR driverInstanceOf(uint32_t index, const Instan
     // A bit for each kind of ray that sees it, three more for those kinds with STATIC_RAY, and one for WALL_RAY.
     const uint32_t seenBy = ~record.flags & ANY_RAY;
     VkAccelerationStructureInstanceKHR instance{.transform = std::bit_cast<VkTransformMatrixKHR>(record.worldFromMesh),
-                                                .accelerationStructureReference = leaf.blas->structure.address};
+                                                .accelerationStructureReference = leaf.blas->structure->address};
     instance.instanceCustomIndex = index;
     instance.mask = seenBy | ((record.flags & STATIC_RAY) != 0 ? 0 : seenBy << 3U) |
                     ((record.flags & (INDIRECT_RAY | WALL_RAY)) != 0 ? 0 : WALL_RAY_MASK);
@@ -35,29 +35,39 @@ VkAccelerationStructureInstanceKHR driverInstanceOf(uint32_t index, const Instan
 } // namespace
 
 // The opaque quads come first, in geometries of their own, where the driver stops rays without asking the shader.
-void HardwareAccel::bringUpToDate(gpu::Recorder& recorder, Blas& blas, bool deforms) {
-    if (blas.structure && !blas.needsRefit) {
-        return;
-    }
-    if (!quadIndices_) {
-        quadIndices_ = uploadQuadIndices(recorder);
-    }
-    const Range quads = blas.quads.range;
+gpu::AccelerationBuild HardwareAccel::descriptionOf(const Leaf& leaf) const {
+    const Range quads = leaf.blas->quads.range;
+    const uint32_t opaqueCount = leaf.blas->opaqueCount;
     std::vector<gpu::TriangleRun> runs;
     for (uint32_t first = 0; first < quads.count;) {
-        const bool isOpaque = first < blas.opaqueCount;
-        const uint32_t count = std::min((isOpaque ? blas.opaqueCount : quads.count) - first, QUADS_PER_GEOMETRY);
+        const bool isOpaque = first < opaqueCount;
+        const uint32_t count = std::min((isOpaque ? opaqueCount : quads.count) - first, QUADS_PER_GEOMETRY);
         runs.push_back({(quads.first + first) * sizeof(Quad), 4 * count, 2 * count, isOpaque});
         first += count;
     }
-    gpu::AccelerationStructure structure = blas.structure;
-    recorder.build(
-        "scene.build", structure,
-        gpu::AccelerationBuild::ofTriangles(store_.quads.buffer(), sizeof(vec4), quadIndices_, runs, deforms),
-        static_cast<bool>(blas.structure));
-    structure.scratch = deforms ? structure.scratch : gpu::Buffer();
-    blas.structure = structure;
-    blas.needsRefit = false;
+    return gpu::AccelerationBuild::ofTriangles(store_.quads.buffer(), sizeof(vec4), quadIndices_, runs, leaf.deforms);
+}
+
+void HardwareAccel::recordBlases(gpu::Recorder& recorder, std::span<const Leaf> leaves) {
+    std::vector<gpu::AccelerationBuilder::Job> jobs;
+    std::unordered_map<Blas*, Structure> targets;
+    for (const Leaf& leaf : leaves) {
+        Blas* blas = leaf.blas;
+        if (blas == nullptr || (blas->structure && !blas->needsRefit) || targets.contains(blas)) {
+            continue;
+        }
+        if (!quadIndices_) {
+            quadIndices_ = uploadQuadIndices(recorder);
+        }
+        targets[blas] = blas->structure ? blas->structure : std::make_shared<gpu::AccelerationStructure>();
+        jobs.push_back({targets[blas], descriptionOf(leaf), blas->structure != nullptr});
+    }
+    tlasIsStale_ |= !jobs.empty();
+    builder_.build(recorder, jobs);
+    for (const auto& [blas, structure] : targets) {
+        blas->structure = structure;
+        blas->needsRefit = false;
+    }
 }
 
 // The list's last instance takes its place.
@@ -69,19 +79,21 @@ void HardwareAccel::remove(uint32_t index) {
     const VkAccelerationStructureInstanceKHR last = list_.items()[entries_.size() - 1];
     list_.set(found->second.position, last);
     entries_.at(last.instanceCustomIndex).position = found->second.position;
-    if (--useCounts_.at(found->second.structure) == 0) {
-        useCounts_.erase(found->second.structure);
+    std::unordered_set<uint32_t>& users = users_.at(found->second.structure);
+    users.erase(index);
+    if (users.empty()) {
+        users_.erase(found->second.structure);
     }
     entries_.erase(found);
 }
 
-void HardwareAccel::set(gpu::Recorder& recorder, uint32_t index, const InstanceRecord& record, const Leaf& leaf) {
+void HardwareAccel::set(uint32_t index, const InstanceRecord& record, const Leaf& leaf) {
+    tlasIsStale_ = true;
     if (leaf.blas == nullptr) {
         remove(index);
         return;
     }
-    bringUpToDate(recorder, *leaf.blas, leaf.deforms);
-    const std::shared_ptr<gpu::Resource>& structure = leaf.blas->structure.storage.resource();
+    const Structure& structure = leaf.blas->structure;
     if (const auto found = entries_.find(index); found != entries_.end() && found->second.structure == structure) {
         list_.set(found->second.position, driverInstanceOf(index, record, leaf));
         return;
@@ -89,17 +101,41 @@ void HardwareAccel::set(gpu::Recorder& recorder, uint32_t index, const InstanceR
     remove(index);
     const auto position = static_cast<uint32_t>(entries_.size());
     list_.set(position, driverInstanceOf(index, record, leaf));
-    uint32_t& uses = useCounts_[structure];
-    entries_.emplace(index, Entry{position, structure});
-    ++uses;
+    std::unordered_set<uint32_t>& users = users_[structure];
+    users.insert(index);
+    try {
+        entries_.emplace(index, Entry{position, structure});
+    } catch (...) {
+        users.erase(index);
+        throw;
+    }
+}
+
+void HardwareAccel::followCompaction() {
+    for (; !compacted_.empty(); compacted_.pop_back()) {
+        if (const auto found = users_.find(compacted_.back()); found != users_.end()) {
+            tlasIsStale_ = true;
+            for (const uint32_t index : found->second) {
+                list_.edit({entries_.at(index).position, 1})[0].accelerationStructureReference = found->first->address;
+            }
+        }
+    }
 }
 
 void HardwareAccel::recordTlas(gpu::Recorder& recorder) {
+    builder_.compact(recorder, compacted_);
+    followCompaction();
+    if (!tlasIsStale_) {
+        return;
+    }
     list_.upload(recorder);
-    gpu::AccelerationBuild description =
-        gpu::AccelerationBuild::ofInstances(list_.buffer(), static_cast<uint32_t>(entries_.size()));
-    std::ranges::for_each(useCounts_, [&](const auto& entry) { description.inputs.push_back(entry.first); });
-    recorder.build("scene.build", tlas_, description);
+    gpu::AccelerationBuilder::Job job{
+        tlas_, gpu::AccelerationBuild::ofInstances(list_.buffer(), static_cast<uint32_t>(entries_.size()))};
+    for (const auto& [structure, users] : users_) {
+        job.description.inputs.push_back(structure->storage.resource());
+    }
+    builder_.build(recorder, {&job, 1});
+    tlasIsStale_ = false;
 }
 
 } // namespace aglow::scene

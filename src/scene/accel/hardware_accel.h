@@ -1,9 +1,11 @@
 #pragma once
 
+#include "gpu/acceleration_builder.h"
 #include "gpu/mirrored_buffer.h"
 #include "scene/accel/blas_store.h"
 
 #include <unordered_map>
+#include <unordered_set>
 
 namespace aglow::scene {
 
@@ -19,27 +21,35 @@ public:
         bool asksShader = false; ///< Even about the quads that were opaque when it was built.
     };
 
-    /// After the buffers have been uploaded and the meshes deformed. It builds or refits the BLAS if that is due.
-    void set(gpu::Recorder& recorder, uint32_t index, const InstanceRecord& record, const Leaf& leaf);
+    /// A frame calls these in order, after the buffers have been uploaded and the meshes deformed. The first builds or
+    /// refits those BLASes that are due, and the last must be called even if nothing has changed.
+    void recordBlases(gpu::Recorder& recorder, std::span<const Leaf> leaves);
+    void set(uint32_t index, const InstanceRecord& record, const Leaf& leaf);
     void recordTlas(gpu::Recorder& recorder);
 
-    const gpu::AccelerationStructure& tlas() const { return tlas_; }
+    const gpu::AccelerationStructure& tlas() const { return *tlas_; }
 
 private:
-    void bringUpToDate(gpu::Recorder& recorder, Blas& blas, bool deforms);
-    void remove(uint32_t index);
+    using Structure = gpu::AccelerationBuilder::Shared;
 
     struct Entry {
         uint32_t position = 0; ///< In the list.
-        std::shared_ptr<gpu::Resource> structure;
+        Structure structure;
     };
 
+    gpu::AccelerationBuild descriptionOf(const Leaf& leaf) const;
+    void remove(uint32_t index);
+    void followCompaction();
+
     const BlasStore& store_;
+    gpu::AccelerationBuilder builder_;
     gpu::Buffer quadIndices_;
     gpu::MirroredBuffer<VkAccelerationStructureInstanceKHR> list_; // Its first places are in use, one for each entry.
-    std::unordered_map<uint32_t, Entry> entries_;
-    std::unordered_map<std::shared_ptr<gpu::Resource>, uint32_t> useCounts_;
-    gpu::AccelerationStructure tlas_;
+    std::unordered_map<uint32_t, Entry> entries_;                  // By the index of their InstanceRecords.
+    std::unordered_map<Structure, std::unordered_set<uint32_t>> users_;
+    std::vector<Structure> compacted_; // Their users still have their old addresses.
+    Structure tlas_ = std::make_shared<gpu::AccelerationStructure>();
+    bool tlasIsStale_ = true;
 };
 
 } // namespace aglow::scene
