@@ -42,5 +42,16 @@ TEST_F(EmbeddedExample, DrawsWhatTheCommandDoes) {
     }
 }
 
+// Only the two C libraries' rounding differs.
+TEST_F(EmbeddedExample, DrawsTheSameOnWindows) {
+    const char* native = std::getenv("AGLOW_TEST_EXAMPLE_OUTPUT");
+    const char* windows = std::getenv("AGLOW_TEST_WINDOWS_OUTPUT");
+    ASSERT_TRUE(native != nullptr && windows != nullptr);
+    for (const char* image : {"resolved.pfm", "sampled.pfm"}) {
+        const std::vector<vec3> expected = blocksOf(fmt::format("{}/{}", native, image));
+        EXPECT_THAT(relativeError(blocksOf(fmt::format("{}/{}", windows, image)), expected), rgbAtMost(0.001F)) << image;
+    }
+}
+
 } // namespace
 } // namespace aglow::tests
