@@ -132,7 +132,8 @@ template <typename Object, typename Body>
 AglowErrorCode create(Object** output, const char* name, AglowError* error, const Body& body) noexcept {
     return call(error, [&] {
         required(output, {name}) = nullptr;
-        *output = new Object{valueOf(body())}; // It allocates before it runs the body, so no snapshot is lost.
+        // This allocates before it runs the body, so a snapshot is not lost for want of memory.
+        *output = new Object{valueOf(body())}; // NOLINT(bugprone-unhandled-exception-at-new): `call` handles it
     });
 }
 

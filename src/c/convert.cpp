@@ -12,9 +12,10 @@ void runAndFree(void* task) noexcept {
     (*owned)();
 }
 
-// A wrong size is stored as it is, so that the call which receives the struct can say what is wrong.
+// A wrong size is stored as it is, so that the call which receives the struct can say what is wrong. Nothing here
+// throws, since `toC` fills a struct of the library's own size.
 template <Sized C>
-void init(C* output, size_t size, const CppOf<C>& value = {}) noexcept {
+void init(C* output, size_t size, const CppOf<C>& value = {}) {
     if (output == nullptr) {
         return;
     }
@@ -25,7 +26,7 @@ void init(C* output, size_t size, const CppOf<C>& value = {}) noexcept {
 }
 
 template <typename C>
-void initFrozen(C* output) noexcept {
+void initFrozen(C* output) {
     if (output != nullptr) {
         *output = toC<C>(CppOf<C>{});
     }

@@ -51,16 +51,16 @@ C widened(const C* given) {
 /// Calls `visit(name, inC, inCpp)` for each field that the C struct has.
 template <typename C, typename Cpp, typename Visit>
 void eachField(C& inC, Cpp& inCpp, const Visit& visit) {
-    uint32_t size = sizeof(C);
-    if constexpr (Sized<C>) {
-        size = inC.structSize;
-    }
-    Counterpart<std::remove_const_t<C>>::each(inC, inCpp,
-                                              [&](Name name, size_t offset, size_t end, auto& c, auto& cpp) {
-                                                  if (hasField(name, offset, end, size)) {
-                                                      visit(name, c, cpp);
-                                                  }
-                                              });
+    const auto visitPresent = [&](Name name, [[maybe_unused]] size_t offset, [[maybe_unused]] size_t end, auto& c,
+                                  auto& cpp) {
+        if constexpr (Sized<C>) {
+            if (!hasField(name, offset, end, inC.structSize)) {
+                return;
+            }
+        }
+        visit(name, c, cpp);
+    };
+    Counterpart<std::remove_const_t<C>>::each(inC, inCpp, visitPresent);
 }
 
 /// Holds what a converted value points to.

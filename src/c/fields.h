@@ -37,7 +37,8 @@ concept Sized = requires(C value) {
     macro(first) __VA_OPT__(AGLOW_EACH_AGAIN AGLOW_PARENTHESES(macro, __VA_ARGS__))
 #define AGLOW_EACH(macro, ...) AGLOW_EXPAND(AGLOW_EACH_STEP(macro, __VA_ARGS__))
 
-// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-sizeof-expression): the arguments are names, and some name pointers.
+// The arguments are names, and some of them name pointers.
+// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-sizeof-expression, misc-misplaced-const)
 
 // `each` calls `visit(name, offset, end, inC, inCpp)` for each field. The structured bindings do not compile unless the
 // list has every field of both structs.
@@ -184,7 +185,7 @@ AGLOW_STRUCT(ShadowStatistics, cascades, tracedTexels);
 AGLOW_STRUCT(RayBatch, rays, results, count, raysOffset, resultsOffset);
 AGLOW_STRUCT(QualityOptions, ddgi, bake, prt, resolve, reflections);
 
-// NOLINTEND(bugprone-macro-parentheses, bugprone-sizeof-expression)
+// NOLINTEND(bugprone-macro-parentheses, bugprone-sizeof-expression, misc-misplaced-const)
 
 static_assert(AGLOW_MAX_FOCI == maxFoci);
 static_assert(AGLOW_RADIANCE_MAP_WIDTH == radianceMapSize.width);
