@@ -15,11 +15,12 @@ target_compile_options(aglow_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
 aglow_compile_shader(aglow_tests ${CMAKE_CURRENT_SOURCE_DIR}/probes/application_lookup.hlsl
                      ${PROJECT_BINARY_DIR}/generated/tests/application_lookup.hlsl.words -fshader-stage=compute
                      --target-env=vulkan1.1)
-target_link_libraries(aglow_tests PRIVATE aglow_internal aglow_objects aglow_bakefile_objects aglow_viewer draco::draco embree
+target_link_libraries(aglow_tests PRIVATE aglow_internal aglow_objects aglow_bakefile_objects aglow_c aglow_viewer draco::draco embree
                       GTest::gmock GTest::gtest meshoptimizer::meshoptimizer OpenEXR::OpenEXR PkgConfig::stb
                       PkgConfig::webp)
 target_compile_definitions(aglow_tests PRIVATE AGLOW_COMMAND="$<TARGET_FILE:aglow_cli>"
                            AGLOW_NOISE_COMMAND="$<TARGET_FILE:aglow_noise>" AGLOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(aglow_tests PRIVATE AGLOW_C_LIBRARY="$<TARGET_FILE:aglow_c>")
 add_dependencies(aglow_tests aglow_cli aglow_noise)
 
 # These are only compiled here, so that they keep up.
@@ -54,7 +55,7 @@ foreach(subgroup 4 8 16)
 endforeach()
 
 set(groups Gather Materials Reflections ProbeChanges Command Streaming Cache GBuffers Commands Lamps ProbeLight
-           ProbeSampling Resolve ProbeLeaks Relight Tracer ApplicationShaders Reference BakeFiles Shadows BakedLookup Assets Baking)
+           ProbeSampling Resolve CApi ProbeLeaks Relight Tracer ApplicationShaders Reference BakeFiles Shadows BakedLookup Assets Baking)
 list(TRANSFORM groups REPLACE ".+" "*\\0.*" OUTPUT_VARIABLE filters)
 list(JOIN filters ":" grouped)
 aglow_add_test(Others -${grouped}:SameLight.*:Window.*:EmbeddedExample.*)

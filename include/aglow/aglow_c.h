@@ -233,6 +233,12 @@ typedef struct AglowRunTaskCallback {
     void* user;
 } AglowRunTaskCallback;
 
+/// Its function may be null.
+typedef struct AglowOfferSubmitCallback {
+    VkResult (*function)(void* user, VkCommandBuffer commands);
+    void* user;
+} AglowOfferSubmitCallback;
+
 typedef struct AglowContextOptions {
     uint32_t structSize;
     VkInstance instance;
@@ -249,6 +255,7 @@ typedef struct AglowContextOptions {
     const VkAllocationCallbacks* allocationCallbacks; ///< May be null.
     AglowLogCallback log;
     AglowRunTaskCallback runTask;
+    AglowOfferSubmitCallback offerSubmit;
 } AglowContextOptions;
 AGLOW_C_API void aglowContextOptionsInit(AglowContextOptions* options, size_t size);
 

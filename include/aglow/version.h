@@ -2,8 +2,8 @@
 /// The version of these headers. C, C++ and shaders may include it, and the build takes its version from here.
 ///
 /// A program that follows the documentation of one release compiles and works with every later one; CHANGELOG.md gives
-/// the upgrade step for any exception. Structs grow between minor versions, so a program must be compiled again for
-/// each.
+/// the upgrade step for any exception. Structs grow between minor versions, so a C++ program must be compiled again
+/// for each.
 #ifndef AGLOW_VERSION_H
 #define AGLOW_VERSION_H
 

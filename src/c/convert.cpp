@@ -136,6 +136,13 @@ void read(const AglowRunTaskCallback& from, decltype(ContextOptions::runTask)& t
     }
 }
 
+void read(const AglowOfferSubmitCallback& from, decltype(ContextOptions::offerSubmit)& to, Name /*name*/,
+          Storage& /*storage*/) {
+    if (from.function != nullptr) {
+        to = [from](VkCommandBuffer commands) { return from.function(from.user, commands); };
+    }
+}
+
 void read(const AglowShadowCascadeSpan& from, std::span<const ShadowCascade>& to, Name name, Storage& storage) {
     for (const AglowShadowCascade& cascade : spanOf(from.data, from.count, name)) {
         read(cascade, storage.cascades.emplace_back(), name, storage);

@@ -71,6 +71,7 @@ struct Storage {
 void read(const AglowAllocator& from, Allocator& to, Name name, Storage& storage);
 void read(const AglowLogCallback& from, decltype(ContextOptions::log)& to, Name name, Storage& storage);
 void read(const AglowRunTaskCallback& from, decltype(ContextOptions::runTask)& to, Name name, Storage& storage);
+void read(const AglowOfferSubmitCallback& from, decltype(ContextOptions::offerSubmit)& to, Name name, Storage& storage);
 void read(const AglowShadowCascadeSpan& from, std::span<const ShadowCascade>& to, Name name, Storage& storage);
 
 /// From C to C++. `to` holds the default, which stays wherever `from` has no such field or a null pointer.

@@ -130,7 +130,8 @@ AGLOW_STRUCT(ShadowMap, depth, cascades);
 AGLOW_STRUCT(MemoryRequest, requirements, requiredFlags, preferredFlags, isImage, name);
 AGLOW_STRUCT(Allocation, memory, offset, mapped, user);
 AGLOW_STRUCT(ContextOptions, instance, physicalDevice, device, getInstanceProcAddr, framesInFlight, pipelineCache,
-             timePasses, labelPasses, rayQuery, queueFamilies, allocator, allocationCallbacks, log, runTask);
+             timePasses, labelPasses, rayQuery, queueFamilies, allocator, allocationCallbacks, log, runTask,
+             offerSubmit);
 AGLOW_STRUCT(PassTime, name, milliseconds);
 AGLOW_STRUCT(MemoryUse, name, bytes);
 AGLOW_STRUCT(MeshHandle, index, generation);

@@ -323,15 +323,16 @@ struct Application {
                                     ->allocator.allocate({request->requirements, request->requiredFlags,
                                                           request->preferredFlags, request->isImage, request->name},
                                                          given);
-        *allocation = {given.memory, given.offset, given.mapped, user};
-        static_cast<Application*>(user)->held[given.memory] = {request->name, request->requirements.size};
+        *allocation = {given.memory, given.offset, given.mapped, given.user};
+        static_cast<Application*>(user)->held[{given.memory, given.offset}] = {request->name,
+                                                                               request->requirements.size};
         return result;
     }
 
     static void free(void* user, const AglowAllocation* allocation) {
-        EXPECT_EQ(allocation->user, user);
-        static_cast<Application*>(user)->held.erase(allocation->memory);
-        implOf(vulkan().context())->allocator.free({allocation->memory, allocation->offset, allocation->mapped});
+        EXPECT_EQ(static_cast<Application*>(user)->held.erase({allocation->memory, allocation->offset}), 1U);
+        implOf(vulkan().context())
+            ->allocator.free({allocation->memory, allocation->offset, allocation->mapped, allocation->user});
     }
 
     static void log(void* user, AglowLogLevel level, const char* message) {
@@ -342,7 +343,7 @@ struct Application {
         static_cast<Application*>(user)->tasks.emplace_back(run, task);
     }
 
-    std::map<VkDeviceMemory, std::pair<std::string, uint64_t>> held;
+    std::map<std::pair<VkDeviceMemory, VkDeviceSize>, std::pair<std::string, uint64_t>> held;
     std::vector<std::pair<AglowLogLevel, std::string>> messages;
     std::vector<std::thread> tasks;
 };

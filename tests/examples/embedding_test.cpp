@@ -49,7 +49,8 @@ TEST_F(EmbeddedExample, DrawsTheSameOnWindows) {
     ASSERT_TRUE(native != nullptr && windows != nullptr);
     for (const char* image : {"resolved.pfm", "sampled.pfm"}) {
         const std::vector<vec3> expected = blocksOf(fmt::format("{}/{}", native, image));
-        EXPECT_THAT(relativeError(blocksOf(fmt::format("{}/{}", windows, image)), expected), rgbAtMost(0.001F)) << image;
+        EXPECT_THAT(relativeError(blocksOf(fmt::format("{}/{}", windows, image)), expected), rgbAtMost(0.001F))
+            << image;
     }
 }
 
