@@ -44,6 +44,18 @@ struct Bounce {
     bool hitMover;
 };
 
+// Adds the light that a bounce's hit reflects: from the cache, or else from the probes and the lights.
+void addReflectedLight(inout Bounce bounce, Surface hit, vec3 direction, float minCellSize, inout uint random) {
+    bounce.hit = cachePointAt(hit, direction, bounce.distance, minCellSize);
+    WeightedLight cached = cachedIrradiance(bounce.hit);
+    bounce.wasCached = cached.weight > 0.0;
+    if (!bounce.wasCached) {
+        cached.light = bounceStrength() * trustedProbeIrradiance(hit, -direction * bounce.distance) +
+                       sampleBouncedDirectLight(hit, random);
+    }
+    bounce.irradiance += hit.albedo * cached.light;
+}
+
 // `u` picks the light for next-event estimation. A hit within `selfHitHeight` of the surface, on a facet that faces the
 // same way, counts as the surface itself.
 Bounce sampleBounce(Surface surface, vec3 direction, float u, float minCellSize, float selfHitHeight,
@@ -51,35 +63,27 @@ Bounce sampleBounce(Surface surface, vec3 direction, float u, float minCellSize,
     Bounce bounce = Bounce(usesNextEvent ? nextEventIrradiance(surface, u, random) : vec3(0.0), vec3(0.0), 0.0,
                            NO_POINT, true, false);
     float pdf = clampedCosine(surface, direction) / PI;
-    if (pdf == 0.0) {
-        return bounce;
+    if (pdf != 0.0) {
+        PathHit path = tracePath(surface.position, direction, FAR_AWAY, INDIRECT_RAY, unitFloat(hash(~random)));
+        Hit hit = path.hit;
+        bounce.distance = hit.t;
+        if (!isHit(hit)) {
+            bounce.irradiance = PI * path.tint * (usesNextEvent ? misWeightedSky(direction, pdf) : scene.skyRadiance);
+        } else {
+            bounce.hitMover = isMover(hit);
+            Surface other = surfaceAt(surface.position, direction, path, BOUNCE_CONE_SPREAD);
+            bool isSelfHit = hit.t * abs(dot(direction, other.faceNormal)) < selfHitHeight &&
+                             dot(other.faceNormal, surface.normal) > SELF_HIT_COSINE;
+            if (!isSelfHit) {
+                bounce.irradiance =
+                    PI * (usesNextEvent ? misWeightedEmission(surface, direction, hit, other.emission, pdf)
+                                        : other.emission);
+            }
+            if (!isSelfHit && other.albedo != vec3(0.0)) {
+                addReflectedLight(bounce, other, direction, minCellSize, random);
+            }
+        }
     }
-    PathHit path = tracePath(surface.position, direction, FAR_AWAY, INDIRECT_RAY, unitFloat(hash(~random)));
-    Hit hit = path.hit;
-    bounce.distance = hit.t;
-    if (!isHit(hit)) {
-        bounce.irradiance += PI * path.tint * (usesNextEvent ? misWeightedSky(direction, pdf) : scene.skyRadiance);
-        return bounce;
-    }
-    bounce.hitMover = isMover(hit);
-    Surface other = surfaceAt(surface.position, direction, path, BOUNCE_CONE_SPREAD);
-    if (hit.t * abs(dot(direction, other.faceNormal)) < selfHitHeight &&
-        dot(other.faceNormal, surface.normal) > SELF_HIT_COSINE) {
-        return bounce;
-    }
-    bounce.irradiance +=
-        PI * (usesNextEvent ? misWeightedEmission(surface, direction, hit, other.emission, pdf) : other.emission);
-    if (other.albedo == vec3(0.0)) {
-        return bounce;
-    }
-    bounce.hit = cachePointAt(other, direction, hit.t, minCellSize);
-    WeightedLight cached = cachedIrradiance(bounce.hit);
-    bounce.wasCached = cached.weight > 0.0;
-    if (!bounce.wasCached) {
-        cached.light = bounceStrength() * trustedProbeIrradiance(other, -direction * hit.t) +
-                       sampleBouncedDirectLight(other, random);
-    }
-    bounce.irradiance += other.albedo * cached.light;
     return bounce;
 }
 

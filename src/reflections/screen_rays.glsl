@@ -14,16 +14,17 @@ vec4 irradianceOnScreen(Surface surface) {
     vec4 clip = pixelFromOffset * vec4(offset, 1.0);
     vec2 at = clip.xy / clip.w;
     vec2 margins = min(at, vec2(screen.size) - at);
-    if (!(clip.w > 0.0 && min(margins.x, margins.y) > 0.0)) {
-        return vec4(0.0);
+    vec4 seen = vec4(0.0);
+    if (clip.w > 0.0 && min(margins.x, margins.y) > 0.0) {
+        Pixel pixel = pixelAt(ivec2(at));
+        vec3 normal = hasNormalImage() ? gBufferNormal(pixel) : surface.normal;
+        bool isSame = !isSky(pixel) && dot(surface.faceNormal, toViewer(pixel)) > 0.0 &&
+                      dot(normal, surface.normal) > SCREEN_NORMAL_COSINE &&
+                      abs(dot(pixel.offset - offset, surface.faceNormal)) < SCREEN_PLANE_TOLERANCE * pixel.footprint;
+        float weight = min(min(margins.x, margins.y) / (SCREEN_BORDER * float(screen.size.y)), 1.0);
+        seen = isSame ? weight * vec4(screenIrradianceAt(pixel.coord), 1.0) : vec4(0.0);
     }
-    Pixel pixel = pixelAt(ivec2(at));
-    vec3 normal = hasNormalImage() ? gBufferNormal(pixel) : surface.normal;
-    bool isSame = !isSky(pixel) && dot(surface.faceNormal, toViewer(pixel)) > 0.0 &&
-                  dot(normal, surface.normal) > SCREEN_NORMAL_COSINE &&
-                  abs(dot(pixel.offset - offset, surface.faceNormal)) < SCREEN_PLANE_TOLERANCE * pixel.footprint;
-    float weight = min(min(margins.x, margins.y) / (SCREEN_BORDER * float(screen.size.y)), 1.0);
-    return isSame ? weight * vec4(screenIrradianceAt(pixel.coord), 1.0) : vec4(0.0);
+    return seen;
 }
 
 vec3 indirectIrradianceAt(Surface surface, vec3 toViewer) {

@@ -6,6 +6,7 @@
 #include "denoise/records.h"
 #include "gpu/capabilities.h"
 #include "gpu/pipelines.h"
+#include "probes/records.h"
 #include "reflections/records.h"
 #include "renderer/vulkan_instance.h"
 #include "scene/records.h"
@@ -43,21 +44,24 @@ std::vector<uint32_t> valuesOf(std::string_view shader, uint32_t id) {
     return found != choices.end() ? found->values : std::vector{0U, 1U};
 }
 
-// All combinations would be tens of thousands. These are the lightest, the heaviest, and those that differ from the
-// heaviest in one of the pass's own constants, or in the kind of probes.
-std::set<gpu::SpecConstants> variantsOf(const gpu::Shader& shader, const gpu::Program& program) {
-    gpu::SpecConstants lightest{};
-    gpu::SpecConstants heaviest{};
-    for (uint32_t id = 0; id < heaviest.size(); ++id) {
-        lightest[id] = valuesOf(shader.name, id).front();
-        heaviest[id] = valuesOf(shader.name, id).back();
+// All combinations would be tens of thousands. So each variant has the scene that needs the most code, and either all
+// the pass's own constants at their last values or all at their first. From the former, each constant then takes each
+// of its values in turn. For the slow shaders that trace, only the kind of probes does so, unless `isThorough`.
+std::set<gpu::SpecConstants> variantsOf(const gpu::Shader& shader, const gpu::Program& program, bool isThorough) {
+    gpu::SpecConstants first{};
+    gpu::SpecConstants last{};
+    for (uint32_t id = 0; id < last.size(); ++id) {
+        last[id] = valuesOf(shader.name, id).back();
+        first[id] = id < probes::SPEC_BAKED ? last[id] : valuesOf(shader.name, id).front();
     }
-    std::set variants{program.ownOf(lightest), program.ownOf(heaviest)};
-    for (uint32_t id = scene::SPEC_LOCAL_LIGHTS + 1; id < heaviest.size(); ++id) {
-        gpu::SpecConstants variant = heaviest;
+    std::set variants{program.ownOf(first), program.ownOf(last)};
+    for (uint32_t id = 0; id < last.size(); ++id) {
+        gpu::SpecConstants variant = last;
         for (const uint32_t value : valuesOf(shader.name, id)) {
             variant[id] = value;
-            variants.insert(program.ownOf(variant));
+            if (isThorough || !shader.traces() || id == probes::SPEC_BAKED) {
+                variants.insert(program.ownOf(variant));
+            }
         }
     }
     return variants;
@@ -111,11 +115,11 @@ public:
 };
 
 // The most of each figure over a shader's pipelines, but the fewest waves.
-Figures worstFiguresOf(const NullDevice& device, const gpu::Shader& shader, bool rayQuery) {
+Figures worstFiguresOf(const NullDevice& device, const gpu::Shader& shader, bool rayQuery, bool isThorough) {
     const gpu::Functions vk = device.functions(rayQuery);
     const gpu::Program program(vk, VK_NULL_HANDLE, shader);
     Figures worst{{"Subgroups per SIMD", UINT64_MAX}};
-    for (const gpu::SpecConstants& constants : variantsOf(shader, program)) {
+    for (const gpu::SpecConstants& constants : variantsOf(shader, program, isThorough)) {
         for (const auto& [name, value] :
              device.figuresOf(*program.compile(constants, VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR))) {
             worst[name] = name == "Subgroups per SIMD" ? std::min(worst[name], value) : std::max(worst[name], value);
@@ -127,24 +131,26 @@ Figures worstFiguresOf(const NullDevice& device, const gpu::Shader& shader, bool
 
 } // namespace
 
-bool reportOnAmd(std::string_view prefix) {
+bool reportOnAmd(std::string_view prefix, bool isThorough) {
     const NullDevice device;
-    constexpr const char* row = "{:34} {:>9} {:>5} {:>5} {:>7} {:>6} {:>7} {:>6} {:>6}\n";
+    constexpr const char* row = "{:40} {:>9} {:>5} {:>5} {:>7} {:>6} {:>7} {:>6} {:>13} {}\n";
     fmt::print("{}, {}\n", device.info.name, device.info.driver);
-    fmt::print(row, "Shader", "Pipelines", "VGPRs", "Waves", "Scratch", "LDS", "Code", "Spills", "");
+    fmt::print(row, "Shader", "Pipelines", "VGPRs", "Waves", "Scratch", "LDS", "Code", "Spills", "Scalar spills", "");
     bool holds = true;
     for (const gpu::Shader* shader : allShaders()) {
         for (const bool rayQuery : {false, true}) {
             if (!std::string_view(shader->name).starts_with(prefix) || (rayQuery && !shader->traces())) {
                 continue;
             }
-            const Figures worst = worstFiguresOf(device, *shader, rayQuery);
-            const uint64_t spills = worst.at("Spilled VGPRs") + worst.at("Spilled SGPRs");
+            const Figures worst = worstFiguresOf(device, *shader, rayQuery, isThorough);
+            // A vector register spills to memory. A scalar one only moves to a lane of a vector register.
+            const uint64_t spills = worst.at("Spilled VGPRs");
             // With ray queries the driver keeps its own stacks in shared memory too.
             const bool isGood = spills == 0 && (rayQuery || worst.at("LDS size") <= gpu::libraryNeeds.sharedBytes);
             fmt::print(row, shader->name + std::string(rayQuery ? ", ray queries" : ""), worst.at("Pipelines"),
                        worst.at("VGPRs"), worst.at("Subgroups per SIMD"), worst.at("Scratch size"),
-                       worst.at("LDS size"), worst.at("Code size"), spills, isGood ? "" : "FAILS");
+                       worst.at("LDS size"), worst.at("Code size"), spills, worst.at("Spilled SGPRs"),
+                       isGood ? "" : "FAILS");
             holds = holds && isGood;
         }
     }

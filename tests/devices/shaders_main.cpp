@@ -26,9 +26,12 @@ int main(int argumentCount, char** arguments) try {
         return 0;
     }
     if (!words.empty() && words.size() <= 2 && words[0] == "amd") {
-        return aglow::tests::reportOnAmd(words.size() == 2 ? words[1] : "") ? 0 : 1;
+        return aglow::tests::reportOnAmd(words.size() == 2 ? words[1] : "", words.size() == 2) ? 0 : 1;
     }
-    (void)std::fputs("usage: aglow_shaders spirv FOLDER | amd [PREFIX]\n", stderr);
+    (void)std::fputs(
+        "usage: aglow_shaders spirv FOLDER | amd [PREFIX]\n"
+        "With a PREFIX, even an empty one, the shaders whose names begin with it are compiled in more variants.\n",
+        stderr);
     return 2;
 } catch (const std::exception& failure) {
     (void)std::fprintf(stderr, "aglow_shaders: %s\n", failure.what());

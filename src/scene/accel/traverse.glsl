@@ -114,6 +114,9 @@ void sortPair(inout uint nearKey, inout uint farKey, inout uint nearChild, inout
     farChild = children.y;
 }
 
+// A shader may have several inlined copies of the loop below. A local stack would take scratch memory for each of them.
+uint traversalStack[TRACE_STACK];
+
 Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool anyHit, float lastLayer) {
     Hit hit = Hit(limit, NO_TRIANGLE, NO_INSTANCE);
     TraversalRay ray = traversalRay(origin - staticAnchor, direction);
@@ -121,17 +124,16 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
     uint instance = NO_INSTANCE;
     uint instanceFlags = 0u;
 
-    uint stack[TRACE_STACK];
     uint depth = 0u;
-    stack[depth++] = NO_CHILD;
+    traversalStack[depth++] = NO_CHILD;
     uint current = scene.staticRoot;
     if (sceneHasInstances && scene.tlasRoot != NO_CHILD) {
         if (current == NO_CHILD) {
             current = scene.tlasRoot;
         } else {
-            stack[depth++] = scene.tlasRoot;
+            traversalStack[depth++] = scene.tlasRoot;
             if (staticAnchor != vec3(0.0)) {
-                stack[depth++] = LEAVE_INSTANCE;
+                traversalStack[depth++] = LEAVE_INSTANCE;
             }
         }
     }
@@ -147,15 +149,15 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
             sortPair(keys.y, keys.w, children.y, children.w);
             sortPair(keys.y, keys.z, children.y, children.z);
             if (keys.w != NO_CHILD) {
-                stack[depth++] = children.w;
+                traversalStack[depth++] = children.w;
             }
             if (keys.z != NO_CHILD) {
-                stack[depth++] = children.z;
+                traversalStack[depth++] = children.z;
             }
             if (keys.y != NO_CHILD) {
-                stack[depth++] = children.y;
+                traversalStack[depth++] = children.y;
             }
-            current = keys.x != NO_CHILD ? children.x : stack[--depth];
+            current = keys.x != NO_CHILD ? children.x : traversalStack[--depth];
         }
         // These are not `else if`. Divergent threads run all three parts in each iteration anyway, so each thread
         // may as well advance in all of them.
@@ -164,14 +166,14 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
             vec3 localDirection = direction;
             if (current == LEAVE_INSTANCE) {
                 instance = NO_INSTANCE;
-                current = stack[--depth];
+                current = traversalStack[--depth];
             } else {
                 instance = current & CHILD_PAYLOAD;
                 instanceFlags = sceneInstances[instance].flags;
                 localOrigin = transformPoint(sceneInstances[instance].meshFromWorld, origin);
                 localDirection = transformVector(sceneInstances[instance].meshFromWorld, direction);
-                stack[depth++] = LEAVE_INSTANCE;
-                current = (instanceFlags & kind) == 0u ? sceneInstances[instance].root : stack[--depth];
+                traversalStack[depth++] = LEAVE_INSTANCE;
+                current = (instanceFlags & kind) == 0u ? sceneInstances[instance].root : traversalStack[--depth];
             }
             ray = traversalRay(localOrigin, localDirection);
         }
@@ -187,7 +189,7 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
             // the leaf's next quad, if it has one.
             skipsFirst = all(crossing.isInside);
             if (!skipsFirst) {
-                current = (current & 3u) != 0u ? current + 3u : stack[--depth];
+                current = (current & 3u) != 0u ? current + 3u : traversalStack[--depth];
             }
             if (any(crossing.isInside) && crossing.t > 0.0 && crossing.t < hit.t) {
                 uint second = crossing.isInside.x ? 0u : 1u;

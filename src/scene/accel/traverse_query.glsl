@@ -44,10 +44,8 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
             rayQueryConfirmIntersectionEXT(query);
         }
     }
-    if (rayQueryGetIntersectionTypeEXT(query, true) == gl_RayQueryCommittedIntersectionNoneEXT) {
-        return Hit(limit, NO_TRIANGLE, NO_INSTANCE);
-    }
-    return HIT_OF(query, true);
+    bool hasHit = rayQueryGetIntersectionTypeEXT(query, true) != gl_RayQueryCommittedIntersectionNoneEXT;
+    return hasHit ? HIT_OF(query, true) : Hit(limit, NO_TRIANGLE, NO_INSTANCE);
 }
 
 #endif

@@ -13,13 +13,13 @@ const bool readsTexels = (sceneGeometryKinds & READS_TEXELS) != 0u;
 #define READS_ROWS(inSet, n, texelsN, name) \
     layout(set = inSet, binding = n, std430) readonly buffer name##Buffer { uvec4 name##Storage[]; }; \
     layout(set = inSet, binding = texelsN) uniform utextureBuffer name##Texels; \
-    uvec4 name(uint row) { if (readsTexels) { return texelFetch(name##Texels, int(row)); } return name##Storage[row]; }
+    uvec4 name(uint row) { return readsTexels ? texelFetch(name##Texels, int(row)) : name##Storage[row]; }
 
 // Takes two bindings of a pass, and also defines `void store(uint row, uvec4 value)`.
 #define WRITES_ROWS(n, name, store) \
     PASS_BINDING(n) layout(std430) buffer name##Buffer { uvec4 name##Storage[]; }; \
     PASS_BINDING(n + 1) layout(rgba32ui) uniform uimageBuffer name##Texels; \
-    uvec4 name(uint row) { if (readsTexels) { return imageLoad(name##Texels, int(row)); } return name##Storage[row]; } \
+    uvec4 name(uint row) { return readsTexels ? imageLoad(name##Texels, int(row)) : name##Storage[row]; } \
     void store(uint row, uvec4 value) { \
         if (readsTexels) { imageStore(name##Texels, int(row), value); } else { name##Storage[row] = value; } }
 // clang-format on

@@ -22,16 +22,17 @@ bool faceAreaLight(LocalLight light, vec3 receiver, out AreaLight area) {
     area = AreaLight(light.shape, light.position - receiver,
                      mat3(light.widthAxis, cross(light.axis, light.widthAxis), light.axis),
                      vec2(light.radius, light.halfLength), 1.0);
-    if (light.shape != TUBE_SHAPE) {
-        return dot(area.centre, light.axis) < 0.0;
+    bool isInFront = dot(area.centre, light.axis) < 0.0;
+    if (light.shape == TUBE_SHAPE) {
+        vec3 fromAxis = light.axis * dot(area.centre, light.axis) - area.centre;
+        float axisDistance = max(length(fromAxis), 1e-20);
+        vec3 front = fromAxis / axisDistance;
+        float cosVisible = min(light.radius / axisDistance, 1.0);
+        area.axes = mat3(cross(light.axis, front), light.axis, front);
+        area.sinVisible = sqrt(1.0 - cosVisible * cosVisible);
+        isInFront = cosVisible < 1.0;
     }
-    vec3 fromAxis = light.axis * dot(area.centre, light.axis) - area.centre;
-    float axisDistance = max(length(fromAxis), 1e-20);
-    vec3 front = fromAxis / axisDistance;
-    float cosVisible = min(light.radius / axisDistance, 1.0);
-    area.axes = mat3(cross(light.axis, front), light.axis, front);
-    area.sinVisible = sqrt(1.0 - cosVisible * cosVisible);
-    return cosVisible < 1.0;
+    return isInFront;
 }
 
 struct AreaLightPoint {
@@ -74,13 +75,13 @@ AreaLightPoint intersectAreaLight(AreaLight area, vec3 direction) {
         t = inside > 0.0 ? toClosest - sqrt(inside / squared) : 0.0;
     }
     vec2 onLight = (from.xy + t * along.xy) / area.halfSize;
+    AreaLightPoint point = AreaLightPoint(t * direction, from.z);
     if (t <= 0.0 || (area.shape == DISC_SHAPE ? length(onLight) : max(abs(onLight.x), abs(onLight.y))) > 1.0) {
-        return AreaLightPoint(direction, 0.0);
+        point = AreaLightPoint(direction, 0.0);
+    } else if (area.shape == TUBE_SHAPE) {
+        point.facing = areaLightPoint(area, vec2(onLight.x / area.sinVisible, onLight.y)).facing;
     }
-    if (area.shape == TUBE_SHAPE) {
-        return AreaLightPoint(t * direction, areaLightPoint(area, vec2(onLight.x / area.sinVisible, onLight.y)).facing);
-    }
-    return AreaLightPoint(t * direction, from.z);
+    return point;
 }
 
 // A, as it is seen from far in front.

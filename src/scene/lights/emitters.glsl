@@ -17,10 +17,7 @@ PickedLight pickEmitter(Surface surface, float u, inout uint random) {
 }
 
 // A sample of a black texel or of a back face has a pdf, but no irradiance.
-LightSample samplePickedEmitter(PickedLight picked, Surface surface, vec2 onTriangle) {
-    if (picked.probability == 0.0) {
-        return NO_LIGHT_SAMPLE;
-    }
+LightSample sampleEmitter(PickedLight picked, Surface surface, vec2 onTriangle) {
     Emitter e = sceneEmitters[picked.index];
     vec2 folded = onTriangle.x + onTriangle.y > 1.0 ? 1.0 - onTriangle : onTriangle;
     vec3 position = e.a + folded.x * (e.b - e.a) + folded.y * (e.c - e.a);
@@ -40,6 +37,10 @@ LightSample samplePickedEmitter(PickedLight picked, Surface surface, vec2 onTria
     vec3 toLifted = offsetRayOrigin(interaction, direction) - surface.position;
     return LightSample(safeNormalize(toLifted, direction), lightDistance, SHADOW_RAY_REACH * length(toLifted),
                        pdf > 0.0 ? radiance * (clampedCosine(surface, direction) / pdf) : vec3(0.0), pdf);
+}
+
+LightSample samplePickedEmitter(PickedLight picked, Surface surface, vec2 onTriangle) {
+    return picked.probability != 0.0 ? sampleEmitter(picked, surface, onTriangle) : NO_LIGHT_SAMPLE;
 }
 
 // The scene must list an emitter.
@@ -64,11 +65,12 @@ uint emitterAt(Hit hit) {
 // The pdf with which sampleEmitters would have chosen the point that a ray from `surface` has hit.
 float emitterPdf(Surface surface, vec3 direction, Hit hit) {
     uint index = emitterAt(hit);
-    if (index == NO_LIGHT_INDEX) {
-        return 0.0;
+    float pdf = 0.0;
+    if (index != NO_LIGHT_INDEX) {
+        Emitter emitter = sceneEmitters[index];
+        pdf = solidAnglePdf(emitter, leafProbability(emitter.leaf, FOR_BOUNCE, surface), direction, hit.t);
     }
-    Emitter emitter = sceneEmitters[index];
-    return solidAnglePdf(emitter, leafProbability(emitter.leaf, FOR_BOUNCE, surface), direction, hit.t);
+    return pdf;
 }
 
 // For a ray that is traced toward a sample, and weighted by MIS. It counts only if it hits the emitter that it aims at,

@@ -41,13 +41,8 @@ Highlight highlightOfSample(LightSample facing, float solidAngle, Surface surfac
     return Highlight(lobeLight(lobe, facing.toLight, facing.irradiance), facing);
 }
 
-// `u` shifts a lattice of so many pairs. Without any, the light counts as a single direction.
-Highlight distantHighlight(DistantLight light, Surface surface, Lobe lobe, vec3 u, uint pairs) {
-    LightSample facing =
-        LightSample(light.toLight, FAR_AWAY, light.castsShadow != 0u ? FAR_AWAY : 0.0, light.irradiance, 0.0);
-    if (pairs == 0u || light.versine == 0.0) {
-        return highlightOfSample(facing, 0.0, surface, lobe);
-    }
+// `facing` aims at the centre of a distant light that has a size.
+Highlight discHighlight(DistantLight light, LightSample facing, Surface surface, Lobe lobe, vec3 u, uint pairs) {
     facing.irradiance /= float(pairs) * (1.0 - 0.5 * light.versine);
     Highlight sum = NO_HIGHLIGHT;
     [[dont_unroll]] for (uint i = 0u; i < 2u * pairs; ++i) {
@@ -60,6 +55,14 @@ Highlight distantHighlight(DistantLight light, Surface surface, Lobe lobe, vec3 
         }
     }
     return sum;
+}
+
+// `u` shifts a lattice of so many pairs. Without any, the light counts as a single direction.
+Highlight distantHighlight(DistantLight light, Surface surface, Lobe lobe, vec3 u, uint pairs) {
+    LightSample facing =
+        LightSample(light.toLight, FAR_AWAY, light.castsShadow != 0u ? FAR_AWAY : 0.0, light.irradiance, 0.0);
+    return pairs == 0u || light.versine == 0.0 ? highlightOfSample(facing, 0.0, surface, lobe)
+                                               : discHighlight(light, facing, surface, lobe, u, pairs);
 }
 
 Highlight areaHighlight(LocalLight light, Surface surface, Lobe lobe, vec3 u, uint pairs) {
@@ -84,16 +87,17 @@ Highlight areaHighlight(LocalLight light, Surface surface, Lobe lobe, vec3 u, ui
 }
 
 // A point light's radius only softens its shadow, so its highlight has a closed form.
-Highlight localHighlight(LocalLight light, Surface surface, Lobe lobe, vec3 u, uint pairs) {
-    if (isAreaLight(light)) {
-        return areaHighlight(light, surface, lobe, u, pairs);
-    }
+Highlight pointHighlight(LocalLight light, Surface surface, Lobe lobe, vec3 u) {
     light.shape = POINT_SHAPE; // The compiler then leaves out the sampling of areas.
     LightSample ray = sampleLocalLight(light, FOR_DIRECT_LIGHT, surface, u.xy);
     vec3 toCentre = safeNormalize(light.position - surface.position, surface.normal);
     float cosine = clampedCosine(surface, toCentre);
     ray.irradiance *= cosine > 0.0 ? lobeValue(lobe, toCentre) / cosine : 0.0;
     return Highlight(lobeLight(lobe, toCentre, ray.irradiance), ray);
+}
+
+Highlight localHighlight(LocalLight light, Surface surface, Lobe lobe, vec3 u, uint pairs) {
+    return isAreaLight(light) ? areaHighlight(light, surface, lobe, u, pairs) : pointHighlight(light, surface, lobe, u);
 }
 
 // The highlight of a light that was picked among many, as an estimate of theirs.

@@ -49,10 +49,7 @@ bool needsShadowRay(LightSample light) {
 // What stands between a surface and a sample, if anything does. `kind` is SHADOW_RAY for the sun and for lamps, and
 // INDIRECT_RAY for the rest.
 Shadow traceShadowRay(LightSample light, Surface surface, uint kind) {
-    if (needsShadowRay(light)) {
-        return traceShadow(surface.position, light.toLight, light.shadowDistance, kind);
-    }
-    return NO_SHADOW;
+    return needsShadowRay(light) ? traceShadow(surface.position, light.toLight, light.shadowDistance, kind) : NO_SHADOW;
 }
 
 // What gets through of a sample's irradiance.

@@ -34,11 +34,12 @@ vec3 uvAndFootprint(TextureRecord tile, SurfaceInteraction interaction, float fo
 }
 
 vec4 dataAt(TextureRecord tile, SurfaceInteraction interaction, float footprint) {
-    if (tile.texels == 0.0) {
-        return vec4(1.0);
+    vec4 texel = vec4(1.0);
+    if (tile.texels != 0.0) {
+        vec3 at = uvAndFootprint(tile, interaction, footprint);
+        texel = sampleData(tile, at.xy, at.z);
     }
-    vec3 at = uvAndFootprint(tile, interaction, footprint);
-    return sampleData(tile, at.xy, at.z);
+    return texel;
 }
 
 // The directions on a surface in which its normal map runs to the right and upward. `normal` is that of its front.
@@ -84,15 +85,8 @@ void applyNormalMap(inout Finish finish, SurfaceInteraction interaction, float f
     finish.roughness = sqrt(sqrt(min(alpha * alpha + spread, 1.0)));
 }
 
-// `surface` is the interaction's own, and `footprint` the ray's width there. Alpha blending is left to the caller.
-Finish finishOf(SurfaceInteraction interaction, Surface surface, vec3 toViewer, float footprint) {
+void applyBrdf(inout Finish finish, SurfaceInteraction interaction, Surface surface, vec3 toViewer, float footprint) {
     uint index = sceneInstances[surface.instance].material;
-    Finish finish = lambertFinish(surface);
-    if ((sceneMaterials[index].flags & UNLIT) != 0u) {
-        finish.emission += surface.albedo;
-        finish.reflectance.diffuse = vec3(0.0);
-        return finish;
-    }
     finish.roughness =
         sceneMaterials[index].roughness * dataAt(sceneMaterials[index].roughnessTexture, interaction, footprint).g;
     finish.metallic =
@@ -113,6 +107,17 @@ Finish finishOf(SurfaceInteraction interaction, Surface surface, vec3 toViewer, 
     material.dielectricF0 = min(material.dielectricF0, 1.0);
     finish.isSpecular = material.metallic > 0.0 || material.specular > 0.0;
     finish.reflectance = reflectanceOf(material, lobeAlbedoOf(lobeOf(finish.normal, toViewer, finish.roughness)));
+}
+
+// `surface` is the interaction's own, and `footprint` the ray's width there. Alpha blending is left to the caller.
+Finish finishOf(SurfaceInteraction interaction, Surface surface, vec3 toViewer, float footprint) {
+    Finish finish = lambertFinish(surface);
+    if ((sceneMaterials[sceneInstances[surface.instance].material].flags & UNLIT) != 0u) {
+        finish.emission += surface.albedo;
+        finish.reflectance.diffuse = vec3(0.0);
+    } else {
+        applyBrdf(finish, interaction, surface, toViewer, footprint);
+    }
     return finish;
 }
 

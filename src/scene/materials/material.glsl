@@ -66,19 +66,21 @@ vec4 atlasPoint(TextureRecord tile, vec2 uv, float uvFootprint) {
 
 // Both are white if there is no texture.
 vec4 sampleTexture(TextureRecord tile, vec2 uv, float uvFootprint) {
-    if (tile.texels == 0.0) {
-        return vec4(1.0);
+    vec4 texel = vec4(1.0);
+    if (tile.texels != 0.0) {
+        vec4 point = atlasPoint(tile, uv, uvFootprint);
+        texel = textureLod(sampler2DArray(sceneAtlas, sceneSampler), point.xyz, point.w);
     }
-    vec4 point = atlasPoint(tile, uv, uvFootprint);
-    return textureLod(sampler2DArray(sceneAtlas, sceneSampler), point.xyz, point.w);
+    return texel;
 }
 
 vec4 sampleData(TextureRecord tile, vec2 uv, float uvFootprint) {
-    if (tile.texels == 0.0) {
-        return vec4(1.0);
+    vec4 texel = vec4(1.0);
+    if (tile.texels != 0.0) {
+        vec4 point = atlasPoint(tile, uv, uvFootprint);
+        texel = textureLod(sampler2DArray(sceneDataAtlas, sceneSampler), point.xyz, point.w);
     }
-    vec4 point = atlasPoint(tile, uv, uvFootprint);
-    return textureLod(sampler2DArray(sceneDataAtlas, sceneSampler), point.xyz, point.w);
+    return texel;
 }
 
 // From a vertex to the one that holds a texture's coordinates.

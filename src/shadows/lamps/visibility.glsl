@@ -16,10 +16,13 @@ LocalLight asLocalLight(DistantLight light) {
 
 // A local light by its index, or the directional light of that number.
 LocalLight loadLamp(bool isLocal, uint index) {
+    LocalLight lamp;
     if (sceneHasLocalLights && isLocal) {
-        return sceneLocalLights[index];
+        lamp = sceneLocalLights[index];
+    } else {
+        lamp = asLocalLight(sceneDistantLights[index + 1u]);
     }
-    return asLocalLight(sceneDistantLights[index + 1u]);
+    return lamp;
 }
 
 vec3 unshadowedIrradiance(LocalLight lamp, Surface surface) {

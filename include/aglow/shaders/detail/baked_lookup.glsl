@@ -76,20 +76,22 @@ vec4 aglowBakedMix(vec4 sum) {
 
 vec4 aglowLookUpBaked(AglowQuery query) {
     AglowLeafPoint location = aglowLeafPointOf(query, true);
-    if (location.region == 0u) {
-        return vec4(0.0, 0.0, 0.0, location.leaf != 0u ? 1.0 : 0.0);
-    }
-    AglowCornerWeights weights = aglowCornerWeights(location.point, location.cell, location.hanging);
-    vec4 sum = AGLOW_ZERO4;
-    for (uint candidates = aglowCandidatesOf(location); candidates != 0u; candidates &= candidates - 1u) {
-        uint candidate = uint(findLSB(candidates));
-        uint slot = aglowSlotOf(aglowProbeOf(location, candidate));
-        if (slot != AGLOW_ABSENT) {
-            float weight = aglowInterpolationWeight(location, weights, candidate) * aglowStaticVisibility(slot, query);
-            sum += aglowBakedContribution(slot, weight, query);
+    vec4 light = vec4(0.0, 0.0, 0.0, location.leaf != 0u ? 1.0 : 0.0);
+    if (location.region != 0u) {
+        AglowCornerWeights weights = aglowCornerWeights(location.point, location.cell, location.hanging);
+        vec4 sum = AGLOW_ZERO4;
+        for (uint candidates = aglowCandidatesOf(location); candidates != 0u; candidates &= candidates - 1u) {
+            uint candidate = uint(findLSB(candidates));
+            uint slot = aglowSlotOf(aglowProbeOf(location, candidate));
+            if (slot != AGLOW_ABSENT) {
+                float weight =
+                    aglowInterpolationWeight(location, weights, candidate) * aglowStaticVisibility(slot, query);
+                sum += aglowBakedContribution(slot, weight, query);
+            }
         }
+        light = aglowBakedMix(sum);
     }
-    return aglowBakedMix(sum);
+    return light;
 }
 
 #endif

@@ -89,15 +89,16 @@ float aglowBakedVisibility(uint slot, vec3 toPoint) {
 // 0 if a moving wall, such as a door, lies between a probe and a point, and 1 if none does.
 float aglowWallVisibility(uint slot, vec3 toPoint, vec3 normal, vec3 toViewer) {
     uvec2 bits = aglowBakedProbes[slot].wallPlane;
-    if ((bits.x | bits.y) == 0u) {
-        return 1.0;
+    float visibility = 1.0;
+    if ((bits.x | bits.y) != 0u) {
+        vec4 plane = aglowUnpackPlane(bits);
+        float alignment = dot(plane.xyz, normal);
+        float tolerance = alignment * dot(plane.xyz, toViewer) > 0.0 ? AGLOW_SEEN_WALL_TOLERANCE : AGLOW_WALL_TOLERANCE;
+        float height = dot(plane, vec4(toPoint / aglowBakedProbes[slot].reach, 1.0)) +
+                       tolerance * aglowNormalBias(alignment, AGLOW_TIGHT_DEAD_ZONE);
+        visibility = smoothstep(0.0, AGLOW_WALL_TOLERANCE, height);
     }
-    vec4 plane = aglowUnpackPlane(bits);
-    float alignment = dot(plane.xyz, normal);
-    float tolerance = alignment * dot(plane.xyz, toViewer) > 0.0 ? AGLOW_SEEN_WALL_TOLERANCE : AGLOW_WALL_TOLERANCE;
-    float height = dot(plane, vec4(toPoint / aglowBakedProbes[slot].reach, 1.0)) +
-                   tolerance * aglowNormalBias(alignment, AGLOW_TIGHT_DEAD_ZONE);
-    return smoothstep(0.0, AGLOW_WALL_TOLERANCE, height);
+    return visibility;
 }
 
 #endif

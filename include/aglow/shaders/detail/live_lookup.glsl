@@ -53,48 +53,20 @@ float aglowProbeWeight(AglowCascade cascade, uint probe, uint record, vec3 toPro
 // brighter ones, by the fourth power of the ratio. Both arguments are weighted sums of square roots, with their weights
 // in alpha.
 float aglowWeightBehindShell(vec4 inFront, vec4 behind) {
-    if (inFront.a == 0.0 || behind.a == 0.0) {
-        return 1.0;
+    float weight = 1.0;
+    if (inFront.a != 0.0 && behind.a != 0.0) {
+        float rootInFront = (inFront.r + inFront.g + inFront.b) / inFront.a;
+        float rootBehind = (behind.r + behind.g + behind.b) / behind.a;
+        weight =
+            rootInFront < rootBehind ? max(pow(rootInFront / rootBehind, 8.0), AGLOW_MIN_WEIGHT_BEHIND_SHELL) : 1.0;
     }
-    float rootInFront = (inFront.r + inFront.g + inFront.b) / inFront.a;
-    float rootBehind = (behind.r + behind.g + behind.b) / behind.a;
-    return rootInFront < rootBehind ? max(pow(rootInFront / rootBehind, 8.0), AGLOW_MIN_WEIGHT_BEHIND_SHELL) : 1.0;
+    return weight;
 }
 
-// One cascade's irradiance, and in alpha its probes' confidence, which rises from 0 to 1 over their first updates.
-vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
-    // The viewer sees the point, so a step toward it cannot cross a wall.
-    float viewBias =
-        min(AGLOW_MAX_VIEW_BIAS_FRACTION, AGLOW_VIEW_BIAS * aglowGrid.cascades[0].minSpacing *
-                                              inversesqrt(max(dot(query.toViewer, query.toViewer), 1e-30)));
-    vec3 inCells = (query.position + query.toViewer * viewBias - cascade.firstPosition) / cascade.spacing;
-    inCells = clamp(inCells, AGLOW_ZERO3, vec3(cascade.size - 1));
-    ivec3 cell = min(ivec3(inCells), cascade.size - 2);
+// Interpolates the probes that a region's entry lists, of which there must be one. `inCells` is the point.
+vec4 aglowInterpolateCell(AglowCascade cascade, ivec3 cell, vec3 inCells, uint entry, AglowQuery query,
+                          vec2 octahedralNormal) {
     vec3 inCell = inCells - vec3(cell);
-
-    vec2 octahedralNormal = aglowOctahedralPoint(query.facing);
-    uint entry = 0xFFu; // As in AglowCell::regions. An uncut cell sees all of its corners.
-    if (aglowGrid.hasCells != 0u) {
-        uint index = aglowProbeIndex(cascade, cell);
-        uint record = aglowRecords[index];
-        if ((record & AGLOW_CELL_READY) == 0u) {
-            return AGLOW_ZERO4;
-        }
-        if ((record & AGLOW_CELL_CUT) != 0u) {
-            float rounding = aglowRoundingDepth(query.position, cascade.minSpacing);
-            if ((record & AGLOW_CELL_HAS_POCKET) != 0u) {
-                // A coarser cascade knows nothing of the pocket, so its probe has full confidence from the start.
-                uint pocket = aglowPocketAt(index, inCell - 0.5, query, rounding);
-                if (pocket != AGLOW_NO_POCKET) {
-                    return vec4(aglowProbeLight(pocket, aglowRecords[pocket], query, octahedralNormal), 1.0);
-                }
-            }
-            entry = aglowRegionEntry(index, inCell - 0.5, query, rounding);
-        }
-    }
-    if (entry == 0u) {
-        return vec4(0.0, 0.0, 0.0, 1.0); // A closed space that holds no probe.
-    }
     if ((entry & 0xFFu) == 0u) { // The fallback probe is read as corner 0 of its own cell.
         cell = clamp(cell + aglowAroundCell(entry >> 8u), ivec3(0, 0, 0), cascade.size - 1);
         entry = 1u;
@@ -130,6 +102,46 @@ vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
     sum += aglowWeightBehindShell(sum, behind) * behind;
     vec3 root = sum.rgb / max(sum.a, 1e-37);
     return vec4(root * root, confidence);
+}
+
+// One cascade's irradiance, and in alpha its probes' confidence, which rises from 0 to 1 over their first updates.
+vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
+    // The viewer sees the point, so a step toward it cannot cross a wall.
+    float viewBias =
+        min(AGLOW_MAX_VIEW_BIAS_FRACTION, AGLOW_VIEW_BIAS * aglowGrid.cascades[0].minSpacing *
+                                              inversesqrt(max(dot(query.toViewer, query.toViewer), 1e-30)));
+    vec3 inCells = (query.position + query.toViewer * viewBias - cascade.firstPosition) / cascade.spacing;
+    inCells = clamp(inCells, AGLOW_ZERO3, vec3(cascade.size - 1));
+    ivec3 cell = min(ivec3(inCells), cascade.size - 2);
+
+    bool isReady = true;
+    uint pocket = AGLOW_NO_POCKET;
+    uint entry = 0xFFu; // As in AglowCell::regions. An uncut cell sees all of its corners.
+    if (aglowGrid.hasCells != 0u) {
+        uint index = aglowProbeIndex(cascade, cell);
+        uint record = aglowRecords[index];
+        isReady = (record & AGLOW_CELL_READY) != 0u;
+        if (isReady && (record & AGLOW_CELL_CUT) != 0u) {
+            vec3 fromCentre = inCells - vec3(cell) - 0.5;
+            float rounding = aglowRoundingDepth(query.position, cascade.minSpacing);
+            if ((record & AGLOW_CELL_HAS_POCKET) != 0u) {
+                pocket = aglowPocketAt(index, fromCentre, query, rounding);
+            }
+            entry = aglowRegionEntry(index, fromCentre, query, rounding);
+        }
+    }
+
+    vec2 octahedralNormal = aglowOctahedralPoint(query.facing);
+    vec4 light = AGLOW_ZERO4;
+    if (pocket != AGLOW_NO_POCKET) {
+        // A coarser cascade knows nothing of the pocket, so its probe has full confidence from the start.
+        light = vec4(aglowProbeLight(pocket, aglowRecords[pocket], query, octahedralNormal), 1.0);
+    } else if (entry == 0u) {
+        light.a = 1.0; // A closed space that holds no probe.
+    } else if (isReady) {
+        light = aglowInterpolateCell(cascade, cell, inCells, entry, query, octahedralNormal);
+    }
+    return light;
 }
 
 // 1 inside a cascade, falling to 0 at its border. The last one has no border.
