@@ -4,7 +4,8 @@
 
 namespace aglow::renderer {
 
-/// What the renderer's own shaders need, beyond what the library's do.
-inline constexpr gpu::Needs rendererNeeds{.storageBuffers = 24, .storageImages = 10, .sampledImages = 16};
+/// What the renderer's own shaders need. Only their storage images go beyond what the library's do.
+inline constexpr gpu::Needs rendererNeeds{
+    .storageBuffers = 14, .storageImages = 10, .sampledImages = 11, .uniformBuffers = 2, .groupThreads = 64};
 
 } // namespace aglow::renderer

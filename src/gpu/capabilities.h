@@ -31,9 +31,9 @@ inline constexpr std::array<FormatNeed, 1> librarySampledFormats{
     {{VK_FORMAT_R16G16B16A16_SNORM, "R16G16B16A16_SNORM"}}};
 
 inline constexpr Needs libraryNeeds{.storageBuffers = 24,
-                                    .storageImages = 4,
+                                    .storageImages = 2,
                                     .sampledImages = 16,
-                                    .uniformBuffers = 12,
+                                    .uniformBuffers = 3,
                                     .groupThreads = 256,
                                     .sharedBytes = 16384,
                                     .sampledFormats = librarySampledFormats};

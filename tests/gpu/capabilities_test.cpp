@@ -79,7 +79,7 @@ TEST(Capabilities, ThatAreMissingAreNamedAtStartUp) {
     EXPECT_TRUE(failsWith(weakContext([](auto& about) { about.properties.limits.limit = value; }),                     \
                           ErrorCode::Unsupported, #limit))
     AGLOW_EXPECT_REFUSAL(maxPerStageDescriptorStorageBuffers, 16);
-    AGLOW_EXPECT_REFUSAL(maxPerStageDescriptorStorageImages, 3);
+    AGLOW_EXPECT_REFUSAL(maxPerStageDescriptorStorageImages, 1);
     AGLOW_EXPECT_REFUSAL(maxPerStageDescriptorSampledImages, 8);
     AGLOW_EXPECT_REFUSAL(maxComputeWorkGroupInvocations, 128);
     AGLOW_EXPECT_REFUSAL(maxComputeWorkGroupSize[0], 128);

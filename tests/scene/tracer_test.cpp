@@ -97,8 +97,8 @@ TEST(Tracer, AgreesWithEmbreeOnThousandsOfMovingMeshesBeforeAndAfterTheyAreCompa
         return;
     }
     const uint64_t built = bytesNamed("scene.structures");
-    EXPECT_LE(bytesNamed("scene.scratch"), 32U << 20U);
     setup.run(4);
+    EXPECT_LE(bytesNamed("scene.scratch"), 32U << 20U);
     expectEmbreeAgrees(setup, model, randomRays(random));
     EXPECT_LT(bytesNamed("scene.structures"), built + (1U << 20U)) << "each frame must let go of what it replaced";
     setup.run(40);
