@@ -16,7 +16,7 @@ struct Builder {
     std::deque<BuildNode> nodes{};
 
     Splitter::Halves split(const Group& group, uint32_t height) {
-        const bool mustBalance = std::bit_width(group.count - 1) >= height;
+        const bool mustBalance = static_cast<uint32_t>(std::bit_width(group.count - 1)) >= height;
         return mustBalance ? Splitter::splitAtMedian(items, group.count) : splitter.split(items, group, duplicatesLeft);
     }
 

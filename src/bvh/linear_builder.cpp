@@ -70,7 +70,7 @@ struct Builder {
 
     uint32_t addNode(Run run, uint32_t stackRoom, Aabb& box) { // NOLINT(misc-no-recursion): the stack's room bounds it
         // A balanced tree leaves three entries on the stack for every two bits of its size.
-        const bool mustBalance = 3 * (std::bit_width(run.size()) / 2 + 2) > stackRoom;
+        const bool mustBalance = 3 * (static_cast<uint32_t>(std::bit_width(run.size())) / 2 + 2) > stackRoom;
         std::array<Run, 4> parts{run};
         for (size_t count = 1; count < parts.size(); ++count) {
             Run& longest = *std::ranges::max_element(parts, {}, &Run::size);
