@@ -4,6 +4,7 @@
 #include "assets/gltf_meshopt.h"
 #include "assets/size_limits.h"
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <cstring>
@@ -273,11 +274,12 @@ std::string_view bytesOfView(const tinygltf::Model& gltf, int bufferView) {
     return {reinterpret_cast<const char*>(buffer.data()) + view.byteOffset, view.byteLength};
 }
 
-const tinygltf::Value& extensionMember(const tinygltf::ExtensionMap& extensions, const std::string& extension,
-                                       const std::string& member) {
+const tinygltf::Value& extensionMember(const tinygltf::ExtensionMap& extensions, std::string_view extension,
+                                       std::string_view member) {
     static const tinygltf::Value none;
-    const auto found = extensions.find(extension);
-    return found != extensions.end() && found->second.Has(member) ? found->second.Get(member) : none;
+    const auto found = extensions.find(std::string(extension));
+    const std::string key(member);
+    return found != extensions.end() && found->second.Has(key) ? found->second.Get(key) : none;
 }
 
 } // namespace aglow::assets

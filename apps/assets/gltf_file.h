@@ -21,8 +21,8 @@ ImageSource imageOf(const std::shared_ptr<const tinygltf::Model>& gltf, int inde
 std::string_view bytesOfView(const tinygltf::Model& gltf, int bufferView);
 
 /// A member of one of an object's extensions, or a null value.
-const tinygltf::Value& extensionMember(const tinygltf::ExtensionMap& extensions, const std::string& extension,
-                                       const std::string& member);
+const tinygltf::Value& extensionMember(const tinygltf::ExtensionMap& extensions, std::string_view extension,
+                                       std::string_view member);
 
 /// -1 if it is not a whole number.
 inline int indexIn(const tinygltf::Value& value) {

@@ -22,7 +22,7 @@ Wrap wrapOf(int mode) {
     return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::Mirror : Wrap::Repeat;
 }
 
-const tinygltf::Value& transformMember(const tinygltf::TextureInfo& info, const std::string& member) {
+const tinygltf::Value& transformMember(const tinygltf::TextureInfo& info, std::string_view member) {
     return extensionMember(info.extensions, "KHR_texture_transform", member);
 }
 

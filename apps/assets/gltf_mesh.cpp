@@ -9,7 +9,7 @@
 namespace aglow::assets {
 namespace {
 
-const tinygltf::Value& dracoMember(const tinygltf::Primitive& primitive, const std::string& member) {
+const tinygltf::Value& dracoMember(const tinygltf::Primitive& primitive, std::string_view member) {
     return extensionMember(primitive.extensions, "KHR_draco_mesh_compression", member);
 }
 
