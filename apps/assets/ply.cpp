@@ -36,9 +36,12 @@ const Type& typeNamed(std::string_view name) {
         typeFor<int16_t>("short", "int16", 32767),    typeFor<uint16_t>("ushort", "uint16", 65535),
         typeFor<int32_t>("int", "int32", 255),        typeFor<uint32_t>("uint", "uint32", 255),
         typeFor<float, uint32_t>("float", "float32"), typeFor<double, uint64_t>("double", "float64")};
-    const auto* type =
-        std::ranges::find_if(types, [&](const Type& t) { return t.name == name || t.sizedName == name; });
-    return type != types.end() ? *type : throw std::runtime_error(fmt::format("PLY has no type \"{:.40}\"", name));
+    for (const Type& type : types) {
+        if (type.name == name || type.sizedName == name) {
+            return type;
+        }
+    }
+    throw std::runtime_error(fmt::format("PLY has no type \"{:.40}\"", name));
 }
 
 struct Property {

@@ -3,6 +3,7 @@
 #include "assets/files.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -16,8 +17,8 @@ bool isBlank(char c) {
 
 // Lines end in LF, CR LF or CR.
 std::string_view takeLine(std::string_view& text) {
-    const auto* const end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
-    const std::string_view line(text.begin(), end);
+    const std::string_view line(text.begin(),
+                                std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }));
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(text.size(), 1));
     return line;
@@ -31,8 +32,9 @@ bool continues(std::string_view line) {
 } // namespace
 
 std::string_view Words::next() {
-    const auto* const first = std::ranges::find_if_not(text_, isBlank);
-    const auto* const end = std::find_if(first, text_.end(), [](char c) { return isBlank(c) || c == '#'; });
+    const std::string_view::iterator first = std::ranges::find_if_not(text_, isBlank);
+    const std::string_view::iterator end =
+        std::find_if(first, text_.end(), [](char c) { return isBlank(c) || c == '#'; });
     text_ = {end, text_.end()};
     return {first, end};
 }
