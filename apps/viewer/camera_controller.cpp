@@ -1,7 +1,6 @@
 #include "viewer/camera_controller.h"
 
 #include "common/values.h"
-#include "viewer/window.h"
 
 #include <glm/gtx/rotate_vector.hpp>
 
@@ -37,19 +36,18 @@ void turn(assets::Viewpoint& view, const dvec3& right, const dvec3& pivot, const
     }
 }
 
-dvec3 directionFromKeys(const dmat3& axes) {
-    const ImGuiIO& io = ImGui::GetIO();
+dvec3 directionFromKeys(const dmat3& axes, const Events& events) {
     const auto between = [&](int more, int less) {
-        return (io.KeysDown[more] ? 1.0 : 0) - (io.KeysDown[less] ? 1 : 0);
+        return (events.keysDown[more] ? 1.0 : 0) - (events.keysDown[less] ? 1 : 0);
     };
     return (axes[0] * between(GLFW_KEY_D, GLFW_KEY_A) + up * between(GLFW_KEY_E, GLFW_KEY_Q) +
             axes[2] * between(GLFW_KEY_S, GLFW_KEY_W)) *
-           (io.KeyShift ? shiftSpeedFactor : 1);
+           (ImGui::GetIO().KeyShift ? shiftSpeedFactor : 1);
 }
 
 } // namespace
 
-void CameraController::update(Session& session, const Viewport& viewport) {
+void CameraController::update(Session& session, const Viewport& viewport, const Events& events) {
     const ImGuiIO& io = ImGui::GetIO();
     const dmat3 axes = viewport.axes();
     const double notches = ImGui::IsItemHovered() ? io.MouseWheel : 0;
@@ -71,8 +69,9 @@ void CameraController::update(Session& session, const Viewport& viewport) {
             turn(view, axes[0], dragsLeft ? pivot_ : dvec3(view.eye), drag * (radiansPerEm / em()));
         }
     }
-    const dvec3 direction = directionFromKeys(axes);
-    ignoresKeys_ = io.WantTextInput || io.KeyCtrl || (ignoresKeys_ && direction != dvec3(0));
+    const dvec3 direction = directionFromKeys(axes, events);
+    const bool isControlDown = events.keysDown[GLFW_KEY_LEFT_CONTROL] || events.keysDown[GLFW_KEY_RIGHT_CONTROL];
+    ignoresKeys_ = io.WantTextInput || io.KeyCtrl || isControlDown || (ignoresKeys_ && direction != dvec3(0));
     if (!ignoresKeys_) {
         shift(view, direction * (navigationScaleOf(session) * flySpeed * std::min(io.DeltaTime, 0.25F)));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "viewer/viewport.h"
+#include "viewer/window.h"
 
 namespace aglow::app {
 
@@ -8,7 +9,7 @@ namespace aglow::app {
 class CameraController {
 public:
     /// Call this right after the ImGui item that covers the viewport, because it reads that item's state.
-    void update(Session& session, const Viewport& viewport);
+    void update(Session& session, const Viewport& viewport, const Events& events);
 
     /// Moves the camera so that the box fills the view, without turning it.
     static void frame(Session& session, const WorldBox& box);

@@ -43,7 +43,7 @@ void EditorUi::handleKey(Session& session, const Events::Press& press) {
     showsHelp_ = !showsHelp_ && (press.key == GLFW_KEY_F1 || press.letter == 'h');
 }
 
-void EditorUi::showViewport(Session& session, vec2 area) {
+void EditorUi::showViewport(Session& session, vec2 area, const Events& events) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
     beginFixedWindow("picture", {0, 0}, {0, 0}, area,
                      ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus |
@@ -62,7 +62,7 @@ void EditorUi::showViewport(Session& session, vec2 area) {
     const bool isReleased = ImGui::InvisibleButton(
         "picture", area,
         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
-    cameraController_.update(session, viewport);
+    cameraController_.update(session, viewport, events);
     if (isReleased && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && vec2(ImGui::GetMouseDragDelta()) == vec2(0)) {
         const std::optional<uint32_t> instance = viewport.instanceUnderMouse();
         selection_ =
@@ -80,7 +80,7 @@ vec2 EditorUi::show(Session& session, const Events& events) {
     const vec2 window = ImGui::GetIO().DisplaySize;
     const bool hasPanel = showsControls_ && window.x > 1.5F * Panel::width();
     const vec2 area = glm::max(window - vec2(hasPanel ? Panel::width() : 0, 0), 1.0F);
-    showViewport(session, area);
+    showViewport(session, area, events);
     if (hasPanel) {
         panel_.show(session, selection_, graph, dynamicResolution);
     }

@@ -19,7 +19,7 @@ public:
 
 private:
     void handleKey(Session& session, const Events::Press& press);
-    void showViewport(Session& session, vec2 area);
+    void showViewport(Session& session, vec2 area, const Events& events);
 
     Panel panel_;
     CameraController cameraController_;

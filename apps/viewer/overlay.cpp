@@ -7,6 +7,7 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_vulkan.h>
 
+#include <array>
 #include <set>
 
 namespace aglow::app {
@@ -82,14 +83,47 @@ void setStyle(float scale) {
     paint(colors::accent, {ImGuiCol_CheckMark, ImGuiCol_NavHighlight});
 }
 
+void startVulkanBackEnd(renderer::VulkanDevice& vulkan, VkDescriptorPool pool, VkRenderPass renderPass) {
+    ImGui_ImplVulkan_InitInfo backEnd{};
+    backEnd.Instance = vulkan.instance();
+    backEnd.PhysicalDevice = vulkan.deviceInfo().handle;
+    backEnd.Device = vulkan.device();
+    backEnd.QueueFamily = vulkan.queueFamily();
+    backEnd.Queue = vulkan.queue();
+    backEnd.DescriptorPool = pool;
+    backEnd.MinImageCount = backEnd.ImageCount = Swapchain::minImages;
+    backEnd.CheckVkResultFn = [](VkResult result) { check(result, "draw the controls"); };
+#if IMGUI_VERSION_NUM >= 19240
+    backEnd.PipelineInfoMain.RenderPass = renderPass;
+    ImGui_ImplVulkan_Init(&backEnd);
+#elif IMGUI_VERSION_NUM >= 19030
+    backEnd.RenderPass = renderPass;
+    ImGui_ImplVulkan_Init(&backEnd);
+#else
+    ImGui_ImplVulkan_Init(&backEnd, renderPass);
+#endif
+#if IMGUI_VERSION_NUM < 19000 // Later versions upload the fonts themselves.
+    vulkan.frame(ImGui_ImplVulkan_CreateFontsTexture);
+    vulkan.waitUntilIdle();
+    ImGui_ImplVulkan_DestroyFontUploadObjects();
+#endif
+}
+
 } // namespace
 
 Overlay::Overlay(const Window& window, renderer::VulkanDevice& vulkan, VkRenderPass renderPass,
                  const std::string& names)
     : window_(window), vulkan_(vulkan) {
-    const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
-    const VkDescriptorPoolCreateInfo pool{
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 1, .pPoolSizes = &size};
+    // ImGui's versions differ in which of these they take, and in how many.
+    constexpr uint32_t sets = 16;
+    const std::array<VkDescriptorPoolSize, 3> sizes{{{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, sets},
+                                                     {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, sets},
+                                                     {VK_DESCRIPTOR_TYPE_SAMPLER, sets}}};
+    const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                          .flags = VK_DESCRIPTOR_POOL_CREATE_FREE_DESCRIPTOR_SET_BIT,
+                                          .maxSets = sets,
+                                          .poolSizeCount = static_cast<uint32_t>(sizes.size()),
+                                          .pPoolSizes = sizes.data()};
     check(vkCreateDescriptorPool(vulkan.device(), &pool, nullptr, &pool_), "create a descriptor pool");
 
     ImGui::CreateContext();
@@ -101,19 +135,7 @@ Overlay::Overlay(const Window& window, renderer::VulkanDevice& vulkan, VkRenderP
     loadFonts(std::round(fontPixels * window.scale()));
 
     ImGui_ImplGlfw_InitForVulkan(window.handle(), true);
-    ImGui_ImplVulkan_InitInfo backEnd{.Instance = vulkan.instance(),
-                                      .PhysicalDevice = vulkan.deviceInfo().handle,
-                                      .Device = vulkan.device(),
-                                      .QueueFamily = vulkan.queueFamily(),
-                                      .Queue = vulkan.queue(),
-                                      .DescriptorPool = pool_,
-                                      .MinImageCount = Swapchain::minImages,
-                                      .ImageCount = Swapchain::minImages,
-                                      .CheckVkResultFn = [](VkResult result) { check(result, "draw the controls"); }};
-    ImGui_ImplVulkan_Init(&backEnd, renderPass);
-    vulkan.frame(ImGui_ImplVulkan_CreateFontsTexture);
-    vulkan.waitUntilIdle();
-    ImGui_ImplVulkan_DestroyFontUploadObjects();
+    startVulkanBackEnd(vulkan, pool_, renderPass);
 }
 
 Overlay::~Overlay() {
@@ -150,8 +172,18 @@ bool Overlay::hasGlyphsFor(const std::string& names) const {
     return std::equal(more.UsedChars.begin(), more.UsedChars.end(), codePoints_.UsedChars.begin());
 }
 
+// An ImGui tab accepts a click only after it has been hovered for a frame. So a click that arrives in the same frame as
+// a mouse move is delayed by one frame.
+#if IMGUI_VERSION_NUM >= 18950
+void Overlay::begin(const Events& /*events*/) {
+    ImGui::GetIO().AddMouseSourceEvent(ImGuiMouseSource_TouchScreen); // ImGui delays a touch in just that way.
+    ImGui_ImplVulkan_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    ImGui::NewFrame();
+}
+#else
 void Overlay::begin(const Events& events) {
-    // ImGui sees only the keys that are down now. A key that was pressed and released within one slow frame is
+    // This ImGui sees only the keys that are down now. A key that was pressed and released within one slow frame is
     // therefore reported as down for this frame.
     ImGuiIO& io = ImGui::GetIO();
     for (const Events::Press& press : std::exchange(presses_, events.presses)) {
@@ -166,14 +198,12 @@ void Overlay::begin(const Events& events) {
     const vec2 mouseBefore = io.MousePos;
     const bool wasDown = io.MouseDown[0];
     ImGui_ImplGlfw_NewFrame();
-
-    // An ImGui tab accepts a click only after it has been hovered for a frame. So a click that arrives in the same
-    // frame as a mouse move is delayed by one frame.
     const bool wasDelayed = std::exchange(isClickDelayed_, !isClickDelayed_ && io.MouseDown[0] && !wasDown &&
                                                                mouseBefore != vec2(io.MousePos));
     io.MouseDown[0] = wasDelayed || (io.MouseDown[0] && !isClickDelayed_);
     ImGui::NewFrame();
 }
+#endif
 
 void Overlay::record(VkCommandBuffer commands) {
     ImGui_ImplVulkan_RenderDrawData(ImGui::GetDrawData(), commands);

@@ -28,8 +28,10 @@ private:
     VkDescriptorPool pool_ = VK_NULL_HANDLE;
     ImFontGlyphRangesBuilder codePoints_;
     ImVector<ImWchar> ranges_;
+#if IMGUI_VERSION_NUM < 18950
     std::vector<Events::Press> presses_;
     bool isClickDelayed_ = false;
+#endif
 };
 
 } // namespace aglow::app

@@ -87,6 +87,12 @@ float Window::scale() const {
 
 Events Window::poll() {
     pixels().x != 0 ? glfwPollEvents() : glfwWaitEventsTimeout(minimisedSeconds);
+    for (int key = GLFW_KEY_SPACE; key <= GLFW_KEY_LAST; ++key) {
+        events_.keysDown[key] = glfwGetKey(handle(), key) == GLFW_PRESS;
+    }
+    for (const Events::Press& press : events_.presses) {
+        events_.keysDown[press.key] = true;
+    }
     return std::exchange(events_, {});
 }
 

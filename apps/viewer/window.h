@@ -6,6 +6,7 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+#include <bitset>
 #include <filesystem>
 #include <memory>
 
@@ -20,6 +21,7 @@ struct Events {
     };
 
     std::vector<Press> presses;
+    std::bitset<GLFW_KEY_LAST + 1> keysDown; ///< Those that are down now, or were pressed since the last frame.
     std::vector<std::filesystem::path> dropped;
 };
 
