@@ -2,7 +2,11 @@
 
 #include "tests/shaders.h"
 
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
 #include <embree3/rtcore.h>
+#endif
 
 namespace aglow::tests {
 
@@ -54,12 +58,16 @@ std::vector<TraceResult> traceWithEmbree(const Model& model, std::span<const Tes
     rtcCommitScene(scene);
     std::vector<TraceResult> results;
     for (const TestRay& ray : rays) {
-        RTCIntersectContext context{};
-        rtcInitIntersectContext(&context);
         RTCRayHit query{{ray.origin.x, ray.origin.y, ray.origin.z, 0, ray.direction.x, ray.direction.y, ray.direction.z,
                          0, ray.maxDistance, ~0U, 0, 0},
                         {.geomID = RTC_INVALID_GEOMETRY_ID}};
+#if RTC_VERSION_MAJOR >= 4
+        rtcIntersect1(scene, &query);
+#else
+        RTCIntersectContext context{};
+        rtcInitIntersectContext(&context);
         rtcIntersect1(scene, &context, &query);
+#endif
         const bool hit = query.hit.geomID != RTC_INVALID_GEOMETRY_ID;
         results.push_back(hit ? TraceResult{query.ray.tfar, static_cast<float>(query.hit.geomID), 1} : TraceResult{});
     }
