@@ -93,6 +93,19 @@ private:
     std::vector<uint64_t> offsets_; ///< Of each block's section, followed by the file's size.
 };
 
+namespace {
+
+// Windows words its own errors in the user's code page. The portable ones are worded in ASCII.
+std::string causeOf(const std::error_code& error) {
+    if (!error) {
+        return "no permission";
+    }
+    const std::error_condition portable = error.default_error_condition();
+    return portable.category() == std::generic_category() ? portable.message()
+                                                          : "system error " + std::to_string(error.value());
+}
+
+} // namespace
 } // namespace bakefile
 
 Result<BakeFile> BakeFile::open(const std::filesystem::path& path) {
@@ -104,7 +117,7 @@ Result<BakeFile> BakeFile::open(const std::filesystem::path& path) {
             file->open(path, std::ios::binary);
         }
         if (!file->is_open()) {
-            throw Failure(ErrorCode::BadFile, "cannot open the bake: " + (error ? error.message() : "no permission"));
+            throw Failure(ErrorCode::BadFile, "cannot open the bake: " + bakefile::causeOf(error));
         }
         const auto fetch = [file](uint64_t offset, std::span<std::byte> bytes) {
             file->clear();

@@ -76,6 +76,15 @@ TEST(BakeFiles, TheCurrentVersionIsWrittenAsItWasRead) {
     EXPECT_TRUE(sectionsOf(orThrow(encodeBake(orThrow(decode(stored))))) == sectionsOf(stored));
 }
 
+TEST(BakeFiles, APathMayHoldAnyLetters) {
+    const Scratch scratch;
+    const std::filesystem::path path = std::filesystem::path(scratch.path("")) / u8"Küche 厨房🙂.bake";
+    EXPECT_TRUE(failsWith(BakeFile::open(path), ErrorCode::BadFile, "cannot open the bake: "));
+    std::filesystem::copy_file(versionTwo, path);
+    EXPECT_EQ(orThrow(encodeBake(orThrow(orThrow(BakeFile::open(path)).all()))),
+              orThrow(encodeBake(orThrow(decode(storedBytes())))));
+}
+
 TEST(BakeFiles, ACutOrForeignOrNewerFileSaysWhatItIs) {
     Bytes bytes = storedBytes();
     for (size_t size = 0; size < bytes.size(); size += 1 + size / 8) {
