@@ -5,6 +5,7 @@
 #include "assets/words.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace aglow::assets {
 namespace {

@@ -7,6 +7,7 @@
 #include "renderer/capacity.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glm/gtx/rotate_vector.hpp>
 
 namespace aglow::app {

@@ -3,6 +3,7 @@
 #include "assets/model.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace aglow::app {

@@ -5,9 +5,9 @@ namespace aglow::app {
 std::vector<double> parseNumbers(std::string_view text, std::initializer_list<size_t> counts, double min, double max) {
     const std::vector<std::string_view> parts = split(text, ",");
     if (std::ranges::find(counts, parts.size()) == counts.end()) {
-        throw UsageError(std::max(counts) == 1
-                             ? "it must be one number, with a point for decimals"
-                             : fmt::format("it needs {} numbers, with commas between", fmt::join(counts, " or ")));
+        throw UsageError(std::max(counts) == 1 ? "it must be one number, with a point for decimals"
+                                               : fmt::format("it needs {} numbers, with commas between",
+                                                             fmt::join(counts.begin(), counts.end(), " or ")));
     }
     std::vector<double> numbers;
     for (const std::string_view part : parts) {

@@ -6,6 +6,7 @@
 #include "common/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace aglow::app {
 
