@@ -35,13 +35,15 @@ std::shared_ptr<const aiScene> importWithAssimp(std::string_view bytes) {
     return {importer, require(importer->ApplyPostProcessing(aiProcess_Triangulate))};
 }
 
+const Trial importTrial("fbx", [](std::string_view bytes) { importWithAssimp(bytes); });
+
 } // namespace
 
 std::shared_ptr<const aiScene> importFbx(std::string_view bytes) {
     // On some damaged files Assimp fails an assertion or frees memory twice, so it is tried in a child process first. A
     // valid file needs only a small part of this time limit.
-    const uint64_t maxSeconds = 15 + 4 * (bytes.size() >> 20U);
-    if (crashesOrSpins([&] { importWithAssimp(bytes); }, maxSeconds)) {
+    const std::chrono::seconds limit(15 + 4 * (bytes.size() >> 20U));
+    if (importTrial.crashesOrSpins(bytes, limit)) {
         throw std::runtime_error("it is damaged, or too large for the memory: export or copy it again");
     }
     return importWithAssimp(bytes);

@@ -91,7 +91,8 @@ std::string readText(const fs::path& path) {
         wide += static_cast<char16_t>(static_cast<uint8_t>(bytes[i + lowByte]) |
                                       static_cast<uint8_t>(bytes[i + 1 - lowByte]) << 8U);
     }
-    return fs::path(wide).string(); // The one converter that the standard library keeps.
+    const std::u8string text = fs::path(wide).u8string(); // The one converter that the standard library keeps.
+    return {text.begin(), text.end()};
 }
 
 void writeFile(const fs::path& path, std::string_view bytes) {

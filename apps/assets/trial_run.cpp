@@ -1,64 +1,75 @@
 #include "assets/trial_run.h"
 
-#include <chrono>
+#include "assets/process.h"
+
 #include <csignal>
-#include <ctime>
+#include <cstdlib>
+#include <stdexcept>
 #include <thread>
 #include <utility>
-
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 namespace aglow::assets {
 namespace {
 
 using namespace std::chrono_literals;
 
-[[noreturn]] void runAsChild(const std::function<void()>& action, uint64_t maxSeconds) {
-    const rlimit noCoreDump{0, 0};
-    const rlimit time{maxSeconds, maxSeconds};
-    setrlimit(RLIMIT_CORE, &noCoreDump);
-    setrlimit(RLIMIT_CPU, &time);
-    close(STDERR_FILENO);
-    try {
-        action();
-    } catch (...) { // The parent will meet the same exception.
-    }
-    _exit(0);
+// A second run's arguments are this, the trial's name, and its limit in seconds. The bytes are its standard input.
+constexpr const char* trialFlag = "--internal-trial";
+
+// An action that waits for ever uses no CPU time. It is stopped by the clock, late enough for a busy machine.
+constexpr int clockTimePerCpuTime = 20;
+
+constinit const Trial* lastTrial = nullptr;
+constinit bool isServed = false;
+
+// Ending here leaves no core dump, and opens no dialogue about a crash.
+extern "C" void failTrial(int /*signal*/) {
+    std::_Exit(EXIT_FAILURE);
 }
 
-std::pair<time_t, long> processorTimeOf(pid_t process) {
-    clockid_t clock{};
-    timespec time{};
-    if (clock_getcpuclockid(process, &clock) == 0) {
-        clock_gettime(clock, &time);
+[[noreturn]] void tryAndExit(Trial::Action action, std::chrono::seconds limit) {
+    for (const int number : {SIGABRT, SIGFPE, SIGILL, SIGSEGV}) {
+        (void)std::signal(number, failTrial);
     }
-    return {time.tv_sec, time.tv_nsec};
+    try {
+        std::thread([limit] {
+            while (processorTime() < limit) {
+                std::this_thread::sleep_for(100ms);
+            }
+            std::_Exit(EXIT_FAILURE);
+        }).detach();
+        action(readStandardInput());
+    } catch (...) { // The first run will meet the same exception.
+    }
+    std::_Exit(EXIT_SUCCESS);
 }
 
 } // namespace
 
-bool crashesOrSpins(const std::function<void()>& action, uint64_t maxSeconds) {
-    const pid_t child = fork();
-    if (child == 0) {
-        runAsChild(action, maxSeconds);
+Trial::Trial(std::string_view name, Action action) noexcept
+    : name_(name), action_(action), previous_(std::exchange(lastTrial, this)) {}
+
+bool Trial::crashesOrSpins(std::string_view bytes, std::chrono::seconds limit) const {
+    try {
+        return isServed && runProcess({.arguments = {pathOfThisProgram(), trialFlag, std::string(name_),
+                                                     std::to_string(limit.count())},
+                                       .input = bytes,
+                                       .timeLimit = clockTimePerCpuTime * limit})
+                                   .status != EXIT_SUCCESS;
+    } catch (const std::runtime_error&) { // A valid file must still open, as when the program's file has been replaced.
+        return false;
     }
-    // The copy has only this thread. If another held a lock at the fork, the copy may wait for it for ever, through no
-    // fault of the action's. It then uses no processor time, and the trial is given up.
-    constexpr int idleChecks = 1000;
-    std::pair<time_t, long> used;
-    int status = 0;
-    for (int idle = 0; child > 0 && waitpid(child, &status, WNOHANG) == 0; std::this_thread::sleep_for(1ms)) {
-        const auto before = std::exchange(used, processorTimeOf(child));
-        idle = before == used ? idle + 1 : 0;
-        if (idle == idleChecks) {
-            kill(child, SIGKILL);
-            waitpid(child, nullptr, 0);
-            return false;
+}
+
+void Trial::serve(std::span<char* const> arguments) {
+    isServed = true;
+    if (arguments.size() == 4 && arguments[1] == std::string_view(trialFlag)) {
+        for (const Trial* trial = lastTrial; trial != nullptr; trial = trial->previous_) {
+            if (trial->name_ == arguments[2]) {
+                tryAndExit(trial->action_, std::chrono::seconds(std::strtoll(arguments[3], nullptr, 10)));
+            }
         }
     }
-    return WIFSIGNALED(status);
 }
 
 } // namespace aglow::assets

@@ -1,15 +1,15 @@
 #include "cli/progress.h"
 
-#include <fmt/format.h>
+#include "assets/process.h"
 
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 
 namespace aglow::app {
 
 Progress::Progress(uint32_t total, const char* unit)
-    : total_(total), unit_(unit), onTerminal_(isatty(STDERR_FILENO) != 0) {}
+    : total_(total), unit_(unit), onTerminal_(assets::isStandardErrorATerminal()) {}
 
 void Progress::show(uint32_t done) {
     using namespace std::chrono_literals;

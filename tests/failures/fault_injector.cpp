@@ -5,8 +5,13 @@
 #include <vulkan/vulkan.h>
 
 #include <cstdlib>
-#include <malloc.h>
 #include <new>
+
+#ifdef __APPLE__
+#include <malloc/malloc.h>
+#else
+#include <malloc.h>
+#endif
 
 namespace aglow::tests {
 
@@ -95,12 +100,23 @@ extern "C" const char* __lsan_default_suppressions() { // NOLINT(readability-ide
     return "leak:libvulkan_\nleak:libLLVM\nleak:libVkLayer";
 }
 
+// Unsized deletes do not say how much they free, and each system has its own way to ask.
+static int64_t sizeOfBlock(void* block) {
+#if defined(_WIN32)
+    return block != nullptr ? static_cast<int64_t>(_msize(block)) : 0;
+#elif defined(__APPLE__)
+    return static_cast<int64_t>(malloc_size(block));
+#else
+    return static_cast<int64_t>(malloc_usable_size(block));
+#endif
+}
+
 void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
     using namespace aglow::tests;
     void* block =
         CodeScope::isInLibrary() && faultInjector.shouldFail(FaultKind::HeapAllocation) ? nullptr : std::malloc(bytes);
     if (CodeScope::isInLibrary()) {
-        faultInjector.heapBytes += static_cast<int64_t>(malloc_usable_size(block));
+        faultInjector.heapBytes += sizeOfBlock(block);
     }
     return block;
 }
@@ -112,7 +128,7 @@ void* operator new(size_t bytes) {
 
 [[gnu::noinline]] void operator delete(void* block) noexcept { // Inlined, GCC takes its `free` for a mismatch.
     if (aglow::tests::CodeScope::isInLibrary()) {
-        aglow::tests::faultInjector.heapBytes -= static_cast<int64_t>(malloc_usable_size(block));
+        aglow::tests::faultInjector.heapBytes -= sizeOfBlock(block);
     }
     std::free(block);
 }

@@ -7,8 +7,6 @@
 
 #include <random>
 
-#include <unistd.h>
-
 namespace {
 
 using nlohmann::json;
@@ -24,8 +22,8 @@ struct InputFile {
         std::filesystem::remove_all(path.parent_path(), ignored);
     }
 
-    std::filesystem::path path =
-        std::filesystem::temp_directory_path() / ("aglow-fuzz-" + std::to_string(getpid())) / "scene.gltf";
+    std::filesystem::path path = std::filesystem::temp_directory_path() /
+                                 ("aglow-fuzz-" + std::to_string(std::random_device()())) / "scene.gltf";
 };
 
 json& anyValueIn(json& document, std::minstd_rand& random) {

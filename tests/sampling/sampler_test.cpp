@@ -2,10 +2,9 @@
 #include "support/support.h"
 
 #include "assets/files.h"
+#include "assets/process.h"
 #include "base/access.h"
 #include "tests/shaders.h"
-
-#include <fmt/format.h>
 
 #include <complex>
 
@@ -151,10 +150,10 @@ TEST(Sampler, ShuffledKeysAreNotBlue) {
 
 TEST(Sampler, TheGeneratorPrintsTheTable) {
     const Scratch scratch;
-    const std::string line = fmt::format("'{}' >'{}'", AGLOW_NOISE_COMMAND, scratch.path("table"));
-    ASSERT_EQ(std::system(line.c_str()), 0); // NOLINT(bugprone-command-processor): a shell is what developers have
-    EXPECT_TRUE(assets::readFile(scratch.path("table")) ==
-                assets::readFile(AGLOW_SOURCE_DIR "/src/sampling/sampler_table.inc"));
+    ASSERT_EQ(assets::runProcess({.arguments = {AGLOW_NOISE_COMMAND}, .outputFile = scratch.path("table")}).status, 0);
+    std::string table = assets::readFile(scratch.path("table"));
+    std::erase(table, '\r'); // Windows adds them.
+    EXPECT_TRUE(table == assets::readFile(AGLOW_SOURCE_DIR "/src/sampling/sampler_table.inc"));
 }
 
 } // namespace

@@ -4,11 +4,10 @@
 #include "support/support.h"
 
 #include "assets/files.h"
+#include "assets/process.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-
-#include <sys/wait.h>
 
 namespace aglow::tests {
 
@@ -18,7 +17,27 @@ struct Outcome {
     int status = 0;
     std::string out;
     std::string err;
+    bool timedOut = false;
 };
+
+/// Splits a command line at its spaces, but for those between single quotes.
+inline std::vector<std::string> wordsOf(std::string_view line) {
+    std::vector<std::string> words;
+    bool isQuoted = false;
+    bool isInWord = false;
+    for (const char letter : line) {
+        const bool wasInWord = std::exchange(isInWord, isQuoted || letter != ' ');
+        if (isInWord && !wasInWord) {
+            words.emplace_back();
+        }
+        if (letter == '\'') {
+            isQuoted = !isQuoted;
+        } else if (isInWord) {
+            words.back() += letter;
+        }
+    }
+    return words;
+}
 
 /// A glTF file: a white floor, a lid 2 above it, and a camera between them that looks down. Either the lid slides away
 /// within a second, or a lamp above it gives the floor an irradiance of 1.
@@ -68,11 +87,24 @@ protected:
         scratch.write("up.csv", "x,y,z,nx,ny,nz\n0,0,0,0,1,0\n-1.5,0,2,0,2,0\n");
     }
 
-    Outcome aglow(const std::string& arguments, const std::string& environment = "") const {
-        const std::string line =
-            fmt::format("cd '{}' && {} '{}' {} >out 2>err", scratch.path(""), environment, AGLOW_COMMAND, arguments);
-        const int status = std::system(line.c_str()); // NOLINT(bugprone-command-processor): a shell is what users have
-        return {WEXITSTATUS(status), assets::readFile(scratch.path("out")), assets::readFile(scratch.path("err"))};
+    // `environment` is words of the form NAME=value, where no value removes the variable. After `timeLimit`, the
+    // program is interrupted as by Ctrl+C.
+    Outcome aglow(const std::string& arguments, const std::string& environment = "",
+                  std::chrono::seconds timeLimit = {}) const {
+        assets::Process process{.arguments = wordsOf(arguments),
+                                .folder = scratch.path(""),
+                                .outputFile = scratch.path("out"),
+                                .errorFile = scratch.path("err"),
+                                .timeLimit = timeLimit};
+        process.arguments.insert(process.arguments.begin(), AGLOW_COMMAND);
+        for (const std::string& word : wordsOf(environment)) {
+            const size_t equals = word.find('=');
+            EXPECT_NE(equals, std::string::npos) << word;
+            process.environment[word.substr(0, equals)] = word.substr(equals + 1);
+        }
+        const assets::ProcessEnd end = assets::runProcess(process);
+        return {static_cast<int>(end.status), assets::readFile(process.outputFile), assets::readFile(process.errorFile),
+                end.timedOut};
     }
 
     // Runs on lavapipe with validation, expects success, and returns stdout.

@@ -1,6 +1,8 @@
 // The shared Vulkan device, and the `main` that closes it.
 #include "support/device.h"
 
+#include "assets/trial_run.h"
+
 #include <gmock/gmock.h>
 
 #include <thread>
@@ -78,6 +80,7 @@ std::vector<std::string> passesOfLastFrame(std::string_view prefix) {
 } // namespace aglow::tests
 
 int main(int argumentCount, char** arguments) {
+    aglow::assets::Trial::serve(std::span(arguments, argumentCount));
     testing::InitGoogleMock(&argumentCount, arguments);
     testing::AddGlobalTestEnvironment(new aglow::tests::DeviceEnvironment);
     const int status = RUN_ALL_TESTS();

@@ -1,9 +1,12 @@
 #include "support/support.h"
 
 #include "assets/files.h"
+#include "assets/process.h"
 #include "assets/trial_run.h"
 
 #include <fmt/format.h>
+
+#include <csignal>
 
 namespace aglow::tests {
 namespace {
@@ -252,14 +255,40 @@ TEST_F(FbxAssets, AFileThatAssimpCannotSurviveIsRefused) {
     } catch (const std::runtime_error& refusal) { // Which of the two depends on Assimp's version.
         EXPECT_THAT(refusal.what(), HasSubstr("damaged"));
     }
-    EXPECT_TRUE(assets::crashesOrSpins([] { std::abort(); }, 9));
-    EXPECT_TRUE(assets::crashesOrSpins(
-        [] {
-            while (std::clock() >= 0) {
-            }
-        },
-        1));
-    EXPECT_FALSE(assets::crashesOrSpins([] { throw std::runtime_error("a refusal"); }, 9));
+}
+
+// Far more than a pipe holds, with each value of a byte.
+std::string manyBytes() {
+    std::string bytes(size_t{3} << 20U, '\0');
+    std::ranges::generate(bytes, [next = 0U]() mutable { return static_cast<char>(next++ % 257); });
+    return bytes;
+}
+
+const assets::Trial misbehaviour("misbehaviour", [](std::string_view bytes) {
+    if (bytes == "throw") {
+        throw std::runtime_error("a refusal");
+    }
+    if (bytes == "fault") {
+        (void)std::raise(SIGSEGV);
+    }
+    while (bytes == "spin" && std::clock() >= 0) {
+    }
+    if (bytes != manyBytes()) {
+        std::abort();
+    }
+});
+
+TEST_F(FbxAssets, ATrialTellsCrashesAndEndlessLoopsFromRefusals) {
+    using namespace std::chrono_literals;
+    EXPECT_TRUE(misbehaviour.crashesOrSpins("abort", 9s));
+    EXPECT_TRUE(misbehaviour.crashesOrSpins("fault", 9s));
+    EXPECT_TRUE(misbehaviour.crashesOrSpins("spin", 1s));
+    EXPECT_FALSE(misbehaviour.crashesOrSpins("throw", 9s));
+    EXPECT_FALSE(misbehaviour.crashesOrSpins(manyBytes(), 9s));
+}
+
+TEST_F(FbxAssets, AChildThatEndsWithoutReadingItsInputDoesNoHarm) {
+    EXPECT_EQ(assets::runProcess({.arguments = {AGLOW_COMMAND, "--version"}, .input = manyBytes()}).status, 0);
 }
 
 } // namespace

@@ -10,7 +10,9 @@
 #include <nlohmann/json.hpp>
 #include <webp/encode.h>
 
+#ifndef _WIN32
 #include <sys/stat.h>
+#endif
 
 namespace aglow::tests {
 namespace {
@@ -285,8 +287,12 @@ TEST_F(GltfAssets, AnotherUpAndScaleKeepTheLight) {
 }
 
 TEST_F(GltfAssets, ReferencesReachOnlyRegularFiles) {
+    std::filesystem::create_directory(scratch.path("folder"));
+    expectRefusal("/buffers/0/uri", "folder", "not a regular file");
+#ifndef _WIN32
     ASSERT_EQ(mkfifo(scratch.path("pipe").c_str(), 0600), 0);
     expectRefusal("/buffers/0/uri", "pipe", "pipe");
+#endif
     expectRefusal("/buffers/0/uri", "https://example.invalid/far.bin", "network");
     gltf["extensionsUsed"] = {"VENDOR_sparkle"};
     EXPECT_THAT(load().warnings, ElementsAre(HasSubstr("VENDOR_sparkle")));

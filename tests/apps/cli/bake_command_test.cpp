@@ -35,7 +35,8 @@ TEST_F(BakeCommands, AFileGivesTheLightOfABakeOnTheSpot) {
 
 TEST_F(BakeCommands, AnInterruptedOrFailedBakeLeavesTheOldFile) {
     scratch.write("a.bake", "old");
-    EXPECT_EQ(aglow("bake atrium -o a.bake --bake-rays 16384 --device llvmpipe", "timeout -s INT 1").status, 124);
+    EXPECT_TRUE(
+        aglow("bake atrium -o a.bake --bake-rays 16384 --device llvmpipe", "", std::chrono::seconds(1)).timedOut);
     expectOneLine("bake cornell -o a.bake --probe-spacing 0.01 --max-probes 1000 --device llvmpipe", 1, "widen it");
     expectOneLine("bake cornell", 2, "-o FILE");
     expectOneLine("bake ground.obj -o ./ground.obj", 2, "is no bake");

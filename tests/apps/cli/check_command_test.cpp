@@ -34,12 +34,18 @@ TEST_F(CheckCommands, FailsABadOneAndPointsAtTheCause) {
 }
 
 TEST_F(CheckCommands, PicksViewpointsAndKeepsNamesAsText) {
+#ifdef _WIN32 // Its file names cannot hold angle brackets.
+    const std::string name = "&lt;img src=x onerror=f().obj";
+    const std::string escaped = "&#38;lt;img src=x onerror=f().obj";
+#else
     const std::string name = "<img src=x onerror=f()>&.obj";
+    const std::string escaped = "&#60;img src=x onerror=f()&#62;&#38;.obj";
+#endif
     scratch.write(name, assets::readFile(scratch.path("ground.obj")));
     const std::string quickly = " --size 8x8 --frames 2 --reference-frames 2 --gi reference -o a.html --max-error 1000";
     EXPECT_THAT(output(fmt::format("check '{}' --views 2{}", name, quickly)), HasSubstr("ok   view 1"));
     const std::string page = assets::readFile(scratch.path("a.html"));
-    EXPECT_THAT(page, HasSubstr("&#60;img src=x onerror=f()&#62;&#38;.obj"));
+    EXPECT_THAT(page, HasSubstr(escaped));
     EXPECT_THAT(page, testing::Not(HasSubstr("<img src=x")));
     expectOneLine("check ground.obj --eye 0,1,0 --target 0,9,1 --device llvmpipe" + quickly, 1, "nothing to check");
     expectOneLine("check cornell -o a.png", 2, ".html");

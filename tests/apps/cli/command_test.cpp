@@ -111,9 +111,15 @@ TEST_F(Command, AConfigFileEditsObjectsAndLampsByName) {
     expectOneLine("info stage.gltf --config edits.toml", 2, "line 2: there is no edit shadw; did you mean shadow?");
 }
 
-TEST_F(Command, ViewSaysWhatToDoWithoutADisplay) {
-    expectOneLine("view cornell", 1, "aglow render", "env -u DISPLAY -u WAYLAND_DISPLAY");
+#if defined(AGLOW_NO_VIEWER)
+TEST_F(Command, ViewSaysThatTheBuildHasNoViewer) {
+    expectOneLine("view cornell", 1, "this build has no viewer");
 }
+#elif defined(__linux__) // Other systems always have a display.
+TEST_F(Command, ViewSaysWhatToDoWithoutADisplay) {
+    expectOneLine("view cornell", 1, "aglow render", "DISPLAY= WAYLAND_DISPLAY= XDG_RUNTIME_DIR=");
+}
+#endif
 
 TEST_F(Command, APngKeepsTheChannelsInOrder) {
     output("render ground.obj --eye 0,1,0 --target 0,9,1 --size 2x2 --frames 1 --gi none --sun-irradiance 0 "

@@ -58,6 +58,21 @@ TEST_F(FileCommands, AConfigReplacesFilesOnlyInItsOwnFolder) {
     EXPECT_EQ(assets::readFile(scratch.path("level/old.png")), assets::readFile(scratch.path("mine.png")));
 }
 
+TEST_F(FileCommands, PathsArgumentsAndMessagesAreUtf8) {
+    fs::create_directory(scratch.path("Küche 厨房"));
+    assets::writePng(scratch.path("Küche 厨房/дуб.png"), {1, 1, {255, 0, 0, 255}});
+    scratch.write("Küche 厨房/ξύλο.mtl", "newmtl m\nmap_Kd дуб.png\n");
+    scratch.write("Küche 厨房/床.obj",
+                  "mtllib ξύλο.mtl\nusemtl m\nvt 0 0\nv -5 0 -5\nv 0 0 5\nv 5 0 -5\nf 1/1 2/1 3/1\n");
+    scratch.write("Küche 厨房/é.toml", "output = '絵🙂.exr'\n");
+    output("render 'Küche 厨房/床.obj' --config 'Küche 厨房/é.toml' --eye 0,1,1 --target 0,0,0 --fov 20 --size 2x2 "
+           "--frames 1 --gi none --aov albedo");
+    EXPECT_THAT(meanLinearColor("Küche 厨房/絵🙂.exr"), rgbWithin(vec3(1, 0, 0), 0.02F));
+    // A u8 path names the same file under any code page.
+    EXPECT_TRUE(fs::exists(fs::path(scratch.path("")) / u8"Küche 厨房/絵🙂.exr"));
+    expectOneLine("info 迷子.glb", 1, "cannot read 迷子.glb");
+}
+
 TEST_F(FileCommands, DaylightIsAnnouncedAndHasOneSwitch) {
     scratch.write("stage.gltf", stage(false));
     scratch.write("sky.csv", "3,0,3,0,1,0\n");

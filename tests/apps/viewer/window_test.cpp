@@ -21,14 +21,13 @@ protected:
     void open(const std::string& arguments) {
         scratch.write("err", "");
         viewer = std::async(std::launch::async, [=, this] {
-            return aglow("view " + arguments + " --device llvmpipe --validate", "timeout 500");
+            return aglow("view " + arguments + " --device llvmpipe --validate", "", 500s);
         });
         send("search --sync --onlyvisible --name Aglow windowfocus mousemove 5 5");
     }
 
     static void send(const std::string& input) {
-        // NOLINTNEXTLINE(bugprone-command-processor): it stands in for a user
-        EXPECT_EQ(std::system(("timeout 200 xdotool " + input).c_str()), 0) << input;
+        EXPECT_EQ(assets::runProcess({.arguments = wordsOf("xdotool " + input), .timeLimit = 200s}).status, 0) << input;
     }
 
     // For the next line that holds the words.
