@@ -1,5 +1,7 @@
+#include "assets/trial_run.h"
 #include "cli/commands.h"
 #include "common/config.h"
+#include "common/console.h"
 #include "common/text.h"
 #include "renderer/capacity.h"
 #include "viewer/view.h"
@@ -8,6 +10,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace aglow::app {
 namespace {
@@ -122,7 +125,12 @@ int run(int argumentCount, char** arguments) {
         };
     };
     actions[addCommand(app, View, "view", "Open a scene in a window, and play with its light", commandLine)] = [&] {
+#ifdef AGLOW_NO_VIEWER
+        throw std::runtime_error("this build has no viewer: build with -DAGLOW_BUILD_VIEWER=ON, or write a picture "
+                                 "with `aglow render SCENE -o picture.png`");
+#else
         view(requestOf(commandLine, View, "view"));
+#endif
     };
     add(Render, "render", "Render a picture, or a sequence", render);
     add(Sample, "sample", "Print indirect irradiance at points", sample);
@@ -164,6 +172,8 @@ int report(const char* message, int status) {
 
 int main(int argumentCount, char** arguments) {
     using namespace aglow::app;
+    aglow::assets::Trial::serve(std::span(arguments, argumentCount));
+    useUtf8Console();
     try {
         return run(argumentCount, arguments);
     } catch (const UsageError& error) {
