@@ -73,6 +73,11 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS OR AGLOW_BUILD_SANITISED)
                                PUBLIC GLM_ENABLE_EXPERIMENTAL)
 endif()
 
+# Nearly every file of the command includes the settings and the level, whose templates would be most of its compile time.
+function(aglow_precompile_level target)
+    target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/apps/common/level.h)
+endfunction()
+
 if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
     find_package(CLI11 REQUIRED)
     find_package(tomlplusplus REQUIRED)
@@ -84,12 +89,14 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS)
 
     add_library(aglow_common STATIC)
     aglow_add_folders(aglow_common apps/common)
+    aglow_precompile_level(aglow_common)
     target_precompile_headers(aglow_common PUBLIC <nlohmann/json.hpp>)
     target_link_libraries(aglow_common PUBLIC aglow_renderer nlohmann_json::nlohmann_json
                           PRIVATE tomlplusplus::tomlplusplus)
 
     add_executable(aglow_cli)
     aglow_add_folders(aglow_cli apps/cli)
+    aglow_precompile_level(aglow_cli)
     aglow_use_utf8(aglow_cli)
     set_target_properties(aglow_cli PROPERTIES OUTPUT_NAME aglow)
     target_link_libraries(aglow_cli PRIVATE aglow_objects aglow_bakefile_objects aglow_common aglow_csv CLI11::CLI11)
@@ -118,6 +125,7 @@ if(TARGET aglow_cli AND AGLOW_BUILD_VIEWER)
 
     add_library(aglow_viewer STATIC)
     aglow_add_folders(aglow_viewer apps/viewer)
+    aglow_precompile_level(aglow_viewer)
     target_link_libraries(aglow_viewer PUBLIC aglow_common PRIVATE Fontconfig::Fontconfig glfw imgui::imgui)
     target_link_libraries(aglow_cli PRIVATE aglow_viewer)
 elseif(TARGET aglow_cli)
