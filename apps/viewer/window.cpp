@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
+
 namespace aglow::app {
 namespace {
 
@@ -35,6 +37,12 @@ void onDrop(GLFWwindow* window, int count, const char** paths) {
 } // namespace
 
 Window::Library::Library() {
+#ifdef GLFW_PLATFORM_X11
+    // From version 3.4 on, GLFW tries Wayland first, whose library prints an error where there is no desktop.
+    if (std::getenv("WAYLAND_DISPLAY") == nullptr && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) {
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    }
+#endif
     if (glfwInit() == GLFW_FALSE) {
         throw std::runtime_error(
             fmt::format("there is no display to open a window on ({}): run it on a desktop or over "

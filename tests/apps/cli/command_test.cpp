@@ -117,7 +117,7 @@ TEST_F(Command, ViewSaysThatTheBuildHasNoViewer) {
 }
 #elif defined(__linux__) // Other systems always have a display.
 TEST_F(Command, ViewSaysWhatToDoWithoutADisplay) {
-    expectOneLine("view cornell", 1, "aglow render", "DISPLAY= WAYLAND_DISPLAY= XDG_RUNTIME_DIR=");
+    expectOneLine("view cornell", 1, "aglow render", "DISPLAY= WAYLAND_DISPLAY=");
 }
 #endif
 

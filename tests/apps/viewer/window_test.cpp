@@ -21,7 +21,7 @@ protected:
     void open(const std::string& arguments) {
         scratch.write("err", "");
         viewer = std::async(std::launch::async, [=, this] {
-            return aglow("view " + arguments + " --device llvmpipe --validate", "", 500s);
+            return aglow("view " + arguments + " --device llvmpipe --validate", "WAYLAND_DISPLAY=", 500s);
         });
         send("search --sync --onlyvisible --name Aglow windowfocus mousemove 5 5");
     }
