@@ -41,13 +41,34 @@ bool isWebp(std::string_view bytes) {
                                            : "it is cut short, damaged, or no kind of picture that Aglow reads");
 }
 
-// stb notices a cut PNG or JPEG. For the other formats it makes up what the file lacks, and on a .hdr it may never
-// stop. So those are decoded twice, each time with other bytes after their end. In a whole file, these make no
-// difference.
+// Whether a JPEG reaches its end marker. Segments are skipped by their lengths, since one may hold a whole thumbnail.
+bool isWholeJpeg(std::string_view bytes) {
+    const unsigned char* data = dataOf(bytes);
+    for (size_t at = bytes.find('\xFF'); at < bytes.size() - 1; at = bytes.find('\xFF', at + 1)) {
+        const unsigned marker = data[at + 1];
+        if (marker == 0xD9) {
+            return true;
+        }
+        // Stuffed bytes, fill bytes, restarts and the start have no length.
+        const bool hasLength = marker >= 0xC0 && marker != 0xFF && (marker < 0xD0 || marker > 0xD8);
+        if (hasLength && at + 3 < bytes.size()) {
+            at += 1 + size_t{data[at + 2]} * 256 + data[at + 3];
+        }
+    }
+    return false;
+}
+
+// stb notices a cut PNG, and only its older versions a cut JPEG. For the other formats it makes up what the file lacks,
+// and on a .hdr it may never stop. So those are decoded twice, each time with other bytes after their end. In a whole
+// file, these make no difference.
 template <typename Channel, typename Decode>
 Image<Channel> decodeWithStb(std::string bytes, int channels, const Decode& decode) {
     const uvec2 size = imageSize(bytes);
     imageSideLimit.require(std::max(size.x, size.y));
+    const bool isJpeg = bytes.starts_with("\xFF\xD8");
+    if (isJpeg && !isWholeJpeg(bytes)) {
+        failToDecode(bytes);
+    }
     const size_t count = size_t{size.x} * size.y * channels;
     const size_t length = bytes.size();
     const auto decodeBefore = [&](char filler) {
@@ -64,7 +85,7 @@ Image<Channel> decodeWithStb(std::string bytes, int channels, const Decode& deco
     const auto hashOf = [&](const Malloced<Channel>& pixels) {
         return std::hash<std::string_view>()({reinterpret_cast<const char*>(pixels.get()), count * sizeof(Channel)});
     };
-    const bool noticesCuts = bytes.starts_with("\x89PNG") || bytes.starts_with("\xFF\xD8");
+    const bool noticesCuts = bytes.starts_with("\x89PNG") || isJpeg;
     const size_t otherHash = noticesCuts ? 0 : hashOf(decodeBefore('\n'));
     const Malloced<Channel> pixels = decodeBefore(1);
     if (!noticesCuts && hashOf(pixels) != otherHash) {
