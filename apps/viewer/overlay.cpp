@@ -6,6 +6,7 @@
 #include <fontconfig/fontconfig.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_vulkan.h>
+#include <imgui_internal.h>
 
 #include <array>
 #include <set>
@@ -179,6 +180,11 @@ void Overlay::begin(const Events& /*events*/) {
     ImGui::GetIO().AddMouseSourceEvent(ImGuiMouseSource_TouchScreen); // ImGui delays a touch in just that way.
     ImGui_ImplVulkan_NewFrame();
     ImGui_ImplGlfw_NewFrame();
+    // ImGui spreads quick input over several frames, so that it loses none. At a low frame rate the mouse would then
+    // lag behind every shortcut, so only clicks and typed text are spread.
+    const auto isClick = [](const ImGuiInputEvent& event) { return event.Type == ImGuiInputEventType_MouseButton; };
+    ImGui::GetIO().ConfigInputTrickleEventQueue =
+        ImGui::GetIO().WantTextInput || std::ranges::any_of(ImGui::GetCurrentContext()->InputEventsQueue, isClick);
     ImGui::NewFrame();
 }
 #else
