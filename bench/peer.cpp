@@ -3,7 +3,9 @@
 #include "driver.h"
 #include "rays.h"
 
+#include "assets/trial_run.h"
 #include "bench/shaders.h"
+#include "common/console.h"
 #include "common/level.h"
 #include "common/report.h"
 #include "common/request.h"
@@ -169,6 +171,8 @@ void race(const app::Settings& settings) {
 } // namespace aglow::bench
 
 int main(int argumentCount, char** arguments) {
+    aglow::assets::Trial::serve(std::span(arguments, argumentCount));
+    aglow::app::useUtf8Console();
     try {
         aglow::bench::race(aglow::bench::settingsFrom(std::span(arguments, argumentCount).subspan(1)));
         return 0;

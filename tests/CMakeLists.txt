@@ -1,10 +1,14 @@
-find_package(embree 3 REQUIRED)
+find_package(embree REQUIRED)
 find_package(GTest REQUIRED)
 
 # The folders mirror src/ and apps/. The four that are left out here hold programs of their own.
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "^(devices|failures|fuzz|package)/")
+if(NOT AGLOW_BUILD_VIEWER)
+    list(FILTER sources EXCLUDE REGEX "^apps/viewer/")
+endif()
 add_executable(aglow_tests ${sources})
+aglow_use_utf8(aglow_tests)
 aglow_embed_shaders(aglow_tests .)
 aglow_precompile_headers(aglow_tests)
 target_precompile_headers(aglow_tests PRIVATE <gmock/gmock.h> <random>)
@@ -15,9 +19,9 @@ target_compile_options(aglow_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
 aglow_compile_shader(aglow_tests ${CMAKE_CURRENT_SOURCE_DIR}/probes/application_lookup.hlsl
                      ${PROJECT_BINARY_DIR}/generated/tests/application_lookup.hlsl.words -fshader-stage=compute
                      --target-env=vulkan1.1)
-target_link_libraries(aglow_tests PRIVATE aglow_internal aglow_objects aglow_bakefile_objects aglow_c aglow_viewer draco::draco embree
-                      GTest::gmock GTest::gtest meshoptimizer::meshoptimizer OpenEXR::OpenEXR PkgConfig::stb
-                      PkgConfig::webp)
+target_link_libraries(aglow_tests PRIVATE aglow_internal aglow_objects aglow_bakefile_objects aglow_c aglow_common aglow_stb
+                      $<TARGET_NAME_IF_EXISTS:aglow_viewer> draco::draco embree GTest::gmock GTest::gtest
+                      meshoptimizer::meshoptimizer OpenEXR::OpenEXR WebP::webp)
 target_compile_definitions(aglow_tests PRIVATE AGLOW_COMMAND="$<TARGET_FILE:aglow_cli>"
                            AGLOW_NOISE_COMMAND="$<TARGET_FILE:aglow_noise>" AGLOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_definitions(aglow_tests PRIVATE AGLOW_C_LIBRARY="$<TARGET_FILE:aglow_c>")
@@ -45,8 +49,10 @@ function(aglow_add_test name filter)
 endfunction()
 
 # Tests start in this order. The short ones come last, so that no core waits for a long one at the end.
-add_test(NAME Window COMMAND xvfb-run --auto-servernum $<TARGET_FILE:aglow_tests> --gtest_filter=Window.*)
-set_tests_properties(Window PROPERTIES TIMEOUT 600)
+if(AGLOW_BUILD_VIEWER AND LINUX)
+    add_test(NAME Window COMMAND xvfb-run --auto-servernum $<TARGET_FILE:aglow_tests> --gtest_filter=Window.*)
+    set_tests_properties(Window PROPERTIES TIMEOUT 600)
+endif()
 
 # Lavapipe's subgroups are as wide as its vectors.
 foreach(subgroup 4 8 16)
