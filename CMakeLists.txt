@@ -79,6 +79,7 @@ endfunction()
 
 aglow_add_library(aglow aglow src/base src/gpu src/sampling src/bvh src/scene src/view src/probes src/cache
                   src/denoise src/ddgi src/prt src/shadows src/resolve src/reflections src/rays)
+target_precompile_headers(aglow_objects PRIVATE src/gpu/recorder.h src/scene/scene_view.h)
 target_include_directories(aglow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(aglow PUBLIC Vulkan::Headers PRIVATE Threads::Threads)
 target_compile_features(aglow PUBLIC cxx_std_20)

@@ -63,6 +63,7 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS OR AGLOW_BUILD_SANITISED)
     add_library(aglow_assets STATIC EXCLUDE_FROM_ALL)
     aglow_add_folders(aglow_assets apps/assets)
     target_precompile_headers(aglow_assets PUBLIC <fmt/format.h>)
+    set_source_files_properties(apps/assets/gltf_parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_link_libraries(aglow_assets PUBLIC fmt::fmt
                           PRIVATE aglow_stb assimp::assimp draco::draco meshoptimizer::meshoptimizer
                                   nlohmann_json::nlohmann_json OpenEXR::OpenEXR WebP::webp

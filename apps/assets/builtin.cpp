@@ -4,12 +4,8 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
-#include <numbers>
-
 namespace aglow::assets {
 namespace {
-
-constexpr float pi = std::numbers::pi_v<float>;
 
 ModelMesh quad(const vec3& corner, const vec3& u, const vec3& v) {
     ModelMesh mesh;
@@ -32,7 +28,8 @@ void addColumn(ModelMesh& mesh, const vec3& foot) {
     addBox(mesh, foot + vec3(-0.3F, springing - 0.15F, -0.3F), foot + vec3(0.3F, springing, 0.3F));
     addSheet(mesh, {20, 1}, [&](vec2 at) {
         const float radius = 0.22F - 0.04F * at.y;
-        return foot + vec3(radius * std::sin(2 * pi * at.x), at.y * springing, radius * std::cos(2 * pi * at.x));
+        return foot + vec3(radius * std::sin(2 * glm::pi<float>() * at.x), at.y * springing,
+                           radius * std::cos(2 * glm::pi<float>() * at.x));
     });
 }
 
@@ -40,7 +37,8 @@ void addColumn(ModelMesh& mesh, const vec3& foot) {
 void addArch(ModelMesh& mesh, const vec3& foot) {
     const auto curve = [&](float u, float z) {
         const float radius = bay / 2 - pier;
-        return foot + vec3(-radius * std::cos(pi * u), springing + radius * std::sin(pi * u), z);
+        return foot +
+               vec3(-radius * std::cos(glm::pi<float>() * u), springing + radius * std::sin(glm::pi<float>() * u), z);
     };
     const auto face = [&](float u, float v, float z) {
         const vec3 onCurve = curve(u, z);
@@ -68,7 +66,7 @@ void addArcade(ModelMesh& plaster, ModelMesh& stone, float side, float floor) {
 ModelMesh banner(float x, float side) {
     ModelMesh mesh;
     addSheet(mesh, {24, 6}, [&](vec2 at) {
-        const float folds = (0.02F + 0.07F * at.y) * std::sin(8 * pi * at.x);
+        const float folds = (0.02F + 0.07F * at.y) * std::sin(8 * glm::pi<float>() * at.x);
         return vec3(x + 1.7F * (at.x - 0.5F), 7.6F - 4.4F * at.y, side * (courtSide - 0.55F) + folds);
     });
     return mesh;

@@ -100,9 +100,9 @@ Viewpoint viewpointOf(const aiCamera& camera) {
     return {.eye = {0, 0, 0}, .target = {1, 0, 0}, .fovDegrees = degrees > 0 ? degrees : Viewpoint().fovDegrees};
 }
 
-class NodeReader {
+class FbxNodeReader {
 public:
-    NodeReader(const aiScene& scene, std::vector<FbxNode> own, Model& model)
+    FbxNodeReader(const aiScene& scene, std::vector<FbxNode> own, Model& model)
         : scene_(scene), own_(std::move(own)), model_(model) {}
 
     void readAll() {
@@ -203,7 +203,7 @@ void loadFbx(const std::filesystem::path& path, References& references, Model& m
     std::vector<FbxNode> nodes = nodesOf(parseFbxRecords(bytes));
     const std::shared_ptr<const aiScene> scene = importFbx(bytes);
     readMaterials(*scene, references, model);
-    NodeReader(*scene, std::move(nodes), model).readAll();
+    FbxNodeReader(*scene, std::move(nodes), model).readAll();
 }
 
 } // namespace aglow::assets

@@ -128,9 +128,9 @@ const FinishNames* finishNamesOf(const aiMaterial& source) {
     return nullptr;
 }
 
-class MaterialReader {
+class FbxMaterialReader {
 public:
-    MaterialReader(const aiScene& scene, References& references, Model& model)
+    FbxMaterialReader(const aiScene& scene, References& references, Model& model)
         : references_(references), model_(model) {
         aiString creator;
         isFromBlender_ = scene.mMetaData != nullptr && scene.mMetaData->Get(AI_METADATA_SOURCE_GENERATOR, creator) &&
@@ -272,7 +272,7 @@ private:
 } // namespace
 
 void readMaterials(const aiScene& scene, References& references, Model& model) {
-    MaterialReader reader(scene, references, model);
+    FbxMaterialReader reader(scene, references, model);
     for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials)) {
         model.materials.push_back(reader.read(*material));
     }

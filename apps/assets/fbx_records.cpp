@@ -11,7 +11,7 @@
 namespace aglow::assets {
 namespace {
 
-constexpr size_t maxNesting = 64; // Assimp recurses.
+constexpr size_t maxRecordNesting = 64; // Assimp recurses.
 
 [[noreturn]] void failAsCut() {
     throw std::runtime_error("it is cut short or damaged: export or copy it again");
@@ -47,7 +47,7 @@ public:
             if (end == 0) {
                 return;
             }
-            if (end > parentEnd || depth == maxNesting) {
+            if (end > parentEnd || depth == maxRecordNesting) {
                 failAsCut();
             }
             FbxRecord& record = parent.children.emplace_back(FbxRecord{name});
@@ -136,7 +136,7 @@ FbxRecord parseText(std::string_view text) {
         } else if (mark == '"') {
             last().values.push_back({takeUntil("\"")});
             text.remove_prefix(std::min<size_t>(text.size(), 1));
-        } else if (mark == '{' && open.size() < maxNesting) {
+        } else if (mark == '{' && open.size() < maxRecordNesting) {
             open.push_back(std::move(last()));
         } else if (mark == '}' && open.size() > 1) {
             FbxRecord closed = std::move(open.back());

@@ -11,8 +11,8 @@ namespace {
 // Anything larger may be a room with glowing walls, which must keep its light in.
 constexpr double maxRadiusInMetres = 0.3;
 constexpr double maxRadiusInModels = 0.2;
-constexpr size_t rays = 128;
-constexpr double margin = 1.1; // For the corners that the rays miss.
+constexpr size_t raysFromLamp = 128;
+constexpr double fixtureMargin = 1.1; // For the corners that the rays miss.
 
 // What seals a lamp in. The part that does not glow may be a socket, or the ceiling that it hangs from.
 struct Bulb {
@@ -25,7 +25,7 @@ struct Bulb {
 std::optional<Bulb> bulbAround(RayCaster& caster, const dvec3& lamp, double maxRadius) {
     Bulb bulb{.instances = {}, .clearance = maxRadius};
     size_t glowing = 0;
-    for (size_t i = 0; i < rays; ++i) {
+    for (size_t i = 0; i < raysFromLamp; ++i) {
         const glm::dvec2 u = r2Point(i);
         const double sine = 2 * std::sqrt(u.x * (1 - u.x));
         const double azimuth = 2 * std::numbers::pi * u.y;
@@ -35,16 +35,16 @@ std::optional<Bulb> bulbAround(RayCaster& caster, const dvec3& lamp, double maxR
             return std::nullopt;
         }
         if (materialAt(caster.model(), *hit).emission == Rgb{}) {
-            bulb.clearance = std::min(bulb.clearance, hit->distance / margin);
+            bulb.clearance = std::min(bulb.clearance, hit->distance / fixtureMargin);
             continue;
         }
         ++glowing;
         bulb.instances.insert(hit->instance);
         for (const dvec3& corner : cornersOf(caster.model(), hit->instance, hit->triangle)) {
-            bulb.radius = std::max(bulb.radius, margin * glm::distance(corner, lamp));
+            bulb.radius = std::max(bulb.radius, fixtureMargin * glm::distance(corner, lamp));
         }
     }
-    return 2 * glowing >= rays ? std::optional(bulb) : std::nullopt;
+    return 2 * glowing >= raysFromLamp ? std::optional(bulb) : std::nullopt;
 }
 
 bool liesWithin(const Model& model, const ModelInstance& instance, const dvec3& centre, double radius) {

@@ -16,7 +16,7 @@ constexpr size_t maxRatedSpots = 96;
 // A model is seen from inside if this fraction of its footprint is rooms. If its outside is unfinished, any space
 // between walls counts.
 constexpr double minRoomFraction = 0.15;
-constexpr double minWalledFraction = 0.1;
+constexpr double minWalledFractionOfSurvey = 0.1;
 
 // The bounds of the model's upright surfaces. They are sampled by area, so that neither a wide ground plane nor a stray
 // triangle enlarges the box.
@@ -176,7 +176,7 @@ Viewpoint defaultViewpoint(const Model& model, double aspect) {
     }
     Survey survey = surveyInterior(caster, standing);
     if (survey.roomFraction < minRoomFraction &&
-        (!exterior.isUnfinished || survey.walledFraction < minWalledFraction)) {
+        (!exterior.isUnfinished || survey.walledFraction < minWalledFractionOfSurvey)) {
         return exterior.viewpoint;
     }
     const std::vector<RatedView> views = viewsFrom(caster, std::move(survey.spots), maxRatedSpots);

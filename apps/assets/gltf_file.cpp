@@ -14,7 +14,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr int maxNesting = 128; // The parser recurses.
+constexpr int maxJsonNesting = 128; // The parser recurses.
 constexpr const char* indicesAttribute = "indices";
 
 [[noreturn]] void failAsVersion(std::string_view version) {
@@ -49,12 +49,12 @@ Chunks chunksOf(const std::filesystem::path& path) {
 json documentOf(std::string_view text) {
     int depth = 0;
     bool inString = false;
-    for (size_t i = 0; i < text.size() && depth <= maxNesting; i += text[i] == '\\' ? 2 : 1) {
+    for (size_t i = 0; i < text.size() && depth <= maxJsonNesting; i += text[i] == '\\' ? 2 : 1) {
         inString = inString != (text[i] == '"');
         depth += !inString && (text[i] == '[' || text[i] == '{') ? 1 : 0;
         depth -= !inString && (text[i] == ']' || text[i] == '}') ? 1 : 0;
     }
-    if (depth > maxNesting) {
+    if (depth > maxJsonNesting) {
         throw std::runtime_error("its JSON nests too deeply");
     }
     return json::parse(text);

@@ -13,7 +13,7 @@
 namespace aglow::assets {
 namespace {
 
-[[noreturn]] void failAsCut() {
+[[noreturn]] void failAsCutPly() {
     throw std::runtime_error("it is cut short: export or copy it again");
 }
 
@@ -143,12 +143,12 @@ private:
     double next(const Type& type) {
         if (format_ == "ascii") {
             if (Words(text_).next().empty()) {
-                failAsCut();
+                failAsCutPly();
             }
             return text_.number();
         }
         if (body_.size() < type.bytes) {
-            failAsCut();
+            failAsCutPly();
         }
         const bool isBigEndian = format_ == "binary_big_endian";
         uint64_t bits = 0;

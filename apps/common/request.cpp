@@ -79,10 +79,11 @@ Settings settingsOf(const Request& request) {
 
 std::string whyUnused(const Setting& option, const Settings& settings, Command command) {
     const auto shows = [&](renderer::Gi gi) { return settings.gi == gi || (command == View && settings.wipe == gi); };
-    const bool bakes = command == Baking || command == View;
+    const bool canBake = command == Baking || command == View;
     const bool isBaked = command == Baking || shows(renderer::Gi::Prt);
     const char* needsPrt = isBaked ? "" : "without --gi prt";
-    const char* needsBaker = !bakes && isBaked && !settings.baked.empty() ? "with --baked: give it to aglow bake" : "";
+    const char* needsBaker =
+        !canBake && isBaked && !settings.baked.empty() ? "with --baked: give it to aglow bake" : "";
     switch (option.effect.usedBy) {
     case UsedBy::Any:
         break;
@@ -93,9 +94,9 @@ std::string whyUnused(const Setting& option, const Settings& settings, Command c
     case UsedBy::Ddgi:
         return shows(renderer::Gi::Ddgi) ? "" : "without --gi ddgi";
     case UsedBy::Baker:
-        return bakes || isBaked ? needsBaker : needsPrt;
+        return canBake || isBaked ? needsBaker : needsPrt;
     case UsedBy::BakeLoader:
-        return bakes ? "" : needsPrt;
+        return canBake ? "" : needsPrt;
     case UsedBy::Relighting:
         return needsPrt;
     }

@@ -110,7 +110,7 @@ std::vector<Setting> runSettings() {
         {"tracer", heading, bakes, controlsRun,
          choice<Tracer>(&Settings::tracer,
                         {{"auto", Tracer::Auto}, {"compute", Tracer::Compute}, {"ray-query", Tracer::RayQuery}}),
-         "Auto takes ray queries on a GPU that has them"},
+         "Auto takes ray queries on a GPU that has them, and compute if they fail"},
         {"validate", heading, bakes, controlsRun, flag(&Settings::validate),
          "Run Vulkan's validation layer, with synchronisation checks, and fail on any message"},
     };

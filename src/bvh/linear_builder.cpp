@@ -55,7 +55,7 @@ std::array<Run, 2> halvesOf(Run run, bool mustBalance) {
     return {run.first(count), run.subspan(count)};
 }
 
-struct Builder {
+struct LinearBuilder {
     std::span<const Quad> quads;
     Bvh bvh{};
 
@@ -101,7 +101,7 @@ struct Builder {
 
 Bvh buildLinearBvh(std::span<const Quad> quads) {
     const std::vector<Key> keys = sortedKeys(quads);
-    Builder builder{quads};
+    LinearBuilder builder{quads};
     builder.bvh.order.reserve(quads.size());
     builder.bvh.nodes.reserve(quads.size() / 4 + 1);
     Aabb box;

@@ -1,6 +1,8 @@
 // The ABI of the C API against its record, abi.txt, to which lines may only be appended.
 #include "support/scratch.h"
 
+#include "assets/process.h"
+
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -24,11 +26,12 @@ Lines linesOf(const std::string& path) {
     return lines;
 }
 
-Lines outputOf(const std::string& command) {
+Lines outputOf(const Lines& command) {
     const Scratch scratch;
-    const std::string line = fmt::format("cd '{}' && ({}) >out", scratch.path(""), command);
-    EXPECT_EQ(std::system(line.c_str()), 0) << command; // NOLINT(bugprone-command-processor): it runs the C compiler
-    return linesOf(scratch.path("out"));
+    const assets::Process process{
+        .arguments = command, .outputFile = scratch.path("out"), .errorFile = scratch.path("err")};
+    EXPECT_EQ(assets::runProcess(process).status, 0) << testing::PrintToString(linesOf(process.errorFile));
+    return linesOf(process.outputFile);
 }
 
 /// The parts between separators that are not empty, with single spaces between their words.
@@ -103,9 +106,10 @@ Lines declaredAbi() {
     const Scratch scratch;
     const std::string source =
         scratch.write("abi.c", "#include <aglow/aglow_c.h>\n#include <stdio.h>\nint main(void) {\n" + code + "}\n");
-    return outputOf(
-        fmt::format("cc -std=c99 -pedantic -Wall -Wextra -Wstrict-prototypes -Werror -I'{}/include' '{}' && ./a.out",
-                    AGLOW_SOURCE_DIR, source));
+    const std::string headers = AGLOW_SOURCE_DIR "/include";
+    outputOf({"cc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wstrict-prototypes", "-Werror", "-I", headers,
+              source, "-o", scratch.path("abi")});
+    return outputOf({scratch.path("abi")});
 }
 
 Lines recordedAbi() {
@@ -161,7 +165,7 @@ TEST(CApi, TheLibraryExportsTheRecordedFunctionsAlone) {
             functions.insert(firstWord(line.substr(line.find("aglow"))));
         }
     }
-    const Lines symbols = outputOf("nm -D --defined-only --format=just-symbols '" AGLOW_C_LIBRARY "'");
+    const Lines symbols = outputOf({"nm", "-D", "--defined-only", "--format=just-symbols", AGLOW_C_LIBRARY});
     EXPECT_THAT(std::set(symbols.begin(), symbols.end()), testing::ContainerEq(functions));
 }
 
