@@ -106,6 +106,10 @@ if(AGLOW_BUILD_SANITISED)
     target_link_libraries(aglow_fuzz_gltf PRIVATE aglow_objects aglow_assets aglow_internal -fsanitize=fuzzer)
 endif()
 
+if(AGLOW_BUILD_TESTS)
+    add_subdirectory(tests/devices)
+endif()
+
 if(AGLOW_BUILD_SANITISED OR AGLOW_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests/failures)

@@ -28,7 +28,7 @@ target_link_libraries(aglow_tests PRIVATE aglow_internal aglow_objects aglow_bak
 target_compile_definitions(aglow_tests PRIVATE AGLOW_COMMAND="$<TARGET_FILE:aglow_cli>"
                            AGLOW_NOISE_COMMAND="$<TARGET_FILE:aglow_noise>" AGLOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_definitions(aglow_tests PRIVATE AGLOW_C_LIBRARY="$<TARGET_FILE:aglow_c>")
-add_dependencies(aglow_tests aglow_cli aglow_noise)
+add_dependencies(aglow_tests aglow_cli aglow_noise aglow_strict_layer)
 
 # These are only compiled here, so that they keep up.
 add_library(aglow_fuzz_check OBJECT fuzz/bakefile.cpp fuzz/gltf.cpp package/reader.cpp)
@@ -42,8 +42,6 @@ if(VOLK_DIR)
     target_link_libraries(embed PRIVATE aglow_internal)
     set_source_files_properties(${VOLK_DIR}/volk.c TARGET_DIRECTORY embed PROPERTIES COMPILE_OPTIONS -w)
 endif()
-
-add_subdirectory(devices)
 
 # A process for each group of suites, whose tests share a device and its compiled shaders.
 function(aglow_add_test name filter)

@@ -5,7 +5,6 @@ set_target_properties(aglow_strict_layer PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS O
 file(GENERATE OUTPUT layers/strict.json INPUT strict_layer.json)
 set(strict_device VK_ADD_LAYER_PATH=${CMAKE_CURRENT_BINARY_DIR}/layers VK_INSTANCE_LAYERS=VK_LAYER_AGLOW_strict)
 set(strict_device ${strict_device} PARENT_SCOPE)
-add_dependencies(aglow_tests aglow_strict_layer)
 
 add_executable(aglow_shaders shaders_main.cpp amd_report.cpp)
 target_include_directories(aglow_shaders PRIVATE ..)

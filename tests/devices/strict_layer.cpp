@@ -20,8 +20,9 @@ constexpr uint32_t maxAllocations = 4096;
 constexpr VkExtensionProperties subset{"VK_KHR_portability_subset", 1};
 
 struct Instance {
-    VkInstance handle = VK_NULL_HANDLE;
     PFN_vkGetInstanceProcAddr next = nullptr;
+    // Those that this layer calls. Asked for later, the loader would return the first layer's.
+    std::map<std::string_view, PFN_vkVoidFunction> functions{};
 };
 
 struct Device {
@@ -39,8 +40,7 @@ State& stateOf(void* handle) {
     return states[*static_cast<void**>(handle)];
 }
 
-#define NEXT_OF_INSTANCE(object, name)                                                                                 \
-    reinterpret_cast<PFN_##name>(stateOf<Instance>(object).next(stateOf<Instance>(object).handle, #name))
+#define NEXT_OF_INSTANCE(object, name) reinterpret_cast<PFN_##name>(stateOf<Instance>(object).functions.at(#name))
 #define NEXT(name) reinterpret_cast<PFN_##name>(stateOf<Device>(device).next(device, #name))
 
 bool pretends(std::string_view what) {
@@ -67,7 +67,11 @@ VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo* info, 
     const VkResult result =
         reinterpret_cast<PFN_vkCreateInstance>(next(nullptr, "vkCreateInstance"))(info, callbacks, instance);
     if (result == VK_SUCCESS) {
-        stateOf<Instance>(*instance) = {*instance, next};
+        Instance& state = stateOf<Instance>(*instance) = {next};
+        for (const char* name : {"vkGetPhysicalDeviceProperties2", "vkGetPhysicalDeviceMemoryProperties",
+                                 "vkEnumerateDeviceExtensionProperties", "vkCreateDevice"}) {
+            state.functions[name] = next(*instance, name);
+        }
     }
     return result;
 }

@@ -67,14 +67,15 @@ protected:
             }
             request.requirements.size += allocatorsOffset;
             const VkResult result = device.allocator.allocate(request, allocation);
-            allocation.offset = allocatorsOffset;
+            allocation.offset += allocatorsOffset;
             allocation.mapped =
                 allocation.mapped != nullptr ? static_cast<char*>(allocation.mapped) + allocatorsOffset : nullptr;
             ++allocations;
             return result;
         };
-        made.allocator.free = [this](const Allocation& allocation) {
+        made.allocator.free = [this](Allocation allocation) {
             const CodeScope test(Code::Test);
+            allocation.offset -= allocatorsOffset;
             device.allocator.free(allocation);
             --allocations;
         };

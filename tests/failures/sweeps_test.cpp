@@ -72,6 +72,26 @@ TEST_F(Failures, OfANewContext) {
     }
 }
 
+TEST_F(Failures, OfTheLibrarysOwnAllocatorLoseNoMemory) {
+    ContextOptions plain = options();
+    plain.allocator = {};
+    context = orThrow(Context::create(plain));
+    const auto allocate = [&] {
+        retry([&] {
+            return guarded([&] {
+                gpu::Device& own = *implOf(*context);
+                const std::array buffers{gpu::Buffer(own, "tests", 1000, gpu::Memory::Upload),
+                                         gpu::Buffer(own, "tests", 1000, gpu::Memory::Upload),
+                                         gpu::Buffer(own, "tests", 9U << 20U)};
+            });
+        });
+        EXPECT_THAT(context->memoryUse(), testing::Each(testing::Field(&MemoryUse::bytes, 0)));
+    };
+    for (const FaultKind kind : bothKinds) {
+        sweep(kind, 1, allocate);
+    }
+}
+
 // Each run has a new context, so that its pipelines have yet to be created.
 TEST_F(Failures, OfAContextsFirstPipelines) {
     const std::vector<Vec3> corners = roomOf({1, 1, 1});

@@ -30,7 +30,7 @@ public:
         VkMemoryRequirements requirements{};
         vkGetImageMemoryRequirements(vk.device, *resource_.image, &requirements);
         resource_.allocate(requirements, gpu::Memory::Gpu);
-        vkBindImageMemory(vk.device, *resource_.image, resource_.allocation.memory, 0);
+        vkBindImageMemory(vk.device, *resource_.image, resource_.allocation.memory, resource_.allocation.offset);
         const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                          .image = *resource_.image,
                                          .viewType = VK_IMAGE_VIEW_TYPE_CUBE,
