@@ -12,13 +12,13 @@ TEST_F(FallbackTracer, IsComputeWhenTheDriverCannotBuild) {
     }
     const std::string render = "render atrium --size 16x16 --frames 1 --gi none --aov albedo --device llvmpipe ";
     const char* badGpu = "AGLOW_TEST_PRETEND=bad-gpu";
-    const Outcome automatic = aglow(render + "-o auto.pfm", badGpu);
+    const Outcome automatic = aglow(render + "-o auto.exr", badGpu);
     EXPECT_EQ(automatic.status, 0) << automatic.err;
     EXPECT_THAT(automatic.err, HasSubstr("ray queries failed"));
-    EXPECT_EQ(aglow(render + "-o compute.pfm --tracer compute", badGpu).status, 0);
-    EXPECT_EQ(assets::readFile(scratch.path("auto.pfm")), assets::readFile(scratch.path("compute.pfm")));
-    EXPECT_THAT(meanLinearColor("auto.pfm"), rgbAtLeast(0.01F));
-    expectOneLine(render + "-o never.pfm --tracer ray-query", 1, "acceleration structure", badGpu);
+    EXPECT_EQ(aglow(render + "-o compute.exr --tracer compute", badGpu).status, 0);
+    EXPECT_EQ(assets::readFile(scratch.path("auto.exr")), assets::readFile(scratch.path("compute.exr")));
+    EXPECT_THAT(meanLinearColor("auto.exr"), rgbAtLeast(0.01F));
+    expectOneLine(render + "-o never.exr --tracer ray-query", 1, "acceleration structure", badGpu);
 }
 
 } // namespace
