@@ -34,7 +34,6 @@ target_link_libraries(aglow_internal INTERFACE glm::glm Threads::Threads Vulkan:
 target_compile_features(aglow_internal INTERFACE cxx_std_20)
 if(WIN32)
     target_compile_definitions(aglow_internal INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN)
-    target_compile_options(aglow_internal INTERFACE $<$<BOOL:${MINGW}>:-Wa,-mbig-obj>)
 endif()
 if(MSVC)
     target_compile_options(aglow_internal INTERFACE /utf-8 /bigobj /Zc:preprocessor /Zc:__cplusplus)

@@ -32,6 +32,9 @@ add_dependencies(aglow_tests aglow_cli aglow_noise aglow_strict_layer)
 
 # These are only compiled here, so that they keep up.
 add_library(aglow_fuzz_check OBJECT fuzz/bakefile.cpp fuzz/gltf.cpp package/reader.cpp)
+if(AGLOW_BUILD_VIEWER AND LINUX) # It needs Xlib.
+    target_sources(aglow_fuzz_check PRIVATE package/macros.cpp)
+endif()
 target_include_directories(aglow_fuzz_check PRIVATE .)
 target_link_libraries(aglow_fuzz_check PRIVATE aglow_internal)
 

@@ -12,7 +12,7 @@
 namespace aglow::bvh {
 namespace {
 
-constexpr int width = 4;
+constexpr int nodeWidth = 4;
 
 // A subset of up to so many items is one thread's work.
 constexpr size_t maxSubsetItems = 16384;
@@ -38,7 +38,7 @@ void computeCollapseCosts(BuildNode& node, const BvhLimits& limits) { // NOLINT(
     const auto [first, second] = node.children;
     computeCollapseCosts(*first, limits);
     computeCollapseCosts(*second, limits);
-    for (int slots = 2; slots <= width; ++slots) {
+    for (int slots = 2; slots <= nodeWidth; ++slots) {
         for (int toFirst = 1; toFirst < slots; ++toFirst) {
             if (const float cost = first->costs[toFirst - 1] + second->costs[slots - toFirst - 1];
                 toFirst == 1 || cost < node.costs[slots - 1]) {
@@ -50,7 +50,7 @@ void computeCollapseCosts(BuildNode& node, const BvhLimits& limits) { // NOLINT(
     const float asLeaf = area * static_cast<float>(node.leafCount);
     node.isWideLeaf = node.leafCount <= limits.leafSize && (limits.fillsLeaves || asLeaf <= area + node.costs.back());
     node.costs[0] = node.isWideLeaf ? asLeaf : area + node.costs.back();
-    for (int slots = 2; slots < width; ++slots) {
+    for (int slots = 2; slots < nodeWidth; ++slots) {
         if (node.costs[0] < node.costs[slots - 1]) {
             node.costs[slots - 1] = node.costs[0];
             node.firstSlots[slots - 1] = 0;
@@ -60,7 +60,7 @@ void computeCollapseCosts(BuildNode& node, const BvhLimits& limits) { // NOLINT(
 
 // The binary nodes that become the children of one wide node.
 struct Children {
-    std::array<const BuildNode*, width> nodes{};
+    std::array<const BuildNode*, nodeWidth> nodes{};
     uint32_t count = 0;
     uint32_t height = 0;
 
@@ -99,13 +99,13 @@ uint32_t addNode(const BuildNode& node, uint32_t stackRoom, Bvh& bvh) { // NOLIN
         return append(std::exchange(*node.collapsed, {}), bvh);
     }
     Children children;
-    children.add(node, width);
+    children.add(node, nodeWidth);
     if (children.count - 1 + children.height > stackRoom) {
         children = {{node.children[0], node.children[1]}, 2};
     }
     const auto index = static_cast<uint32_t>(bvh.nodes.size());
     bvh.nodes.emplace_back();
-    for (int slot = 0; slot < width; ++slot) {
+    for (int slot = 0; slot < nodeWidth; ++slot) {
         const BuildNode* own = children.nodes[slot];
         uint32_t child = NO_CHILD;
         if (own != nullptr && own->isWideLeaf) {
@@ -231,7 +231,7 @@ Bvh buildBvh(std::span<const Quad> quads, BvhPreference preference, const Worker
 }
 
 BvhNode relocated(BvhNode node, uvec2 bases) {
-    for (uint32_t& child : std::span(glm::value_ptr(node.children), width)) {
+    for (uint32_t& child : std::span(glm::value_ptr(node.children), nodeWidth)) {
         child += isNode(child) ? bases.x : 0;
         child += child >= LEAF_CHILD && child < INSTANCE_CHILD ? 4 * bases.y : 0;
     }

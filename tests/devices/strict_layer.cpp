@@ -51,10 +51,11 @@ bool pretends(std::string_view what) {
 // Takes this layer's link out of the loader's chain, and returns it.
 template <typename Link>
 auto takeLink(const void* chain, VkStructureType type) {
-    auto* link = static_cast<Link*>(const_cast<void*>(chain));
-    while (link->sType != type || link->function != VK_LAYER_LINK_INFO) {
-        link = static_cast<Link*>(const_cast<void*>(link->pNext));
+    const auto* found = static_cast<const Link*>(chain);
+    while (found->sType != type || found->function != VK_LAYER_LINK_INFO) {
+        found = static_cast<const Link*>(found->pNext);
     }
+    auto* link = const_cast<Link*>(found); // The loader expects it to be changed.
     const auto own = *link->u.pLayerInfo;
     link->u.pLayerInfo = own.pNext;
     return own;

@@ -50,23 +50,26 @@ gpu::AccelerationBuild HardwareAccel::descriptionOf(const Leaf& leaf) const {
 
 void HardwareAccel::recordBlases(gpu::Recorder& recorder, std::span<const Leaf> leaves) {
     std::vector<gpu::AccelerationBuilder::Job> jobs;
-    std::unordered_map<Blas*, Structure> targets;
+    std::vector<Blas*> due; // One for each job.
+    std::unordered_set<Blas*> seen;
     for (const Leaf& leaf : leaves) {
         Blas* blas = leaf.blas;
-        if (blas == nullptr || (blas->structure && !blas->needsRefit) || targets.contains(blas)) {
+        if (blas == nullptr || (blas->structure && !blas->needsRefit) || !seen.insert(blas).second) {
             continue;
         }
         if (!quadIndices_) {
             quadIndices_ = uploadQuadIndices(recorder);
         }
-        targets[blas] = blas->structure ? blas->structure : std::make_shared<gpu::AccelerationStructure>();
-        jobs.push_back({targets[blas], descriptionOf(leaf), blas->structure != nullptr});
+        const bool refits = blas->structure != nullptr;
+        jobs.push_back(
+            {refits ? blas->structure : std::make_shared<gpu::AccelerationStructure>(), descriptionOf(leaf), refits});
+        due.push_back(blas);
     }
     tlasIsStale_ |= !jobs.empty();
     builder_.build(recorder, jobs);
-    for (const auto& [blas, structure] : targets) {
-        blas->structure = structure;
-        blas->needsRefit = false;
+    for (size_t i = 0; i < jobs.size(); ++i) {
+        due[i]->structure = jobs[i].target;
+        due[i]->needsRefit = false;
     }
 }
 
