@@ -5,12 +5,18 @@
 
 #include <aglow/aglow.h>
 
-template <typename Outcome>
-Outcome must(Outcome outcome) {
-    if (!outcome) {
-        fail(outcome.error().message.c_str());
+inline void must(const aglow::Status& status) {
+    if (!status) {
+        fail(status.error().message.c_str());
     }
-    return outcome;
+}
+
+template <typename Value>
+aglow::Result<Value> must(aglow::Result<Value> result) {
+    if (!result) {
+        fail(result.error().message.c_str());
+    }
+    return result;
 }
 
 struct Lighting {
