@@ -275,6 +275,7 @@ void readMaterials(const aiScene& scene, References& references, Model& model) {
     FbxMaterialReader reader(scene, references, model);
     for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials)) {
         model.materials.push_back(reader.read(*material));
+        model.materials.back().name = material->GetName().C_Str();
     }
 }
 

@@ -59,20 +59,43 @@ std::string validUtf8(const std::string& text) {
     return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace));
 }
 
-// Edits find their parts by name. Neighbours of one name and node are pieces of one thing, and keep sharing it.
+// Edits find their parts by name, so a name that is taken gets a number.
+class UniqueNames {
+public:
+    explicit UniqueNames(const char* noun) : noun_(noun) {}
+
+    std::string take(const std::string& own) {
+        const std::string wanted = own.empty() ? noun_ : validUtf8(own);
+        std::string name = wanted;
+        while (uses_[name]++ != 0) {
+            name = fmt::format("{} {}", wanted, name == wanted ? uses_[wanted] : ++uses_[wanted]);
+        }
+        return name;
+    }
+
+private:
+    const char* noun_; // For a part that has no name.
+    std::map<std::string, size_t> uses_;
+};
+
 template <typename Part>
 void makeNamesUnique(std::vector<Part>& parts, const char* noun) {
-    std::map<std::string, size_t> uses;
+    UniqueNames names(noun);
+    for (Part& part : parts) {
+        part.name = names.take(part.name);
+    }
+}
+
+// Neighbours of one name and node are pieces of one object, and keep sharing it.
+void nameObjects(std::vector<ModelInstance>& instances) {
+    UniqueNames names("object");
     std::optional<std::pair<std::string, size_t>> last;
     std::string name;
-    for (Part& part : parts) {
-        if (const std::pair own(part.name, part.node); std::exchange(last, own) != own) {
-            const std::string wanted = part.name.empty() ? noun : validUtf8(part.name);
-            for (name = wanted; uses[name]++ != 0;) {
-                name = fmt::format("{} {}", wanted, name == wanted ? uses[wanted] : ++uses[wanted]);
-            }
+    for (ModelInstance& instance : instances) {
+        if (const std::pair own(instance.name, instance.node); std::exchange(last, own) != own) {
+            name = names.take(instance.name);
         }
-        part.name = name;
+        instance.name = name;
     }
 }
 
@@ -103,8 +126,9 @@ Model loadModel(const std::string& fileOrName, const LoadOptions& options) {
     try {
         Model model = loadSource(fileOrName, options.materials);
         reorient(model, options);
-        makeNamesUnique(model.instances, "object");
+        nameObjects(model.instances);
         makeNamesUnique(model.lights, "lamp");
+        makeNamesUnique(model.materials, "material");
         applyInitialPose(model);
         checkGeometry(model);
         if (options.materials == MaterialModel::Diffuse) {

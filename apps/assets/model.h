@@ -42,7 +42,8 @@ struct LoadOptions {
     bool operator==(const LoadOptions&) const = default;
 };
 
-/// A .gltf, .glb, .obj, .fbx or .ply file, or the name of a built-in scene. Its objects and lights get unique names.
+/// A .gltf, .glb, .obj, .fbx or .ply file, or the name of a built-in scene. Its objects, materials and lights get
+/// unique names.
 Model loadModel(const std::string& fileOrName, const LoadOptions& options = {});
 
 /// Scene options under which none of a loaded model's textures is shrunk any further.

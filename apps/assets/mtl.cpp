@@ -287,6 +287,7 @@ void MaterialLibrary::addMaterials(std::span<const std::string> names, const Mat
         const auto entry = entries_.find(entries_.contains(name) ? name : withoutComment(name));
         const bool isKnown = entry != entries_.end() && !name.empty();
         model_.materials.push_back(isKnown ? materialOf(entry->second, plain) : ModelMaterial{plain});
+        model_.materials.back().name = name;
         // Blender writes these for a face that has no material.
         if (!isKnown && !name.empty() && name != "(null)" && name != "None") {
             unknown.push_back(name);

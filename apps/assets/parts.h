@@ -84,7 +84,7 @@ struct ModelMaterial {
     std::optional<Rgb> untexturedAlbedo; ///< Replaces the albedo if its texture cannot be read.
     bool textureReplacesColors = false;  ///< A scan holds the same colour in its texture and in its vertices.
     std::vector<FinishMap> maps{};
-    std::string name{}; ///< For warnings.
+    std::string name{};
 };
 
 /// Instances of one name form one object.

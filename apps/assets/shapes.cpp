@@ -69,7 +69,7 @@ void addObject(Model& model, const std::string& name, ModelMesh mesh, const Mate
                const dmat4& worldFromMesh) {
     model.instances.push_back({name, model.meshes.size(), model.materials.size(), worldFromMesh});
     model.meshes.push_back(std::move(mesh));
-    model.materials.push_back({material, {}, {}});
+    model.materials.push_back({.material = material, .name = name});
 }
 
 } // namespace aglow::assets

@@ -149,6 +149,7 @@ void check(Settings settings) {
     }
     assets::requireWritable(page);
 
+    settings.referenceFrames = settings.referenceFrames != 0 ? settings.referenceFrames : 256;
     settings.fps = 0; // Both images must show one moment.
     HeadlessSession session(std::move(settings), {.outputs = {page}});
     Json views = Json::array();

@@ -74,7 +74,7 @@ renderer::Renderer HeadlessSession::createRenderer() {
 }
 
 renderer::ViewParams HeadlessSession::viewParams() const {
-    return {level_->viewpoint(settings), settings.aov, settings.exposure};
+    return {level_->viewpoint(settings), settings.aov, settings.exposure, settings.look};
 }
 
 void HeadlessSession::frame(const std::function<void(VkCommandBuffer)>& record) {

@@ -42,7 +42,9 @@ public:
     double streamingMs = 0;                 ///< And that of the town's calls to the Scene before it.
 
 private:
-    std::optional<dvec3> focus() const { return settings.eye ? settings.eye : focus_; }
+    std::optional<dvec3> focus() const {
+        return settings.eye && !(level_ && level_->ownViewpoint) ? settings.eye : focus_;
+    }
     void followFlight(uint32_t frame);
     void createLighting(std::optional<Bake> stored);
 

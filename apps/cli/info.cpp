@@ -35,8 +35,7 @@ Json describeScene(const Settings& settings) {
                   {"cameras", Json::array()},
                   {"animation_s", model.rig.seconds}};
     for (const auto& [light, name, node] : model.lights) {
-        constexpr std::array kinds{"point", "spot", "directional"};
-        scene["lights"].push_back({{"kind", kinds.at(static_cast<size_t>(light.kind))},
+        scene["lights"].push_back({{"kind", lampKindNames.at(static_cast<size_t>(light.kind))},
                                    {"intensity", toJson(toGlm(light.intensity))},
                                    {"position", toJson(toGlm(light.position))},
                                    {"direction", toJson(toGlm(light.direction))},

@@ -3,6 +3,7 @@
 #include "assets/files.h"
 #include "assets/references.h"
 #include "common/config_layout.h"
+#include "common/field_values.h"
 #include "common/values.h"
 
 #include <toml++/toml.h>
@@ -13,6 +14,8 @@ namespace aglow::app {
 namespace {
 
 namespace fs = std::filesystem;
+
+using ConfigLines = std::map<ConfigKey, uint32_t>; // The line number of each key.
 
 std::string scalarText(const toml::node& node) {
     if (node.is_boolean()) {
@@ -54,20 +57,19 @@ std::optional<size_t> startOfFile(const Setting& setting, std::string_view text)
     return toNumber(split(text.substr(name), ",").front()) ? std::nullopt : std::optional(name);
 }
 
-void parseField(const Field& /*field*/, const std::string& text, bool& value) {
-    if (text != "on" && text != "off") {
-        throw UsageError("it must be true or false");
+// What the fields of one table must satisfy together.
+void requireConsistent(const auto& /*edit*/) {}
+
+void requireConsistent(const LampEdit& lamp) {
+    if (lamp.color && lamp.temperature) {
+        throw UsageError("a lamp has a color or a temperature, and not both; `tint` multiplies either");
     }
-    value = text == "on";
 }
 
-void parseField(const Field& field, const std::string& text, float& value) {
-    value = static_cast<float>(parseNumbers(text, {1}, shortest(field.min), shortest(field.max))[0]);
-}
-
-void parseField(const Field& field, const std::string& text, vec3& value) {
-    const std::vector<double> v = parseNumbers(text, {3}, field.min, field.max);
-    value = dvec3(v[0], v[1], v[2]);
+void requireConsistent(const Bookmark& bookmark) {
+    if (!bookmark.eye || !bookmark.target || bookmark.eye == bookmark.target) {
+        throw UsageError("a camera needs an eye and a target, at different points");
+    }
 }
 
 class ConfigReader {
@@ -85,24 +87,28 @@ public:
         }
     }
 
-    std::map<ConfigKey, uint32_t> lines; ///< The line number of each key.
+    ConfigLines lines;
 
 private:
     void readDocument(const toml::table& document) {
         for (const auto& [key, node] : document) {
             line_ = key.source().begin.line;
             const std::string name = nameOf(key);
-            if (name == "objects") {
-                readEdits(name, node, request_.edits.objects);
-            } else if (name == "lamps") {
-                readEdits(name, node, request_.edits.lamps);
-            } else if (node.is_table()) {
-                throw UsageError(fmt::format("options stand outside any table, and there is no table {}{}", name,
-                                             suggestion(name, {"objects", "lamps"})));
-            } else {
-                lines[{name}] = line_;
-                readOption(settingNamed(name), partsOf(node));
+            std::vector<std::string> kinds;
+            request_.edits.forEachTable([&](const char* kind, auto& edits) {
+                if (kinds.emplace_back(kind) == name) {
+                    readEdits(name, node, edits);
+                }
+            });
+            if (std::ranges::count(kinds, name) != 0) {
+                continue;
             }
+            if (node.is_table()) {
+                throw UsageError(fmt::format("options stand outside any table, and there is no table {}{}", name,
+                                             suggestion(name, kinds)));
+            }
+            lines[{name}] = line_;
+            readOption(settingNamed(name), partsOf(node));
         }
     }
 
@@ -129,9 +135,10 @@ private:
 
     template <typename Edit>
     void readEdits(const std::string& kind, const toml::node& node, std::map<std::string, Edit>& edits) {
-        const auto tableOf = [](const toml::node& entry) -> const toml::table& {
-            return entry.is_table() ? *entry.as_table()
-                                    : throw UsageError("edits stand in tables such as [objects.\"Door\"]");
+        const auto tableOf = [&](const toml::node& entry) -> const toml::table& {
+            return entry.is_table()
+                       ? *entry.as_table()
+                       : throw UsageError(fmt::format("edits stand in tables such as [{}.\"Name\"]", kind));
         };
         for (const auto& [part, fields] : tableOf(node)) {
             const std::string name(part.str());
@@ -140,6 +147,8 @@ private:
                 lines[{kind, name, nameOf(key)}] = line_ = key.source().begin.line;
                 readField(nameOf(key), fmt::format("{}", fmt::join(partsOf(value), ",")), edits[name]);
             }
+            line_ = part.source().begin.line;
+            requireConsistent(edits[name]);
         }
     }
 
@@ -167,18 +176,6 @@ std::string quoted(const std::string& text) {
     return stream.str();
 }
 
-std::string tomlOf(bool value) {
-    return value ? "true" : "false";
-}
-
-std::string tomlOf(float value) {
-    return fmt::format("{}", value);
-}
-
-std::string tomlOf(const vec3& v) {
-    return fmt::format("[{}, {}, {}]", v.x, v.y, v.z);
-}
-
 std::string tomlOf(const Setting& setting, const std::string& text, const fs::path& folder) {
     if (const std::optional<size_t> start = startOfFile(setting, text)) {
         return quoted(text.substr(0, *start) + fs::proximate(text.substr(*start), folder).generic_string());
@@ -186,26 +183,36 @@ std::string tomlOf(const Setting& setting, const std::string& text, const fs::pa
     std::vector<double> numbers;
     for (const std::string_view part : split(text, ",")) {
         if (!toNumber(part) || setting.value.kind == Setting::Kind::Words) {
-            return text == "on" || text == "off" ? tomlOf(text == "on") : quoted(text);
+            return text == "on" || text == "off" ? tomlOfField(text == "on") : quoted(text);
         }
         numbers.push_back(*toNumber(part));
     }
     return numbers.size() == 1 ? fmt::format("{}", numbers[0]) : fmt::format("[{}]", fmt::join(numbers, ", "));
 }
 
+// A field is left out if it has its default, unless the file names it already.
 template <typename Edit>
-void addTables(const std::string& kind, std::map<std::string, Edit> edits, std::vector<ConfigLine>& lines) {
+void addTables(const std::string& kind, std::map<std::string, Edit>& edits, const ConfigLines& oldLines,
+               std::vector<ConfigLine>& lines) {
+    std::set<std::string> defaults;
+    const auto lineOf = [](const Field& field, const auto& value) {
+        return fmt::format("{} = {}", field.name, tomlOfField(value));
+    };
+    Edit().forEachField([&](const Field& field, const auto& value) { defaults.insert(lineOf(field, value)); });
     for (auto& entry : edits) {
         if (const std::string& name = entry.first; entry.second != Edit()) {
             lines.push_back({{kind, name}, fmt::format("[{}.{}]", kind, quoted(name))});
             entry.second.forEachField([&](const Field& field, const auto& value) {
-                lines.push_back({{kind, name, field.name}, fmt::format("{} = {}", field.name, tomlOf(value))});
+                const ConfigLine line{{kind, name, field.name}, lineOf(field, value)};
+                if (!defaults.contains(line.text) || (oldLines.contains(line.key) && !tomlOfField(value).empty())) {
+                    lines.push_back(line);
+                }
             });
         }
     }
 }
 
-std::vector<ConfigLine> linesOf(const Request& request, const fs::path& path) {
+std::vector<ConfigLine> linesOf(Request request, const fs::path& path, const ConfigLines& oldLines) {
     std::vector<ConfigLine> lines;
     for (const Setting& setting : allSettings()) {
         std::vector<std::string> values;
@@ -220,8 +227,7 @@ std::vector<ConfigLine> linesOf(const Request& request, const fs::path& path) {
                                                   : fmt::format("{} = {}", setting.name, values.back())});
         }
     }
-    addTables("objects", request.edits.objects, lines);
-    addTables("lamps", request.edits.lamps, lines);
+    request.edits.forEachTable([&](const char* kind, auto& edits) { addTables(kind, edits, oldLines, lines); });
     return lines;
 }
 
@@ -237,7 +243,7 @@ void writeConfig(const fs::path& path, const Request& request) {
     Request old;
     ConfigReader reader(path, old);
     reader.read(oldText);
-    assets::writeFile(path, layOutLike(linesOf(request, path), oldText, reader.lines));
+    assets::writeFile(path, layOutLike(linesOf(request, path, reader.lines), oldText, reader.lines));
 }
 
 std::optional<std::string> valuesInConfig(const fs::path& path) {
@@ -247,7 +253,7 @@ std::optional<std::string> valuesInConfig(const fs::path& path) {
     } catch (const std::runtime_error&) {
         return std::nullopt;
     }
-    return layOutLike(linesOf(request, path), "", {});
+    return layOutLike(linesOf(request, path, {}), "", {});
 }
 
 } // namespace aglow::app

@@ -37,42 +37,52 @@ Level::Level(Context& context, assets::Model model, const Settings& settings, st
         fmt::format("{}: {}{}", settings.scene, failure.what(), isLarge ? ", or use another --device" : ""));
 }
 
-const assets::ModelCamera* Level::camera(const Settings& settings) const {
+std::vector<assets::ModelCamera> Level::cameras(const Settings& settings) const {
+    std::vector<assets::ModelCamera> all = model_.cameras;
+    for (const auto& [name, bookmark] : settings.edits.cameras) {
+        const auto same = std::ranges::find(all, name, &assets::ModelCamera::name);
+        (same != all.end() ? *same : all.emplace_back()) = {name, bookmark.viewpoint()};
+    }
+    return all;
+}
+
+std::optional<assets::ModelCamera> Level::camera(const Settings& settings) const {
     if (settings.camera.empty()) {
-        return model_.cameras.empty() ? nullptr : &model_.cameras.front();
+        return model_.cameras.empty() ? std::nullopt : std::optional(model_.cameras.front());
     }
     std::vector<std::string> names;
-    const assets::ModelCamera* near = nullptr;
-    for (const assets::ModelCamera& camera : model_.cameras) {
+    std::optional<assets::ModelCamera> near;
+    for (const assets::ModelCamera& camera : cameras(settings)) {
         if (camera.name == settings.camera) {
-            return &camera;
+            return camera;
         }
         const std::string number = std::to_string(names.size());
         names.push_back(camera.name.empty() ? number : camera.name);
         for (const std::string& alias : {camera.name, camera.otherName, number}) {
-            near = near == nullptr && assets::lowerCase(alias) == assets::lowerCase(settings.camera) ? &camera : near;
+            near = !near && assets::lowerCase(alias) == assets::lowerCase(settings.camera) ? camera : near;
         }
     }
-    return near != nullptr
-               ? near
-               : throw UsageError(fmt::format("--camera {}: {} has {}{}", settings.camera, settings.scene,
-                                              names.empty() ? "no camera" : "only ", fmt::join(names, ", ")));
+    return near ? near
+                : throw UsageError(fmt::format("--camera {}: {} has {}{}", settings.camera, settings.scene,
+                                               names.empty() ? "no camera" : "only ", fmt::join(names, ", ")));
 }
 
 assets::Viewpoint Level::viewpoint(const Settings& settings) const {
-    const assets::ModelCamera* own = camera(settings);
-    if (own == nullptr && !fitted_ && !(settings.eye && settings.target)) {
+    if (ownViewpoint) {
+        return *ownViewpoint;
+    }
+    const std::optional<assets::ModelCamera> own = camera(settings);
+    if (!own && !fitted_ && !(settings.eye && settings.target)) {
         fitted_ = assets::defaultViewpoint(model_, aspect_);
     }
-    assets::Viewpoint view =
-        ownViewpoint.value_or(own != nullptr ? own->viewpoint : fitted_.value_or(assets::Viewpoint()));
+    assets::Viewpoint view = own ? own->viewpoint : fitted_.value_or(assets::Viewpoint());
     if (settings.eye || settings.target) {
         // If only the eye is given, a camera from the scene keeps its direction, and a fitted one keeps its target.
         const dvec3 eye = settings.eye.value_or(view.eye);
-        const dvec3 ownTarget = own == nullptr ? view.target : eye + view.target - view.eye;
+        const dvec3 ownTarget = own ? eye + view.target - view.eye : view.target;
         view = {.eye = eye,
                 .target = settings.target.value_or(ownTarget),
-                .fovDegrees = own == nullptr ? assets::Viewpoint().fovDegrees : view.fovDegrees,
+                .fovDegrees = own ? view.fovDegrees : assets::Viewpoint().fovDegrees,
                 .height = settings.camera.empty() ? 0 : view.height};
     }
     if (settings.fov) {

@@ -29,14 +29,16 @@ public:
     std::string daylightNotice(const Settings& settings) const; ///< Explains the decision, if one was made.
     void keepDaylightOf(const Level& earlier) { daylight_ = earlier.daylight_; }
 
-    /// Null if the scene has none. Throws if the settings name one that it lacks.
-    const assets::ModelCamera* camera(const Settings& settings) const;
+    /// The scene's cameras, then the bookmarks. A bookmark replaces a camera of its name.
+    std::vector<assets::ModelCamera> cameras(const Settings& settings) const;
+    /// The one that the settings name, or else the scene's first, if it has any. Throws if there is none of that name.
+    std::optional<assets::ModelCamera> camera(const Settings& settings) const;
 
     Scene& scene() { return scene_; }
     SceneObjects& objects() { return objects_; }
     const assets::Model& model() const { return model_; }
 
-    std::optional<assets::Viewpoint> ownViewpoint; ///< Overrides the scene's camera.
+    std::optional<assets::Viewpoint> ownViewpoint; ///< Overrides the scene's camera and the settings.
     double sunTurnRadians = 0;                     ///< Turns the sun about Y, in addition to the settings.
 
 private:

@@ -45,16 +45,16 @@ std::array<T, Count> parseNonDecreasing(std::string_view text, double min, doubl
 
 std::vector<Setting> probeSettings() {
     const std::string heading = "Probes";
-    const std::string defaultCount = fmt::format("{}; baked, 28000 unless a spacing is given", DdgiOptions().maxProbes);
+    const std::string defaultCount = fmt::format("{}; PRT 28000 unless a spacing is given", DdgiOptions().maxProbes);
     return {
         {"probe-spacing", heading, bakes, placesProbes,
          both(number(ddgi(&DdgiOptions::spacing), 1e-9, 1e9, "fitted"),
               number(baking(&BakeOptions::spacing), 1e-9, 1e9)),
-         "Between the finest live probes, or baked ones at the surface layer, in scene units"},
+         "Between the finest DDGI probes, or PRT probes at the surface layer, in scene units", "m"},
         {"probe-volume", heading, bakes, placesProbes,
          both(parsed(ddgi(&DdgiOptions::volume), "x,y,z,x,y,z", "", parseBox),
               parsed(baking(&BakeOptions::volume), "", "", parseBox)),
-         "Probes only between two corners; live ones then form one fixed grid"},
+         "Probes only between two corners; DDGI probes then form one fixed grid"},
         {"max-probes", heading, bakes, placesProbes,
          both(count(ddgi(&DdgiOptions::maxProbes), 512, 262144, defaultCount),
               count(baking(&BakeOptions::maxProbes), 512, 262144)),
@@ -78,7 +78,7 @@ std::vector<Setting> bakeSettings() {
         {"coarsest-layer", heading, bakes, tunesBaker, count(baking(&BakeOptions::coarsestLayer), 0, 10),
          "For open air"},
         {"clearance", heading, bakes, tunesBaker, number(baking(&BakeOptions::clearance), 1e-9, 1e9, "fitted"),
-         "How far a probe keeps from surfaces"},
+         "How far a probe keeps from surfaces", "m"},
         {"max-offset", heading, bakes, tunesBaker, number(baking(&BakeOptions::maxOffset), 0, 0.45),
          "How far a probe may move, in its leaf's widths"},
         {"candidates", heading, bakes, tunesBaker, count(baking(&BakeOptions::candidates), 1, 64),
@@ -90,7 +90,7 @@ std::vector<Setting> bakeSettings() {
         {"surfels-per-edge", heading, bakes, tunesBaker, count(baking(&BakeOptions::surfelsPerEdge), 1, 4),
          "Along a leaf"},
         {"cluster-angle", heading, bakes, tunesBaker, number(baking(&BakeOptions::clusterAngle), 0, 2),
-         "The widest that a cluster of surfels may look, in radians"},
+         "The widest that a cluster of surfels may look, in radians", "rad"},
         {"max-entries", heading, bakes, tunesBaker, count(baking(&BakeOptions::maxEntries), 64, 16384),
          "A probe that sees more clusters takes wider ones"},
     };
@@ -100,20 +100,20 @@ std::vector<Setting> relightSettings() {
     const std::string heading = "Relighting";
     return {
         {"relight-budget", heading, runs, tunesRelighting, count(prt(&PrtOptions::probeBudget), 0, 32768),
-         "The most baked probes relit in a frame; 0 pauses"},
+         "The most PRT probes relit in a frame; 0 pauses"},
         {"drift-budget", heading, runs, tunesRelighting, count(prt(&PrtOptions::driftBudget), 1, 32768),
          "A lower limit while light changes only slowly"},
         {"relight-radius", heading, runs, tunesRelighting, number(prt(&PrtOptions::radius), 1e-9, 1e12, "unlimited"),
-         "Baked probes further from the camera keep their light"},
+         "PRT probes further from the camera keep their light", "m"},
         {"bounce-strength", heading, runs, tunesRelighting, number(prt(&PrtOptions::bounceStrength), 0, 1),
-         "Multiplies each bounce after the first"},
+         "Multiplies each bounce after the first", "×"},
         {"gi-intensity", heading, runs, tunesRelighting, number(prt(&PrtOptions::intensity), 0, 1e12),
-         "Multiplies the baked probes' light as shown, and none that bounces"},
+         "Multiplies PRT's light as shown, and none that bounces", "×"},
     };
 }
 
 std::vector<Setting> ddgiSettings() {
-    const std::string heading = "Live probes";
+    const std::string heading = "DDGI";
     const auto periods = [](std::string_view text) { return parseNonDecreasing<uint32_t, 3>(text, 1, 4096); };
     const std::string defaultBudget =
         fmt::format("{}; without a gather {}", optionsFor(Quality::Medium).ddgi.rayBudget, DdgiOptions().rayBudget);
@@ -145,7 +145,7 @@ std::vector<Setting> ddgiSettings() {
          parsed(ddgi(&DdgiOptions::tierDistances), "near,middle", "fitted", distances),
          "From the camera, where the first two tiers end"},
         {"far-hit-distance", heading, runs, tunesDdgi, number(ddgi(&DdgiOptions::farHitDistance), 1e-9, 1e30, "fitted"),
-         "Hits beyond it are shaded more cheaply"},
+         "Hits beyond it are shaded more cheaply", "m"},
         {"byte-offsets", heading, runs, tunesDdgi, onOff(&Settings::byteOffsets, "on; classic off"),
          "Keep a probe's offset in one byte"},
         {"shared-blend", heading, runs, tunesDdgi, onOff(&Settings::sharedBlend, "on; classic off"),

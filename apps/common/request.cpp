@@ -6,7 +6,16 @@ namespace aglow::app {
 namespace {
 
 Settings withOptions(Settings settings, const Request& request) {
+    // A camera that is named on the command line wins over the whole of the viewpoint that a config file has saved.
+    const bool isCameraTyped = std::ranges::any_of(request.options, [](const Request::Option& option) {
+        return option.isTyped && option.setting->name == "camera";
+    });
     for (const Request::Option& option : request.options) {
+        const bool isViewpoint = option.setting->effect.isViewpoint;
+        if (isCameraTyped && isViewpoint && !option.config.empty()) {
+            continue;
+        }
+        settings.isViewTyped |= option.isTyped && isViewpoint && option.setting->name != "fov";
         option.setting->apply(settings, option.text);
         if (option.setting->name == "output") {
             settings.outputConfig = option.config;
@@ -37,8 +46,8 @@ Settings defaultsOf(const Request& request) {
     }
     settings.renderer.resolve.occlusion = asked.ddgi.preset != DdgiPreset::Classic;
     settings.gi = asked.baked.empty() ? settings.gi : renderer::Gi::Prt;
-    if (request.command == Bench || request.command == Check) {
-        settings.size = request.command == Bench ? uvec2(1920, 1080) : uvec2(640, 360);
+    if (request.command == Bench) {
+        settings.size = {1920, 1080};
     }
     return settings;
 }

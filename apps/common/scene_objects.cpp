@@ -8,10 +8,6 @@
 namespace aglow::app {
 namespace {
 
-dmat3 rotationOf(const vec3& degrees) {
-    return glm::mat3_cast(glm::dquat(glm::radians(dvec3(degrees))));
-}
-
 // Adds one warning for all edits with unknown names. A suggestion costs a pass over all names, so there is one only
 // when a single name is unknown.
 template <typename Edit>
@@ -35,7 +31,8 @@ void warnAboutUnknownNames(const std::map<std::string, Edit>& edits, const std::
 } // namespace
 
 SceneObjects::SceneObjects(assets::Model& model, Scene& scene, bool alphaMasks)
-    : model_(model), scene_(scene), handles_(assets::addToScene(model, scene, alphaMasks)) {
+    : model_(model), scene_(scene), handles_(assets::addToScene(model, scene, alphaMasks)),
+      lamps_(model.lights, handles_.lights, scene) {
     std::ranges::transform(model.meshes, std::back_inserter(meshBounds_), assets::boundsOf);
     for (size_t i = 0; i < model.instances.size(); ++i) {
         objects_[model.instances[i].name].instances.push_back(i);
@@ -72,7 +69,7 @@ void SceneObjects::updateInstance(size_t index) {
     instance.inIndirectLight = edit.bounce;
 
     InstanceHandle& handle = handles_.instances[index];
-    if (!isInvertible(instance.worldFromMesh)) {
+    if (edit.hidden || !isInvertible(instance.worldFromMesh)) {
         orThrow(handle ? scene_.removeInstance(std::exchange(handle, {})) : Status());
     } else if (handle) {
         orThrow(scene_.setInstance(handle, instance));
@@ -81,18 +78,26 @@ void SceneObjects::updateInstance(size_t index) {
     }
 }
 
-Light SceneObjects::lamp(size_t index) const {
-    const LampEdit edit = editOf(edits_.lamps, model_.lights[index].name);
-    Light light = model_.lights[index].light;
-    light.position = toPosition(toGlm(light.position) + dvec3(edit.move));
-    light.direction = toVec3(rotationOf(edit.turn) * dvec3(toGlm(light.direction)));
-    light.intensity = toRgb(toGlm(light.intensity) * edit.tint * edit.brightness);
-    light.radius = edit.radius > 0 ? edit.radius : light.isArea() ? light.radius : lampRadius_.value_or(light.radius);
-    light.castsShadow &= edit.shadow;
-    light.fixtureRadius = edit.fixture > 0 ? edit.fixture : light.fixtureRadius;
-    light.widthAxis = toVec3(rotationOf(edit.turn) * dvec3(toGlm(light.widthAxis)));
-    light.bounce *= edit.bounce;
-    return light;
+void SceneObjects::updateMaterials() {
+    for (size_t i = 0; i < handles_.materials.size(); ++i) {
+        Material material = editedMaterial(i);
+        material.emission = toRgb(toGlm(material.emission) * emissiveScale_);
+        orThrow(scene_.setMaterial(handles_.materials[i], material));
+    }
+}
+
+Material SceneObjects::editedMaterial(size_t index) const {
+    const MaterialEdit edit = editOf(edits_.materials, model_.materials[index].name);
+    Material material = handles_.materialValues[index];
+    material.albedo = edit.color ? toRgb(*edit.color) : material.albedo;
+    material.emission = edit.emission ? toRgb(*edit.emission) : material.emission;
+    if (model_.materialModel == assets::MaterialModel::Pbr) {
+        material.roughness = edit.roughness.value_or(material.roughness);
+        material.metallic = edit.metalness.value_or(material.metallic);
+        // A Lambert surface has no reflection that a roughness could change.
+        material.specular = edit.roughness && material.specular == 0 ? 1 : material.specular;
+    }
+    return material;
 }
 
 void SceneObjects::applyPose(double seconds) {
@@ -134,18 +139,12 @@ void SceneObjects::update(const Settings& settings, double seconds) {
     }
     applyObjectEdits(settings.edits.objects);
 
-    const bool resized = std::exchange(lampRadius_, settings.lampRadius) != settings.lampRadius;
-    if (std::exchange(edits_.lamps, settings.edits.lamps) != settings.edits.lamps || resized || posed) {
-        for (size_t i = 0; i < handles_.lights.size(); ++i) {
-            orThrow(scene_.setLight(handles_.lights[i], lamp(i)));
-        }
-    }
-    if (std::exchange(emissiveScale_, settings.emissiveScale) != settings.emissiveScale) {
-        for (size_t i = 0; i < handles_.materials.size(); ++i) {
-            Material material = handles_.materialValues[i];
-            material.emission = toRgb(toGlm(material.emission) * emissiveScale_);
-            orThrow(scene_.setMaterial(handles_.materials[i], material));
-        }
+    lamps_.update(settings, posed);
+
+    const bool rescaled = std::exchange(emissiveScale_, settings.emissiveScale) != settings.emissiveScale;
+    if (rescaled || edits_.materials != settings.edits.materials) {
+        edits_.materials = settings.edits.materials;
+        updateMaterials();
     }
 }
 
@@ -155,19 +154,34 @@ void SceneObjects::setDragged(const std::string& name) {
     }
 }
 
-std::vector<std::string> SceneObjects::warningsAbout(const Edits& edits) const {
+std::vector<std::string> SceneObjects::warningsAbout(Edits edits) const {
     std::vector<std::string> lamps;
+    std::vector<std::string> materials;
     std::ranges::transform(model_.lights, std::back_inserter(lamps), &assets::ModelLight::name);
+    std::ranges::transform(model_.materials, std::back_inserter(materials), &assets::ModelMaterial::name);
+    std::erase_if(edits.lamps, [](const auto& entry) { return entry.second.addsLamp(); });
     std::vector<std::string> warnings;
-    warnAboutUnknownNames(edits.objects, objectNames(), "object", warnings);
     warnAboutUnknownNames(edits.lamps, lamps, "lamp", warnings);
+    if (!warnings.empty()) {
+        warnings.back() += " (a new lamp needs a kind and a position)";
+    }
+    warnAboutUnknownNames(edits.objects, objectNames(), "object", warnings);
+    warnAboutUnknownNames(edits.materials, materials, "material", warnings);
     return warnings;
 }
 
-std::string SceneObjects::objectOf(uint32_t instanceIndex) const {
+const assets::ModelInstance* SceneObjects::instanceOf(uint32_t handleIndex) const {
     const auto found = std::ranges::find_if(
-        handles_.instances, [&](InstanceHandle handle) { return handle && handle.index == instanceIndex; });
-    return found != handles_.instances.end() ? model_.instances[found - handles_.instances.begin()].name : "";
+        handles_.instances, [&](InstanceHandle handle) { return handle && handle.index == handleIndex; });
+    return found != handles_.instances.end() ? &model_.instances[found - handles_.instances.begin()] : nullptr;
+}
+
+std::set<size_t> SceneObjects::materialsOf(const std::string& object) const {
+    std::set<size_t> materials;
+    for (const size_t i : objects_.at(object).instances) {
+        materials.insert(model_.instances[i].material);
+    }
+    return materials;
 }
 
 WorldBox SceneObjects::boundsOf(const std::string& object) const {

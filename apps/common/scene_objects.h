@@ -1,10 +1,10 @@
 #pragma once
 
-#include "common/settings.h"
+#include "common/scene_lamps.h"
 
 namespace aglow::app {
 
-/// A model's objects and lamps in a Scene, posed and edited as the settings say.
+/// A model's objects, materials and lamps in a Scene, posed and edited as the settings say.
 class SceneObjects {
 public:
     SceneObjects(assets::Model& model, Scene& scene, bool alphaMasks);
@@ -15,13 +15,15 @@ public:
     void setDragged(const std::string& name);
 
     /// Warnings for the edits whose names match nothing in the model.
-    std::vector<std::string> warningsAbout(const Edits& edits) const;
+    std::vector<std::string> warningsAbout(Edits edits) const;
 
     const std::vector<std::string>& objectNames() const { return objectNames_; }
     bool hasObject(const std::string& name) const { return objects_.contains(name); }
-    std::string objectOf(uint32_t instanceIndex) const; ///< From an InstanceHandle's index.
-    WorldBox boundsOf(const std::string& object) const; ///< With its animation and edits.
-    Light lamp(size_t index) const;                     ///< With its animation and edits.
+    const assets::ModelInstance* instanceOf(uint32_t handleIndex) const; ///< From an InstanceHandle's index, or null.
+    WorldBox boundsOf(const std::string& object) const;                  ///< With its animation and edits.
+    std::set<size_t> materialsOf(const std::string& object) const;       ///< Their indices in the model.
+    Material editedMaterial(size_t index) const;
+    const SceneLamps& lamps() const { return lamps_; }
 
 private:
     struct Object {
@@ -31,12 +33,14 @@ private:
 
     dmat4 worldFromMeshOf(size_t instance) const;
     void updateInstance(size_t index);
+    void updateMaterials();
     void applyPose(double seconds);
     void applyObjectEdits(const std::map<std::string, ObjectEdit>& wanted);
 
     assets::Model& model_;
     Scene& scene_;
     assets::ModelHandles handles_;
+    SceneLamps lamps_;
     std::vector<Aabb> meshBounds_;
     std::map<std::string, Object> objects_;
     std::vector<std::string> objectNames_;
@@ -47,7 +51,6 @@ private:
     std::string dragged_;
     double seconds_ = 0;
     float emissiveScale_ = 1;
-    std::optional<float> lampRadius_;
 };
 
 } // namespace aglow::app

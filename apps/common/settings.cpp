@@ -28,6 +28,11 @@ auto reflections(T ReflectionOptions::*member) {
     return [member](Settings& settings) -> T& { return settings.renderer.reflections.*member; };
 }
 
+template <typename T>
+auto look(T renderer::Look::*member) {
+    return [member](Settings& settings) -> T& { return settings.look.*member; };
+}
+
 dvec3 parseDirection(std::string_view text) {
     const dvec3 direction = parsePoint(text);
     if (!isDirection(toVec3(direction))) {
@@ -65,16 +70,19 @@ std::vector<Setting> runSettings() {
     const std::string heading = "Run";
     return {
         {"output", heading, Render | Baking | Check | View, controlsRun, words(&Settings::output, "FILE"),
-         "The picture, bake, page or screenshot to write; .png is tone-mapped, .exr and .pfm are linear and unexposed"},
+         "The picture, bake, page or screenshot to write; .png is tone-mapped, .exr and .pfm are linear and unexposed, "
+         "and .webp is a movie"},
         {"points", heading, Sample, controlsRun, words(&Settings::points, "FILE"), "CSV rows of x,y,z,nx,ny,nz"},
         {"frames", heading, runs, controlsRun, count(&Settings::frames, 1, maxFrames),
-         "Frames to run; `view` runs until it is closed, unless this is given"},
+         "Frames to run, and to settle a screenshot for; `view` runs until it is closed, unless this is typed"},
+        {"path", heading, Render, controlsRun, flag(&Settings::playsPath),
+         "Fly along the config's camera path; --fps is then 30, --every 8, and --frames enough for all of it"},
         {"every", heading, Render | Sample, controlsRun, count(&Settings::every, 1, maxFrames, "only the last"),
          "Print, or write a sequence's picture, every so many frames and at the last"},
-        {"warmup", heading, Render | Bench, controlsRun, count(&Settings::warmup, 0, maxFrames),
-         "Frames to run before measuring, or before a sequence"},
-        {"still", heading, Bench, controlsRun, flag(&Settings::still),
-         "Keep the sun still; otherwise it turns 0.1 degrees a frame"},
+        {"warmup", heading, Render | Bench | Check, controlsRun, count(&Settings::warmup, 0, maxFrames),
+         "Frames to run before measuring, or before a sequence or a camera path"},
+        {"still", heading, Bench | Check, controlsRun, flag(&Settings::still),
+         "In `bench` keep the sun from turning 0.1 degrees a frame; in `check` leave out the camera path"},
         {"movers", heading, Bench, controlsRun, count(&Settings::movers, 0, 1'000'000),
          "Add small boxes that move in every frame"},
         {"added-lamps", heading, Bench, controlsRun, count(&Settings::addedLamps, 0, 1'000'000),
@@ -102,8 +110,8 @@ std::vector<Setting> runSettings() {
          "In percent; a view that errs more fails"},
         {"views", heading, Check, controlsRun, count(&Settings::views, 1, 64),
          "Viewpoints to pick if the scene has no camera"},
-        {"reference-frames", heading, Check, controlsRun, count(&Settings::referenceFrames, 2, maxFrames),
-         "Paths for each pixel of the truth"},
+        {"reference-frames", heading, Check, controlsRun, count(&Settings::referenceFrames, 2, maxFrames, "fitted"),
+         "Paths for each pixel of the reference"},
         {"json", heading, Bench | Check | Baking | Info, controlsRun, flag(&Settings::json), "Print JSON"},
         {"device", heading, bakes, controlsRun, words(&Settings::device, "INDEX|NAME", "the best"),
          "A device that `aglow info` lists, by its number or a part of its name"},
@@ -125,17 +133,16 @@ std::vector<Setting> sceneSettings() {
          "The file's axis that points up; FBX files say it themselves"},
         {"scale", heading, bakes | Info, reloadsModel,
          number([](Settings& settings) -> float& { return settings.load.scale; }, 1e-6, 1e6),
-         "Multiplies the scene's size; its lamps grow with it, so the light stays the same"},
+         "Multiplies the scene's size; its lamps grow with it, so the light stays the same", "×"},
         {"materials", heading, bakes | Info, reloadsModel,
          choice<assets::MaterialModel>(
              [](Settings& settings) -> assets::MaterialModel& { return settings.load.materials; },
              {{"pbr", assets::MaterialModel::Pbr}, {"diffuse", assets::MaterialModel::Diffuse}}),
          "Diffuse makes every surface matte and either opaque or a hole, and spares the cost of the rest"},
         {"time", heading, runs, animatable, number(&Settings::time, 0, 1e9),
-         "Of the scene's animation at the first frame, in seconds"},
-        {"fps", heading, runs & ~Check, readEachFrame,
-         number(&Settings::fps, 1e-3, 1e6, "held; view plays in real time"),
-         "Plays the animation at so many frames, or pictures of a sequence, a second"},
+         "Of the scene's animation and the camera path at the first frame, in seconds", "s"},
+        {"fps", heading, runs, readEachFrame, number(&Settings::fps, 1e-3, 1e6, "held; view plays in real time"),
+         "Plays the animation at so many frames, or pictures of a sequence, a second; `check` flies the path at it"},
     };
 }
 
@@ -145,7 +152,8 @@ std::vector<Setting> imageSettings() {
         {"gi", heading, runs, readEachFrame,
          choice<Gi>(&Settings::gi,
                     {{"ddgi", Gi::Ddgi}, {"prt", Gi::Prt}, {"reference", Gi::Reference}, {"none", Gi::None}}),
-         "Where indirect light comes from; reference averages one path per pixel per frame"},
+         "Where indirect light comes from: DDGI follows everything, PRT relights a bake, and the reference is a path "
+         "tracer"},
         {"quality", heading, bakes, restartsLighting,
          choice<Quality>(&Settings::quality,
                          {{"low", Quality::Low}, {"medium", Quality::Medium}, {"high", Quality::High}}),
@@ -179,7 +187,7 @@ std::vector<Setting> imageSettings() {
                                       {"fallbacks", Aov::Fallbacks}}),
          "What the picture shows"},
         {"size", heading, images, rebuildsRenderers,
-         parsed(&Settings::size, "WxH", "1280x720; bench 1920x1080; check 640x360", parseSize),
+         parsed(&Settings::size, "WxH", "1280x720; bench 1920x1080", parseSize),
          "In pixels: up to 16384 a side, and 36 million in all"},
         {"gather", heading, runs, restartsLighting, onOff(resolve(&ResolveOptions::gather)),
          "A final gather over the probes, in pictures; off if either of the next two is given"},
@@ -207,15 +215,35 @@ std::vector<Setting> cameraSettings() {
     const std::string own = "the scene's, or fitted";
     return {
         {"camera", heading, runs, movesCamera, words(&Settings::camera, "NAME|INDEX", "the first"),
-         "One of the scene's, as `aglow info` lists them"},
+         "A bookmark of the config, or one of the scene's cameras, as `aglow info` lists them"},
         {"eye", heading, runs, movesCamera, parsed(&Settings::eye, "x,y,z", own, parsePoint),
          "Where the camera is, and so the finest probes; in `sample`, the points' centroid by default"},
         {"target", heading, runs, movesCamera, parsed(&Settings::target, "x,y,z", own, parsePoint),
          "What the camera looks at"},
-        {"fov", heading, runs, movesCamera, number(&Settings::fov, 0.1, 179, own),
-         "Vertical field of view, in degrees"},
+        {"fov", heading, runs, movesCamera, number(&Settings::fov, 0.1, 179, own), "Vertical field of view, in degrees",
+         "°"},
+    };
+}
+
+std::vector<Setting> lookSettings() {
+    using renderer::Look;
+    using renderer::ToneMap;
+    const std::string heading = "Look";
+    return {
         {"exposure", heading, runs, animatable, number(&Settings::exposure, -100, 100, "automatic"),
-         "Stops by which light is brightened before the tone map"},
+         "Stops by which light is brightened before the tone map", "stops"},
+        {"exposure-compensation", heading, images, animatable, number(look(&Look::exposureCompensation), -20, 20),
+         "Stops to add to the exposure, automatic or not", "stops"},
+        {"tone-map", heading, images, animatable,
+         choice<ToneMap>(look(&Look::toneMap),
+                         {{"filmic", ToneMap::Filmic}, {"agx", ToneMap::Agx}, {"pbr-neutral", ToneMap::Neutral}}),
+         "The curve from light to the display: Aglow's own, AgX, or Khronos PBR Neutral"},
+        {"white-balance", heading, images, animatable, number(look(&Look::whiteBalanceKelvin), 2000, assets::maxKelvin),
+         "Light of this colour temperature, in kelvin, comes out white", "K"},
+        {"bloom", heading, images, animatable, number(look(&Look::bloom), 0, 1),
+         "The fraction of light that spreads into a glow; 0.03 is a little"},
+        {"transparent-sky", heading, Render | View, readEachFrame, flag(look(&Look::hasTransparentSky)),
+         "The sky gets alpha 0 in a .png, .exr or .webp, and still lights the scene"},
     };
 }
 
@@ -224,21 +252,28 @@ std::vector<Setting> lightSettings() {
     return {
         {"daylight", heading, runs, animatable,
          choice<std::optional<bool>>(&Settings::daylight, {{"auto", std::nullopt}, {"on", true}, {"off", false}}),
-         "The default sun and sky; auto keeps them unless the scene's own lamps or emitters light the view"},
+         "The sun and its atmosphere; auto keeps them unless the scene's own lamps or emitters light the view"},
         {"sun", heading, runs, animatable, parsed(&Settings::sun, "x,y,z", "daylight", parseDirection),
          "The direction toward the sun"},
         {"sun-irradiance", heading, runs, animatable,
-         parsed(&Settings::sunIrradiance, "E|r,g,b", "daylight", parseLight), "On a surface that faces the sun"},
-        {"sun-angle", heading, runs, animatable, number(&Settings::sunAngle, 0, 179), "The sun's diameter, in degrees"},
+         parsed(&Settings::sunIrradiance, "E|r,g,b", "daylight", parseLight),
+         "On a surface that faces the sun; a sunset then leaves it as it is", "W/m²"},
+        {"sun-intensity", heading, runs, animatable, number(&Settings::sunIntensity, 0, 1e12), "Multiplies the sun",
+         "×"},
+        {"sun-angle", heading, runs, animatable, number(&Settings::sunAngle, 0, 179), "The sun's diameter, in degrees",
+         "°"},
+        {"haze", heading, runs, animatable, number(&Settings::haze, 0, 100),
+         "Multiplies the dust and droplets in the atmosphere", "×"},
         {"sky", heading, runs, animatable, parsed(&Settings::sky, "r,g,b|FILE", "daylight", parseSky),
-         "A uniform radiance, or an equirectangular .hdr or .exr"},
-        {"sky-intensity", heading, runs, animatable, number(&Settings::skyIntensity, 0, 1e12), "Multiplies the sky"},
+         "In place of the atmosphere: a uniform radiance, or an equirectangular .hdr or .exr", "W/sr/m²"},
+        {"sky-intensity", heading, runs, animatable, number(&Settings::skyIntensity, 0, 1e12), "Multiplies the sky",
+         "×"},
         {"sky-rotation", heading, runs, animatable, number(&Settings::skyRotation, -1e6, 1e6),
-         "Turns the sky about Y, in degrees"},
+         "Turns a sky image about Y, in degrees", "°"},
         {"emissive-scale", heading, runs, animatable, number(&Settings::emissiveScale, 0, 1e12),
-         "Multiplies every material's emission"},
+         "Multiplies every material's emission", "×"},
         {"lamp-radius", heading, runs, animatable, number(&Settings::lampRadius, 0, 1e9, "the scene's"),
-         "Of every point and spot light; it softens their shadows"},
+         "Of every point and spot light that has no edit of it; it softens their shadows", "m"},
     };
 }
 
@@ -259,16 +294,16 @@ std::vector<Setting> shadowSettings() {
          "In each pixel and frame"},
         {"shadow-radius", heading, images, rebuildsRenderers,
          number(shadows(&ShadowOptions::radius), 0, 1e9, "by the blocker"),
-         "One radius for all of the sun's penumbrae, in scene units; it selects the filtered map"},
+         "One radius for all of the sun's penumbrae, in scene units; it selects the filtered map", "m"},
         {"shadow-bias", heading, images, rebuildsRenderers, number(shadows(&ShadowOptions::bias), 0, 100),
-         "Multiplies the height above a surface below which nothing shades it"},
+         "Multiplies the height above a surface below which nothing shades it", "×"},
         {"shadow-map-size", heading, images, rebuildsRenderers,
          choice<uint32_t>(shadows(&ShadowOptions::mapSize),
                           {{"fitted", 0}, {"256", 256}, {"512", 512}, {"1024", 1024}, {"2048", 2048}, {"4096", 4096}}),
          "Texels along each cascade of the filtered map"},
         {"shadow-distance", heading, images, rebuildsRenderers,
          number(shadows(&ShadowOptions::distance), 1e-9, 1e12, "the whole scene"),
-         "How far from the camera the filtered map must reach"},
+         "How far from the camera the filtered map must reach", "m"},
     };
 }
 
@@ -310,7 +345,7 @@ const std::vector<Setting>& allSettings() {
     static const std::vector<Setting> all = [] {
         std::vector<Setting> joined;
         for (const auto& group :
-             {runSettings, sceneSettings, imageSettings, cameraSettings, lightSettings, shadowSettings,
+             {runSettings, sceneSettings, imageSettings, cameraSettings, lookSettings, lightSettings, shadowSettings,
               reflectionSettings, probeSettings, ddgiSettings, bakeSettings, relightSettings}) {
             std::ranges::move(group(), std::back_inserter(joined));
         }

@@ -38,13 +38,15 @@ struct Settings {
     std::string points;
     float maxError = 10; ///< In percent.
     uint32_t views = 4;
-    uint32_t referenceFrames = 1024;
+    uint32_t referenceFrames = 0; ///< 0 is fitted to the size.
+    bool playsPath = false;
 
     renderer::Gi gi = renderer::Gi::Ddgi;
     std::optional<renderer::Gi> wipe;
     renderer::Aov aov = renderer::Aov::Color;
     uvec2 size{1280, 720};
     std::optional<float> exposure;
+    renderer::Look look;
     bool alphaMasks = true;
     Quality quality = Quality::Medium;
     renderer::RendererOptions renderer{.resolve = optionsFor(quality).resolve,
@@ -56,11 +58,14 @@ struct Settings {
     std::string camera;
     std::optional<dvec3> eye, target;
     std::optional<float> fov;
+    bool isViewTyped = false; ///< The command line names a camera, an eye or a target.
 
     std::optional<bool> daylight;
     std::optional<dvec3> sun;
     std::optional<vec3> sunIrradiance;
+    float sunIntensity = 1;
     float sunAngle = 0.53F;
+    float haze = 1;
     std::variant<std::monostate, vec3, std::string> sky;
     float skyIntensity = 1;
     float skyRotation = 0;
@@ -142,6 +147,7 @@ struct Setting {
     Effect effect;
     Value value;
     std::string help;
+    const char* unit = ""; ///< As the viewer shows it after a number.
 
     /// Throws a UsageError that names the setting.
     void apply(Settings& settings, std::string_view text) const;

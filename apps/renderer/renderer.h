@@ -8,6 +8,7 @@
 #include "renderer/cut_detector.h"
 #include "renderer/frame_images.h"
 #include "renderer/lighting.h"
+#include "renderer/look.h"
 #include "renderer/pose_history.h"
 #include "renderer/records.h"
 #include "renderer/transform_history.h"
@@ -44,6 +45,10 @@ struct ViewParams {
     assets::Viewpoint viewpoint;
     Aov aov = Aov::Color;
     std::optional<float> exposureStops; ///< Empty for auto-exposure.
+    Look look{};
+    /// How far auto-exposure moves toward this frame's own, as a fraction of the stops between. The first frame and a
+    /// cut go all the way.
+    float adaptation = 1;
 
     bool operator==(const ViewParams&) const = default;
 };

@@ -65,8 +65,9 @@ void EditorUi::showViewport(Session& session, vec2 area, const Events& events) {
     cameraController_.update(session, viewport, events);
     if (isReleased && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && vec2(ImGui::GetMouseDragDelta()) == vec2(0)) {
         const std::optional<uint32_t> instance = viewport.instanceUnderMouse();
-        selection_ =
-            instance ? Selection{Selection::Kind::Object, session.level().objects().objectOf(*instance)} : Selection();
+        selection_ = instance
+                         ? Selection{Selection::Kind::Object, session.level().objects().instanceOf(*instance)->name}
+                         : Selection();
     }
     ImGui::End();
 }

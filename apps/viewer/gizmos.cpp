@@ -109,8 +109,13 @@ void showSunDial(Session& session, const Viewport& viewport) {
     }
 
     const Sun sun = session.level().sun(session.settings());
-    const dvec3 toSun =
-        glm::normalize(dvec3(lamp ? -toGlm(session.level().objects().lamp(*lamp).direction) : toGlm(sun.toSun)));
+    const dvec3 toSun = glm::normalize(dvec3(lamp ? -toGlm(session.level()
+                                                               .objects()
+                                                               .lamps()
+                                                               .all()
+                                                               .at(session.level().model().lights[*lamp].name)
+                                                               .light.direction)
+                                                  : toGlm(sun.toSun)));
     const double heading = std::atan2(glm::dot(toSun, back), glm::dot(toSun, right));
     const vec2 position =
         glm::dvec2(std::cos(heading), std::sin(heading)) * std::min(std::acos(toSun.y) / rimRadians, 1.0);
@@ -145,7 +150,7 @@ void showWipe(Session& session, const Viewport& viewport) {
 void showLamps(Session& session, const Viewport& viewport, Selection& selection) {
     const std::vector<assets::ModelLight>& lamps = session.level().model().lights;
     for (size_t i = 0; i < std::min(lamps.size(), maxLampsShown); ++i) {
-        const Light lamp = session.level().objects().lamp(i);
+        const Light lamp = session.level().objects().lamps().all().at(lamps[i].name).light;
         const std::optional<vec2> position = viewport.project(toGlm(lamp.position));
         if (!position || lamp.kind == LightKind::Directional) {
             continue;

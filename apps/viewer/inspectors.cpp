@@ -17,7 +17,9 @@ void showFields(Session& session, std::map<std::string, Edit> Edits::*edits, con
     edit.forEachField([&](const Field& field, auto& value) {
         ImGui::PushID(field.name);
         showLabel(field.name, field.help, colors::text, 5.6F);
-        changed |= editField(field, value, static_cast<float>(navigationScaleOf(session)));
+        if constexpr (requires { editField(field, value, 1.0F); }) {
+            changed |= editField(field, value, static_cast<float>(navigationScaleOf(session)));
+        }
         ImGui::PopID();
     });
     ImGui::BeginDisabled(edit == Edit());

@@ -87,12 +87,12 @@ void showCameras(Session& session) {
     if (cameras.empty() && showButton("Back to the start", -FLT_MIN)) {
         lookThrough("");
     }
-    const assets::ModelCamera* current = session.settings().eye ? nullptr : session.level().camera(session.settings());
-    if (!cameras.empty() && ImGui::BeginCombo("##", current != nullptr ? current->name.c_str() : "Free")) {
+    const auto current = session.settings().eye ? std::nullopt : session.level().camera(session.settings());
+    if (!cameras.empty() && ImGui::BeginCombo("##", current ? current->name.c_str() : "Free")) {
         for (size_t i = 0; i < cameras.size(); ++i) {
             const std::string name = cameras[i].name.empty() ? std::to_string(i) : cameras[i].name;
             ImGui::PushID(&cameras[i]);
-            if (showName(name, &cameras[i] == current)) {
+            if (showName(name, current && cameras[i].name == current->name)) {
                 lookThrough(name);
             }
             ImGui::PopID();

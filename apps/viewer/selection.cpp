@@ -10,7 +10,7 @@ WorldBox Selection::boundsIn(Level& level) const {
     const auto lamp = std::ranges::find(lamps, name, &assets::ModelLight::name);
     WorldBox box;
     if (kind == Kind::Lamp && lamp != lamps.end()) {
-        box.grow(toGlm(level.objects().lamp(lamp - lamps.begin()).position));
+        box.grow(toGlm(level.objects().lamps().all().at(name).light.position));
     }
     return box;
 }

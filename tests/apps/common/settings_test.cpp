@@ -145,8 +145,8 @@ bounce = false
     EXPECT_EQ(settings.ddgi.rayBudget, 8192U);
     EXPECT_FALSE(settings.edits.objects.at("Door").bounce);
 
-    app::writeConfig(scratch.path("saved.toml"), request);
-    EXPECT_EQ(assets::readFile(scratch.path("saved.toml")), released);
+    app::writeConfig(scratch.path("released.toml"), request);
+    EXPECT_EQ(assets::readFile(scratch.path("released.toml")), released);
 }
 
 } // namespace

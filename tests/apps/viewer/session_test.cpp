@@ -121,10 +121,6 @@ probe-spacing = 2
 # It is a dome.
 [objects."Lid"]
 shadow = false # Or all is dark.
-bounce = true
-move = [0, 0, 0]
-turn = [0, 0, 0]
-scale = 1
 # The end.
 )";
     session.save();
