@@ -1,6 +1,9 @@
+#include "assets/files.h"
+#include "assets/movie.h"
 #include "cli/commands.h"
 #include "cli/headless_session.h"
 #include "cli/progress.h"
+#include "common/camera_path.h"
 #include "common/image_output.h"
 
 #include <fmt/format.h>
@@ -27,51 +30,124 @@ std::optional<std::filesystem::path> numbered(std::filesystem::path path, uint32
     return path.replace_filename(name.replace(first, length, fmt::format("{:0{}}", number, digits)));
 }
 
-} // namespace
-
-void render(Settings settings) {
-    const std::filesystem::path output = settings.output;
-    if (output.empty()) {
-        throw UsageError("render needs -o FILE, the picture to write");
-    }
-    requireImagePath(output);
-    const bool isSequence = numbered(output, 1) && (settings.fps > 0 || settings.every != 0);
-    if (!isSequence && (settings.every != 0 || output.string().find("##") != std::string::npos)) {
-        warn("only the last frame is written: a sequence needs #### in its name, and --fps or --every");
-    }
-
-    const uint32_t frames = settings.frames;
-    const uint32_t every = isSequence ? std::max(settings.every, 1U) : frames;
-    const auto pathOf = [&](uint32_t image) { return isSequence ? *numbered(output, image) : output; };
-    std::vector<std::filesystem::path> replaced;
-    for (uint32_t image = 1; image <= (frames + every - 1) / every; ++image) {
-        if (std::filesystem::exists(pathOf(image))) {
-            replaced.push_back(pathOf(image));
+// Where the pictures of a run go: into one file, into a numbered sequence, or into a movie.
+class PictureWriter {
+public:
+    // Throws before the first frame if they cannot be written.
+    explicit PictureWriter(const Settings& settings) : output_(settings.output) {
+        if (output_.empty()) {
+            throw UsageError("render needs -o FILE, the picture to write");
+        }
+        if (assets::lowerCaseExtension(output_) == ".webp") {
+            if (settings.fps == 0) {
+                throw UsageError("a .webp is a movie, so it needs --path or --fps; a still is a .png, .exr or .pfm");
+            }
+            assets::requireWritable(output_);
+            movie_.emplace(settings.size, settings.fps);
+            return;
+        }
+        requireImagePath(output_, settings.look);
+        isNumbered_ = numbered(output_, 1) && (settings.fps > 0 || settings.every != 0);
+        if (settings.playsPath && !isNumbered_) {
+            throw UsageError(
+                "--path makes many pictures: give -o a movie such as fly.webp, or a name such as fly-####.png");
+        }
+        if (!isNumbered_ && (settings.every != 0 || settings.output.find("##") != std::string::npos)) {
+            warn("only the last frame is written: a sequence needs #### in its name, and --fps or --every");
         }
     }
 
-    HeadlessSession session(std::move(settings), {.outputs = replaced});
-    if (isSequence) {
+    bool isSequence() const { return isNumbered_ || movie_; }
+    bool isToneMapped() const { return movie_ || assets::lowerCaseExtension(output_) == ".png"; }
+
+    std::vector<std::filesystem::path> filesReplacedBy(uint32_t pictures) const {
+        std::vector<std::filesystem::path> replaced;
+        for (uint32_t number = 1; number <= (isNumbered_ ? pictures : 1); ++number) {
+            if (std::filesystem::exists(pathOf(number))) {
+                replaced.push_back(pathOf(number));
+            }
+        }
+        return replaced;
+    }
+
+    void add(renderer::VulkanDevice& vulkan, const renderer::Renderer& renderer) {
+        movie_ ? movie_->add(renderer.downloadDisplayImage(vulkan)) : writeImage(pathOf(++pictures_), vulkan, renderer);
+    }
+
+    void finish() {
+        if (movie_) {
+            movie_->write(output_);
+        }
+    }
+
+private:
+    std::filesystem::path pathOf(uint32_t number) const {
+        return isNumbered_ ? numbered(output_, number).value_or(output_) : output_;
+    }
+
+    std::filesystem::path output_;
+    bool isNumbered_ = false;
+    std::optional<assets::Movie> movie_;
+    uint32_t pictures_ = 0;
+};
+
+// `metered` holds each automatic exposure that a picture had.
+void tellExposure(std::span<const float> metered) {
+    const auto [least, most] = std::ranges::minmax(metered);
+    tell(most - least < 0.005F
+             ? fmt::format("automatic exposure chose {0:+.2f} stops; --exposure={0:.2f} keeps it", least)
+             : fmt::format("automatic exposure went from {:+.2f} to {:+.2f} stops; --exposure holds it still", least,
+                           most));
+}
+
+} // namespace
+
+void render(Settings settings) {
+    PictureWriter writer(settings);
+    const uint32_t frames = settings.frames;
+    const uint32_t every = writer.isSequence() ? std::max(settings.every, 1U) : frames;
+    const std::optional<CameraPath> path =
+        settings.playsPath ? std::optional(CameraPath(settings.edits.cameras)) : std::nullopt;
+
+    const HeadlessOptions options{.outputs = writer.filesReplacedBy((frames + every - 1) / every)};
+    HeadlessSession session(std::move(settings), options);
+    if (writer.isSequence()) {
         session.warmupFrames = session.settings.gi != renderer::Gi::Reference ? session.settings.warmup : 0;
         session.framesPerPose = every;
     }
     renderer::Renderer renderer = session.createRenderer();
     Progress progress(session.warmupFrames + frames);
-    uint32_t images = 0;
+    std::vector<float> metered;
     for (uint32_t run = 1; run <= session.warmupFrames + frames; ++run) {
-        session.frame([&](VkCommandBuffer commands) { renderer.record(commands, session.viewParams()); });
-        if (const uint32_t frame = run - session.warmupFrames;
-            run > session.warmupFrames && (frame % every == 0 || frame == frames)) {
-            writeImage(pathOf(++images), session.vulkan(), renderer);
-            if (!session.settings.exposure) { // All images of a sequence use the first one's exposure.
-                session.settings.exposure = renderer.exposureStops(session.vulkan());
+        const uint32_t frame = std::max(run, session.warmupFrames) - session.warmupFrames; // From 1, after the warm-up.
+        const uint32_t picture = (std::max(frame, 1U) - 1) / every;
+        if (path) {
+            session.level().ownViewpoint = path->viewpointAt(picture / double{session.settings.fps});
+        }
+        session.frame([&](VkCommandBuffer commands) {
+            renderer::ViewParams view = session.viewParams();
+            view.adaptation = path && picture != 0 ? adaptationOver(1 / double{session.settings.fps} / every) : 1;
+            renderer.record(commands, view);
+        });
+        if (frame != 0 && (frame % every == 0 || frame == frames)) {
+            writer.add(session.vulkan(), renderer);
+            if (const auto stops =
+                    session.settings.exposure ? std::nullopt : renderer.exposureStops(session.vulkan())) {
+                metered.push_back(*stops);
+                // Unless the camera flies, all pictures of a sequence use the first one's exposure.
+                session.settings.exposure = path ? std::nullopt : stops;
             }
         }
         progress.show(run);
     }
     session.finish();
-    // An empty exposure means that the meter found no light. It reads only some pixels, so check all before warning.
-    if (!session.settings.exposure && session.settings.aov == renderer::Aov::Color &&
+    writer.finish();
+    progress.clear();
+    if (!metered.empty() && writer.isToneMapped() && session.settings.aov <= renderer::Aov::Irradiance) {
+        tellExposure(metered);
+    }
+    // The meter reads only some pixels, so check all before warning that it found no light.
+    if (metered.empty() && !session.settings.exposure && session.settings.aov == renderer::Aov::Color &&
         std::ranges::max(renderer.downloadLinearImage(session.vulkan()).pixels) == 0) {
         warn("the picture is black: no light reaches the view. Add a lamp, or let light through a roof or a sky dome "
              "with its `shadow` and `bounce` edits");

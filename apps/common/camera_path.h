@@ -8,6 +8,8 @@ namespace aglow::app {
 /// it wait there, and two with one time make a cut.
 class CameraPath {
 public:
+    static constexpr float defaultFps = 30;
+
     explicit CameraPath(const std::map<std::string, Bookmark>& bookmarks);
 
     /// It takes two keys at different times to make a path. If there is none, the other functions may not be called.
@@ -27,5 +29,11 @@ private:
 
     std::vector<Key> keys_;
 };
+
+/// The ViewParams::adaptation for a frame that lasts so long. Along a path the exposure follows the view as an eye
+/// does, with a time constant of one second.
+inline float adaptationOver(double seconds) {
+    return static_cast<float>(1 - std::exp(-seconds));
+}
 
 } // namespace aglow::app

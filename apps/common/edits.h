@@ -124,6 +124,8 @@ struct LampEdit {
 
 /// A named viewpoint. Those that have a time are the keys of the camera path.
 struct Bookmark {
+    static constexpr float maxTime = 3600;
+
     std::optional<dvec3> eye, target; ///< A config file must give both.
     float fov = 60;
     std::optional<float> time;
@@ -137,7 +139,7 @@ struct Bookmark {
         visit(Field{"eye", "Where the camera is", -1e12F, 1e12F, "m"}, eye);
         visit(Field{"target", "What it looks at", -1e12F, 1e12F, "m"}, target);
         visit(Field{"fov", "The vertical field of view", 0.1F, 179, "°"}, fov);
-        visit(Field{"time", "When the camera path passes through it", 0, 3600, "s"}, time);
+        visit(Field{"time", "When the camera path passes through it", 0, maxTime, "s"}, time);
     }
     bool operator==(const Bookmark&) const = default;
 };
@@ -165,6 +167,24 @@ template <typename Edit>
 Edit editOf(const std::map<std::string, Edit>& edits, const std::string& name) {
     const auto found = edits.find(name);
     return found != edits.end() ? found->second : Edit();
+}
+
+template <typename Edit>
+void renameEdit(std::map<std::string, Edit>& edits, const std::string& name, const std::string& newName) {
+    auto node = edits.extract(name);
+    node.key() = newName;
+    edits.insert(std::move(node));
+}
+
+template <typename Edit>
+void copyField(Edit from, Edit& to, std::string_view name) {
+    from.forEachField([&](const Field& source, const auto& value) {
+        to.forEachField([&](const Field& field, auto& target) {
+            if constexpr (std::is_same_v<decltype(value), const std::remove_reference_t<decltype(target)>&>) {
+                target = source.name == name && field.name == name ? value : target;
+            }
+        });
+    });
 }
 
 } // namespace aglow::app

@@ -123,19 +123,32 @@ std::string Level::daylightNotice(const Settings& settings) const {
                        model_.hasOwnLight() ? "the scene's own lights leave the view dark" : "the scene has no lights");
 }
 
-Sun Level::sun(const Settings& settings) const {
-    // A sky image brings its own sun.
-    const bool sunny = settings.sunIrradiance || settings.sun || (skyFileOf(settings).empty() && hasDaylight(settings));
-    return {.toSun = toVec3(glm::rotateY(settings.sun.value_or(assets::daylightToSun), sunTurnRadians)),
-            .irradiance = toRgb(sunny ? settings.sunIrradiance.value_or(assets::daylightSun) : vec3(0)),
-            .diameterRadians = glm::radians(settings.sunAngle)};
+bool Level::hasAtmosphere(const Settings& settings) const {
+    return settings.sky.index() == 0 && hasDaylight(settings);
 }
 
-vec3 Level::skyColor(const Settings& settings) const {
-    if (settings.sky.index() == 0) {
-        return hasDaylight(settings) ? assets::daylightSky : vec3(0);
-    }
-    return std::holds_alternative<vec3>(settings.sky) ? std::get<vec3>(settings.sky) : vec3(1);
+Atmosphere Level::atmosphere(const Settings& settings) const {
+    return {.toSun = toVec3(glm::rotateY(settings.sun.value_or(assets::daylightToSun), sunTurnRadians)),
+            .haze = settings.haze};
+}
+
+Sun Level::sun(const Settings& settings) const {
+    // A sky image brings its own sun.
+    const bool sunny = settings.sun || (skyFileOf(settings).empty() && hasDaylight(settings));
+    Sun sun{.toSun = atmosphere(settings).toSun, .diameterRadians = glm::radians(settings.sunAngle)};
+    const vec3 irradiance = settings.sunIrradiance    ? *settings.sunIrradiance
+                            : hasAtmosphere(settings) ? toGlm(sunThrough(atmosphere(settings)).irradiance)
+                            : sunny                   ? assets::daylightSun
+                                                      : vec3(0);
+    sun.irradiance = toRgb(irradiance * settings.sunIntensity);
+    return sun;
+}
+
+// What multiplies the sky's image or its atmosphere, or else its one colour.
+vec3 Level::skyFactor(const Settings& settings) const {
+    const vec3* color = std::get_if<vec3>(&settings.sky);
+    return (color != nullptr ? *color : vec3(settings.sky.index() != 0 || hasDaylight(settings) ? 1 : 0)) *
+           settings.skyIntensity;
 }
 
 void Level::readSky(const Settings& settings) {
@@ -148,7 +161,13 @@ void Level::readSky(const Settings& settings) {
 
 void Level::update(const Settings& settings, double seconds) {
     readSky(settings);
-    orThrow(scene_.setSky({toRgb(skyColor(settings) * settings.skyIntensity), glm::radians(settings.skyRotation)}));
+    if (hasAtmosphere(settings)) {
+        orThrow(scene_.setAtmosphere(atmosphere(settings)));
+    } else if (hadAtmosphere_ && skyFile_.empty()) {
+        orThrow(scene_.setSkyImage({}));
+    }
+    hadAtmosphere_ = hasAtmosphere(settings);
+    orThrow(scene_.setSky({toRgb(skyFactor(settings)), glm::radians(settings.skyRotation)}));
     orThrow(scene_.setSun(sun(settings)));
     objects_.update(settings, seconds);
 }

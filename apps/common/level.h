@@ -1,5 +1,7 @@
 #pragma once
 
+#include <aglow/atmosphere.h>
+
 #include "common/scene_objects.h"
 
 namespace aglow::app {
@@ -21,7 +23,7 @@ public:
     // The values in effect, with whatever the settings leave open filled in from the scene.
     assets::Viewpoint viewpoint(const Settings& settings) const;
     Sun sun(const Settings& settings) const;
-    vec3 skyColor(const Settings& settings) const;
+    bool hasAtmosphere(const Settings& settings) const;
 
     /// Whether `--daylight auto` turns daylight on. It is decided once, from the view at the first call.
     bool choosesDaylight(const Settings& settings) const;
@@ -43,6 +45,8 @@ public:
 
 private:
     bool hasDaylight(const Settings& settings) const;
+    Atmosphere atmosphere(const Settings& settings) const;
+    vec3 skyFactor(const Settings& settings) const;
 
     assets::Model model_;
     Scene scene_;
@@ -51,6 +55,7 @@ private:
     mutable std::optional<bool> daylight_;
     mutable std::optional<assets::Viewpoint> fitted_;
     std::string skyFile_;
+    bool hadAtmosphere_ = false;
 };
 
 } // namespace aglow::app

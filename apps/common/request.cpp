@@ -1,15 +1,18 @@
 #include "common/request.h"
 
+#include "common/camera_path.h"
+#include "common/setting_groups.h"
 #include "common/text.h"
 
 namespace aglow::app {
 namespace {
 
+// The camera rests for this many frames at each picture of a fly-through, so that TAA and the gather can catch up.
+constexpr uint32_t framesPerPathPicture = 8;
+
 Settings withOptions(Settings settings, const Request& request) {
     // A camera that is named on the command line wins over the whole of the viewpoint that a config file has saved.
-    const bool isCameraTyped = std::ranges::any_of(request.options, [](const Request::Option& option) {
-        return option.isTyped && option.setting->name == "camera";
-    });
+    const bool isCameraTyped = request.hasTyped("camera");
     for (const Request::Option& option : request.options) {
         const bool isViewpoint = option.setting->effect.isViewpoint;
         if (isCameraTyped && isViewpoint && !option.config.empty()) {
@@ -52,7 +55,34 @@ Settings defaultsOf(const Request& request) {
     return settings;
 }
 
+// Fills in the defaults of a fly-through. It has a picture at each end of the path.
+void fitToCameraPath(Settings& settings, const Request& request) {
+    const CameraPath path(settings.edits.cameras);
+    if (!path.exists()) {
+        throw UsageError(
+            "--path needs a --config that has two [cameras] with different times: the viewer's K key adds one");
+    }
+    settings.fps = settings.fps > 0 ? settings.fps : CameraPath::defaultFps;
+    settings.every = settings.every != 0 ? settings.every : framesPerPathPicture;
+    const double frames = (std::ceil(path.seconds() * settings.fps - 1e-3) + 1) * settings.every;
+    if (!request.hasTyped("frames")) {
+        settings.frames =
+            frames <= maxFrames
+                ? static_cast<uint32_t>(frames)
+                : throw UsageError(fmt::format("--path would take over {} frames: lower --fps or --every", maxFrames));
+    }
+}
+
 } // namespace
+
+bool Request::has(std::string_view name) const {
+    return std::ranges::any_of(options, [&](const Option& option) { return option.setting->name == name; });
+}
+
+bool Request::hasTyped(std::string_view name) const {
+    return std::ranges::any_of(options,
+                               [&](const Option& option) { return option.isTyped && option.setting->name == name; });
+}
 
 void Request::set(std::string_view name, std::string text) {
     reset(name);
@@ -74,6 +104,9 @@ Settings settingsOf(const Request& request) {
     }
     if (settings.renderer.resolve.lookup == Lookup::Exact && settings.gi != renderer::Gi::Prt) {
         throw UsageError("--lookup exact needs --gi prt");
+    }
+    if (request.command == Render && settings.playsPath) {
+        fitToCameraPath(settings, request);
     }
     const BakeOptions& baking = settings.bake;
     if (!std::ranges::is_sorted(

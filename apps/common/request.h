@@ -19,6 +19,8 @@ struct Request {
     std::vector<Option> options;      ///< Later ones win.
     Edits edits;
 
+    bool has(std::string_view name) const;
+    bool hasTyped(std::string_view name) const;
     void set(std::string_view name, std::string text);
     void reset(std::string_view name);
 };

@@ -5,12 +5,6 @@
 namespace aglow::app {
 namespace {
 
-// The axis of a rectangle's width at a roll of 0: level, or along X if it faces straight up or down.
-vec3 levelAxisAcross(const vec3& direction) {
-    const vec3 level = glm::cross(direction, vec3(0, 1, 0));
-    return glm::length(level) > 1e-3F ? glm::normalize(level) : vec3(1, 0, 0);
-}
-
 float rollDegreesOf(const Light& light) {
     const vec3 direction = unitVector(light.direction);
     const vec3 level = levelAxisAcross(direction);
@@ -57,6 +51,11 @@ void replaceValues(Light& light, const LampEdit& edit) {
 }
 
 } // namespace
+
+vec3 levelAxisAcross(const vec3& direction) {
+    const vec3 level = glm::cross(direction, vec3(0, 1, 0));
+    return glm::length(level) > 1e-3F ? glm::normalize(level) : vec3(1, 0, 0);
+}
 
 Light editedLamp(Light light, const LampEdit& edit) {
     replaceValues(light, edit);
@@ -113,7 +112,7 @@ void SceneLamps::update(const Settings& settings, bool wasPosed) {
         if (edit.deleted) {
             wanted.erase(name);
         } else if (edit.addsLamp()) {
-            wanted[name] = nullptr;
+            wanted.try_emplace(name, nullptr);
         }
     }
     for (auto lamp = lamps_.begin(); lamp != lamps_.end();) {

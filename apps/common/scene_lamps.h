@@ -4,6 +4,9 @@
 
 namespace aglow::app {
 
+/// The axis of a rectangle's width at a roll of 0: level, or along X if it faces straight up or down.
+vec3 levelAxisAcross(const vec3& direction);
+
 /// A lamp with an edit applied. A lamp that the edit adds starts from a default Light.
 Light editedLamp(Light light, const LampEdit& edit);
 

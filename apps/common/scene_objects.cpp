@@ -184,6 +184,16 @@ std::set<size_t> SceneObjects::materialsOf(const std::string& object) const {
     return materials;
 }
 
+std::set<uint32_t> SceneObjects::handleIndicesOf(const std::string& object) const {
+    std::set<uint32_t> indices;
+    for (const size_t i : objects_.at(object).instances) {
+        if (handles_.instances[i]) {
+            indices.insert(handles_.instances[i].index);
+        }
+    }
+    return indices;
+}
+
 WorldBox SceneObjects::boundsOf(const std::string& object) const {
     WorldBox box;
     for (const size_t i : objects_.at(object).instances) {

@@ -22,6 +22,7 @@ public:
     const assets::ModelInstance* instanceOf(uint32_t handleIndex) const; ///< From an InstanceHandle's index, or null.
     WorldBox boundsOf(const std::string& object) const;                  ///< With its animation and edits.
     std::set<size_t> materialsOf(const std::string& object) const;       ///< Their indices in the model.
+    std::set<uint32_t> handleIndicesOf(const std::string& object) const; ///< Of its InstanceHandles.
     Material editedMaterial(size_t index) const;
     const SceneLamps& lamps() const { return lamps_; }
 

@@ -5,6 +5,8 @@
 
 namespace aglow::app {
 
+constexpr uint32_t maxFrames = 10'000'000;
+
 // The commands that accept a setting.
 constexpr uint32_t images = Render | Bench | Check | View;
 constexpr uint32_t runs = Render | Sample | Bench | Check | View;

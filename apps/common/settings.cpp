@@ -11,8 +11,6 @@ using renderer::Aov;
 using renderer::Gi;
 using renderer::Tracer;
 
-constexpr uint32_t maxFrames = 10'000'000;
-
 template <typename T>
 auto shadows(T ShadowOptions::*member) {
     return [member](Settings& settings) -> T& { return settings.renderer.shadows.*member; };
@@ -140,7 +138,7 @@ std::vector<Setting> sceneSettings() {
              {{"pbr", assets::MaterialModel::Pbr}, {"diffuse", assets::MaterialModel::Diffuse}}),
          "Diffuse makes every surface matte and either opaque or a hole, and spares the cost of the rest"},
         {"time", heading, runs, animatable, number(&Settings::time, 0, 1e9),
-         "Of the scene's animation and the camera path at the first frame, in seconds", "s"},
+         "Of the scene's animation at the first frame, in seconds", "s"},
         {"fps", heading, runs, readEachFrame, number(&Settings::fps, 1e-3, 1e6, "held; view plays in real time"),
          "Plays the animation at so many frames, or pictures of a sequence, a second; `check` flies the path at it"},
     };
@@ -188,7 +186,7 @@ std::vector<Setting> imageSettings() {
          "What the picture shows"},
         {"size", heading, images, rebuildsRenderers,
          parsed(&Settings::size, "WxH", "1280x720; bench 1920x1080", parseSize),
-         "In pixels: up to 16384 a side, and 36 million in all"},
+         "In pixels: up to 16384 a side, and 36 million in all. Typed for `view`, it is the window's"},
         {"gather", heading, runs, restartsLighting, onOff(resolve(&ResolveOptions::gather)),
          "A final gather over the probes, in pictures; off if either of the next two is given"},
         {"resolution", heading, images, tunesLookup,

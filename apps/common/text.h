@@ -17,6 +17,8 @@ public:
 
 std::string_view trimmed(std::string_view text);
 
+std::string capitalised(std::string text); ///< Its first letter, if that is ASCII.
+
 /// The trimmed parts between any of `separators`.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 

@@ -1,7 +1,5 @@
 #include "viewer/camera_controller.h"
 
-#include "common/values.h"
-
 #include <glm/gtx/rotate_vector.hpp>
 
 namespace aglow::app {
@@ -13,15 +11,6 @@ constexpr double zoomPerNotch = 0.85; // The fraction of the distance to the piv
 constexpr double flySpeed = 0.7;      // In multiples of navigationScaleOf() a second.
 constexpr double shiftSpeedFactor = 4;
 constexpr dvec3 up(0, 1, 0);
-
-void setViewpoint(Session& session, const assets::Viewpoint& view) {
-    session.change([&](Request& request) {
-        request.reset("camera");
-        request.set("eye", textOf(view.eye));
-        request.set("target", textOf(view.target));
-        request.set("fov", textOf(static_cast<float>(view.fovDegrees)));
-    });
-}
 
 void shift(assets::Viewpoint& view, const dvec3& step) {
     view.eye += step;
@@ -76,17 +65,8 @@ void CameraController::update(Session& session, const Viewport& viewport, const 
         shift(view, direction * (navigationScaleOf(session) * flySpeed * std::min(io.DeltaTime, 0.25F)));
     }
     if (view != viewport.view) {
-        setViewpoint(session, view);
+        session.setViewpoint(view);
     }
-}
-
-void CameraController::frame(Session& session, const WorldBox& box) {
-    assets::Viewpoint view = session.viewpoint();
-    const double radius = box.min != box.max ? glm::length(box.size()) / 2 : navigationScaleOf(session) / 4;
-    const dvec3 back = glm::normalize(view.eye - view.target);
-    view.target = box.centre();
-    view.eye = view.target + back * (radius / std::sin(glm::radians(view.fovDegrees) / 2));
-    setViewpoint(session, view);
 }
 
 } // namespace aglow::app

@@ -11,9 +11,6 @@ public:
     /// Call this right after the ImGui item that covers the viewport, because it reads that item's state.
     void update(Session& session, const Viewport& viewport, const Events& events);
 
-    /// Moves the camera so that the box fills the view, without turning it.
-    static void frame(Session& session, const WorldBox& box);
-
 private:
     dvec3 pivot_{0};
     bool ignoresKeys_ = false; // Set by a shortcut such as Ctrl+S, and kept until its letter is released too.

@@ -6,24 +6,29 @@
 
 namespace aglow::app {
 
-/// The user interface of an open scene: the viewport with its gizmos, the side panel, the inspectors and the shortcuts.
+/// The user interface of an open scene: the viewport with its gizmos, the side panel, the small windows that float over
+/// the viewport, and the shortcuts.
 class EditorUi {
 public:
     explicit EditorUi(bool isCpuDevice) : dynamicResolution(isCpuDevice) {}
 
-    /// Handles a frame's input and lays out the controls. Returns the size of the viewport.
-    vec2 show(Session& session, const Events& events);
+    /// Handles a frame's input and lays out the controls.
+    Layout show(Session& session, const Events& events);
+    bool showsHelp() const { return showsHelp_; }
 
     GpuTimeGraph graph;
     DynamicResolution dynamicResolution;
 
 private:
+    void handleShortcut(Session& session, const Events::Press& press);
     void handleKey(Session& session, const Events::Press& press);
-    void showViewport(Session& session, vec2 area, const Events& events);
+    void deleteSelection(Session& session);
+    void click(Session& session, const Viewport& viewport);
+    void showViewport(Session& session, const Layout& layout, const Events& events);
 
     Panel panel_;
     CameraController cameraController_;
-    Selection selection_;
+    EditorState state_;
     bool showsControls_ = true;
     bool showsHelp_ = false;
 };

@@ -2,6 +2,7 @@
 // before the item that moves the camera, so that it gets the mouse first.
 #pragma once
 
+#include "viewer/editor_state.h"
 #include "viewer/viewport.h"
 
 namespace aglow::app {
@@ -11,14 +12,18 @@ namespace aglow::app {
 void showSunDial(Session& session, const Viewport& viewport);
 
 void showWipe(Session& session, const Viewport& viewport);
-void showLamps(Session& session, const Viewport& viewport, Selection& selection);
+void showLamps(Session& session, const Viewport& viewport, EditorState& state);
+void drawCameraPath(Session& session, const Viewport& viewport); ///< With the bookmarks.
 
-/// Draws the corners of the selection's bounds, and arrows that move it.
+/// Draws the corners of the selection's bounds or a lamp's shape, and arrows that move it.
 void showSelection(Session& session, const Viewport& viewport, const Selection& selection);
 
-/// The index of the scene's directional light that the sun dial should turn. Empty if there is none, or if the sun is
-/// on.
-std::optional<size_t> lampForSun(Session& session);
+/// The name of the directional lamp that stands in for the sun. Empty if there is none, or if the sun is on.
+std::optional<std::string> lampForSun(Session& session);
+
+// These two are of that lamp, if there is one.
+dvec3 directionToSun(Session& session);
+void aimSun(Session& session, const dvec3& toSun);
 
 const char* titleOf(renderer::Gi gi);
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "viewer/controls.h"
 #include "viewer/dynamic_resolution.h"
+#include "viewer/editor_state.h"
 #include "viewer/gpu_time_graph.h"
-#include "viewer/selection.h"
+#include "viewer/gui.h"
 
 namespace aglow::app {
 
@@ -12,17 +12,9 @@ class Panel {
 public:
     static float width() { return em(22); }
 
-    void show(Session& session, Selection& selection, const GpuTimeGraph& graph, DynamicResolution& dynamicResolution);
+    void show(Session& session, EditorState& state, const GpuTimeGraph& graph, DynamicResolution& dynamicResolution);
 
 private:
-    void showHeader(Session& session);
-    void showLight(Session& session, Selection& selection);
-    void showScene(Session& session, Selection& selection);
-    void showBake(Session& session);
-    void showSettings(Session& session);
-    void showRows(Session& session, const std::function<bool(const Setting&)>& isWanted);
-
-    SettingRows rows_;
     std::string search_;
 };
 

@@ -2,9 +2,12 @@
 
 #include "assets/files.h"
 #include "common/bakes.h"
+#include "common/camera_path.h"
 #include "common/config.h"
 #include "common/image_output.h"
 #include "common/outputs.h"
+#include "common/values.h"
+#include "renderer/capacity.h"
 
 namespace aglow::app {
 namespace {
@@ -14,6 +17,14 @@ using renderer::Gi;
 
 constexpr auto pollPeriod = 400ms;
 constexpr auto bakeTimePerFrame = 100ms;
+constexpr auto screenshotTimePerFrame = 200ms;
+
+void setViewpointOptions(Request& request, const assets::Viewpoint& view) {
+    request.reset("camera");
+    request.set("eye", textOf(view.eye));
+    request.set("target", textOf(view.target));
+    request.set("fov", textOf(static_cast<float>(view.fovDegrees)));
+}
 
 } // namespace
 
@@ -52,7 +63,9 @@ void Session::replaceLevel(assets::Model model) {
     }
     watcher_.watch(model.files);
     Settings framed = settings();
-    framed.size.x = std::min(framed.size.x, framed.size.y * 5 / 4); // The panel takes a part of the window.
+    if (!frameSize()) { // The panel takes a part of the window.
+        framed.size.x = std::min(framed.size.x, framed.size.y * 5 / 4);
+    }
     auto level = std::make_unique<Level>(vulkan_.context(), std::move(model), framed);
     if (level_) {
         level->keepDaylightOf(*level_);
@@ -72,6 +85,7 @@ void Session::restartLighting() {
 }
 
 void Session::change(const std::function<void(Request&)>& edit) {
+    finishScreenshot();
     const Request before = document_.request();
     const bool applied = notices_.attempt([&] {
         Settings old = settings();
@@ -233,12 +247,56 @@ void Session::stepBake() {
     }
 }
 
-void Session::advance(double realSeconds, uvec2 size) {
-    pollFiles();
-    if (const double length = level_->model().rig.seconds; isPlaying && length > 0) {
-        seconds += settings().fps > 0 ? 1 / double{settings().fps} : realSeconds;
-        seconds = seconds > length ? 0 : seconds;
+void Session::setViewpoint(const assets::Viewpoint& view) {
+    stopPathPreview();
+    change([&](Request& request) { setViewpointOptions(request, view); });
+}
+
+void Session::startPathPreview() {
+    if (!CameraPath(settings().edits.cameras).exists()) {
+        notices_.tell("a camera path needs two bookmarks at different times: K adds one", true);
+    } else if (!pathSeconds) {
+        pathSeconds = 0;
+        wasPlaying_ = std::exchange(isPlaying, true);
     }
+}
+
+void Session::stopPathPreview() {
+    if (std::exchange(pathSeconds, std::nullopt)) {
+        level_->ownViewpoint.reset();
+        isPlaying = wasPlaying_;
+        seconds = settings().time;
+    }
+}
+
+// Along the path, the animation starts from --time, as it does for `render --path`.
+void Session::play(double realSeconds) {
+    const double step = !isPlaying ? 0 : settings().fps > 0 ? 1 / double{settings().fps} : realSeconds;
+    const CameraPath path(settings().edits.cameras);
+    if (!path.exists()) {
+        stopPathPreview();
+    }
+    adaptation_ = pathSeconds && isPlaying ? adaptationOver(step) : 1;
+    if (pathSeconds) {
+        pathSeconds = *pathSeconds >= path.seconds() && isPlaying ? 0 : std::min(*pathSeconds + step, path.seconds());
+        level_->ownViewpoint = path.viewpointAt(*pathSeconds);
+        seconds = settings().time + *pathSeconds;
+    } else if (const double length = level_->model().rig.seconds; isPlaying && length > 0) {
+        seconds = seconds + step > length ? 0 : seconds + step;
+    }
+}
+
+void Session::advance(double realSeconds, uvec2 size, uvec2 sizeInWindow) {
+    size_ = size;
+    sizeInWindow_ = sizeInWindow;
+    if (screenshot_) {
+        notices_.attempt([&] { stepScreenshot(screenshotTimePerFrame); });
+    }
+    if (screenshot_) {
+        return;
+    }
+    pollFiles();
+    play(realSeconds);
     level_->update(settings(), seconds);
     if (wantsBake() && !baker_) {
         startBake();
@@ -250,11 +308,23 @@ void Session::advance(double realSeconds, uvec2 size) {
 }
 
 void Session::record(VkCommandBuffer commands) {
-    splitView_->record(commands, {viewpoint(), settings().aov, settings().exposure});
+    if (!screenshot_) {
+        splitView_->record(commands, {viewpoint(), settings().aov, settings().exposure, settings().look, adaptation_});
+    }
 }
 
-uint32_t Session::wipeColumn() const {
-    return static_cast<uint32_t>(std::lround(wipeFraction * static_cast<float>(splitView_->left()->size().x)));
+const SplitView& Session::splitView() const {
+    return screenshot_ && screenshot_->splitView().left() != nullptr ? screenshot_->splitView() : *splitView_;
+}
+
+std::optional<uvec2> Session::frameSize() const {
+    return document_.request().has("size") ? std::optional(settings().size) : std::nullopt;
+}
+
+float Session::exposureStops() {
+    const renderer::Renderer* shown = splitView().left();
+    return settings().exposure || shown == nullptr ? settings().exposure.value_or(0)
+                                                   : shown->exposureStops(vulkan_).value_or(0);
 }
 
 std::filesystem::path Session::saveBake(const std::filesystem::path& stem) {
@@ -265,11 +335,17 @@ std::filesystem::path Session::saveBake(const std::filesystem::path& stem) {
     return path;
 }
 
-// Adds what the saved settings need to bring back the current image: the daylight decision, and the bake's file.
+// Adds what the saved settings need to bring back the current image: a camera that was fitted to the window, the
+// daylight decision, and the bake's file. From a bookmark, that decision might be another.
 void Session::completeDocument(const std::filesystem::path& stem) {
     Request request = document_.request();
+    stopPathPreview();
+    if (!level_->camera(settings()) && !(settings().eye && settings().target)) {
+        setViewpointOptions(request, viewpoint());
+    }
+    const bool hasOtherViews = level_->model().hasOwnLight() && !settings().edits.cameras.empty();
     if (const bool chosen = level_->choosesDaylight(settings());
-        !settings().daylight && chosen != level_->needsDaylight(settings())) {
+        !settings().daylight && (hasOtherViews || chosen != level_->needsDaylight(settings()))) {
         request.set("daylight", chosen ? "on" : "off");
     }
     if (!isBakeSaved_) {
@@ -308,13 +384,13 @@ void Session::saveRecoveryFiles() {
 
 void Session::requireSafeOutput(const std::filesystem::path& path) const {
     requireSafeToWrite({&path, 1}, settings(), level_->model());
-    requireImagePath(path);
+    requireImagePath(path, settings().look);
 }
 
 // A level's config file is read automatically, so a name from it never overwrites a file. Only a name from the command
 // line does.
-void Session::writeScreenshot() {
-    require(splitView_->left() != nullptr, "there is no picture yet");
+void Session::orderScreenshot() {
+    require(!wantsBake(), "there is no bake to show yet");
     std::filesystem::path path = settings().output;
     if (path.empty()) {
         path = assets::freshPath(document_.stem(), "-shot.png");
@@ -322,12 +398,39 @@ void Session::writeScreenshot() {
         path = assets::freshPath(path.parent_path() / path.stem(), path.extension().string());
     }
     requireSafeOutput(path);
-    writeImage(path, vulkan_, *splitView_->left(), splitView_->right(), wipeColumn());
-    notices_.tell("saved " + path.string());
+    Settings own = settingsOf(document_.request()); // Without the defaults that keep a slow device interactive.
+    own.size = renderer::checkedImageSize(frameSize().value_or(sizeInWindow_));
+    screenshot_ = std::make_unique<Screenshot>(
+        Screenshot::Order{path, std::move(own), viewpoint(), wipeFraction, size_ != sizeInWindow_}, level_->scene(),
+        bake_);
 }
 
-void Session::screenshot() {
-    notices_.attempt([&] { writeScreenshot(); });
+// A screenshot that fails is dropped.
+void Session::stepScreenshot(Clock::duration timeLimit) {
+    std::unique_ptr<Screenshot> screenshot = std::move(screenshot_);
+    for (const auto start = Clock::now(); !screenshot->isFinished() && Clock::now() - start < timeLimit;) {
+        screenshot->renderFrame(vulkan_);
+    }
+    if (screenshot->isFinished()) {
+        notices_.tell(screenshot->write(vulkan_));
+    } else {
+        screenshot_ = std::move(screenshot);
+    }
+}
+
+void Session::startScreenshot() {
+    notices_.attempt([&] { orderScreenshot(); });
+}
+
+void Session::finishScreenshot() {
+    if (screenshot_) {
+        notices_.attempt([&] { stepScreenshot(Clock::duration::max()); });
+    }
+}
+
+void Session::writeScreenshot() {
+    orderScreenshot();
+    stepScreenshot(Clock::duration::max());
 }
 
 } // namespace aglow::app

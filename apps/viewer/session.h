@@ -3,8 +3,8 @@
 #include "common/level.h"
 #include "viewer/file_watcher.h"
 #include "viewer/notices.h"
+#include "viewer/screenshot.h"
 #include "viewer/settings_document.h"
-#include "viewer/split_view.h"
 
 #include <future>
 
@@ -19,8 +19,9 @@ class Session {
 public:
     Session(renderer::VulkanDevice& vulkan, Notices& notices, SettingsDocument document, assets::Model model);
 
-    // Call these two in each frame, in this order. `size` is the resolution to render at.
-    void advance(double realSeconds, uvec2 size);
+    // Call these two in each frame, in this order. `size` is the resolution to render at, which may be lower than the
+    // picture's in the window.
+    void advance(double realSeconds, uvec2 size, uvec2 sizeInWindow);
     void record(VkCommandBuffer commands);
 
     /// Lets `edit` change the request, and rebuilds whatever that invalidates.
@@ -30,6 +31,10 @@ public:
     bool allows(std::string_view name, std::string text) const;
     void showTechnique(const std::string& gi); ///< Also resets the options that only the previous technique supports.
     void undo();
+
+    void setViewpoint(const assets::Viewpoint& view); ///< Also ends a preview of the camera path.
+    void startPathPreview();
+    void stopPathPreview();
 
     /// Opens a config file, a sky or a bake. Returns false for any other kind of file.
     bool openDroppedFile(const std::filesystem::path& file);
@@ -44,23 +49,32 @@ public:
     void save();              ///< Saves the settings, and the bake if it is in no file yet.
     void saveRecoveryFiles(); ///< Writes unsaved work to new files. Call it before the session ends.
     bool isSaved() const { return document_.isSaved() && isBakeSaved_; }
-    void screenshot();
+
+    /// The following calls of `advance` render it, and then write its file. Any change finishes it first.
+    void startScreenshot();
+    void cancelScreenshot() { screenshot_.reset(); }
+    void finishScreenshot();
+    std::optional<float> screenshotProgress() const {
+        return screenshot_ ? std::optional(screenshot_->progress()) : std::nullopt;
+    }
     // These two throw.
     void requireSafeOutput(const std::filesystem::path& path) const;
-    void writeScreenshot();
+    void writeScreenshot(); ///< Renders all of one at once.
 
     const Settings& settings() const { return document_.settings(); }
     SettingsDocument& document() { return document_; }
     Level& level() { return *level_; }
-    SplitView& splitView() { return *splitView_; }
+    const SplitView& splitView() const; ///< The screenshot's, once that has a picture.
     renderer::VulkanDevice& vulkan() { return vulkan_; }
     assets::Viewpoint viewpoint() const { return level_->viewpoint(settings()); }
     bool isReloading() const { return reloading_.valid(); }
-    uint32_t wipeColumn() const;
+    std::optional<uvec2> frameSize() const; ///< The size that the user has chosen for pictures, if any.
+    float exposureStops(); ///< The given one, or else the one that was metered. It may wait for the GPU.
 
-    double seconds = 0; ///< The animation's current time.
-    bool isPlaying = false;
-    float wipeFraction = 0.5F; ///< The fraction of the image that is left of the split line.
+    double seconds = 0;                ///< The animation's current time.
+    std::optional<double> pathSeconds; ///< The time on the camera path, while that is previewed.
+    bool isPlaying = false;            ///< The path if it is previewed, or else the animation.
+    float wipeFraction = 0.5F;         ///< The fraction of the image that is left of the split line.
 
 private:
     void suspendMissingFiles();
@@ -73,6 +87,9 @@ private:
     void pollFiles();
     void stepBake();
     bool wantsBake() const;
+    void play(double realSeconds);
+    void orderScreenshot();
+    void stepScreenshot(Clock::duration timeLimit);
 
     renderer::VulkanDevice& vulkan_;
     Notices& notices_;
@@ -81,6 +98,10 @@ private:
     std::optional<Bake> bake_;
     std::optional<Baker> baker_;
     std::unique_ptr<SplitView> splitView_;
+    std::unique_ptr<Screenshot> screenshot_;
+    uvec2 size_{1}, sizeInWindow_{1};
+    float adaptation_ = 1;
+    bool wasPlaying_ = false; // Before the path's preview.
     float bakeProgress_ = 0;
     bool isBakeStale_ = false;
     bool isBakeSaved_ = true;

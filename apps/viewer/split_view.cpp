@@ -36,6 +36,10 @@ std::optional<DdgiStatistics> SplitView::ddgiStatistics() const {
     return std::nullopt;
 }
 
+uint32_t SplitView::columnAt(float fraction) const {
+    return static_cast<uint32_t>(std::lround(fraction * static_cast<float>(left()->size().x)));
+}
+
 void SplitView::dropRenderers() {
     for (Pane* pane : shown_) {
         pane->renderer.reset();
@@ -69,7 +73,9 @@ void SplitView::record(VkCommandBuffer commands, const renderer::ViewParams& vie
         own.exposureStops =
             pane == shown_.front() || viewParams.exposureStops ? viewParams.exposureStops : leftExposure_;
         pane->lighting.recordTechnique(commands, viewParams.viewpoint.eye);
-        pane->renderer->record(commands, own);
+        if (pane->renderer) {
+            pane->renderer->record(commands, own);
+        }
     }
 }
 

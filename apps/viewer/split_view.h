@@ -16,13 +16,16 @@ public:
 
     /// Creates or resizes the renderers. Call it outside a frame, because it may submit work and wait.
     void prepare(renderer::VulkanDevice& vulkan, const Settings& settings, uvec2 size);
+    /// Before the first `prepare`, this only updates the probes.
     void record(VkCommandBuffer commands, const renderer::ViewParams& viewParams);
 
     // Each is null until it has rendered a frame. `right` is also null if the view is not split.
     const renderer::Renderer* left() const { return shown_.front()->image(); }
     const renderer::Renderer* right() const { return shown_.size() > 1 ? shown_.back()->image() : nullptr; }
 
-    /// Of the live probes, if they are shown.
+    uint32_t columnAt(float fraction) const; ///< Of the width of `left`, which must not be null.
+
+    /// Empty unless DDGI is shown.
     std::optional<DdgiStatistics> ddgiStatistics() const;
 
 private:

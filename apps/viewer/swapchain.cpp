@@ -210,12 +210,15 @@ bool Swapchain::frame(const std::function<void(VkCommandBuffer)>& paint,
     return true;
 }
 
-void Swapchain::blit(VkCommandBuffer commands, VkImage image, uvec2 size, uvec2 area, uint32_t first, uint32_t end) {
-    area = glm::min(area, size_);
+void Swapchain::blit(VkCommandBuffer commands, VkImage image, uvec2 size, uvec2 corner, uvec2 area, uint32_t first,
+                     uint32_t end) {
+    corner = glm::min(corner, size_ - 1U);
+    area = glm::min(area, size_ - corner);
     const VkImageBlit region{firstLayer,
                              {cornerAt(first, 0, 0), cornerAt(end, size.y, 1)},
                              firstLayer,
-                             {cornerAt(first * area.x / size.x, 0, 0), cornerAt(end * area.x / size.x, area.y, 1)}};
+                             {cornerAt(corner.x + first * area.x / size.x, corner.y, 0),
+                              cornerAt(corner.x + end * area.x / size.x, corner.y + area.y, 1)}};
     if (region.dstOffsets[0].x == region.dstOffsets[1].x) {
         return;
     }

@@ -3,7 +3,7 @@
 #include "common/image_output.h"
 #include "common/validation.h"
 #include "viewer/editor_ui.h"
-#include "viewer/inspectors.h"
+#include "viewer/floating_windows.h"
 #include "viewer/overlay.h"
 
 #include <csignal>
@@ -41,8 +41,17 @@ std::string namesIn(const Session& session, const assets::Model& model) {
         std::ranges::for_each(parts, [&](const auto& part) { names += part.name; });
     };
     add(model.instances);
+    add(model.materials);
     add(model.lights);
     add(model.cameras);
+    return names;
+}
+
+std::string namesOfAdded(const Edits& edits) {
+    std::string names;
+    const auto add = [&](const auto& entry) { names += entry.first; };
+    std::ranges::for_each(edits.lamps, add);
+    std::ranges::for_each(edits.cameras, add);
     return names;
 }
 
@@ -76,6 +85,9 @@ public:
         if (!showedAllFrames || (session_ && !session_->document().isSaved())) {
             saveRecoveryFiles();
         }
+        if (session_ && wasInterrupted == 0) {
+            session_->finishScreenshot();
+        }
         if (frames && session_ && !session_->settings().output.empty() && wasInterrupted == 0) {
             session_->writeScreenshot();
         }
@@ -89,7 +101,7 @@ private:
         while (glfwWindowShouldClose(window_.handle()) == 0 && wasInterrupted == 0 && shown != frames) {
             const Events events = window_.poll();
             handleEvents(events);
-            shown += window_.pixels().x != 0 && frame(events) && !(session_ && session_->bakeProgress()) ? 1 : 0;
+            shown += window_.pixels().x != 0 && frame(events) && !isBusy() ? 1 : 0;
         }
         return shown == frames;
     }
@@ -111,9 +123,12 @@ private:
         auto opened = std::make_unique<Session>(vulkan_, notices_, std::move(document), loading_.get());
         if (const std::unique_ptr<Session> last = std::exchange(session_, std::move(opened))) {
             last->saveRecoveryFiles();
+            last->finishScreenshot();
         }
         const std::string name = std::filesystem::path(session_->settings().scene).filename().string();
-        glfwSetWindowTitle(window_.handle(), printable(name + " - Aglow").c_str());
+        const std::string title =
+            fmt::format("{}, {} triangles - Aglow", name, fmt::group_digits(session_->level().model().triangleCount()));
+        glfwSetWindowTitle(window_.handle(), printable(title).c_str());
     }
 
     // A dropped file that is not a config file, a sky or a bake is opened as a new scene, on the same device.
@@ -137,14 +152,15 @@ private:
         }
     }
 
-    // Rebuilds the fonts if new names need new glyphs. Names change only together with the session or with a new
-    // notice, so it looks no further while those are the same.
+    // Rebuilds the fonts if new names need new glyphs. The model's names change only together with the session or with
+    // a new notice, so it looks no further while those are the same.
     void fitFonts() {
-        const auto state = std::pair(static_cast<const void*>(session_.get()), notices_.all().size());
+        const std::string added = session_ ? namesOfAdded(session_->settings().edits) : "";
+        const auto state = std::tuple(static_cast<const void*>(session_.get()), notices_.all().size(), added);
         if (overlay_ && std::exchange(fontsCheckedFor_, state) == state) {
             return;
         }
-        std::string names = session_ ? namesIn(*session_, session_->level().model()) : "";
+        std::string names = session_ ? namesIn(*session_, session_->level().model()) + added : "";
         std::ranges::for_each(notices_.all(), [&](const Notices::Notice& notice) { names += notice.text; });
         if (!overlay_ || !overlay_->hasGlyphsFor(names)) {
             overlay_.emplace(window_, vulkan_, swapchain_.renderPass(), names);
@@ -155,44 +171,52 @@ private:
         fitFonts();
         overlay_->begin(events);
         const ImGuiIO& io = ImGui::GetIO();
-        const vec2 area = session_ ? ui_.show(*session_, events) : vec2(io.DisplaySize);
+        const Layout layout = session_ ? ui_.show(*session_, events) : Layout(io.DisplaySize);
         if (next_ || !session_) {
-            showWelcome(area, next_ ? "Opening " + next_->request().scene + "…"
-                                    : "Drop a .glb, .gltf, .fbx, .obj or .ply file here");
+            showWelcome(layout.area, next_ ? "Opening " + next_->request().scene + "…"
+                                           : "Drop a .glb, .gltf, .fbx, .obj or .ply file here");
         }
-        showNotices(notices_, area);
+        if (!ui_.showsHelp()) {
+            showNotices(notices_, layout.area);
+        }
         Overlay::end();
 
-        const uvec2 pixels = glm::max(glm::round(area * vec2(io.DisplayFramebufferScale)), 1.0F);
+        const uvec2 corner = layout.corner * vec2(io.DisplayFramebufferScale);
+        const uvec2 pixels = glm::max(glm::round(layout.size * vec2(io.DisplayFramebufferScale)), 1.0F);
         if (session_) {
-            session_->advance(io.DeltaTime, ui_.dynamicResolution.sizeFor(pixels));
+            session_->advance(io.DeltaTime, ui_.dynamicResolution.sizeFor(pixels), pixels);
         }
-        return swapchain_.frame([&](VkCommandBuffer commands) { paint(commands, pixels); }, Overlay::record);
+        return swapchain_.frame([&](VkCommandBuffer commands) { paint(commands, corner, pixels); }, Overlay::record);
     }
 
-    void paint(VkCommandBuffer commands, uvec2 pixels) {
+    void paint(VkCommandBuffer commands, uvec2 corner, uvec2 pixels) {
         if (!session_) {
             return;
         }
         ui_.graph.add(vulkan_.context().passTimes());
-        if (ui_.dynamicResolution.isOn && !session_->bakeProgress()) {
+        if (ui_.dynamicResolution.isOn && !isBusy()) {
             ui_.dynamicResolution.add(ui_.graph.pixelMilliseconds());
         }
         session_->record(commands);
-        const renderer::Renderer& left = *session_->splitView().left();
-        swapchain_.blit(commands, left.displayImage(), left.size(), pixels, 0, left.size().x);
-        if (const renderer::Renderer* right = session_->splitView().right()) {
-            swapchain_.blit(commands, right->displayImage(), left.size(), pixels, session_->wipeColumn(),
-                            left.size().x);
-        }
+        const SplitView& shown = session_->splitView();
+        const auto blit = [&](const renderer::Renderer* side, float fraction) {
+            if (side != nullptr) {
+                swapchain_.blit(commands, side->displayImage(), side->size(), corner, pixels, shown.columnAt(fraction),
+                                side->size().x);
+            }
+        };
+        blit(shown.left(), 0);
+        blit(shown.right(), session_->wipeFraction);
     }
+
+    bool isBusy() const { return session_ && (session_->bakeProgress() || session_->screenshotProgress()); }
 
     Window& window_;
     renderer::VulkanDevice& vulkan_;
     bool isCpuDevice_;
     Swapchain swapchain_;
     std::optional<Overlay> overlay_;
-    std::pair<const void*, size_t> fontsCheckedFor_;
+    std::tuple<const void*, size_t, std::string> fontsCheckedFor_;
     Notices notices_;
     EditorUi ui_;
     Request initialRequest_;
@@ -208,13 +232,15 @@ void view(Request request) {
     if (!settings.output.empty()) {
         requireImagePath(settings.output);
     }
-    const bool isTimed = std::ranges::any_of(request.options, [](const Request::Option& option) {
-        return option.isTyped && option.setting->name == "frames";
-    });
+    const bool isTimed = request.hasTyped("frames");
+    // A size on the command line is the window's. One in a config file is that of its pictures, which may be posters.
+    const uvec2 windowSize = request.hasTyped("size") ? settings.size : glm::min(settings.size, Settings().size);
+    std::erase_if(request.options,
+                  [](const Request::Option& option) { return option.isTyped && option.setting->name == "size"; });
     for (const int number : {SIGINT, SIGTERM}) {
         (void)std::signal(number, interrupt);
     }
-    Window window(settings.size);
+    Window window(windowSize);
     Validation validation;
     {
         renderer::VulkanDevice vulkan(Window::presenting(validation.vulkanOptions(settings, true)));

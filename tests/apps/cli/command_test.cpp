@@ -107,6 +107,11 @@ TEST_F(Command, AConfigFileEditsObjectsAndLampsByName) {
     EXPECT_THAT(floorUnder("[objects.Lid]\nshadow = false"), rgbNear(lit, 0.03F));
     EXPECT_THAT(floorUnder("[objects.Lid]\nmove = [5, 0, 0]\n[lamps.Bulb]\nbrightness = 3"),
                 rgbNear(3.0F * lit, 0.03F));
+    EXPECT_THAT(floorUnder("[objects.Lid]\nhidden = true\n[lamps.Bulb]\nintensity = 32\nradius = 0"),
+                rgbNear(2.0F * lit, 0.03F));
+    EXPECT_THAT(floorUnder("[lamps.Bulb]\ndeleted = true\n[lamps.New]\nkind = 'point'\nposition = [0, 0.5, 0]\n"
+                           "[material.material]\ncolor = [0.1, 0.2, 0.4]"),
+                rgbNear(4.0F * vec3(0.1F, 0.2F, 0.4F) / pi, 0.03F));
     scratch.write("edits.toml", "[objects.Lid]\nshadw = false");
     expectOneLine("info stage.gltf --config edits.toml", 2, "line 2: there is no edit shadw; did you mean shadow?");
 }
@@ -121,6 +126,42 @@ TEST_F(Command, ViewSaysWhatToDoWithoutADisplay) {
 }
 #endif
 
+TEST_F(Command, DaylightIsAnAtmosphereWhoseSunsetReddensTheSun) {
+    const auto render = [&](const std::string& options) {
+        output("render ground.obj --gi none --size 1x1 --frames 1 --taa off -o a.exr --eye 0,1,0 " + options);
+        return meanLinearColor("a.exr");
+    };
+    const vec3 noon = render("--target 0,0,1 --sun 0,1,0");
+    const vec3 sunset = render("--target 0,0,1 --sun 1,0.04,0");
+    EXPECT_GT(noon.b, 0.8F * noon.r);
+    EXPECT_LT(sunset.b, 0.3F * sunset.r);
+    const vec3 given = render("--target 0,0,1 --sun 1,0.04,0 --sun-irradiance 1");
+    EXPECT_THAT(given, rgbNear(vec3(given.r), 0.01F));
+
+    const vec3 sky = render("--target 1,2,0 --sun 0,1,0");
+    EXPECT_GT(sky.b, 1.5F * sky.r);
+    EXPECT_THAT(render("--target 1,2,0 --sun 1,1,0"), rgbAtLeast(1e4F)) << "the disc";
+}
+
+TEST_F(Command, RenderFliesTheCameraPathOrLooksThroughABookmark) {
+    scratch.write("a.toml", "eye = [0, 9, 0]\ntarget = [1, 9, 0]\n"
+                            "[cameras.Down]\neye = [0, 1, 0]\ntarget = [0, 0, 1]\ntime = 0\n"
+                            "[cameras.Up]\neye = [0, 1, 0]\ntarget = [0, 2, 1]\ntime = 1\n");
+    const std::string render = "render ground.obj --config a.toml --gi none --size 1x1 --taa off --sky 0.5,1,2 ";
+    output(render + "--path --fps 2 --warmup 1 --every 2 -o a#.exr");
+    output(render + "--camera Down --frames 1 -o down.exr");
+    EXPECT_THAT(meanLinearColor("a1.exr"), rgbNear(meanLinearColor("down.exr"), 0.01F));
+    EXPECT_GT(meanLinearColor("a1.exr").r, meanLinearColor("a1.exr").b) << "the sunlit ground";
+    EXPECT_THAT(meanLinearColor("a3.exr"), rgbNear(cool, 0.01F));
+    EXPECT_FALSE(std::filesystem::exists(scratch.path("a4.exr")));
+
+    output(render + "--path --fps 2 --warmup 1 -o a.webp");
+    EXPECT_THAT(assets::readFile(scratch.path("a.webp")), HasSubstr("ANMF"));
+    expectOneLine(render + "--path -o a.png", 2, "fly.webp");
+    expectOneLine(render + "-o a.webp", 2, "--path or --fps");
+    expectOneLine("render ground.obj --path -o a.webp", 2, "two [cameras]");
+}
+
 TEST_F(Command, APngKeepsTheChannelsInOrder) {
     output("render ground.obj --eye 0,1,0 --target 0,9,1 --size 2x2 --frames 1 --gi none --sun-irradiance 0 "
            "--sky 0.1,0.2,0.4 --exposure 0 -o a.png");
@@ -131,7 +172,11 @@ TEST_F(Command, APngKeepsTheChannelsInOrder) {
 
 TEST_F(Command, ExposureIsAutomaticUnlessGiven) {
     const std::string view = "render cornell --gi reference --size 32x32 --frames 8 ";
-    output(view + "-o dim.png --emissive-scale 1e-4");
+    const std::string said = aglow(view + "-o dim.png --emissive-scale 1e-4 --device llvmpipe").err;
+    const size_t option = said.find("--exposure=");
+    ASSERT_NE(option, std::string::npos) << said;
+    output(view + "-o kept.png --emissive-scale 1e-4 " + said.substr(option, said.find(' ', option) - option));
+    EXPECT_THAT(meanColor("kept.png"), rgbWithin(meanColor("dim.png"), 0.5F));
     output(view + "-o bright.png --emissive-scale 1e5");
     output(view + "-o dark.png --exposure -8");
     EXPECT_THAT(meanColor("dim.png"), rgbWithin(108, 35));

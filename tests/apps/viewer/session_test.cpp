@@ -1,35 +1,10 @@
-// The viewer without its window.
-#include "support/command.h"
+// How the viewer opens, reloads and saves.
+#include "apps/viewer/viewer_session.h"
 
 #include "common/bakes.h"
-#include "viewer/session.h"
 
 namespace aglow::tests {
 namespace {
-
-class Session : public testing::Test {
-protected:
-    Session() { scratch.write("stage.gltf", stage(false)); }
-
-    app::Session open(std::vector<app::Request::Option> typed = {}) {
-        app::Request request{.command = app::View, .scene = scratch.path("stage.gltf"), .options = std::move(typed)};
-        request.set("probe-spacing", "2");
-        request.set("gather", "off");
-        return {vulkan(), notices, app::SettingsDocument(request, {{&app::settingNamed("gi"), "none"}}),
-                assets::loadModel(request.scene)};
-    }
-
-    static vec3 colorOf(app::Session& session) {
-        session.advance(0, {1, 1});
-        vulkan().frame([&](VkCommandBuffer commands) { session.record(commands); });
-        return pixelsOf(session.splitView().left()->downloadLinearImage(vulkan()))[0];
-    }
-
-    std::string read(const std::string& name) const { return assets::readFile(scratch.path(name)); }
-
-    Scratch scratch;
-    app::Notices notices;
-};
 
 TEST_F(Session, ItOpensDroppedFilesAndSurvivesBadOnes) {
     app::Session session = open();
@@ -78,7 +53,7 @@ TEST_F(Session, AMissingSkyIsANoticeAndUnsavedWorkIsRecoverable) {
 TEST_F(Session, QuittingKeepsAFinishedBake) {
     app::Session session = open({{&app::settingNamed("bake-rays"), "512"}});
     for (session.startBake(); session.bakeProgress();) {
-        session.advance(0, {1, 1});
+        session.advance(0, {1, 1}, {1, 1});
     }
     scratch.write("stage.bake", "earlier");
     session.saveRecoveryFiles();
@@ -139,10 +114,11 @@ shadow = false # Or all is dark.
 
 TEST_F(Session, AScreenshotReplacesOnlyAFileThatTheUserNamed) {
     scratch.write("mine.png", "mine");
-    scratch.write("stage.aglow.toml", "output = 'mine.png'\n");
+    scratch.write("stage.aglow.toml", "output = 'mine.png'\nframes = 2\ngi = 'none'\n");
     app::Session session = open();
     colorOf(session);
-    session.screenshot();
+    session.startScreenshot();
+    session.finishScreenshot();
     EXPECT_EQ(read("mine.png"), "mine");
     EXPECT_THAT(read("mine-2.png"), HasSubstr("PNG"));
 
@@ -150,7 +126,7 @@ TEST_F(Session, AScreenshotReplacesOnlyAFileThatTheUserNamed) {
     app::Session typed = open({{&app::settingNamed("output"), scratch.path("sky.exr"), true}});
     typed.openDroppedFile(scratch.path("sky.exr"));
     colorOf(typed);
-    typed.screenshot();
+    typed.startScreenshot();
     EXPECT_THAT(notices.all().back().text, HasSubstr("would overwrite the input"));
 }
 

@@ -1,7 +1,8 @@
-#include "viewer/inspectors.h"
+#include "viewer/floating_windows.h"
 
+#include "common/camera_path.h"
 #include "common/values.h"
-#include "viewer/controls.h"
+#include "viewer/gui.h"
 
 namespace aglow::app {
 namespace {
@@ -10,47 +11,35 @@ using namespace std::chrono_literals;
 
 constexpr size_t maxNotices = 4;
 
-template <typename Edit>
-void showFields(Session& session, std::map<std::string, Edit> Edits::*edits, const std::string& name) {
-    Edit edit = editOf(session.settings().edits.*edits, name);
-    bool changed = false;
-    edit.forEachField([&](const Field& field, auto& value) {
-        ImGui::PushID(field.name);
-        showLabel(field.name, field.help, colors::text, 5.6F);
-        if constexpr (requires { editField(field, value, 1.0F); }) {
-            changed |= editField(field, value, static_cast<float>(navigationScaleOf(session)));
-        }
-        ImGui::PopID();
-    });
-    ImGui::BeginDisabled(edit == Edit());
-    const bool reverts = ImGui::Button("As exported", {-FLT_MIN, 0});
-    ImGui::EndDisabled();
-    if (changed || reverts) {
-        session.change([&](Request& request) { (request.edits.*edits)[name] = reverts ? Edit() : edit; });
+// A line at the top of the viewport, with a button. Returns whether that was pressed.
+bool showBanner(vec2 area, const std::string& text, std::optional<float> progress, const char* button) {
+    beginFixedWindow("status", {area.x / 2, em(0.5F)}, {0.5F, 0}, {em(23), 0});
+    if (progress) {
+        ImGui::ProgressBar(*progress, {em(15.5F), 0}, fmt::format("{}: {:.0f}%", text, 100 * *progress).c_str());
+    } else {
+        ImGui::AlignTextToFramePadding();
+        showText(text, colors::accent);
     }
+    ImGui::SameLine(em(17));
+    const bool isPressed = ImGui::Button(button, {-FLT_MIN, 0});
+    ImGui::End();
+    return isPressed;
 }
 
 } // namespace
 
-void showInspector(Session& session, const Selection& selection) {
-    if (selection.boundsIn(session.level()).empty()) {
-        return;
-    }
-    beginFixedWindow("edits", vec2(em()), {0, 0}, {em(19), 0});
-    showText(printable(selection.name), colors::accent);
-    selection.kind == Selection::Kind::Object ? showFields(session, &Edits::objects, selection.name)
-                                              : showFields(session, &Edits::lamps, selection.name);
-    ImGui::End();
-}
-
 void togglePlay(Session& session) {
-    if (session.level().model().rig.seconds > 0 && std::exchange(session.isPlaying, !session.isPlaying)) {
+    if (session.pathSeconds) {
+        session.isPlaying = !session.isPlaying;
+    } else if (session.level().model().rig.seconds > 0 && std::exchange(session.isPlaying, !session.isPlaying)) {
         session.set("time", textOf(static_cast<float>(session.seconds)));
     }
 }
 
 void showTimeline(Session& session, vec2 area) {
-    const auto length = static_cast<float>(session.level().model().rig.seconds);
+    const CameraPath path(session.settings().edits.cameras);
+    const bool showsPath = session.pathSeconds && path.exists();
+    const auto length = static_cast<float>(showsPath ? path.seconds() : session.level().model().rig.seconds);
     if (length <= 0) {
         return;
     }
@@ -61,33 +50,42 @@ void showTimeline(Session& session, vec2 area) {
     showTip("Space");
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-FLT_MIN);
-    auto seconds = static_cast<float>(session.seconds);
+    auto seconds = static_cast<float>(session.pathSeconds.value_or(session.seconds));
     if (ImGui::SliderFloat("##time", &seconds, 0, length, "%.2f s", ImGuiSliderFlags_AlwaysClamp)) {
         session.isPlaying = false;
-        session.seconds = seconds;
-        session.set("time", textOf(seconds));
+        if (showsPath) {
+            session.pathSeconds = seconds;
+        } else {
+            session.seconds = seconds;
+            session.set("time", textOf(seconds));
+        }
     }
     ImGui::End();
 }
 
-void showBakeState(Session& session, vec2 area) {
-    const std::optional<float> progress = session.bakeProgress();
+void showStatus(Session& session, EditorState& state, vec2 area) {
     const bool showsBake = session.settings().gi == renderer::Gi::Prt || session.settings().wipe == renderer::Gi::Prt;
-    if (!progress && !(session.isBakeStale() && showsBake)) {
-        return;
+    if (session.screenshotProgress()) {
+        if (showBanner(area, "Screenshot", session.screenshotProgress(), "Cancel")) {
+            session.cancelScreenshot();
+        }
+    } else if (session.bakeProgress()) {
+        if (showBanner(area, "Baking", session.bakeProgress(), "Cancel")) {
+            session.cancelBake();
+        }
+    } else if (state.tool != Tool::Select) {
+        if (showBanner(area,
+                       state.tool == Tool::AimLamp ? "Click what it should light" : "Click a surface for the lamp", {},
+                       "Cancel")) {
+            state.tool = Tool::Select;
+        }
+    } else if (session.pathSeconds) {
+        if (showBanner(area, "Flying the camera path", {}, "Stop")) {
+            session.stopPathPreview();
+        }
+    } else if (session.isBakeStale() && showsBake && showBanner(area, "The bake is stale", {}, "Bake")) {
+        session.startBake();
     }
-    beginFixedWindow("bake", {area.x / 2, em(3)}, {0.5F, 0}, {em(20), 0});
-    if (progress) {
-        ImGui::ProgressBar(*progress, {em(12.5F), 0}, fmt::format("Baking: {:.0f}%", 100 * *progress).c_str());
-    } else {
-        ImGui::AlignTextToFramePadding();
-        showText("The bake is stale", colors::problem);
-    }
-    ImGui::SameLine(em(14));
-    if (ImGui::Button(progress ? "Cancel" : "Bake", {-FLT_MIN, 0})) {
-        progress ? session.cancelBake() : session.startBake();
-    }
-    ImGui::End();
 }
 
 void showNotices(const Notices& notices, vec2 area) {
@@ -112,23 +110,25 @@ void showNotices(const Notices& notices, vec2 area) {
 }
 
 void showHelp(vec2 area) {
-    constexpr std::array<std::pair<const char*, const char*>, 14> rows{{
+    constexpr std::array<std::pair<const char*, const char*>, 16> rows{{
         {"Drag", "Orbit what is under the mouse"},
         {"Right drag", "Look around"},
         {"Middle drag", "Pan; so does Shift and drag"},
         {"Wheel", "Move toward the mouse"},
         {"W A S D Q E", "Fly; Shift is faster"},
         {"Click", "Select an object or a lamp"},
+        {"Ctrl D, Delete", "Duplicate a lamp; delete, or hide"},
         {"F", "Frame the selection, or all"},
-        {"1 2 3 4", "DDGI, PRT, path tracer, none"},
+        {"1 2 3 4", "DDGI, PRT, reference, none"},
         {"Shift 1 2 3 4", "Wipe to that one, or end the wipe"},
+        {"K, P", "Bookmark the view; fly the path"},
         {"B, Esc", "Bake; cancel"},
         {"Space", "Play or pause"},
         {"Tab", "Hide the controls"},
         {"Ctrl S Z Q", "Save, undo, quit"},
-        {"F12", "Screenshot"},
+        {"F12", "Screenshot, at full size"},
     }};
-    beginFixedWindow("help", area / 2.0F, {0.5F, 0.5F}, {em(26), 0}, ImGuiWindowFlags_NoInputs);
+    beginFixedWindow("help", area / 2.0F, {0.5F, 0.5F}, {em(27), 0}, ImGuiWindowFlags_NoInputs);
     for (const auto& [keys, action] : rows) {
         showText(keys, colors::accent);
         ImGui::SameLine(em(8.5F));

@@ -1,14 +1,12 @@
-// The inspector of the selection, and the other small windows that float over the viewport. `area` is the viewport's
-// size.
+// The small windows that float over the viewport. `area` is the viewport's size.
 #pragma once
 
-#include "viewer/selection.h"
+#include "viewer/editor_state.h"
 
 namespace aglow::app {
 
-void showInspector(Session& session, const Selection& selection);
 void showTimeline(Session& session, vec2 area);
-void showBakeState(Session& session, vec2 area);
+void showStatus(Session& session, EditorState& state, vec2 area); ///< What is under way, or awaits a click.
 void showNotices(const Notices& notices, vec2 area);
 void showHelp(vec2 area);
 void showWelcome(vec2 area, const std::string& text);
