@@ -101,11 +101,11 @@ def summary(scenes: list[Scene]) -> Table:
         ["At 4K", code(large), ms(main.bench(large)["frame_ms"])],
         ["With ten times the triangles", code(fine), ms(main.bench(fine)["frame_ms"])],
         ["With 1,000 moving instances", code(moving), ms(main.bench(moving)["frame_ms"])],
-        ["Global illumination: live probes and the gather", "", ms(frame["ddgi_ms"] + frame["resolve_ms"])],
-        ["Live probes, with no gather to help them", code(PLAIN), ms(plain["ddgi_ms"])],
-        ["Live probes and resolve", code(PLAIN), ms(plain["ddgi_ms"] + plain["resolve_ms"])],
-        ["Live probes, 2,000 frames after all came to rest", code(still), ms(main.bench(still)["ddgi_ms"])],
-        ["Baked probes and resolve", code(f"{BAKED} {PLAIN}"), ms(baked["prt_ms"] + baked["resolve_ms"])],
+        ["Global illumination: DDGI probes and the gather", "", ms(frame["ddgi_ms"] + frame["resolve_ms"])],
+        ["DDGI probes, with no gather to help them", code(PLAIN), ms(plain["ddgi_ms"])],
+        ["DDGI probes and resolve", code(PLAIN), ms(plain["ddgi_ms"] + plain["resolve_ms"])],
+        ["DDGI probes, 2,000 frames after all came to rest", code(still), ms(main.bench(still)["ddgi_ms"])],
+        ["PRT probes and resolve", code(f"{BAKED} {PLAIN}"), ms(baked["prt_ms"] + baked["resolve_ms"])],
         ["Moving 1,000 instances, on the GPU", code(moving), ms(share(main.bench(moving), "scene."))],
         ["The same, on the CPU", code(f"{moving} {untimed}"), ms(main.median("cpu_scene_ms", f"{moving} {untimed}"))],
         ["Recording a frame, on the CPU", code(untimed), ms(main.median("cpu_record_ms", untimed))],
@@ -190,7 +190,7 @@ def frames(scenes: list[Scene]) -> Table:
         ["The whole frame", *(ms(report["frame_ms"]) for report in live)],
         *([code(f"{part}.*"), *(ms(share(report, part)) for report in live)] for part in PARTS),
         ["`prt.*`, with `--gi prt`", *(ms(scene.bench(f"{BAKED} {PLAIN}")["prt_ms"]) for scene in scenes)],
-        ["Baked probes", *(f"{scene.bake()['probes']:,}" for scene in scenes)],
+        ["PRT probes", *(f"{scene.bake()['probes']:,}" for scene in scenes)],
         ["Seconds to bake", *(f"{scene.bake()['seconds']:.1f}" for scene in scenes)],
         ["The bake's file, in MB", *(f"{scene.bake()['file_bytes'] / 1e6:.1f}" for scene in scenes)],
     ]
@@ -214,7 +214,7 @@ def choices(scenes: list[Scene]) -> Table:
     sampling = [f"--ray-sampling {kind}" for kind in ("fibonacci", "uniform", "ris", "restir")]
     others = ["--byte-offsets off", "--shared-blend off", "--pack-rays on", "--far-hit-distance 1e9", "--surface-cache on"]
     options = ["--quality high", "--quality low", PLAIN, *(f"{PLAIN} {option}" for option in others + sampling)]
-    rows = [["Options", "Live probes", "Resolve", "Error"]]
+    rows = [["Options", "DDGI probes", "Resolve", "Error"]]
     for option, error in zip(options, scenes[0].errors(options)):
         report = scenes[0].bench(option)
         rows.append([code(option), ms(report["ddgi_ms"]), ms(report["resolve_ms"]), error])

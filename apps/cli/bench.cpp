@@ -19,7 +19,7 @@ public:
     void add(std::span<const PassTime> passes, const DdgiStatistics& probes, const PrtStatistics& baked) {
         double frame = 0;
         double ddgi = 0;
-        // The surface cache counts toward the gather if there is one, and toward the live probes otherwise.
+        // The surface cache counts toward the gather if there is one, and toward the DDGI probes otherwise.
         const bool gathers = std::ranges::count(passes, "resolve.gather", &PassTime::name) != 0;
         for (const PassTime& pass : passes) {
             const std::string name(pass.name);
@@ -91,7 +91,7 @@ void printTable(const Json& report) {
             figure("probes"), figure("cascades"), figure("probe_spacing"), figure("awake_probes"),
             figure("probe_rays_per_frame"), figure("probe_rays_per_second") / 1e9);
     } else if (figure("probes") > 0) {
-        fmt::print("{} baked probes; {:.0f} and {:.0f} surfels relit a frame\n", figure("probes"),
+        fmt::print("{} PRT probes; {:.0f} and {:.0f} surfels relit a frame\n", figure("probes"),
                    figure("relit_probes"), figure("relit_surfels"));
     }
     fmt::print("\n{:<24}{:>10}\n", "pass", "ms");

@@ -195,7 +195,7 @@ std::vector<Setting> imageSettings() {
          "At which pixels read the probes, without a gather"},
         {"lookup", heading, images, tunesLookup,
          choice<Lookup>(resolve(&ResolveOptions::lookup), {{"fast", Lookup::Fast}, {"exact", Lookup::Exact}}),
-         "Exact traces a ray from each pixel to each baked probe around it"},
+         "Exact traces a ray from each pixel to each PRT probe around it"},
         {"occlusion", heading, images, tunesLookup, onOff(resolve(&ResolveOptions::occlusion), "on; classic off"),
          "Darken creases by the depth image, without a gather"},
         {"gather-rays", heading, images, rebuildsRenderers, count(resolve(&ResolveOptions::gatherRays), 1, 100'000'000),

@@ -1,4 +1,4 @@
-// Aglow from C99. Live probes light a closed room whose walls glow, and a ray measures the radiance of one wall. Each
+// Aglow from C99. DDGI probes light a closed room whose walls glow, and a ray measures the radiance of one wall. Each
 // bounce multiplies the light by the albedo, so all of them sum to emission / (1 - albedo). The program prints both
 // values, and fails if they differ.
 #include "gpu.h"

@@ -589,7 +589,7 @@ AGLOW_C_CHECKED AglowErrorCode aglowProbesDescriptorSetLayout(const AglowProbes*
 AGLOW_C_CHECKED AglowErrorCode aglowProbesDescriptorSet(const AglowProbes* probes, VkDescriptorSet* set,
                                                         AglowError* error);
 
-// ---- Live probes: <aglow/ddgi.h>
+// ---- DDGI probes: <aglow/ddgi.h>
 
 typedef enum AglowDdgiPreset {
     AGLOW_DDGI_PRESET_DEFAULT = 0,
@@ -766,7 +766,7 @@ AGLOW_C_CHECKED AglowErrorCode aglowBakeFileBlock(const AglowBakeFile* file, uin
                                                   AglowError* error);
 AGLOW_C_CHECKED AglowErrorCode aglowBakeFileAll(const AglowBakeFile* file, AglowBake** bake, AglowError* error);
 
-// ---- Baked probes: <aglow/prt.h>
+// ---- PRT probes: <aglow/prt.h>
 
 typedef struct AglowPrtOptions {
     uint32_t structSize;

@@ -58,7 +58,7 @@ struct PrtViewFrame {
     GBuffer gBuffer{};
 };
 
-/// Precomputed radiance transfer: baked probes that are relit as the sun, lamps, sky and materials change. Dynamic
+/// Precomputed radiance transfer: PRT probes that are relit as the sun, lamps, sky and materials change. Dynamic
 /// instances block, reflect and emit light too, through rays from the probes near them.
 class AGLOW_API Prt : public Probes {
 public:

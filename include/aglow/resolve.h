@@ -27,7 +27,7 @@ enum class Resolution {
 
 enum class Lookup {
     Fast,
-    Exact, ///< For baked probes, to compare with: descends from the root, and traces a ray to each probe.
+    Exact, ///< For PRT probes, to compare with: descends from the root, and traces a ray to each probe.
 };
 
 struct ResolveOptions {
@@ -71,7 +71,7 @@ struct ResolveFrame {
 };
 
 /// Turns a depth image into an image of indirect irradiance. Multiply that by albedo / pi, and add it to your colour.
-/// Make one for each camera. It also tells baked probes which of them are seen, so that those are relit first.
+/// Make one for each camera. It also tells PRT probes which of them are seen, so that those are relit first.
 class AGLOW_API Resolve {
 public:
     static Result<Resolve> create(Scene& scene, const ResolveOptions& options = {});

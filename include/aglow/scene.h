@@ -189,7 +189,7 @@ struct Material {
 /// What a dynamic instance is to probes. Both kinds block and bounce light; a static instance is always a wall.
 enum class MoverKind {
     Automatic, ///< A wide sheet, or something as large as the scene's rooms, is a wall. Anything else is a prop.
-    Wall,      ///< It may part light from dark, as a door or a lift does. Live probes are placed anew around it.
+    Wall,      ///< It may part light from dark, as a door or a lift does. DDGI probes are placed anew around it.
     Prop,      ///< A person or a crate. Probes ignore it when they are placed, so moving it costs little.
 };
 

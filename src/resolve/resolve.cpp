@@ -73,7 +73,7 @@ public:
 private:
     void requireUsable(const probes::Field& field) const {
         require(field.scene().isSameScene(scene_), "these probes belong to another Scene");
-        require(options_.lookup == Lookup::Fast || field.isBaked(), "the exact lookup needs baked probes");
+        require(options_.lookup == Lookup::Fast || field.isBaked(), "the exact lookup needs PRT probes");
     }
 
     gpu::SpecConstants lookupConstants() const {

@@ -151,7 +151,7 @@ std::vector<std::byte> encode(const Snapshot& snapshot) {
 Snapshot decode(std::span<const std::byte> bytes) {
     const auto header = take<Header>(bytes);
     if (header.magic != magic) {
-        throw Failure(ErrorCode::BadFile, "these bytes are no snapshot of live probes");
+        throw Failure(ErrorCode::BadFile, "these bytes are no snapshot of DDGI probes");
     }
     if (header.version > currentVersion) {
         throw Failure(ErrorCode::Unsupported, "the snapshot is of version " + std::to_string(header.version) +

@@ -99,7 +99,7 @@ void Store::load(std::shared_ptr<const Block> block) {
         if (!range) {
             release(ranges);
             throw Failure(ErrorCode::LimitExceeded,
-                          "this device's buffers cannot hold so many baked probes: load fewer blocks, or bake fewer");
+                          "this device's buffers cannot hold so many PRT probes: load fewer blocks, or bake fewer");
         }
         ranges.at(kind) = *range;
     }
