@@ -11,7 +11,8 @@
 /// | aglow::Shadows | The direct light's soft shadows and highlights for each pixel |
 /// | aglow::RayTracer | Hits or radiance for rays of your own |
 ///
-/// Your own shaders may include irradiance.glsl, radiance.glsl, shadow_sampler.glsl, rays.glsl and probe_rays.glsl.
+/// Your own shaders may include irradiance.glsl, radiance.glsl, shadow_sampler.glsl, sky.glsl, rays.glsl and
+/// probe_rays.glsl.
 ///
 /// The application owns the device, the queue and the frame. Aglow records into the application's command buffers, and
 /// never submits, waits, prints or throws. Objects that share a Context are used from one thread at a time, and may be
@@ -26,6 +27,7 @@
 /// - counts on its commands being submitted, in the order in which they were recorded.
 #pragma once
 
+#include <aglow/atmosphere.h>
 #include <aglow/bake.h>
 #include <aglow/context.h>
 #include <aglow/ddgi.h>

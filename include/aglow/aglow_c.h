@@ -507,6 +507,17 @@ typedef struct AglowSkyCube {
 } AglowSkyCube;
 AGLOW_C_API void aglowSkyCubeInit(AglowSkyCube* cube, size_t size);
 
+typedef struct AglowAtmosphere {
+    uint32_t structSize;
+    AglowVec3 toSun;
+    AglowRgb solarIrradiance;
+    float haze;
+    AglowRgb groundAlbedo;
+    float twilightAdaptation;
+} AglowAtmosphere;
+AGLOW_C_API void aglowAtmosphereInit(AglowAtmosphere* atmosphere, size_t size);
+AGLOW_C_CHECKED AglowErrorCode aglowSunThrough(const AglowAtmosphere* atmosphere, AglowSun* sun, AglowError* error);
+
 typedef struct AglowSceneOptions {
     uint32_t structSize;
     uint32_t textureSize;
@@ -568,6 +579,10 @@ AGLOW_C_CHECKED AglowErrorCode aglowSceneSetSun(AglowScene* scene, const AglowSu
 AGLOW_C_CHECKED AglowErrorCode aglowSceneSetSky(AglowScene* scene, const AglowSky* sky, AglowError* error);
 AGLOW_C_CHECKED AglowErrorCode aglowSceneSetSkyImage(AglowScene* scene, const AglowSkyImage* image, AglowError* error);
 AGLOW_C_CHECKED AglowErrorCode aglowSceneSetSkyCube(AglowScene* scene, const AglowSkyCube* cube, AglowError* error);
+AGLOW_C_CHECKED AglowErrorCode aglowSceneSetAtmosphere(AglowScene* scene, const AglowAtmosphere* atmosphere,
+                                                       AglowError* error);
+AGLOW_C_CHECKED AglowErrorCode aglowSceneAtmosphereImage(const AglowScene* scene, AglowImageView* image,
+                                                         AglowError* error);
 
 AGLOW_C_CHECKED AglowErrorCode aglowSceneSetOrigin(AglowScene* scene, const AglowPosition* origin, AglowError* error);
 AGLOW_C_CHECKED AglowErrorCode aglowSceneOrigin(const AglowScene* scene, AglowPosition* origin, AglowError* error);

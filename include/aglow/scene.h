@@ -24,6 +24,8 @@ class SceneImpl;
 struct PackedMesh;
 } // namespace scene
 
+struct Atmosphere;
+
 using MeshHandle = Handle<struct MeshTag>;
 using TextureHandle = Handle<struct TextureTag>;
 using MaterialHandle = Handle<struct MaterialTag>;
@@ -246,8 +248,8 @@ struct Sun {
 };
 
 struct Sky {
-    Rgb radiance{};            ///< Multiplies the sky's image, if it has one.
-    float rotationRadians = 0; ///< About Y.
+    Rgb radiance{};            ///< Multiplies the sky's image or atmosphere, if it has one.
+    float rotationRadians = 0; ///< About Y. An atmosphere stays with its sun.
     bool operator==(const Sky&) const = default;
 };
 
@@ -325,6 +327,13 @@ public:
     Status setSky(const Sky& sky);
     Status setSkyImage(const SkyImage& image); ///< An empty image makes the sky uniform again.
     Status setSkyCube(const SkyCube& cube);    ///< In place of an image. Call it again whenever you redraw it.
+
+    /// In place of an image or a cube, until one of those is set. It holds no sun: give `sunThrough` to `setSun`.
+    /// It may change in every frame, and costs nothing while it does not. See <aglow/atmosphere.h>.
+    Status setAtmosphere(const Atmosphere& atmosphere);
+    /// What <aglow/shaders/sky.glsl> samples. It fails before the first `setAtmosphere`, and is filled by the `record`
+    /// after each. The view stays the same for as long as the scene lives.
+    Result<ImageView> atmosphereImage() const;
 
     /// The GPU works in floats, relative to this point; so do shaders that read probes. Keep it near the camera in a
     /// large world. Moving it loses no light, and takes time for each instance and each emissive triangle.

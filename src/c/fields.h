@@ -158,6 +158,7 @@ AGLOW_STRUCT(Sun, toSun, irradiance, diameterRadians, bounce);
 AGLOW_STRUCT(Sky, radiance, rotationRadians);
 AGLOW_STRUCT(SkyImage, width, height, pixels);
 AGLOW_STRUCT(SkyCube, image, change);
+AGLOW_STRUCT(Atmosphere, toSun, solarIrradiance, haze, groundAlbedo, twilightAdaptation);
 AGLOW_STRUCT(SceneOptions, textureSize, textureBytes, specialise, uploadBytes, reservedTriangles);
 AGLOW_STRUCT(DdgiOptions, preset, spacing, volume, maxProbes, rayBudget, raysPerProbe, raySampling, tierPeriods,
              tierDistances, farHitDistance, byteOffsets, sharedBlend, packRays, rayBoost, surfaceCache);

@@ -202,6 +202,18 @@ AglowErrorCode aglowSceneSetSkyCube(AglowScene* scene, const AglowSkyCube* cube,
     return call(error, [&] { return REQUIRED(scene).setSkyCube(REQUIRED(cube)); });
 }
 
+AglowErrorCode aglowSceneSetAtmosphere(AglowScene* scene, const AglowAtmosphere* atmosphere, AglowError* error) {
+    return call(error, [&] { return REQUIRED(scene).setAtmosphere(REQUIRED(atmosphere)); });
+}
+
+AglowErrorCode aglowSceneAtmosphereImage(const AglowScene* scene, AglowImageView* image, AglowError* error) {
+    return give(image, "image", error, [&] { return REQUIRED(scene).atmosphereImage(); });
+}
+
+AglowErrorCode aglowSunThrough(const AglowAtmosphere* atmosphere, AglowSun* sun, AglowError* error) {
+    return give(sun, "sun", error, [&] { return aglow::sunThrough(REQUIRED(atmosphere)); });
+}
+
 AglowErrorCode aglowSceneSetOrigin(AglowScene* scene, const AglowPosition* origin, AglowError* error) {
     return call(error, [&] { return REQUIRED(scene).setOrigin(REQUIRED(origin)); });
 }

@@ -68,7 +68,8 @@ Bounce sampleBounce(Surface surface, vec3 direction, float u, float minCellSize,
         Hit hit = path.hit;
         bounce.distance = hit.t;
         if (!isHit(hit)) {
-            bounce.irradiance = PI * path.tint * (usesNextEvent ? misWeightedSky(direction, pdf) : scene.skyRadiance);
+            bounce.irradiance =
+                PI * path.tint * (usesNextEvent ? misWeightedSky(direction, pdf) : smoothSkyRadiance(direction));
         } else {
             bounce.hitMover = isMover(hit);
             Surface other = surfaceAt(surface.position, direction, path, BOUNCE_CONE_SPREAD);

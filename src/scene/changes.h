@@ -70,7 +70,7 @@ struct SkyChanged {
 };
 
 struct SkyImageChanged {
-    float fraction = 1; ///< Of its light that is new: 1, or what the application said of its cube map.
+    float fraction = 1; ///< Of its light that is new: 1, what the application said of its cube map, or an estimate.
 };
 
 /// The reader fell so far behind that the log no longer holds what it missed. Anything may have changed.

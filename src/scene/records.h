@@ -187,13 +187,16 @@ struct SceneConstants {
     uint localLightCount;   // Of those that shine.
     uint localLightRoot;    // In the light BVH. NO_LIGHT_INDEX if there is no such light.
     uint emitterRoot;
-    uint skyColumns; // Of the cells that the sky is sampled by; 0 if it is uniform.
+    uint skyColumns; // Of the cells that the sky is sampled by; 0 if it is uniform or an atmosphere.
     uint skyRows;
     float atlasTexels;
     uint staticOpaqueCount; // With ray queries: that chunk's opaque quads.
     // Where the emitters hold a copy of each listed instance's first one, by rising instance, and how many those are.
     uint firstEmitterCopy;
     uint emitterCopyCount;
+    vec2 skySunward; // Under an atmosphere, the unit vector in XZ toward its sun.
+    uint skyIsAtmosphere;
+    uint unused;
     uvec4 fewLights[FEW_LIGHTS / 4]; // The indices of the local lights that shine, if they are few.
 };
 
@@ -221,6 +224,13 @@ struct ChunkFlagsConstants {
     uint firstQuad;
     uint quadCount;
     uint chunk;
+};
+
+struct AtmosphereConstants {
+    vec3 groundAlbedo;
+    float haze;
+    vec2 toSun; // Level, and up.
+    float gain; // Of the adaptation to twilight.
 };
 
 struct TileConstants {

@@ -113,6 +113,14 @@ Status Scene::setSkyCube(const SkyCube& cube) {
     return guarded([&] { impl_->sky.setCube(cube); });
 }
 
+Status Scene::setAtmosphere(const Atmosphere& atmosphere) {
+    return guarded([&] { impl_->sky.setAtmosphere(atmosphere); });
+}
+
+Result<ImageView> Scene::atmosphereImage() const {
+    return guarded([&] { return impl_->sky.atmosphereImage(); });
+}
+
 Status Scene::setOrigin(Position origin) {
     return guarded([&] { impl_->setOrigin(toGlm(origin)); });
 }

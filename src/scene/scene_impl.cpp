@@ -45,7 +45,8 @@ gpu::SpecConstants SceneImpl::geometryConstants() const {
 void SceneImpl::compile() {
     using namespace shaders;
     gpu::PipelineList pipelines;
-    pipelines.add({&deform, &refit, &chunk_flags, &tile, &lobe_table, &unwrap, &sky_cdf}, geometryConstants());
+    pipelines.add({&deform, &refit, &chunk_flags, &tile, &lobe_table, &unwrap, &sky_cdf, &multiple_scattering, &sky_view},
+                  geometryConstants());
     device->compile(pipelines);
 }
 

@@ -1,6 +1,7 @@
 #include "scene/lights/sky.h"
 
 #include "gpu/image_binding.h"
+#include "scene/atmosphere/atmosphere.h"
 #include "scene/shaders.h"
 
 #include <glm/gtc/packing.hpp>
@@ -99,6 +100,7 @@ void SkyLight::setImage(const SkyImage& image) {
     scale_ = scale;
     isCube_ = false;
     unreadCube_.reset();
+    atmosphere_.reset();
 }
 
 void SkyLight::setCube(const SkyCube& cube) {
@@ -115,16 +117,55 @@ void SkyLight::setCube(const SkyCube& cube) {
     changes_.add(SkyImageChanged{std::exchange(isCube_, true) ? cube.change : 1});
     ++version_;
     unreadCube_ = binding;
+    atmosphere_.reset();
 }
 
-void SkyLight::upload(gpu::Recorder& recorder) {
-    if (!image_ || uvec2(image_.shape().width, image_.shape().height) != size_) {
+void SkyLight::setAtmosphere(const Atmosphere& atmosphere) {
+    if (atmosphere == atmosphere_) {
+        return;
+    }
+    const char* fault = faultOf(atmosphere);
+    require(fault == nullptr, fault);
+    if (!skyView_) {
+        skyView_.emplace(device_);
+    }
+    if (!atmosphere_) {
+        cdf.assign({});
+    }
+    changes_.add(SkyImageChanged{atmosphere_ ? changedFraction(*atmosphere_, atmosphere) : 1});
+    ++version_;
+    atmosphere_ = atmosphere;
+    unsent_ = {};
+    cells_ = uvec2(0);
+    isCube_ = false;
+    unreadCube_.reset();
+}
+
+ImageView SkyLight::atmosphereImage() const {
+    if (!skyView_) {
+        throw Failure(ErrorCode::InvalidArgument, "the scene has had no atmosphere: call Scene::setAtmosphere first");
+    }
+    return {skyView_->image().view(), VK_IMAGE_LAYOUT_GENERAL};
+}
+
+void SkyLight::uploadImage(gpu::Recorder& recorder) {
+    const bool isSkyView = skyView_ && image_.resource() == skyView_->image().resource();
+    if (!image_ || isSkyView || uvec2(image_.shape().width, image_.shape().height) != size_) {
         image_ = gpu::Image(device_, "scene.sky",
                             {.format = VK_FORMAT_R16G16B16A16_SFLOAT, .width = size_.x, .height = size_.y});
     }
     if (!unsent_.empty()) {
         recorder.upload(image_, std::as_bytes(std::span(unsent_)));
         unsent_ = {};
+    }
+}
+
+void SkyLight::upload(gpu::Recorder& recorder) {
+    if (atmosphere_ && skyView_) {
+        skyView_->draw(recorder, *atmosphere_);
+        image_ = skyView_->image();
+    } else {
+        uploadImage(recorder);
     }
     cdf.upload(recorder);
     if (unreadCube_) {
@@ -143,6 +184,12 @@ void SkyLight::describe(SceneConstants& constants) const {
     constants.skyTurns = sky_.rotationRadians / (2 * pi);
     constants.skyColumns = cells_.x;
     constants.skyRows = cells_.y;
+    if (atmosphere_) {
+        const vec3 perTexel = toGlm(atmosphere_->solarIrradiance) / AGLOW_SKY_SCALE;
+        constants.skyRadiance = glm::min(toGlm(sky_.radiance) * perTexel, std::numeric_limits<float>::max());
+        constants.skySunward = sunwardOf(*atmosphere_);
+        constants.skyIsAtmosphere = 1;
+    }
 }
 
 } // namespace aglow::scene

@@ -1,4 +1,4 @@
-// The sky: its radiance, and importance sampling of its image.
+// The sky: its radiance, and importance sampling of its image. An atmosphere is smooth, and is not sampled.
 //
 // A sample picks a cell of the equirectangular image by a cdf, and then a point around the cell's centre by a tent. The
 // pdf is therefore the bilinear interpolation of the cells' probabilities, and spreads a sun as the texture filter
@@ -6,11 +6,18 @@
 #ifndef AGLOW_SCENE_LIGHTS_SKY_GLSL
 #define AGLOW_SCENE_LIGHTS_SKY_GLSL
 
+#include "aglow/shaders/detail/sky_lookup.glsl"
 #include "sampling/sphere.glsl"
 #include "scene/bindings.glsl"
 
+const float MAX_DISC_RADIANCE = 1e29; // Below what finiteOrBlack refuses.
+
 bool skyHasImage() {
     return scene.skyColumns != 0u;
+}
+
+bool skyIsAtmosphere() {
+    return scene.skyIsAtmosphere != 0u;
 }
 
 // Vulkan allows atan an error that is wider than a texel of a large image. A step of Newton's method makes it the
@@ -33,10 +40,26 @@ vec3 skyTexel(vec2 uv) {
 // One return: with an early one, lavapipe 22 folds the radiance into the shader, and compiles it anew for each value.
 vec3 skyRadiance(vec3 direction) {
     vec3 texel = vec3(1.0);
-    if (skyHasImage()) {
-        texel = skyTexel(skyUv(direction));
+    if (skyHasImage() || skyIsAtmosphere()) {
+        texel = skyTexel(skyHasImage() ? skyUv(direction) : aglowSkyUv(direction, scene.skySunward));
     }
     return scene.skyRadiance * texel;
+}
+
+// The same in less code, for a shader that is specialised for skies without an image.
+vec3 smoothSkyRadiance(vec3 direction) {
+    vec3 texel = vec3(1.0);
+    if (skyIsAtmosphere()) {
+        texel = skyTexel(aglowSkyUv(direction, scene.skySunward));
+    }
+    return scene.skyRadiance * texel;
+}
+
+// For camera rays, which see the sun's disc in an atmosphere. To any other ray the sun is a light that is sampled.
+vec3 seenSkyRadiance(vec3 direction) {
+    DistantLight sun = sceneDistantLights[0];
+    vec3 disc = aglowDiscRadiance(direction, sun.toLight, sun.irradiance, sun.versine);
+    return skyRadiance(direction) + (skyIsAtmosphere() ? min(disc, MAX_DISC_RADIANCE) : vec3(0.0));
 }
 
 // The pdf per solid angle. The whole image covers 2 pi^2 sin(theta) for each unit of its area, so

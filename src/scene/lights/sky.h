@@ -3,6 +3,7 @@
 #include <aglow/scene.h>
 
 #include "gpu/mirrored_buffer.h"
+#include "scene/atmosphere/sky_view.h"
 #include "scene/change_log.h"
 #include "scene/records.h"
 
@@ -16,6 +17,8 @@ public:
     void set(const Sky& sky);
     void setImage(const SkyImage& image);
     void setCube(const SkyCube& cube);
+    void setAtmosphere(const Atmosphere& atmosphere);
+    ImageView atmosphereImage() const;
 
     void upload(gpu::Recorder& recorder);
     void describe(SceneConstants& constants) const;
@@ -26,6 +29,8 @@ public:
     gpu::MirroredBuffer<float> cdf;
 
 private:
+    void uploadImage(gpu::Recorder& recorder);
+
     gpu::Device& device_;
     ChangeLog& changes_;
     Sky sky_;
@@ -36,6 +41,8 @@ private:
     std::vector<uint64_t> unsent_{0}; // Its texels, until they are uploaded.
     std::optional<gpu::Binding> unreadCube_;
     bool isCube_ = false;
+    std::optional<Atmosphere> atmosphere_;
+    std::optional<SkyView> skyView_; // It outlasts the atmosphere, since the application may hold its image.
     gpu::Image image_;
 };
 
