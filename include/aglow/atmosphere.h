@@ -9,9 +9,9 @@ namespace aglow {
 /// For Scene::setAtmosphere. Up is +Y.
 struct Atmosphere {
     Vec3 toSun{0, 1, 0};                      ///< Any length. It may be below the horizon.
-    Rgb solarIrradiance{11.5F, 11.3F, 11.3F}; ///< Above the air, on a surface that faces the sun.
+    Rgb solarIrradiance{11.4F, 11.3F, 11.6F}; ///< Above the air, on a surface that faces the sun.
     float haze = 1;                           ///< Multiplies the aerosols, 0 to 100. 0 is clean air, and 1 a clear day.
-    Rgb groundAlbedo{0.2F, 0.2F, 0.2F};       ///< Of the ground below the horizon, 0 to 1.
+    Rgb groundAlbedo{0.15F, 0.15F, 0.15F};    ///< Of the ground below the horizon, 0 to 1.
     /// Brightens twilight as an eye adapts to it, 0 to 1. With 0 it is as dark as in nature, where it loses a factor of
     /// ten in about every two degrees that the sun sinks. It changes nothing while the sun is up.
     float twilightAdaptation = 0.75F;

@@ -45,8 +45,9 @@ gpu::SpecConstants SceneImpl::geometryConstants() const {
 void SceneImpl::compile() {
     using namespace shaders;
     gpu::PipelineList pipelines;
-    pipelines.add({&deform, &refit, &chunk_flags, &tile, &lobe_table, &unwrap, &sky_cdf, &multiple_scattering, &sky_view},
-                  geometryConstants());
+    pipelines.add(
+        {&deform, &refit, &chunk_flags, &tile, &lobe_table, &unwrap, &sky_cdf, &multiple_scattering, &sky_view},
+        geometryConstants());
     device->compile(pipelines);
 }
 

@@ -190,7 +190,7 @@ TEST(CApi, DefaultsAreThoseOfCpp) {
                    aglowPrtStatisticsInit, aglowPrtViewFrameInit, aglowResolveOptionsInit, aglowResolveFrameInit,
                    aglowReflectionOptionsInit, aglowReflectionFrameInit, aglowRadianceMapFrameInit,
                    aglowShadowOptionsInit, aglowShadowFrameInit, aglowShadowStatisticsInit, aglowRayBatchInit,
-                   aglowQualityOptionsInit);
+                   aglowQualityOptionsInit, aglowAtmosphereInit);
     AglowShadowCascade cascade;
     AglowCamera camera;
     AglowTransform transform;
@@ -262,6 +262,24 @@ TEST(CApi, AWrongSizeIsRefused) {
     EXPECT_TRUE(
         api.fails(withSize(sizeof(AglowLight) + 8), AGLOW_ERROR_UNSUPPORTED, "older than the program's header"));
     EXPECT_EQ(withSize(sizeof(AglowLight)), AGLOW_SUCCESS);
+}
+
+TEST(CApi, AnAtmosphereGivesASunAndAnImage) {
+    Furnace api;
+    AglowImageView image{};
+    EXPECT_TRUE(api.refuses(aglowSceneAtmosphereImage(api.scene, &image, &api.error), "setAtmosphere"));
+    AglowAtmosphere atmosphere = defaults(aglowAtmosphereInit);
+    atmosphere.toSun = {9, 1, 0};
+    atmosphere.haze = 3;
+    AglowSun sun = defaults(aglowSunInit);
+    api.ok(aglowSunThrough(&atmosphere, &sun, &api.error));
+    EXPECT_EQ((Rgb{sun.irradiance.r, sun.irradiance.g, sun.irradiance.b}),
+              sunThrough({.toSun = {9, 1, 0}, .haze = 3}).irradiance);
+    api.ok(aglowSceneSetAtmosphere(api.scene, &atmosphere, &api.error));
+    api.ok(aglowSceneAtmosphereImage(api.scene, &image, &api.error));
+    EXPECT_EQ(image.layout, VK_IMAGE_LAYOUT_GENERAL);
+    atmosphere.haze = -1;
+    EXPECT_TRUE(api.refuses(aglowSceneSetAtmosphere(api.scene, &atmosphere, &api.error), "haze"));
 }
 
 TEST(CApi, AnErrorNamesItsCause) {

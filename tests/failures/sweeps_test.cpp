@@ -1,6 +1,8 @@
 // Fault-injection sweeps. Whatever fails, the call must say why, leak nothing, and succeed when it is retried.
 #include "fixture.h"
 
+#include "scene/scene_impl.h"
+
 #include <aglow/bakefile.h>
 
 namespace aglow::tests {
@@ -104,6 +106,32 @@ TEST_F(Failures, OfAContextsFirstPipelines) {
     };
     const auto firstFrame = [&] { frame([&](VkCommandBuffer commands) { return scene->record(commands); }); };
     sweep(FaultKind::VulkanCall, 1, firstFrame, prepare);
+}
+
+TEST_F(Failures, OfEachStepOfAnAtmosphereLeaveTheSameSky) {
+    context = orThrow(Context::create(options()));
+    std::optional<Scene> scene;
+    const auto record = [&] { frame([&](VkCommandBuffer commands) { return scene->record(commands); }); };
+    const auto prepare = [&] {
+        scene = orThrow(Scene::create(*context, {.textureSize = 16}));
+        record();
+    };
+    const auto drawSky = [&] {
+        retry([&] { return scene->setAtmosphere({.toSun = {1, 1, 0}}); });
+        record();
+        const gpu::Image& sky = implOf(*scene)->sky.image();
+        const gpu::Buffer readback(device, "tests", sizeof(uint64_t) * sky.shape().width * sky.shape().height,
+                                   gpu::Memory::Readback);
+        vulkan->frame([&](VkCommandBuffer commands) { gpu::Recorder(device, commands, "tests").copy(sky, readback); });
+        vulkan->waitUntilIdle();
+        return std::vector(readback.mapped<uint64_t>().begin(), readback.mapped<uint64_t>().end());
+    };
+    prepare();
+    const std::vector<uint64_t> undisturbed = drawSky();
+    for (const FaultKind kind : bothKinds) {
+        sweep(
+            kind, 1, [&] { EXPECT_TRUE(drawSky() == undisturbed); }, prepare);
+    }
 }
 
 TEST_F(Failures, OfEachStepOfTheFirstShadowMap) {

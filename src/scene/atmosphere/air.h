@@ -28,16 +28,17 @@ const float EARTH_RADIUS = 6360;
 const float AIR_HEIGHT = 100;
 const float SUN_RADIUS = 0.004625F; // In radians.
 
-// The coefficients are per km at a layer's densest, for 615, 545 and 455 nm, which stand for sRGB's primaries.
-// Molecules scatter as wavelength^-4, and aerosols about as wavelength^-1. Both thin out exponentially with height.
-const vec3 RAYLEIGH_SCATTERING = vec3(8.67e-3F, 14.06e-3F, 28.95e-3F);
+// The coefficients are per km at a layer's densest. Each is a spectrum's linear sRGB under sunlight, over the
+// sunlight's own. Molecules scatter as wavelength^-4, from 13.56e-3 at 550 nm, and aerosols as wavelength^-1, from
+// 25e-3. Both thin out exponentially with height.
+const vec3 RAYLEIGH_SCATTERING = vec3(7.19e-3F, 13.77e-3F, 32.52e-3F);
 const float RAYLEIGH_HEIGHT = 8;
-const vec3 MIE_EXTINCTION = vec3(22.2e-3F, 25e-3F, 29.9e-3F);
+const vec3 MIE_EXTINCTION = vec3(21.5e-3F, 25.2e-3F, 31.2e-3F);
 const float MIE_ALBEDO = 0.9F;
 const float MIE_ASYMMETRY = 0.76F;
 const float MIE_HEIGHT = 1.2F;
 // Ozone only absorbs, and keeps the zenith blue at dusk. Its density is a tent, which holds 300 Dobson units.
-const vec3 OZONE_ABSORPTION = vec3(2.3e-3F, 1.67e-3F, 0.12e-3F);
+const vec3 OZONE_ABSORPTION = vec3(2.46e-3F, 1.79e-3F, 0.0F);
 const float OZONE_HEIGHT = 25;
 const float OZONE_HALF_WIDTH = 15;
 
