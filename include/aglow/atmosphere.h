@@ -14,7 +14,7 @@ struct Atmosphere {
     Rgb groundAlbedo{0.15F, 0.15F, 0.15F};    ///< Of the ground below the horizon, 0 to 1.
     /// Brightens twilight as an eye adapts to it, 0 to 1. With 0 it is as dark as in nature, where it loses a factor of
     /// ten in about every two degrees that the sun sinks. It changes nothing while the sun is up.
-    float twilightAdaptation = 0.75F;
+    float twilightAdaptation = 0.85F;
     bool operator==(const Atmosphere&) const = default;
 };
 

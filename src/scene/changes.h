@@ -70,7 +70,7 @@ struct SkyChanged {
 };
 
 struct SkyImageChanged {
-    float fraction = 1; ///< Of its light that is new: 1, what the application said of its cube map, or an estimate.
+    float fraction = 1; ///< Of its light that is new. A cube map comes with it, and an atmosphere's is estimated.
 };
 
 /// The reader fell so far behind that the log no longer holds what it missed. Anything may have changed.

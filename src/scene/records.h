@@ -226,13 +226,6 @@ struct ChunkFlagsConstants {
     uint chunk;
 };
 
-struct AtmosphereConstants {
-    vec3 groundAlbedo;
-    float haze;
-    vec2 toSun; // Level, and up.
-    float gain; // Of the adaptation to twilight.
-};
-
 struct TileConstants {
     uvec2 sourceSize; // 0 to halve the level before.
     uint size;

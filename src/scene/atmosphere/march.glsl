@@ -3,8 +3,8 @@
 #define AGLOW_SCENE_ATMOSPHERE_MARCH_GLSL
 
 #include "scene/atmosphere/air.h"
+#include "scene/atmosphere/records.h"
 #include "scene/atmosphere/tuning.h"
-#include "scene/records.h"
 
 const float PI = 3.14159265359;
 

@@ -5,6 +5,9 @@
 //
 //     mean radiance = mean over the sphere of the light that has scattered once / (1 - f)
 //
+// That is a poor guess in twilight and in thick haze, where the light is far from the same all around. So a second
+// dispatch gathers the light once more, from the sun and from the first one's table.
+//
 // Each work group makes a texel, and each of its threads marches one ray.
 #include "gpu/pass.glsl"
 
@@ -13,11 +16,21 @@
 const uint RAYS = SCATTERING_ELEVATIONS * SCATTERING_AZIMUTHS;
 
 THREADS(RAYS, 1);
-WRITES_IMAGE(0, table);
+READS_IMAGE(0, guess);
+PASS_BINDING(1) uniform sampler linear;
+WRITES_IMAGE(2, table);
 CONSTANTS(AtmosphereConstants air);
 
 shared vec3 radiances[RAYS];
 shared vec3 returns[RAYS];
+
+vec3 guessedLight(float sunMu, float row) {
+    vec3 light = vec3(0.0);
+    if (air.hasGuess != 0u) {
+        light = decodeScattering(textureLod(sampler2D(guess, linear), scatteringUv(sunMu, row), 0.0).rgb);
+    }
+    return light;
+}
 
 void main() {
     bool isIrradiance = gl_WorkGroupID.y == SCATTERING_HEIGHTS;
@@ -44,25 +57,27 @@ void main() {
     [[dont_unroll]] for (uint i = 0u; i < SCATTERING_STEPS; ++i) {
         AirStep here =
             stepThroughAir(AirRay(height, mu, sunMu, sunCos, reach), i, SCATTERING_STEPS, air.haze, transmittance);
-        radiance += (here.rayleigh + here.mie) * sunTransmittance(here.height, here.sunMu, air.haze) / (4.0 * PI);
+        radiance += (here.rayleigh + here.mie) * (sunTransmittance(here.height, here.sunMu, air.haze) / (4.0 * PI) +
+                                                  guessedLight(here.sunMu, rowOfHeight(here.height)));
         returned += here.rayleigh + here.mie;
     }
     if (hitsGround) {
         float groundMu = ((EARTH_RADIUS + height) * sunMu + reach * sunCos) / EARTH_RADIUS;
-        vec3 reflected = transmittance * air.groundAlbedo;
-        radiance += reflected / PI * max(groundMu, 0.0) * sunTransmittance(0.0, groundMu, air.haze);
+        vec3 irradiance = max(groundMu, 0.0) * sunTransmittance(0.0, groundMu, air.haze) +
+                          guessedLight(groundMu, float(SCATTERING_HEIGHTS));
+        radiance += transmittance * air.groundAlbedo / PI * irradiance;
     }
     radiances[thread] = radiance * weight * (isIrradiance ? 4.0 * PI * max(mu, 0.0) : 1.0);
-    returns[thread] = returned * weight;
+    returns[thread] = air.hasGuess != 0u ? vec3(0.0) : returned * weight;
 
     barrier();
     if (thread == 0u) {
-        vec3 once = vec3(0.0);
+        vec3 sum = vec3(0.0);
         vec3 f = vec3(0.0);
         [[dont_unroll]] for (uint i = 0u; i < RAYS; ++i) {
-            once += radiances[i];
+            sum += radiances[i];
             f += returns[i];
         }
-        imageStore(table, ivec2(gl_WorkGroupID.xy), vec4(encodeScattering(once / (1.0 - f)), 0.0));
+        imageStore(table, ivec2(gl_WorkGroupID.xy), vec4(encodeScattering(sum / (1.0 - f)), 0.0));
     }
 }

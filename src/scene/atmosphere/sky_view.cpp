@@ -5,11 +5,14 @@
 #include "scene/shaders.h"
 
 namespace aglow::scene {
+namespace {
+
+constexpr gpu::ImageShape scatteringShape{VK_FORMAT_R16G16B16A16_SFLOAT, SCATTERING_SUNS, SCATTERING_HEIGHTS + 1};
+
+} // namespace
 
 SkyView::SkyView(gpu::Device& device)
-    : multipleScattering_(
-          device, "scene.sky",
-          {.format = VK_FORMAT_R16G16B16A16_SFLOAT, .width = SCATTERING_SUNS, .height = SCATTERING_HEIGHTS + 1}),
+    : guess_(device, "scene.sky", scatteringShape), multipleScattering_(device, "scene.sky", scatteringShape),
       image_(device, "scene.sky",
              {.format = VK_FORMAT_R16G16B16A16_SFLOAT, .width = AGLOW_SKY_COLUMNS, .height = AGLOW_SKY_ROWS}) {}
 
@@ -25,14 +28,22 @@ void SkyView::draw(gpu::Recorder& recorder, const Atmosphere& atmosphere) {
         return;
     }
     drawn_.reset(); // A pass may fail.
-    if (!isSameAir) {
+    const gpu::Binding linear(recorder.device().linearSampler());
+    const auto scatter = [&](const gpu::Image& from, gpu::Image& to, uint32_t hasGuess) {
+        AtmosphereConstants constants = now;
+        constants.hasGuess = hasGuess;
         recorder.pass(shaders::multiple_scattering)
-            .writes(multipleScattering_)
-            .constants(now)
-            .runGroups(SCATTERING_SUNS, SCATTERING_HEIGHTS + 1);
+            .reads(from, linear)
+            .writes(to)
+            .constants(constants)
+            .runGroups(scatteringShape.width, scatteringShape.height);
+    };
+    if (!isSameAir) {
+        scatter(multipleScattering_, guess_, 0);
+        scatter(guess_, multipleScattering_, 1);
     }
     recorder.pass(shaders::sky_view)
-        .reads(multipleScattering_, gpu::Binding(recorder.device().linearSampler()))
+        .reads(multipleScattering_, linear)
         .writes(image_)
         .constants(now)
         .run(AGLOW_SKY_COLUMNS, AGLOW_SKY_ROWS);

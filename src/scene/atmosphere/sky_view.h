@@ -3,7 +3,7 @@
 #include <aglow/atmosphere.h>
 
 #include "gpu/recorder.h"
-#include "scene/records.h"
+#include "scene/atmosphere/records.h"
 
 #include <optional>
 
@@ -21,8 +21,8 @@ public:
     const gpu::Image& image() const { return image_; }
 
 private:
-    gpu::Image multipleScattering_, image_;
-    std::optional<AtmosphereConstants> drawn_; // What both images hold.
+    gpu::Image guess_, multipleScattering_, image_;
+    std::optional<AtmosphereConstants> drawn_; // What the images hold.
 };
 
 } // namespace aglow::scene

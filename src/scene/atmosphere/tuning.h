@@ -31,8 +31,8 @@ const float MIN_GAIN_STEP = 1e-4F;
 // after an onset of TWILIGHT_ONSET radians.
 const float DAY_OFFSET = 0.02F;
 const float DAY_POWER = 0.7F;
-const float TWILIGHT_DECAY = 64;
-const float TWILIGHT_ONSET = 0.04F;
+const float TWILIGHT_DECAY = 57;
+const float TWILIGHT_ONSET = 0.03F;
 // The adaptation ends at this depression, in radians, and night falls. It is the end of nautical twilight.
 const float DEEPEST_ADAPTATION = 0.21F;
 
