@@ -42,6 +42,9 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS OR AGLOW_BUILD_SANITISED)
     if(NOT TARGET WebP::webp)
         aglow_find_plain_library(WebP::webp webp webp/decode.h)
     endif()
+    if(NOT TARGET WebP::libwebpmux)
+        aglow_find_plain_library(WebP::libwebpmux webpmux webp/mux.h)
+    endif()
 
     find_package(libuv CONFIG QUIET)
     if(NOT TARGET libuv::uv AND NOT TARGET libuv::uv_a)
@@ -66,7 +69,7 @@ if(AGLOW_BUILD_APPS OR AGLOW_BUILD_TESTS OR AGLOW_BUILD_SANITISED)
     set_source_files_properties(apps/assets/gltf_parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_link_libraries(aglow_assets PUBLIC fmt::fmt
                           PRIVATE aglow_stb assimp::assimp draco::draco meshoptimizer::meshoptimizer
-                                  nlohmann_json::nlohmann_json OpenEXR::OpenEXR WebP::webp
+                                  nlohmann_json::nlohmann_json OpenEXR::OpenEXR WebP::libwebpmux WebP::webp
                                   $<IF:$<TARGET_EXISTS:libuv::uv>,libuv::uv,libuv::uv_a>)
     target_include_directories(aglow_assets SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
     # From version 1.0 on, glm's gtx headers ask for the last of these.

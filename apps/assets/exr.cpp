@@ -78,15 +78,20 @@ FloatImage decodeExr(const std::string& bytes) try {
     throw std::runtime_error(fmt::format("it is cut short, damaged or not EXR: {}", failure.what()));
 }
 
-std::string encodeExr(const FloatImage& image) {
+std::string encodeExr(const FloatImage& image, std::span<const float> alpha) {
     Imf::Header header(static_cast<int>(image.width), static_cast<int>(image.height));
     for (const char* name : {"R", "G", "B"}) {
         header.channels().insert(name, Imf::Channel(Imf::FLOAT));
     }
+    Imf::FrameBuffer frame = frameOf(image, "", header.dataWindow());
+    if (!alpha.empty()) {
+        header.channels().insert("A", Imf::Channel(Imf::FLOAT));
+        frame.insert("A", Imf::Slice::Make(Imf::FLOAT, alpha.data(), header.dataWindow()));
+    }
     Imf::StdOSStream stream;
     {
         Imf::OutputFile file(stream, header); // Its destructor completes the file.
-        file.setFrameBuffer(frameOf(image, "", header.dataWindow()));
+        file.setFrameBuffer(frame);
         file.writePixels(static_cast<int>(image.height));
     }
     return stream.str();

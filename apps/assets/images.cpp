@@ -169,8 +169,12 @@ std::string pngDataUri(const ByteImage& image) {
     return "data:image/png;base64," + base64(png);
 }
 
-void writeLinearImage(const std::filesystem::path& path, const FloatImage& image) {
-    writeFile(path, lowerCaseExtension(path) == ".exr" ? encodeExr(image) : encodePfm(image));
+void writeLinearImage(const std::filesystem::path& path, const FloatImage& image, std::span<const float> alpha) {
+    const bool isExr = lowerCaseExtension(path) == ".exr";
+    if (!isExr && !alpha.empty()) {
+        throw std::runtime_error(path.string() + ": a .pfm has no alpha, so write .exr or .png");
+    }
+    writeFile(path, isExr ? encodeExr(image, alpha) : encodePfm(image));
 }
 
 } // namespace aglow::assets

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,7 +34,8 @@ void writePng(const std::filesystem::path& path, const ByteImage& image);
 /// To embed in a page.
 std::string pngDataUri(const ByteImage& image);
 
-/// .exr or .pfm, in 32-bit floats.
-void writeLinearImage(const std::filesystem::path& path, const FloatImage& image);
+/// .exr or .pfm, in 32-bit floats. Only .exr can have `alpha`: one value for each pixel, by which `image` is
+/// premultiplied.
+void writeLinearImage(const std::filesystem::path& path, const FloatImage& image, std::span<const float> alpha = {});
 
 } // namespace aglow::assets

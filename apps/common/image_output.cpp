@@ -17,10 +17,14 @@ Image joined(Image left, const Image& right, uint32_t column) {
 
 } // namespace
 
-void requireImagePath(const std::filesystem::path& path) {
+void requireImagePath(const std::filesystem::path& path, const renderer::Look& look) {
     const std::string extension = assets::lowerCaseExtension(path);
     if (extension != ".png" && extension != ".exr" && extension != ".pfm") {
         throw UsageError("--output " + path.string() + ": the name must end in .png, .exr or .pfm");
+    }
+    if (extension == ".pfm" && look.hasTransparentSky) {
+        throw UsageError("--output " + path.string() +
+                         ": a .pfm has no alpha, so --transparent-sky needs .png or .exr");
     }
     assets::requireWritable(path);
 }
@@ -33,6 +37,13 @@ void writeImage(const std::filesystem::path& path, renderer::VulkanDevice& vulka
     };
     if (assets::lowerCaseExtension(path) == ".png") {
         assets::writePng(path, read(&renderer::Renderer::downloadDisplayImage));
+    } else if (left.hasAlpha() || (right != nullptr && right->hasAlpha())) {
+        assets::FloatImage image = read(&renderer::Renderer::downloadLinearImage);
+        const std::vector<float> alpha = read(&renderer::Renderer::downloadAlpha).pixels;
+        for (size_t i = 0; i < image.pixels.size(); ++i) {
+            image.pixels[i] = alpha[i / 3] > 0 ? image.pixels[i] : 0;
+        }
+        assets::writeLinearImage(path, image, alpha);
     } else {
         assets::writeLinearImage(path, read(&renderer::Renderer::downloadLinearImage));
     }

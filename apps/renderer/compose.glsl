@@ -35,7 +35,7 @@ vec3 composeAov(ivec2 pixel) {
     case AOV_IRRADIANCE:
         return indirect;
     case AOV_SHADOW:
-        return sunVisibility;
+        return (view.flags & TRANSPARENT_SKY) != 0u && normal == vec3(0.0) ? vec3(0.0) : sunVisibility;
     case AOV_ALBEDO:
     case AOV_ROUGHNESS:
     case AOV_METALNESS:

@@ -1,57 +1,92 @@
 #version 460
-// Auto-exposure, second pass. Maps the image's log-average luminance to middle grey:
+// Auto-exposure, second pass. Maps the image's log-average luminance to middle grey, and then darkens it as far as its
+// brightest surfaces need to stay below the tone map's shoulder. In stops, with L for luminance:
 //
-//     exposure = MIDDLE_GREY / 2^mean(log2(luminance))
+//     key      = log2(MIDDLE_GREY) - mean(log2(L))
+//     exposure = key - mean(clamp(key + log2(diffuse L / shoulder), 0, EXPOSURE_MAX_HIGHLIGHT_STOPS))
 //
-// The mean leaves out the darkest and the brightest pixels. One workgroup reads meter.comp's histogram, and clears it
-// for the next frame. There is no adaptation over time. The result is 0 if all metered pixels are black.
+// The first mean leaves out the darkest and the brightest pixels. The second is over the few percent of the picture
+// whose diffusely reflected light is brightest. One workgroup reads meter.comp's histograms, and clears them for the
+// next frame. The result is 0 if all metered pixels are black.
 //
 // Reinhard et al. 2002, "Photographic Tone Reproduction for Digital Images": the log-average and the key value.
 #include "gpu/pass.glsl"
 
-#include "renderer/view.glsl"
+#include "renderer/display.glsl"
 
-WRITES(0, uint histogram[]);
-WRITES(1, float exposure);
+WRITES(0, uint histograms[]);
+WRITES(1, float exposure); // A linear factor, without the compensation. It holds the last frame's at first.
 
 const uint BINS_PER_THREAD = HISTOGRAM_BINS / 64u;
-shared uint counts[64]; // The pixels in each thread's bins.
-shared vec2 sums[64];   // Over those of them that count: the sum of log2(luminance), and their number.
+shared vec2 counts[64];      // Of the samples in each thread's bins, in both histograms.
+shared float keySums[64];    // Over those of them that count, of log2(L).
+shared float darkenings[64]; // Likewise, of the stops by which they exceed the shoulder.
+
+// Sorted by luminance, a bin's samples have the ranks from `first` on. This returns how many of them lie in `range`.
+float countWithin(float first, float count, vec2 range) {
+    return clamp(first + count, range.x, range.y) - clamp(first, range.x, range.y);
+}
+
+float adapted(float metered) {
+    if (display.adaptation >= 1.0 || exposure == 0.0) {
+        return metered;
+    }
+    return metered > 0.0 ? exposure * exp2(display.adaptation * (log2(metered) - log2(exposure))) : exposure;
+}
 
 void main() {
     uint thread = gl_LocalInvocationIndex;
-    uint bins[BINS_PER_THREAD];
-    counts[thread] = 0u;
+    uint firstBin = thread * BINS_PER_THREAD;
+    vec2 bins[BINS_PER_THREAD];
+    vec2 own = vec2(0.0);
     for (uint i = 0u; i < BINS_PER_THREAD; ++i) {
-        bins[i] = histogram[thread * BINS_PER_THREAD + i];
-        histogram[thread * BINS_PER_THREAD + i] = 0u;
-        counts[thread] += bins[i];
+        bins[i] = vec2(histograms[firstBin + i], histograms[HISTOGRAM_BINS + firstBin + i]);
+        histograms[firstBin + i] = 0u;
+        histograms[HISTOGRAM_BINS + firstBin + i] = 0u;
+        own += bins[i];
     }
+    counts[thread] = own;
     barrier();
 
-    // A prefix sum gives the number of pixels that are darker than this thread's first bin.
+    // Prefix sums give the ranks of this thread's samples: from the darkest in the first histogram, and from the
+    // brightest in the second.
     float darker = 0.0;
+    float brighter = 0.0;
     float total = 0.0;
     for (uint i = 0u; i < 64u; ++i) {
-        darker += i < thread ? float(counts[i]) : 0.0;
-        total += float(counts[i]);
+        darker += i < thread ? counts[i].x : 0.0;
+        brighter += i > thread ? counts[i].y : 0.0;
+        total += counts[i].x;
     }
-    sums[thread] = vec2(0.0);
-    for (uint i = 0u; i < BINS_PER_THREAD; darker += float(bins[i++])) {
-        // Sorted by luminance, the bin's pixels have a range of ranks. Only the part between the quantiles counts.
-        vec2 ranks =
-            clamp(vec2(darker, darker + float(bins[i])), EXPOSURE_MIN_QUANTILE * total, EXPOSURE_MAX_QUANTILE * total);
-        // At the bin's centre. There are two bins to a stop, and 127 is the bias of a float's exponent.
-        float logLuminance = 0.5 * (float(thread * BINS_PER_THREAD + i) + 0.5) - 127.0;
-        sums[thread] += (ranks.y - ranks.x) * vec2(logLuminance, 1.0);
+    vec2 keyRanks = max(total, 1.0) * vec2(EXPOSURE_MIN_QUANTILE, EXPOSURE_MAX_QUANTILE);
+    float sum = 0.0;
+    for (uint i = 0u; i < BINS_PER_THREAD; darker += bins[i++].x) {
+        sum += countWithin(darker, bins[i].x, keyRanks) * stopsOfBin(firstBin + i);
     }
+    keySums[thread] = sum / (keyRanks.y - keyRanks.x);
+    barrier();
+
+    float key = log2(MIDDLE_GREY);
+    for (uint i = 0u; i < 64u; ++i) {
+        key -= keySums[i];
+    }
+    float shoulder = display.toneMap == TONE_MAP_AGX       ? AGX_SHOULDER
+                     : display.toneMap == TONE_MAP_NEUTRAL ? NEUTRAL_SHOULDER
+                                                           : FILMIC_SHOULDER;
+    vec2 highlightRanks = max(total, 1.0) * vec2(EXPOSURE_MIN_HIGHLIGHT_AREA, EXPOSURE_FULL_HIGHLIGHT_AREA);
+    sum = 0.0;
+    for (uint i = BINS_PER_THREAD; i-- > 0u; brighter += bins[i].y) {
+        float excess = clamp(key + stopsOfBin(firstBin + i) - log2(shoulder), 0.0, EXPOSURE_MAX_HIGHLIGHT_STOPS);
+        sum += countWithin(brighter, bins[i].y, highlightRanks) * excess;
+    }
+    darkenings[thread] = sum / (highlightRanks.y - highlightRanks.x);
     barrier();
 
     if (thread == 0u) {
-        vec2 sum = vec2(0.0);
+        float stops = key;
         for (uint i = 0u; i < 64u; ++i) {
-            sum += sums[i];
+            stops -= darkenings[i];
         }
-        exposure = view.exposure > 0.0 ? view.exposure : sum.y > 0.0 ? MIDDLE_GREY * exp2(-sum.x / sum.y) : 0.0;
+        exposure = display.exposure > 0.0 ? display.exposure : adapted(total > 0.0 ? exp2(stops) : 0.0);
     }
 }

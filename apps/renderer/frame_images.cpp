@@ -18,7 +18,6 @@ FrameImages::FrameImages(gpu::Device& device, uvec2 size, bool isReference,
     sunMask = create(features.transparency ? halves : VK_FORMAT_A2B10G10R10_UNORM_PACK32);
     direct = create(floats);
     indirect = create(floats);
-    display = create(VK_FORMAT_R8G8B8A8_UNORM);
 
     mappedNormals = create(halves, features.any());
     f0s = create(halves, features.any());

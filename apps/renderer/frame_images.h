@@ -12,6 +12,10 @@ inline ImageView viewOf(const gpu::Image& image) {
     return {image.view(), VK_IMAGE_LAYOUT_GENERAL};
 }
 
+inline uvec2 sizeOf(const gpu::Image& image) {
+    return {image.shape().width, image.shape().height};
+}
+
 /// The images that each frame fills anew. gbuffer.comp says what most of them hold.
 /// Those that the scene's materials do not need are one pixel large.
 struct FrameImages {
@@ -23,7 +27,7 @@ struct FrameImages {
     scene::MaterialFeatures features; ///< That they were made for.
     bool hasReflectingLayers;
     gpu::Buffer rayOrigins;
-    gpu::Image normals, depths, albedos, radiances, sunMask, direct, indirect, display;
+    gpu::Image normals, depths, albedos, radiances, sunMask, direct, indirect;
     gpu::Image mappedNormals, f0s, f90s, highlights, reflections;
     gpu::Image layerDepths, layerNormals, layerReflections;
 };

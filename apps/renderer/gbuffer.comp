@@ -12,7 +12,9 @@
 WRITES(3, uvec4 rayOrigins[]); // Where the path tracer's rays start; see gbuffer.glsl.
 WRITES_IMAGE(4, normals); // Alpha holds the depth value that the point had in the last frame, over its present one.
 WRITES_IMAGE(5, depths);
-WRITES_IMAGE(6, albedos);   // The diffuse colour, or what the output shows of the material. Alpha is the metalness.
+// The diffuse colour, or what the output shows of the material. Alpha is the metalness, or for a transparent sky the
+// transmittance of the layers in front.
+WRITES_IMAGE(6, albedos);
 WRITES_IMAGE(7, radiances); // The emission, if it is shown. Alpha counts the transparent layers in front.
 WRITES_IMAGE(8, motions);
 // With finishes:
@@ -96,7 +98,10 @@ void storeMaterial(Visible visible) {
                   : view.aov == AOV_METALNESS                        ? vec3(finish.metallic)
                                                                      : reflectance.diffuse;
     // Any strong reflection counts as a metal's, so that it gets rays however rough it is.
-    imageStore(albedos, PIXEL, vec4(albedo, max(finish.metallic, min(largest(reflectance.f0), 1.0))));
+    float metalness = max(finish.metallic, min(largest(reflectance.f0), 1.0));
+    bool isTransparentSky = (view.flags & TRANSPARENT_SKY) != 0u && !isHit(visible.hit);
+    float transmittance = 1.0 - dot(1.0 - visible.weight, vec3(1.0 / 3.0));
+    imageStore(albedos, PIXEL, vec4(albedo, isTransparentSky ? transmittance : metalness));
     imageStore(radiances, PIXEL, vec4(showsEmission() ? finish.emission : vec3(0.0), visible.layers));
     if (hasFinishes) {
         imageStore(mappedNormals, PIXEL, mappedNormalAndRoughness(finish));
@@ -124,7 +129,7 @@ void main() {
             lastPosition.xyz += displacementToLastFrame(visible.hit.triangle, visible.seen.interaction);
             instanceId = -instanceId;
         }
-    } else {
+    } else if ((view.flags & TRANSPARENT_SKY) == 0u) {
         visible.seen.finish.emission = skyRadiance(ray.direction);
     }
     if (isReference) {

@@ -31,7 +31,18 @@ const uint SPEC_REFLECTING_LAYERS = 6; // The nearest transparent surface has re
 // the near plane is, so it can be very near.
 const float NEAR_PLANE = 1e-7F;
 
-const uint HISTOGRAM_BINS = 512; // Two to a stop, over all the exponents of a float.
+const uint HISTOGRAM_BINS = 768; // They span 2^-96 to 2^96.
+const float HISTOGRAM_BINS_PER_STOP = 4;
+
+// Numbered as in the enum ToneMap.
+const uint TONE_MAP_AGX = 1;
+const uint TONE_MAP_NEUTRAL = 2;
+
+// How an output's values become bytes.
+const uint ENCODES_LIGHT = 0;  // Through the exposure and the look, to sRGB.
+const uint ENCODES_COLOR = 1;  // Straight to sRGB.
+const uint ENCODES_DATA = 2;   // As they are.
+const uint ENCODES_NORMAL = 3; // From -1 to 1.
 
 // The bits of ViewConstants::flags.
 const uint CLAMPS_HISTORY = 1; // TAA rejects disoccluded history, and clamps the rest.
@@ -41,6 +52,7 @@ const uint BREAKS_LOCKS = 8;  // An emitter has gone out, so TAA forgets the thi
 const uint HAS_LAST_POSES = 16;
 const uint HAS_LAMP_HIGHLIGHTS = 32;
 const uint HAS_REFLECTIONS = 64;
+const uint TRANSPARENT_SKY = 128;
 
 const uint DISTANCE_GRID = 8; // The cut detector measures the view's distance at this many points, squared.
 
@@ -60,7 +72,18 @@ struct ViewConstants {
     vec4 lastX, lastY, lastW;
     ivec2 size;
     float blendWeight; // The least weight that TAA gives this frame. 1 discards the history.
-    float exposure;    // A linear factor, or 0 for auto-exposure.
+};
+
+struct DisplayConstants {
+    vec4 balanceR, balanceG, balanceB; // The rows of the white balance's matrix.
+    ivec2 size;
+    uint encoding;
+    uint toneMap;
+    float exposure; // A linear factor, or 0 for auto-exposure.
+    float adaptation;
+    float compensation; // A linear factor.
+    float bloom;        // The fraction of the light that is in the glow.
+    uint hasAlpha;
 };
 
 // The triangles of a deforming mesh: where they are in the scene, and where PoseHistory keeps their copies.

@@ -25,6 +25,20 @@ bool showsSpecular(Aov aov) {
     return aov == Aov::Color || aov == Aov::Direct || aov == Aov::Indirect || aov == Aov::Specular;
 }
 
+bool hasTransparentSky(const ViewParams& viewParams) {
+    return viewParams.look.hasTransparentSky && viewParams.aov < Aov::Cascades;
+}
+
+uint32_t displayEncodingOf(Aov aov) {
+    if (aov == Aov::Shadow || aov == Aov::Albedo) {
+        return ENCODES_COLOR;
+    }
+    if (aov == Aov::Roughness || aov == Aov::Metalness) {
+        return ENCODES_DATA;
+    }
+    return aov == Aov::Normal ? ENCODES_NORMAL : ENCODES_LIGHT;
+}
+
 ShadowOptions shadowOptionsOf(const RendererOptions& options) {
     ShadowOptions shadows = options.shadows;
     shadows.animated = options.taa;
@@ -45,10 +59,8 @@ Renderer::Renderer(Lighting& lighting, uvec2 size, const RendererOptions& option
                                  lighting.scene(), lighting.probes() != nullptr ? options.resolve : ResolveOptions()))),
       fallbacks_(orThrow(Resolve::create(lighting.scene(), {.resolution = Resolution::Half, .marksFallbacks = true}))),
       shadows_(orThrow(Shadows::create(lighting.scene(), shadowOptionsOf(options)))),
-      reflectionOptions_(options.reflections), poseHistory_(device_), cutDetector_(device_),
-      histogram_(device_, "renderer.exposure", HISTOGRAM_BINS * sizeof(uint32_t)),
-      exposure_(device_, "renderer.exposure", sizeof(float)), images_(createFrameImages(size)),
-      current_(createHistoryImages(size)), last_(createHistoryImages(size)) {}
+      reflectionOptions_(options.reflections), poseHistory_(device_), cutDetector_(device_), display_(device_, size_),
+      images_(createFrameImages(size)), current_(createHistoryImages(size)), last_(createHistoryImages(size)) {}
 
 FrameImages Renderer::createFrameImages(uvec2 size) const {
     return {device_, size, isReference(), lighting_.sceneView().materialFeatures()};
@@ -95,8 +107,8 @@ CameraModel Renderer::cameraModelOf(const assets::Viewpoint& viewpoint, glm::dve
 void Renderer::chooseHistory(const ViewParams& viewParams, ViewConstants& view) {
     const bool moved = !hasImage_ || viewParams.viewpoint != lastViewParams_->viewpoint;
     const bool changed = moved || lighting_.sceneChanged();
-    const bool restarts =
-        !lastViewParams_ || wasCut_ || viewParams.aov != lastViewParams_->aov || (isReference() ? changed : !taa_);
+    const bool restarts = !lastViewParams_ || wasCut_ || viewParams.aov != lastViewParams_->aov ||
+                          hasTransparentSky(viewParams) != hasAlpha() || (isReference() ? changed : !taa_);
     framesSinceRestart_ = restarts ? 0 : framesSinceRestart_ + 1;
     framesSinceChange_ = changed ? 0 : framesSinceChange_ + 1;
     framesSinceSceneChange_ = wasCut_ || lighting_.sceneChanged() ? 0 : framesSinceSceneChange_ + 1;
@@ -135,7 +147,8 @@ void Renderer::record(VkCommandBuffer commands, const ViewParams& viewParams) {
                        .frame = lighting_.frame(),
                        .corner = rays[2],
                        .flags = (viewParams.viewpoint.height > 0 ? ORTHOGRAPHIC : 0) |
-                                (poseHistory_.isEmpty() ? 0 : HAS_LAST_POSES),
+                                (poseHistory_.isEmpty() ? 0 : HAS_LAST_POSES) |
+                                (hasTransparentSky(viewParams) ? TRANSPARENT_SKY : 0),
                        .right = rays[0],
                        .pixelSpread = isReference() ? 0 : static_cast<float>(cameraModel.pixelAngle() / 2),
                        .down = rays[1],
@@ -143,8 +156,7 @@ void Renderer::record(VkCommandBuffer commands, const ViewParams& viewParams) {
                        .lastX = lastRows[0],
                        .lastY = lastRows[1],
                        .lastW = lastRows[2],
-                       .size = size_,
-                       .exposure = viewParams.exposureStops ? std::exp2(*viewParams.exposureStops) : 0};
+                       .size = size_};
     wasCut_ = cutDetector_.isCut(last, viewParams.viewpoint);
     chooseHistory(viewParams, view);
     if (last_.size() != size_) {
@@ -164,7 +176,7 @@ void Renderer::record(VkCommandBuffer commands, const ViewParams& viewParams) {
             recordSpecularAndLayers(commands, view);
         }
     }
-    recordPostProcessing(commands, view);
+    recordPostProcessing(commands, viewParams, view);
     lastViewParams_ = viewParams;
     hasImage_ = true;
 }
@@ -182,8 +194,7 @@ void Renderer::recordRayPasses(VkCommandBuffer commands, const ViewConstants& vi
         for (const gpu::Image& image : {last_.motions, last_.colors, last_.states}) {
             recorder.clear(image);
         }
-        recorder.clear(histogram_);
-        recorder.clear(exposure_);
+        display_.prepare(recorder);
     }
     recorder.pass(shaders::gbuffer)
         .uses(scene)
@@ -205,7 +216,7 @@ void Renderer::recordRayPasses(VkCommandBuffer commands, const ViewConstants& vi
     if (view.aov >= AOV_CASCADES) {
         recorder.pass(shaders::probe_view)
             .uses(implOf(*lighting_.probes())->bindings())
-            .reads(images_.depths, exposure_)
+            .reads(images_.depths, display_.exposure())
             .writes(images_.albedos, images_.radiances)
             .constants(view)
             .run(size_.x, size_.y);
@@ -339,7 +350,7 @@ void Renderer::recordSpecularAndLayers(VkCommandBuffer commands, ViewConstants v
     }
 }
 
-void Renderer::recordPostProcessing(VkCommandBuffer commands, const ViewConstants& view) {
+void Renderer::recordPostProcessing(VkCommandBuffer commands, const ViewParams& viewParams, const ViewConstants& view) {
     gpu::Recorder recorder(device_, commands, "renderer.upload");
     recorder.pass(shaders::taa)
         .uses(lighting_.sceneView().bindings())
@@ -349,89 +360,32 @@ void Renderer::recordPostProcessing(VkCommandBuffer commands, const ViewConstant
         .writes(current_.colors, current_.states)
         .constants(view)
         .run(size_.x, size_.y);
-    recordDisplay(recorder, view, true);
+    recordAlpha(recorder, view);
+    const bool isNewShot = !lastViewParams_ || wasCut_ || viewParams.aov != lastViewParams_->aov;
+    display_.record(recorder, {.colors = &current_.colors,
+                               .radiances = &images_.radiances,
+                               .alphas = hasAlpha() ? &current_.alphas : nullptr,
+                               .encoding = displayEncodingOf(viewParams.aov),
+                               .look = viewParams.look,
+                               .exposureStops = viewParams.exposureStops,
+                               .adaptation = isNewShot ? 1 : viewParams.adaptation});
 }
 
-void Renderer::recordDisplay(gpu::Recorder& recorder, const ViewConstants& view, bool updatesExposure) {
-    if (updatesExposure) {
-        recorder.pass(shaders::meter)
-            .reads(current_.colors)
-            .writes(histogram_)
-            .constants(view)
-            .run((size_.x - 1) / METER_STEP + 1, (size_.y - 1) / METER_STEP + 1);
-        recorder.pass(shaders::expose).writes(histogram_, exposure_).constants(view).runGroups(1);
+void Renderer::recordAlpha(gpu::Recorder& recorder, const ViewConstants& view) {
+    if ((view.flags & TRANSPARENT_SKY) == 0) {
+        current_.alphas = last_.alphas = {};
+        return;
     }
-    recorder.pass(shaders::tonemap)
-        .reads(current_.colors, exposure_)
-        .writes(images_.display)
+    if (!current_.alphas) {
+        current_.alphas = gpu::Image(device_, "renderer.alphas", {VK_FORMAT_R32_SFLOAT, size_.x, size_.y});
+    }
+    // The first frame has no history, so any image can stand in for it.
+    recorder.pass(shaders::alpha)
+        .reads(images_.albedos, current_.motions, current_.colors, current_.states)
+        .reads(last_.alphas ? last_.alphas : images_.depths)
+        .writes(current_.alphas)
         .constants(view)
         .run(size_.x, size_.y);
-}
-
-gpu::Buffer Renderer::read(VulkanDevice& vulkan, const gpu::Image& image, size_t pixelBytes) const {
-    gpu::Buffer readback(device_, "renderer.readback", pixelBytes * size_.x * size_.y, gpu::Memory::Readback);
-    vulkan.frame(
-        [&](VkCommandBuffer commands) { gpu::Recorder(device_, commands, "renderer.readback").copy(image, readback); });
-    vulkan.waitUntilIdle();
-    return readback;
-}
-
-assets::FloatImage Renderer::downloadLinearImage(VulkanDevice& vulkan) const {
-    const gpu::Buffer readback = read(vulkan, current_.colors, sizeof(vec4));
-    assets::FloatImage image{size_.x, size_.y, {}};
-    for (const vec4& pixel : readback.mapped<vec4>()) {
-        image.pixels.insert(image.pixels.end(), {pixel.r, pixel.g, pixel.b});
-    }
-    return image;
-}
-
-assets::ByteImage Renderer::downloadDisplayImage(VulkanDevice& vulkan) const {
-    const gpu::Buffer readback = read(vulkan, images_.display, 4);
-    const std::span<uint8_t> bytes = readback.mapped<uint8_t>();
-    return {size_.x, size_.y, {bytes.begin(), bytes.end()}};
-}
-
-std::optional<dvec3> Renderer::pointAt(VulkanDevice& vulkan, uvec2 pixel) const {
-    const double depth =
-        read(vulkan, images_.depths, sizeof(float)).mapped<float>()[size_t{pixel.y} * size_.x + pixel.x];
-    return depth > 0 ? std::optional(cameraModelOf(lastViewParams_->viewpoint, {}).pointAt(pixel, depth))
-                     : std::nullopt;
-}
-
-std::optional<uint32_t> Renderer::instanceAt(VulkanDevice& vulkan, uvec2 pixel) const {
-    const float instanceId =
-        read(vulkan, current_.motions, sizeof(vec4)).mapped<vec4>()[size_t{pixel.y} * size_.x + pixel.x].w;
-    return instanceId != 0 ? std::optional(static_cast<uint32_t>(std::abs(instanceId)) - 1) : std::nullopt;
-}
-
-std::optional<float> Renderer::exposureStops(VulkanDevice& vulkan) const {
-    const gpu::Buffer readback(device_, "renderer.readback", sizeof(float), gpu::Memory::Readback);
-    vulkan.frame([&](VkCommandBuffer commands) {
-        gpu::Recorder(device_, commands, "renderer.readback").copy(exposure_, readback);
-    });
-    vulkan.waitUntilIdle();
-    const float exposure = readback.mapped<float>()[0];
-    return exposure > 0 ? std::optional(std::log2(exposure)) : std::nullopt;
-}
-
-std::vector<assets::ByteImage> Renderer::tonemapWithSharedExposure(VulkanDevice& vulkan,
-                                                                   const std::vector<assets::FloatImage>& images,
-                                                                   std::optional<float> exposureStops) {
-    const ViewConstants view{.size = size_, .exposure = exposureStops ? std::exp2(*exposureStops) : 0};
-    std::vector<assets::ByteImage> tonemapped;
-    for (const assets::FloatImage& image : images) {
-        std::vector<vec4> pixels;
-        for (size_t i = 0; i < image.pixels.size(); i += 3) {
-            pixels.emplace_back(image.pixels[i], image.pixels[i + 1], image.pixels[i + 2], 0);
-        }
-        vulkan.frame([&](VkCommandBuffer commands) {
-            gpu::Recorder recorder(device_, commands, "renderer.upload");
-            recorder.upload(current_.colors, std::as_bytes(std::span(pixels)));
-            recordDisplay(recorder, view, tonemapped.empty());
-        });
-        tonemapped.push_back(downloadDisplayImage(vulkan));
-    }
-    return tonemapped;
 }
 
 } // namespace aglow::renderer

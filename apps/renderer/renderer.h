@@ -6,6 +6,7 @@
 
 #include "renderer/camera_model.h"
 #include "renderer/cut_detector.h"
+#include "renderer/display.h"
 #include "renderer/frame_images.h"
 #include "renderer/lighting.h"
 #include "renderer/look.h"
@@ -46,8 +47,8 @@ struct ViewParams {
     Aov aov = Aov::Color;
     std::optional<float> exposureStops; ///< Empty for auto-exposure.
     Look look{};
-    /// How far auto-exposure moves toward this frame's own, as a fraction of the stops between. The first frame and a
-    /// cut go all the way.
+    /// How far auto-exposure moves toward this frame's own, as a fraction of the stops between. The first frame, a
+    /// cut and a change of `aov` go all the way.
     float adaptation = 1;
 
     bool operator==(const ViewParams&) const = default;
@@ -69,8 +70,9 @@ struct RendererOptions {
 ///      Gi::Reference, direct.comp and paths.comp give them instead.
 ///   3. specular.comp adds the highlights and the library's Reflections, and layers.glsl the transparent surfaces. For
 ///      Gi::Reference, highlights.comp and specular_paths.comp add the specular light.
-///   4. taa.comp multiplies the irradiance by the albedo, and blends the sum into the history.
-///   5. meter.comp and expose.comp choose the exposure, and tonemap.comp makes the image for display.
+///   4. taa.comp multiplies the irradiance by the albedo, and blends the sum into the history. Under a transparent
+///      sky, alpha.comp does the same for the coverage.
+///   5. Display chooses the exposure, and makes the image for display.
 class Renderer {
 public:
     Renderer(Lighting& lighting, uvec2 size, const RendererOptions& options = {});
@@ -86,27 +88,34 @@ public:
     uvec2 size() const { return size_; }
     bool hasImage() const { return hasImage_; }
     bool wasCut() const { return wasCut_; } ///< Whether the last frame began a new shot, and so dropped all history.
-    VkImage displayImage() const { return images_.display.handle(); } ///< sRGB bytes, in the GENERAL layout.
+    /// Whether the last frame had a transparent sky. The debug views of the probes never do.
+    bool hasAlpha() const { return static_cast<bool>(current_.alphas); }
+    /// Opaque sRGB bytes, in the GENERAL layout. A transparent sky is a checkerboard here.
+    VkImage displayImage() const { return display_.screenImage().handle(); }
 
     /// These read the last frame back, and wait for the GPU to do so.
-    assets::FloatImage downloadLinearImage(VulkanDevice& vulkan) const;
-    assets::ByteImage downloadDisplayImage(VulkanDevice& vulkan) const;
-    std::optional<dvec3> pointAt(VulkanDevice& vulkan, uvec2 pixel) const;       ///< Empty for the sky.
+    assets::FloatImage downloadLinearImage(VulkanDevice& vulkan) const;    ///< Premultiplied by the alpha.
+    assets::Image<float> downloadAlpha(VulkanDevice& vulkan) const;        ///< One channel. All 1 without `hasAlpha`.
+    assets::ByteImage downloadDisplayImage(VulkanDevice& vulkan) const;    ///< With straight alpha.
+    std::optional<dvec3> pointAt(VulkanDevice& vulkan, uvec2 pixel) const; ///< Empty for the sky.
     std::optional<uint32_t> instanceAt(VulkanDevice& vulkan, uvec2 pixel) const; ///< The index of the InstanceHandle.
-    std::optional<float> exposureStops(VulkanDevice& vulkan) const;              ///< Empty for a black image.
+    /// Without the look's compensation, so it can be passed back in ViewParams. Empty for a black image.
+    std::optional<float> exposureStops(VulkanDevice& vulkan) const { return display_.exposureStops(vulkan); }
 
-    /// Tone-maps images of the renderer's size, all with one exposure: `exposureStops`, or else the one metered from
-    /// the first image. This overwrites the renderer's own image and history.
+    /// Tone-maps opaque images of the renderer's size, all with one exposure: `exposureStops`, or else the one metered
+    /// from the first image. If there is a last frame, it must be of the same view, since it tells the meter where the
+    /// sky and the emitters are. This overwrites the renderer's own image and history.
     std::vector<assets::ByteImage> tonemapWithSharedExposure(VulkanDevice& vulkan,
                                                              const std::vector<assets::FloatImage>& images,
-                                                             std::optional<float> exposureStops);
+                                                             std::optional<float> exposureStops, const Look& look = {});
 
 private:
     // The images that the next frame's TAA reads as well. taa.comp says what they hold.
     struct HistoryImages {
         gpu::Image motions, colors, states;
+        gpu::Image alphas{}; // Only under a transparent sky.
 
-        uvec2 size() const { return {colors.shape().width, colors.shape().height}; }
+        uvec2 size() const { return sizeOf(colors); }
     };
 
     FrameImages createFrameImages(uvec2 size) const;
@@ -124,9 +133,8 @@ private:
     void recordIndirectLight(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter, Aov aov);
     void recordReflections(VkCommandBuffer commands, const Camera& camera, glm::dvec2 jitter);
     void recordSpecularAndLayers(VkCommandBuffer commands, ViewConstants view);
-    void recordPostProcessing(VkCommandBuffer commands, const ViewConstants& view);
-    void recordDisplay(gpu::Recorder& recorder, const ViewConstants& view, bool updatesExposure);
-    gpu::Buffer read(VulkanDevice& vulkan, const gpu::Image& image, size_t pixelBytes) const;
+    void recordPostProcessing(VkCommandBuffer commands, const ViewParams& viewParams, const ViewConstants& view);
+    void recordAlpha(gpu::Recorder& recorder, const ViewConstants& view);
 
     Lighting& lighting_;
     gpu::Device& device_;
@@ -149,7 +157,7 @@ private:
     PoseHistory poseHistory_;
     CutDetector cutDetector_;
 
-    gpu::Buffer histogram_, exposure_;
+    Display display_;
     FrameImages images_;
     HistoryImages current_, last_; // After a resize, `last_` has the old size for one frame.
 };

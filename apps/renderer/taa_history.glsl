@@ -2,6 +2,7 @@
 #ifndef AGLOW_RENDERER_TAA_HISTORY_GLSL
 #define AGLOW_RENDERER_TAA_HISTORY_GLSL
 
+#include "renderer/reprojection.glsl"
 #include "renderer/taa_tile.glsl"
 
 READS_IMAGE(8, lastMotions);
@@ -30,14 +31,6 @@ ivec2 clampToHistory(ivec2 texel) {
     return clamp(texel, ivec2(0), textureSize(lastColors, 0) - 1);
 }
 
-// Motion vectors are in this frame's pixels. Images of two sizes share their centre and their vertical field of view.
-vec2 historyTexelOf(vec2 pixel) {
-    ivec2 lastSize = textureSize(lastColors, 0);
-    return lastSize == view.size ? pixel
-                                 : (pixel - 0.5 * vec2(view.size - 1)) * float(lastSize.y) / float(view.size.y) +
-                                       0.5 * vec2(lastSize - 1);
-}
-
 // Whether the history at `texel` belongs to another surface, which hid this one. That is so if all four texels there
 // were clearly nearer than this surface was then, or if a moving instance was there and none is near this pixel now.
 // The history of a surface that was much farther away is of no more use, since it is too coarse.
@@ -64,8 +57,7 @@ History sampleHistory(vec2 texel) {
         vec4 state = texelFetch(lastStates, clampToHistory(base), 0);
         return History(color.rgb, state.x, Lock(color.a, state.y, state.z, state.w), largest(color.rgb));
     }
-    vec2 weights[4] = {t * (t * (1.0 - 0.5 * t) - 0.5), t * t * (1.5 * t - 2.5) + 1.0, t * (t * (2.0 - 1.5 * t) + 0.5),
-                       0.5 * t * t * (t - 1.0)};
+    vec2 weights[4] = catmullRomWeights(t);
     History history = NO_HISTORY;
     vec4 sum = vec4(0.0);
     vec4 darkest = vec4(1e38);
@@ -92,7 +84,7 @@ History sampleHistory(vec2 texel) {
 
 // There is no history in the first frame, nor for a surface that was off screen or hidden.
 History reprojectHistory(Neighbourhood around) {
-    vec2 texel = historyTexelOf(vec2(PIXEL) + around.nearest.xy);
+    vec2 texel = historyTexelOf(vec2(PIXEL) + around.nearest.xy, textureSize(lastColors, 0));
     vec2 lastSize = vec2(textureSize(lastColors, 0));
     if (view.blendWeight < 1.0 && all(lessThanEqual(abs(texel - 0.5 * (lastSize - 1.0)), 0.5 * lastSize)) &&
         ((view.flags & CLAMPS_HISTORY) == 0u || !isDisoccluded(texel, around))) {

@@ -1,39 +1,68 @@
 #version 460
-// Applies the exposure and the tone curve, and encodes the result as sRGB. Outputs that are not light skip the first
-// two.
+// Applies the bloom, the white balance, the exposure and the tone map, and encodes the result as sRGB. Outputs that are
+// not light are only encoded.
 #include "gpu/pass.glsl"
 
-#include "renderer/view.glsl"
+#include "renderer/display.glsl"
+#include "renderer/tone_maps.glsl"
 
-READS_IMAGE(0, colors);
-READS(1, float exposure);
-WRITES_IMAGE(2, display);
+READS_IMAGE(0, level); // The bloom's finest level, in which the weights of all levels are applied.
+READS_IMAGE(1, colors);
+READS(2, float exposure);
+READS_IMAGE(3, alphas);
+WRITES_IMAGE(4, screen); // Opaque. A transparent sky is a checkerboard here.
+WRITES_IMAGE(5, cutout); // With straight alpha.
 
-// A sigmoid over log luminance, like the response of film. With g for middle grey and c for the contrast:
-//
-//     y = (x / g)^c / ((x / g)^c + (1 - g) / g)
-//
-// It maps g to g, and approaches 1. The channels are first mixed a little, so that very bright colours turn white.
-vec3 filmic(vec3 light) {
-    vec3 curved = pow(clamp(mix(light, vec3(dot(light, vec3(1.0 / 3.0))), TONEMAP_CROSSTALK) / MIDDLE_GREY, 1e-9, 1e9),
-                      vec3(TONEMAP_CONTRAST));
-    return curved / (curved + (1.0 - MIDDLE_GREY) / MIDDLE_GREY);
-}
+#include "renderer/bloom.glsl"
 
 vec3 srgb(vec3 linear) {
     return mix(12.92 * linear, 1.055 * pow(max(linear, 1e-9), vec3(1.0 / 2.4)) - 0.055,
                greaterThan(linear, vec3(0.0031308)));
 }
 
+vec3 toneMapped(vec3 light) {
+    vec3 balanced = light * mat3(display.balanceR.xyz, display.balanceG.xyz, display.balanceB.xyz);
+    vec3 exposed = clamp(balanced * exposure * display.compensation, 0.0, 1e30);
+    if (display.toneMap == TONE_MAP_AGX) {
+        return agx(exposed);
+    }
+    return display.toneMap == TONE_MAP_NEUTRAL ? pbrNeutral(exposed) : filmic(exposed);
+}
+
+vec3 encoded(vec3 value) {
+    return display.encoding == ENCODES_NORMAL ? 0.5 + 0.5 * value
+           : display.encoding == ENCODES_DATA ? value
+                                              : srgb(display.encoding == ENCODES_LIGHT ? toneMapped(value) : value);
+}
+
+vec3 checkerboard(ivec2 pixel) {
+    ivec2 square = pixel * CHECKERBOARD_ROWS / display.size.y;
+    return vec3((square.x + square.y) % 2 == 0 ? 0.16 : 0.22);
+}
+
 void main() {
-    if (!isInImage(PIXEL)) {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, display.size))) {
         return;
     }
-    vec3 value = texelFetch(colors, PIXEL, 0).rgb;
-    bool isLight = showsRadiance() || view.aov == AOV_IRRADIANCE;
-    bool isData = view.aov == AOV_ROUGHNESS || view.aov == AOV_METALNESS;
-    vec3 shown = view.aov == AOV_NORMAL ? 0.5 + 0.5 * value
-                 : isData               ? value
-                                        : srgb(isLight ? filmic(value * exposure) : value);
-    imageStore(display, PIXEL, vec4(shown, 1.0));
+    vec3 value = texelFetch(colors, pixel, 0).rgb;
+    vec3 glow = vec3(0.0);
+    if (display.bloom > 0.0) {
+        value *= 1.0 - display.bloom;
+        glow = magnified(pixel, display.size);
+    }
+    if (display.hasAlpha == 0u) {
+        imageStore(screen, pixel, vec4(encoded(value + glow), 1.0));
+        return;
+    }
+
+    // The covered part of the pixel is tone-mapped as if it were a whole one. The rest holds only the glow, with the
+    // least alpha that can carry it.
+    float coverage = clamp(texelFetch(alphas, pixel, 0).r, 0.0, 1.0);
+    vec3 covered = clamp(encoded(value / max(coverage, 1e-6) + glow), 0.0, 1.0);
+    vec3 uncovered = display.bloom > 0.0 ? encoded(glow) : vec3(0.0);
+    vec4 premultiplied = mix(vec4(uncovered, largest(uncovered)), vec4(covered, 1.0), coverage);
+    bool isVisible = premultiplied.a >= 1.0 / 255.0;
+    imageStore(cutout, pixel, isVisible ? vec4(premultiplied.rgb / premultiplied.a, premultiplied.a) : vec4(0.0));
+    imageStore(screen, pixel, vec4(premultiplied.rgb + (1.0 - premultiplied.a) * checkerboard(pixel), 1.0));
 }

@@ -112,8 +112,9 @@ const double CUT_JUMP_OF_DISTANCE = 0.5;
 
 // ---- Auto-exposure (meter.comp, expose.comp)
 
-// The distance in pixels between those that are metered. A wider step is cheaper, but may miss a small lit area.
-const uint METER_STEP = 8;
+// At most this many pixels are metered along each side, at any resolution. Fewer are cheaper, but make the exposure
+// less steady in motion.
+const uint METER_GRID = 160;
 
 // Only the pixels between these two quantiles of luminance set the exposure. A narrower range is less swayed by deep
 // shadows and visible lights, but lets more of them crush to black or burn out.
@@ -123,9 +124,34 @@ const float EXPOSURE_MAX_QUANTILE = 0.97F;
 // The exposed value of the average luminance, which the tone map leaves unchanged. It is photography's 18% grey.
 const float MIDDLE_GREY = 0.18F;
 
-// ---- The tone map (tonemap.comp)
+// Bright surfaces lower the exposure once they fill more than the first of these fractions of the picture, and in full
+// from the second on. Smaller ones keep the texture of a smaller patch of sunlight, but let it darken a whole room.
+const float EXPOSURE_MIN_HIGHLIGHT_AREA = 0.01F;
+const float EXPOSURE_FULL_HIGHLIGHT_AREA = 0.04F;
 
-// The curve's exponent. More gives a crisper image that shows fewer stops between black and white.
+// They lower it by at most this many stops. More keeps brighter surfaces, but loses the shade.
+const float EXPOSURE_MAX_HIGHLIGHT_STOPS = 2;
+
+// The exposed luminance down to which they are brought. It is about where each tone map's slope has fallen to 20 steps
+// of sRGB's 255 for a stop. Lower ones give highlights more contrast, and darken the rest.
+const float FILMIC_SHOULDER = 1.6F;
+const float AGX_SHOULDER = 1.8F;
+const float NEUTRAL_SHOULDER = 1.0F;
+
+// ---- Bloom (bloom.cpp)
+
+// The rows of the pyramid's finest level, a power of two. More give the glow a tighter core, and cost more.
+const uint BLOOM_ROWS = 256;
+
+// Each blur holds this fraction of the energy of the one that is half as wide. More veils the whole picture, and less
+// keeps the glow close to its source.
+const float BLOOM_FALLOFF = 0.7F;
+
+// ---- The tone map (tonemap.comp, tone_maps.glsl)
+
+const int CHECKERBOARD_ROWS = 48; // Of the squares that the screen shows behind a transparent sky.
+
+// The filmic curve's exponent. More gives a crisper image that shows fewer stops between black and white.
 const float TONEMAP_CONTRAST = 1.3F;
 
 // How far each channel is mixed toward the mean of all three. More turns bright colours white sooner, but desaturates
