@@ -1,184 +1,169 @@
 #include "assets/files.h"
 #include "assets/framing.h"
-#include "cli/advice.h"
+#include "cli/check/judge.h"
 #include "cli/commands.h"
-#include "cli/page.h"
-#include "cli/progress.h"
+#include "common/camera_path.h"
 #include "common/text.h"
 
 namespace aglow::app {
 namespace {
 
-using renderer::Aov;
 using renderer::Gi;
 
-constexpr uint32_t directFrames = 32;
+// A config file holds fewer digits than a camera, and a target may lie anywhere along the line of sight.
+bool showsTheSame(const assets::Viewpoint& a, const assets::Viewpoint& b) {
+    constexpr double tolerance = 1e-3;
+    const dmat3 turn = glm::transpose(assets::axesOf(a)) * assets::axesOf(b);
+    return glm::distance(a.eye, b.eye) <= tolerance * glm::distance(a.eye, a.target) &&
+           turn[0][0] + turn[1][1] + turn[2][2] >= 3 - tolerance * tolerance &&
+           std::abs(a.fovDegrees - b.fovDegrees) <= tolerance * a.fovDegrees && a.height == b.height;
+}
 
-std::vector<assets::ModelCamera> camerasOf(HeadlessSession& session) {
-    if (session.settings.eye || session.settings.target) {
-        return {{"the given view", session.viewParams().viewpoint}};
+std::vector<assets::ModelCamera> viewsOf(const Level& level, const Settings& settings) {
+    const bool hasEye = settings.eye || settings.target;
+    const bool hasView = hasEye || !settings.camera.empty();
+    std::vector<assets::ModelCamera> cameras;
+    if (!settings.isViewTyped) {
+        cameras = level.cameras(settings);
+        std::erase_if(cameras,
+                      [&](const auto& camera) { return hasView && !settings.edits.cameras.contains(camera.name); });
     }
-    std::vector<assets::ModelCamera> cameras = session.settings.camera.empty()
-                                                   ? session.model().cameras
-                                                   : std::vector{*session.level().camera(session.settings)};
-    if (cameras.empty()) {
+    if (cameras.empty() && !hasView) {
         for (const assets::Viewpoint& viewpoint :
-             assets::viewpointsInside(session.model(), session.viewParams().viewpoint, session.settings.views)) {
+             assets::viewpointsInside(level.model(), level.viewpoint(settings), settings.views)) {
             cameras.push_back({"", viewpoint});
         }
     }
+    for (assets::ModelCamera& camera : cameras) {
+        if (settings.fov && !hasView) { // Otherwise the field of view belongs to that view.
+            camera.viewpoint.fovDegrees = *settings.fov;
+            camera.viewpoint.height = 0;
+        }
+    }
+    if (hasView) { // It comes last, so that a bookmark in the same place keeps its name.
+        const std::string name = settings.isViewTyped ? "the given view" : "the saved view";
+        cameras.push_back({hasEye ? name : level.camera(settings)->name, level.viewpoint(settings)});
+    }
+
+    std::vector<assets::ModelCamera> views;
     for (size_t number = 1; assets::ModelCamera & camera : cameras) {
         camera.name = camera.name.empty() ? fmt::format("view {}", number) : camera.name;
         ++number;
+        if (std::ranges::none_of(views,
+                                 [&](const auto& view) { return showsTheSame(view.viewpoint, camera.viewpoint); })) {
+            views.push_back(camera);
+        }
     }
-    return cameras;
+    if (hasView && views.back().viewpoint == cameras.back().viewpoint) {
+        std::rotate(views.begin(), views.end() - 1, views.end());
+    }
+    return views;
 }
-
-assets::FloatImage sumOf(assets::FloatImage first, const assets::FloatImage& second) {
-    std::ranges::transform(first.pixels, second.pixels, first.pixels.begin(), std::plus());
-    return first;
-}
-
-// Renders each view three times: the technique's indirect light, the path tracer's indirect light, and everything else,
-// which is added to both for display.
-class Checker {
-public:
-    Checker(HeadlessSession& session, size_t viewCount)
-        : session_(session), reference_(session.lighting().scene(), Gi::Reference, {}),
-          unlit_(session.lighting().scene(), Gi::None, {}),
-          progress_(static_cast<uint32_t>(viewCount) *
-                    (session.settings.frames + session.settings.referenceFrames + directFrames)) {}
-
-    Json checkView(const assets::ModelCamera& camera) {
-        session_.level().ownViewpoint = camera.viewpoint;
-        const uint32_t paths = session_.settings.referenceFrames;
-        renderer::Renderer technique = session_.createRenderer();
-        for (uint32_t frame = 0; frame < session_.settings.frames; ++frame) {
-            session_.frame([&](VkCommandBuffer commands) {
-                technique.record(commands, {session_.viewParams().viewpoint, Aov::Indirect});
-            });
-            progress_.show(++done_);
-        }
-        const assets::FloatImage ours = technique.downloadLinearImage(session_.vulkan());
-
-        renderer::Renderer tracer(reference_, session_.settings.size);
-        const assets::FloatImage halfway = run(reference_, tracer, Aov::Indirect, paths / 2);
-        const assets::FloatImage reference = run(reference_, tracer, Aov::Indirect, paths - paths / 2);
-        renderer::Renderer plain(unlit_, session_.settings.size, session_.settings.renderer);
-        const assets::FloatImage rest = run(unlit_, plain, Aov::Color, directFrames);
-
-        if (std::ranges::max(reference.pixels) == 0 && std::ranges::max(ours.pixels) == 0) {
-            throw std::runtime_error(camera.name + " shows no surface in indirect light: there is nothing to check");
-        }
-        Comparison found = compare(ours, reference);
-        auto shown = plain.tonemapWithSharedExposure(session_.vulkan(), {sumOf(reference, rest), sumOf(ours, rest)},
-                                                     session_.settings.exposure);
-        images.push_back({std::move(shown[1]), std::move(shown[0]), std::move(found.heat)});
-        return {{"name", camera.name},
-                {"eye", toJson(session_.viewParams().viewpoint.eye)},
-                {"target", toJson(session_.viewParams().viewpoint.target)},
-                {"fov", session_.viewParams().viewpoint.fovDegrees},
-                {"passes", found.error <= session_.settings.maxError / 100.0},
-                {"error", found.error},
-                // With N paths, mean(first N / 2) - mean(all N) has the same variance as the error of mean(all N).
-                {"noise", compare(halfway, reference).error},
-                {"energy", found.energy},
-                {"spots", describe(found.spots, technique)}};
-    }
-
-    std::vector<ViewImages> images;
-
-private:
-    assets::FloatImage run(renderer::Lighting& lighting, renderer::Renderer& renderer, Aov aov, uint32_t frames) {
-        const assets::Viewpoint viewpoint = session_.viewParams().viewpoint;
-        for (uint32_t frame = 0; frame < frames; ++frame) {
-            session_.vulkan().frame([&](VkCommandBuffer commands) {
-                lighting.record(commands, viewpoint.eye);
-                renderer.record(commands, {viewpoint, aov});
-            });
-            progress_.show(++done_);
-        }
-        return renderer.downloadLinearImage(session_.vulkan());
-    }
-
-    Json describe(std::span<const Spot> spots, const renderer::Renderer& technique) {
-        Json described = Json::array();
-        for (const Spot& spot : spots) {
-            if (const std::optional<dvec3> position = technique.pointAt(session_.vulkan(), spot.pixel)) {
-                described.push_back({{"kind", spot.error > 0 ? "leak" : "dark"},
-                                     {"error", spot.error},
-                                     {"position", toJson(*position)},
-                                     {"pixel", {spot.pixel.x, spot.pixel.y}},
-                                     {"advice", adviceFor(spot, session_)}});
-            }
-        }
-        return described;
-    }
-
-    HeadlessSession& session_;
-    renderer::Lighting reference_, unlit_;
-    Progress progress_;
-    uint32_t done_ = 0;
-};
 
 std::string techniqueOf(const Settings& settings) {
-    constexpr std::array names{"live probes", "baked probes", "the path tracer", "nothing"};
+    constexpr std::array names{"DDGI", "PRT", "the reference", "direct light alone"};
     const bool gathers = settings.renderer.resolve.gather && settings.gi <= Gi::Prt;
     return names.at(static_cast<size_t>(settings.gi)) + std::string(gathers ? " and a gather" : "");
 }
 
+std::string explanationText(const Json& explained) {
+    const std::string reason = explained["reason"];
+    const std::string advice = printable(explained["advice"]);
+    if (explained.contains("error_with_advice")) {
+        return fmt::format("{} With {}: {:.1f}%", reason, advice, 100 * explained["error_with_advice"].get<double>());
+    }
+    return advice.empty() ? reason : fmt::format("{} Try: {}", reason, advice);
+}
+
+// One line, then the cause of a failure, and the worst spot. The page has all spots.
+void printShot(const std::string& name, const Json& shot, const Json& settling) {
+    fmt::print("{} {}: picture {:.1f}%, indirect light {:.1f}%, {} after {} frames\n",
+               shot["passes"].get<bool>() ? "ok  " : "FAIL", name, 100 * shot["picture"]["error"].get<double>(),
+               100 * shot["error"].get<double>(), settling["settled"].get<bool>() ? "settled" : "NOT settled",
+               settling["frames"].get<uint32_t>());
+    if (shot.contains("cause")) {
+        fmt::print("     {}\n", explanationText(shot));
+    }
+    const Json& spots = shot["picture"]["spots"].empty() ? shot["spots"] : shot["picture"]["spots"];
+    if (!spots.empty()) {
+        const Json& spot = *std::max_element(spots.begin(), spots.end(), [](const Json& a, const Json& b) {
+            return std::abs(a["error"].get<double>()) < std::abs(b["error"].get<double>());
+        });
+        const bool isExplained = shot.contains("cause") && shot["cause"] == spot["cause"];
+        fmt::print("     {} {:+.0f}% at {}{}\n", spot["kind"] == "leak" ? "Leak" : "Dark spot",
+                   100 * spot["error"].get<double>(), tripleText(spot["position"], 4),
+                   isExplained ? "" : ". " + explanationText(spot));
+    }
+}
+
 void printSummary(const Json& report) {
+    fmt::print("The error of {} at {}x{}, with a limit of {:g}%:\n", report["technique"].get<std::string>(),
+               report["size"][0].get<uint32_t>(), report["size"][1].get<uint32_t>(),
+               100 * report["max_error"].get<double>());
     for (const Json& view : report["views"]) {
-        fmt::print("{} {}: error {:.1f}%, energy {:.3f}\n", view["passes"].get<bool>() ? "ok  " : "FAIL",
-                   printable(view["name"]), 100 * view["error"].get<double>(), view["energy"].get<double>());
-        for (const Json& spot : view["spots"]) {
-            fmt::print("     {} {:+.0f}% at {}: try {}\n", spot["kind"].get<std::string>(),
-                       100 * spot["error"].get<double>(), tripleText(spot["position"], 4),
-                       spot["advice"].get<std::string>());
-        }
+        printShot(printable(view["name"]), view, view["settling"]);
+    }
+    if (report.contains("path")) {
+        const Json& path = report["path"];
+        printShot(fmt::format("the path, worst at {:.2f} s", path["worst"]["seconds"].get<double>()), path["worst"],
+                  path["settling"]);
     }
     fmt::print("The pictures are in {}\n", printable(report["page"]));
 }
 
 } // namespace
 
-void check(Settings settings) {
-    const std::string page = settings.output.empty() ? "aglow-check.html" : settings.output;
+void check(Settings initial) {
+    const std::string page = initial.output.empty() ? "aglow-check.html" : initial.output;
     if (const std::string extension = assets::lowerCaseExtension(page); extension != ".html" && extension != ".htm") {
         throw UsageError("--output " + page + ": the name must end in .html");
     }
     assets::requireWritable(page);
 
-    settings.referenceFrames = settings.referenceFrames != 0 ? settings.referenceFrames : 256;
-    settings.fps = 0; // Both images must show one moment.
-    HeadlessSession session(std::move(settings), {.outputs = {page}});
-    Json views = Json::array();
-    std::vector<ViewImages> images;
-    double worst = 0;
-    {
-        const std::vector<assets::ModelCamera> cameras = camerasOf(session);
-        Checker checker(session, cameras.size());
-        for (const assets::ModelCamera& camera : cameras) {
-            views.push_back(checker.checkView(camera));
-            worst = std::max(worst, views.back()["error"].get<double>());
-        }
-        images = std::move(checker.images);
-    }
-    session.finish();
+    Studio studio(std::move(initial), page);
+    const Settings& settings = studio.settings();
+    const std::vector<assets::ModelCamera> cameras = viewsOf(studio.session().level(), settings);
+    const bool flies = !settings.isViewTyped && !settings.still && CameraPath(settings.edits.cameras).exists();
+    const size_t sections = cameras.size() + (flies ? 1 : 0);
 
-    const double limit = session.settings.maxError / 100.0;
-    const Json report = {{"scene", session.settings.scene},
-                         {"technique", techniqueOf(session.settings)},
-                         {"device", session.vulkan().deviceInfo().name},
-                         {"page", page},
-                         {"passes", worst <= limit},
-                         {"error", worst},
-                         {"max_error", limit},
-                         {"views", views}};
+    const double limit = settings.maxError / 100.0;
+    Json report = {{"scene", settings.scene},
+                   {"technique", techniqueOf(settings)},
+                   {"device", studio.session().vulkan().deviceInfo().name},
+                   {"size", {settings.size.x, settings.size.y}},
+                   {"page", page},
+                   {"passes", true},
+                   {"error", 0},
+                   {"max_error", limit},
+                   {"views", Json::array()}};
+    std::vector<SectionImages> images;
+    double worst = 0;
+    bool isNoisy = false;
+    const auto count = [&](const Json& shot, SectionImages shown) {
+        for (const Json* judged : {&shot, &shot["picture"]}) {
+            worst = std::max(worst, (*judged)["error"].get<double>());
+            isNoisy |= (*judged)["error"] > limit && (*judged)["noise"] > limit / 2;
+        }
+        images.push_back(std::move(shown));
+    };
+    for (const assets::ModelCamera& camera : cameras) {
+        Verdict verdict = judgeView(studio, camera, sections);
+        report["views"].push_back(verdict.report);
+        count(verdict.report, std::move(verdict.images));
+    }
+    if (flies) {
+        Verdict verdict = judgePath(studio, sections);
+        report["path"] = verdict.report;
+        count(verdict.report["worst"], std::move(verdict.images));
+    }
+    studio.finish();
+    report["passes"] = worst <= limit;
+    report["error"] = worst;
+
     assets::writeFile(page, checkPage(report, images));
-    session.settings.json ? printJson(report) : printSummary(report);
-    if (std::ranges::any_of(views, [&](const Json& view) { return !view["passes"] && view["noise"] > limit / 2; })) {
-        warn("the path tracer's own noise is much of the error: raise --reference-frames");
+    settings.json ? printJson(report) : printSummary(report);
+    if (isNoisy) {
+        warn("the reference's own noise is over half of the limit: raise --reference-frames for a truer figure");
     }
     if (worst > limit) {
         throw std::runtime_error(fmt::format("the error is {:.1f}%, above --max-error {:g}", 100 * worst, 100 * limit));

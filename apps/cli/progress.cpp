@@ -11,6 +11,12 @@ namespace aglow::app {
 Progress::Progress(uint32_t total, const char* unit)
     : total_(total), unit_(unit), onTerminal_(assets::isStandardErrorATerminal()) {}
 
+void Progress::restart(uint32_t total, std::string unit) {
+    total_ = total;
+    unit_ = std::move(unit);
+    start_ = Clock::now();
+}
+
 void Progress::show(uint32_t done) {
     using namespace std::chrono_literals;
     const Clock::time_point now = Clock::now();

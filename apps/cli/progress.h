@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <string>
 
 namespace aglow::app {
 
@@ -13,6 +14,8 @@ public:
     Progress& operator=(const Progress&) = delete;
     ~Progress() { clear(); }
 
+    /// Begins the next stage of a job whose length is not known beforehand.
+    void restart(uint32_t total, std::string unit);
     void show(uint32_t done);
     void clear();
 
@@ -20,7 +23,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     uint32_t total_;
-    const char* unit_;
+    std::string unit_;
     bool onTerminal_;
     bool drawn_ = false;
     Clock::time_point start_ = Clock::now();

@@ -1,0 +1,299 @@
+#include "cli/check/judge.h"
+
+#include "cli/check/advice.h"
+#include "cli/check/tuning.h"
+
+namespace aglow::app {
+namespace {
+
+double limitOf(const Studio& studio) {
+    return studio.settings().maxError / 100.0;
+}
+
+Json jsonOf(const Settling& settling) {
+    return {{"frames", settling.frames}, {"settled", settling.isSettled}};
+}
+
+Json jsonOfParts(const Errors& errors) {
+    Json parts;
+    for (size_t i = 0; i < partNames.size(); ++i) {
+        parts[partNames[i]] = errors.parts[i];
+    }
+    return parts;
+}
+
+// The technique's light in one shot, against a reference with enough paths to judge it.
+class Case {
+public:
+    Case(Studio& studio, const Shot& shot, LightImages ours, uint32_t blockSide)
+        : studio_(studio), shot_(shot), blockSide_(blockSide), ours_(std::move(ours)),
+          reference_(studio, shot, firstPaths()), found_(compareWith(ours_)) {
+        const uint32_t doublings = studio.settings().referenceFrames == 0 ? tuning::maxPathDoublings : 0;
+        for (uint32_t i = 0; i < doublings && isInDoubt(); ++i) {
+            reference_.doublePaths();
+            found_ = compareWith(ours_);
+        }
+    }
+
+    Comparisons compareWith(const LightImages& light) const {
+        const uint32_t side = blockSide_ / studio_.reduction();
+        return compare(light.reducedBy(side), reference_.light().reducedBy(side), reference_.halfway().reducedBy(side));
+    }
+
+    const Shot& shot() const { return shot_; }
+    const Comparisons& found() const { return found_; }
+    bool passes() const { return found_.error() <= limitOf(studio_); }
+    uint32_t pathsPerPixel() const { return reference_.pathsPerPixel(); }
+    uvec2 pixelOf(uvec2 block) const {
+        return glm::min(block * blockSide_ + blockSide_ / 2, studio_.settings().size - 1U);
+    }
+
+    bool isBlack() const {
+        return std::ranges::max(ours_.whole().pixels) == 0 && std::ranges::max(reference_.light().whole().pixels) == 0;
+    }
+
+    // Everything but the spots and the advice.
+    Json figures() const {
+        const Comparison& indirect = found_.indirect;
+        const Comparison& picture = found_.picture;
+        return {{"eye", toJson(shot_.viewpoint.eye)},
+                {"target", toJson(shot_.viewpoint.target)},
+                {"fov", shot_.viewpoint.fovDegrees},
+                {"time", shot_.seconds},
+                {"passes", passes()},
+                {"error", indirect.mean.error},
+                {"noise", indirect.mean.noise},
+                {"energy", indirect.energy},
+                {"parts", jsonOfParts(indirect.mean)},
+                {"picture",
+                 {{"error", picture.mean.error},
+                  {"noise", picture.mean.noise},
+                  {"energy", picture.energy},
+                  {"parts", jsonOfParts(picture.mean)}}},
+                {"reference_frames", pathsPerPixel()}};
+    }
+
+    SectionImages images(size_t sections) {
+        const double allowed =
+            std::min<double>(tuning::maxPicturePixels, tuning::pagePixels / static_cast<double>(sections));
+        const double pixels = static_cast<double>(ours_.indirect.width) * ours_.indirect.height;
+        const auto side = static_cast<uint32_t>(std::ceil(std::sqrt(pixels / allowed)));
+        const uint32_t heatSide = (2 * side * studio_.reduction() + blockSide_ - 1) / blockSide_;
+        const std::array shown = reference_.display(ours_);
+        return {.picture = {reduced(shown[0], side), reduced(shown[1], side), found_.picture.heat(heatSide)},
+                .indirect = {reduced(shown[2], side), reduced(shown[3], side), found_.indirect.heat(heatSide)}};
+    }
+
+private:
+    // A block has as many paths in motion as in a still view.
+    uint32_t firstPaths() const {
+        const Settings& settings = studio_.settings();
+        const double pixels =
+            std::max<double>(static_cast<double>(settings.size.x) * settings.size.y, tuning::referencePixels);
+        const double fitted = tuning::referencePaths * (tuning::referencePixels / pixels) *
+                              std::pow(static_cast<double>(tuning::stillBlockSide) / blockSide_, 2);
+        return settings.referenceFrames != 0 ? settings.referenceFrames
+                                             : std::max(2U, static_cast<uint32_t>(std::ceil(fitted)));
+    }
+
+    // By the triangle inequality the true error is at least error - noise. If that fails, more paths change nothing.
+    bool isInDoubt() const {
+        const double limit = limitOf(studio_);
+        const std::array both{found_.indirect.mean, found_.picture.mean};
+        const auto surelyFails = [&](const Errors& errors) { return errors.error - errors.noise > limit; };
+        const auto isNoisy = [&](const Errors& errors) {
+            return errors.noise >
+                   limit * (errors.error > limit ? tuning::noiseOfLimitIfFailing : tuning::noiseOfLimitIfPassing);
+        };
+        return std::ranges::none_of(both, surelyFails) && std::ranges::any_of(both, isNoisy);
+    }
+
+    Studio& studio_;
+    Shot shot_;
+    uint32_t blockSide_;
+    LightImages ours_;
+    Reference reference_;
+    Comparisons found_;
+};
+
+// Finds a case's spots and their causes. If the case fails, each piece of advice is tried before it is given.
+class Diagnosis {
+public:
+    using Render = std::function<LightImages(const Settings&)>;
+
+    // `still` is the shot as a still view. `flown` is how the light had settled if the case is a moment of the path.
+    Diagnosis(Studio& studio, const Case& judged, Take still, std::optional<Settling> flown, Render render)
+        : studio_(studio), case_(judged),
+          render_(std::move(render)), common_{.settling = flown.value_or(still.settling),
+                                              .pathsPerPixel = judged.pathsPerPixel(),
+                                              .isOnPath = flown.has_value()} {
+        if (flown) {
+            atRest_ = judged.compareWith(still.light);
+        }
+        if (const Ddgi* ddgi = still.lighting->ddgi()) {
+            common_.probeSpacing = ddgi->statistics().spacing;
+            common_.probes = ddgi->statistics().probes;
+        } else if (studio.bake()) {
+            common_.probeSpacing = studio.bake()->index.statistics().spacing;
+            common_.probes = studio.bake()->index.statistics().probes;
+        }
+        for (const Judged what : {&Comparisons::indirect, &Comparisons::picture}) {
+            for (const uvec2 block : (judged.found().*what).spots()) {
+                if (const auto position = still.renderer->pointAt(studio.session().vulkan(), judged.pixelOf(block))) {
+                    spots_.push_back({what, block, *position});
+                }
+            }
+        }
+    }
+
+    Json report() {
+        Json report = case_.figures();
+        if (atRest_) {
+            report["still_error"] = atRest_->error();
+        }
+        if (!case_.passes()) {
+            const Comparisons& found = case_.found();
+            const Judged worse = &found.worse() == &found.picture ? &Comparisons::picture : &Comparisons::indirect;
+            report.update(explain([&](const Comparisons& light) { return (light.*worse).mean; }));
+        }
+        report["spots"] = report["picture"]["spots"] = Json::array();
+        for (const Spot& spot : spots_) {
+            const auto measure = [&](const Comparisons& light) { return (light.*spot.what).around(spot.block); };
+            const double error = measure(case_.found()).signedError;
+            Json described = {{"kind", error > 0 ? "leak" : "dark"},
+                              {"error", error},
+                              {"position", toJson(spot.position)},
+                              {"pixel", {case_.pixelOf(spot.block).x, case_.pixelOf(spot.block).y}}};
+            described.update(explain(measure));
+            (spot.what == &Comparisons::picture ? report["picture"] : report)["spots"].push_back(described);
+        }
+        return report;
+    }
+
+private:
+    using Judged = Comparison Comparisons::*;
+
+    struct Spot {
+        Judged what;
+        uvec2 block;
+        dvec3 position;
+    };
+
+    // Null if there is no trial of it, and none is due.
+    const Comparisons* trialOf(const Advice& advice) {
+        if (advice.apply && !case_.passes() && !trials_.contains(advice.action) && trials_.size() < tuning::maxTrials) {
+            Settings changed = studio_.settings();
+            advice.apply(changed);
+            trials_.emplace(advice.action, case_.compareWith(render_(changed)));
+        }
+        const auto trial = trials_.find(advice.action);
+        return trial != trials_.end() ? &trial->second : nullptr;
+    }
+
+    Json explain(const std::function<Errors(const Comparisons&)>& measure) {
+        Symptom symptom = common_;
+        symptom.errors = measure(case_.found());
+        symptom.needsMotion = atRest_ && measure(*atRest_).error <= tuning::stillFraction * symptom.errors.error;
+        Json explained = {{"part", partNames.at(static_cast<size_t>(symptom.errors.largestPart()))}};
+        for (const Advice& advice : adviceFor(symptom, studio_)) {
+            const Comparisons* trial = trialOf(advice);
+            if (trial == nullptr || measure(*trial).error <= tuning::helpfulFraction * symptom.errors.error) {
+                explained.update({{"cause", advice.cause}, {"reason", advice.reason}, {"advice", advice.action}});
+                if (trial != nullptr) {
+                    explained["error_with_advice"] = measure(*trial).error;
+                }
+                break;
+            }
+        }
+        return explained;
+    }
+
+    Studio& studio_;
+    const Case& case_;
+    Render render_;
+    Symptom common_;
+    std::optional<Comparisons> atRest_;
+    std::vector<Spot> spots_;
+    std::map<std::string, Comparisons> trials_;
+};
+
+// Each stretch between two keys is divided evenly. Its last moment is the frame before the key, which may be a cut.
+std::vector<uint32_t> momentsOf(const Studio& studio) {
+    std::set<double> keys;
+    for (const auto& [name, bookmark] : studio.settings().edits.cameras) {
+        if (bookmark.time) {
+            keys.insert(*bookmark.time);
+        }
+    }
+    const size_t steps = std::max<size_t>(2, (tuning::minMoments - 1) / (keys.size() - 1) + 1);
+    std::vector<uint32_t> frames;
+    for (auto key = keys.begin(); std::next(key) != keys.end(); ++key) {
+        for (size_t step = 1; step <= steps; ++step) {
+            const double seconds =
+                std::lerp(*key, *std::next(key), static_cast<double>(step) / static_cast<double>(steps));
+            frames.push_back(static_cast<uint32_t>(std::max(std::ceil(seconds * studio.fps()) - 1, 1.0)));
+        }
+    }
+    frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
+    const size_t count = std::min(frames.size(), tuning::maxMoments);
+    std::vector<uint32_t> kept;
+    for (size_t i = 0; i < count; ++i) {
+        kept.push_back(frames[i * frames.size() / count]);
+    }
+    return kept;
+}
+
+} // namespace
+
+Verdict judgeView(Studio& studio, const assets::ModelCamera& camera, size_t sections) {
+    studio.subject = camera.name;
+    const Shot shot{camera.viewpoint, studio.settings().time};
+    Take take = studio.renderStill(studio.settings(), shot, true);
+    Case judged(studio, shot, std::move(take.light), tuning::stillBlockSide);
+    if (judged.isBlack()) {
+        throw std::runtime_error(camera.name + " shows no lit surface: there is nothing to check");
+    }
+    Json report = {{"name", camera.name}, {"settling", jsonOf(take.settling)}};
+    Diagnosis diagnosis(studio, judged, std::move(take), std::nullopt,
+                        [&](const Settings& changed) { return studio.renderStill(changed, shot, false).light; });
+    report.update(diagnosis.report());
+    return {report, judged.images(sections)};
+}
+
+// The references are traced after the flight, so they cannot disturb it.
+Verdict judgePath(Studio& studio, size_t sections) {
+    studio.subject = "the path";
+    const std::vector<uint32_t> frames = momentsOf(studio);
+    Flight flight = studio.fly(studio.settings(), frames, true);
+
+    Json moments = Json::array();
+    std::unique_ptr<Case> worst;
+    uint32_t worstFrame = 0;
+    for (size_t i = 0; i < frames.size(); ++i) {
+        studio.subject = fmt::format("the path at {:.2f} s", frames[i] / studio.fps());
+        auto moment = std::make_unique<Case>(studio, studio.shotOnPath(frames[i]), std::move(flight.moments[i]),
+                                             tuning::movingBlockSide);
+        moments.push_back({{"seconds", frames[i] / studio.fps()}});
+        moments.back().update(moment->figures());
+        if (!worst || moment->found().error() > worst->found().error()) {
+            worst = std::move(moment);
+            worstFrame = frames[i];
+        }
+    }
+
+    studio.subject = "the path's worst moment";
+    Diagnosis diagnosis(
+        studio, *worst, studio.renderStill(studio.settings(), worst->shot(), false), flight.settling,
+        [&](const Settings& changed) { return studio.fly(changed, std::span(&worstFrame, 1), false).moments.front(); });
+    Json described = {{"seconds", worstFrame / studio.fps()}};
+    described.update(diagnosis.report());
+    return {{{"passes", worst->passes()},
+             {"error", worst->found().error()},
+             {"fps", studio.fps()},
+             {"settling", jsonOf(flight.settling)},
+             {"moments", moments},
+             {"worst", described}},
+            worst->images(sections)};
+}
+
+} // namespace aglow::app
