@@ -130,7 +130,7 @@ void main() {
             instanceId = -instanceId;
         }
     } else if ((view.flags & TRANSPARENT_SKY) == 0u) {
-        visible.seen.finish.emission = skyRadiance(ray.direction);
+        visible.seen.finish.emission = seenSkyRadiance(ray.direction);
     }
     if (isReference) {
         rayOrigins[pixelIndex(PIXEL)] = uvec4(floatBitsToUint(surface.position), packDirection(surface.faceNormal));
