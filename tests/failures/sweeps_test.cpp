@@ -111,19 +111,21 @@ TEST_F(Failures, OfAContextsFirstPipelines) {
 TEST_F(Failures, OfEachStepOfAnAtmosphereLeaveTheSameSky) {
     context = orThrow(Context::create(options()));
     std::optional<Scene> scene;
-    const auto record = [&] { frame([&](VkCommandBuffer commands) { return scene->record(commands); }); };
     const auto prepare = [&] {
         scene = orThrow(Scene::create(*context, {.textureSize = 16}));
-        record();
+        frame([&](VkCommandBuffer commands) { return scene->record(commands); });
     };
+    const gpu::Buffer readback(device, "tests", sizeof(uint64_t) * scene::AGLOW_SKY_COLUMNS * scene::AGLOW_SKY_ROWS,
+                               gpu::Memory::Readback);
     const auto drawSky = [&] {
+        std::ranges::fill(readback.mapped<uint64_t>(), 0);
         retry([&] { return scene->setAtmosphere({.toSun = {1, 1, 0}}); });
-        record();
-        const gpu::Image& sky = implOf(*scene)->sky.image();
-        const gpu::Buffer readback(device, "tests", sizeof(uint64_t) * sky.shape().width * sky.shape().height,
-                                   gpu::Memory::Readback);
-        vulkan->frame([&](VkCommandBuffer commands) { gpu::Recorder(device, commands, "tests").copy(sky, readback); });
-        vulkan->waitUntilIdle();
+        frame([&](VkCommandBuffer commands) {
+            return guarded([&] {
+                orThrow(scene->record(commands));
+                gpu::Recorder(*implOf(*context), commands, "tests").copy(implOf(*scene)->sky.image(), readback);
+            });
+        });
         return std::vector(readback.mapped<uint64_t>().begin(), readback.mapped<uint64_t>().end());
     };
     prepare();

@@ -43,7 +43,7 @@ AirSample airAt(const dvec3& point, double haze) {
     return {rayleigh, aerosols * double{air::MIE_ALBEDO}, rayleigh + aerosols + ozone * dvec3(air::OZONE_ABSORPTION)};
 }
 
-constexpr dvec3 seaLevel(0, air::EARTH_RADIUS, 0);
+const dvec3 seaLevel(0, air::EARTH_RADIUS, 0);
 
 // Calls `visit(point, stride)` up to space, in steps that grow by 3%. Returns false if the ray meets the ground.
 template <typename Visit>
@@ -84,9 +84,9 @@ vec3 singleScattering(const Atmosphere& atmosphere, const dvec3& direction) {
 
 // Spread evenly over the sphere.
 std::vector<vec3> allAround(uint32_t count = 4096) {
-    std::vector<vec3> directions;
+    std::vector<vec3> directions(count);
     for (uint32_t i = 0; i < count; ++i) {
-        directions.push_back(skyDirection(glm::degrees(std::asin(1 - (2.0 * i + 1) / count)), 137.507764 * i));
+        directions[i] = skyDirection(glm::degrees(std::asin(1 - (2.0 * i + 1) / count)), 137.507764 * i);
     }
     return directions;
 }
