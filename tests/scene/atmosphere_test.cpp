@@ -415,8 +415,9 @@ TEST(Atmosphere, BadValuesAreRefusedAndChangeNothing) {
     EXPECT_THAT(sky.loggedChanges(), testing::IsEmpty());
 }
 
-// The gather is specialised for a sky that is not sampled, and must look this one up all the same.
-TEST(Atmosphere, ItLightsAFloorThroughProbesAndTheGather) {
+// The gather is specialised for a sky that is not sampled, and must look this one up all the same. The suite's name
+// puts it in the process of the gather's tests, whose compiled shaders it shares.
+TEST(AtmosphereGather, AFloorGetsTheSkysIrradiance) {
     const Atmosphere sunset = withSunAt(2, 40);
     const vec3 exact = irradianceFrom(OpenSky().lightUnder(sunset, allAround()), {0, 1, 0});
     TestScene setup = coarseScene(floorOnly(4), Gi::Ddgi, 2);
