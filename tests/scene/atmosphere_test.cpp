@@ -43,7 +43,7 @@ AirSample airAt(const dvec3& point, double haze) {
     return {rayleigh, aerosols * double{air::MIE_ALBEDO}, rayleigh + aerosols + ozone * dvec3(air::OZONE_ABSORPTION)};
 }
 
-constexpr dvec3 seaLevel(0, air::EARTH_RADIUS, 0);
+const dvec3 seaLevel(0, air::EARTH_RADIUS, 0);
 
 // Calls `visit(point, stride)` up to space, in steps that grow by 3%. Returns false if the ray meets the ground.
 template <typename Visit>
@@ -84,9 +84,9 @@ vec3 singleScattering(const Atmosphere& atmosphere, const dvec3& direction) {
 
 // Spread evenly over the sphere.
 std::vector<vec3> allAround(uint32_t count = 4096) {
-    std::vector<vec3> directions;
+    std::vector<vec3> directions(count);
     for (uint32_t i = 0; i < count; ++i) {
-        directions.push_back(skyDirection(glm::degrees(std::asin(1 - (2.0 * i + 1) / count)), 137.507764 * i));
+        directions[i] = skyDirection(glm::degrees(std::asin(1 - (2.0 * i + 1) / count)), 137.507764 * i);
     }
     return directions;
 }
@@ -415,8 +415,9 @@ TEST(Atmosphere, BadValuesAreRefusedAndChangeNothing) {
     EXPECT_THAT(sky.loggedChanges(), testing::IsEmpty());
 }
 
-// The gather is specialised for a sky that is not sampled, and must look this one up all the same.
-TEST(Atmosphere, ItLightsAFloorThroughProbesAndTheGather) {
+// The gather is specialised for a sky that is not sampled, and must look this one up all the same. The suite's name
+// puts it in the process of the gather's tests, whose compiled shaders it shares.
+TEST(AtmosphereGather, AFloorGetsTheSkysIrradiance) {
     const Atmosphere sunset = withSunAt(2, 40);
     const vec3 exact = irradianceFrom(OpenSky().lightUnder(sunset, allAround()), {0, 1, 0});
     TestScene setup = coarseScene(floorOnly(4), Gi::Ddgi, 2);
