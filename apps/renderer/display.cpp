@@ -17,7 +17,7 @@ static_assert(static_cast<uint32_t>(ToneMap::Agx) == TONE_MAP_AGX &&
 // Lam 1985, "Metamerism and Colour Constancy".
 glm::mat3 balancedFromSrgb(float kelvin) {
     if (kelvin == Look().whiteBalanceKelvin) {
-        return {1};
+        return glm::mat3(1);
     }
     const dmat3 xyzFromSrgb(0.4124, 0.2126, 0.0193, 0.3576, 0.7152, 0.1192, 0.1805, 0.0722, 0.9505);
     const dmat3 conesFromXyz(0.8951, -0.7502, 0.0389, 0.2664, 1.7135, -0.0685, -0.1614, 0.0367, 1.0296);

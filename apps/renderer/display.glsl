@@ -14,8 +14,8 @@ float binOfStops(float stops) {
     return stops * HISTOGRAM_BINS_PER_STOP + float(HISTOGRAM_BINS / 2u);
 }
 
-float stopsOfBin(uint bin) {
-    return (float(bin) - float(HISTOGRAM_BINS / 2u)) / HISTOGRAM_BINS_PER_STOP;
+float stopsOfBin(float bin) {
+    return (bin - float(HISTOGRAM_BINS / 2u)) / HISTOGRAM_BINS_PER_STOP;
 }
 
 #endif

@@ -22,9 +22,16 @@ shared vec2 counts[64];      // Of the samples in each thread's bins, in both hi
 shared float keySums[64];    // Over those of them that count, of log2(L).
 shared float darkenings[64]; // Likewise, of the stops by which they exceed the shoulder.
 
-// Sorted by luminance, a bin's samples have the ranks from `first` on. This returns how many of them lie in `range`.
-float countWithin(float first, float count, vec2 range) {
-    return clamp(first + count, range.x, range.y) - clamp(first, range.x, range.y);
+// Those of a bin's samples whose ranks lie in some range.
+struct BinPart {
+    float count;
+    float offset; // Of their mean from the bin's centre, in bins, toward higher ranks.
+};
+
+// Sorted by luminance, the bin's samples have the ranks from `first` on, and are taken to lie evenly across it.
+BinPart partWithin(float first, float count, vec2 range) {
+    vec2 ranks = clamp(range - first, 0.0, count);
+    return BinPart(ranks.y - ranks.x, 0.5 * (ranks.x + ranks.y) / max(count, 1.0) - 0.5);
 }
 
 float adapted(float metered) {
@@ -61,7 +68,8 @@ void main() {
     vec2 keyRanks = max(total, 1.0) * vec2(EXPOSURE_MIN_QUANTILE, EXPOSURE_MAX_QUANTILE);
     float sum = 0.0;
     for (uint i = 0u; i < BINS_PER_THREAD; darker += bins[i++].x) {
-        sum += countWithin(darker, bins[i].x, keyRanks) * stopsOfBin(firstBin + i);
+        BinPart part = partWithin(darker, bins[i].x, keyRanks);
+        sum += part.count * stopsOfBin(float(firstBin + i) + part.offset);
     }
     keySums[thread] = sum / (keyRanks.y - keyRanks.x);
     barrier();
@@ -76,8 +84,9 @@ void main() {
     vec2 highlightRanks = max(total, 1.0) * vec2(EXPOSURE_MIN_HIGHLIGHT_AREA, EXPOSURE_FULL_HIGHLIGHT_AREA);
     sum = 0.0;
     for (uint i = BINS_PER_THREAD; i-- > 0u; brighter += bins[i].y) {
-        float excess = clamp(key + stopsOfBin(firstBin + i) - log2(shoulder), 0.0, EXPOSURE_MAX_HIGHLIGHT_STOPS);
-        sum += countWithin(brighter, bins[i].y, highlightRanks) * excess;
+        BinPart part = partWithin(brighter, bins[i].y, highlightRanks);
+        float excess = key + stopsOfBin(float(firstBin + i) - part.offset) - log2(shoulder);
+        sum += part.count * clamp(excess, 0.0, EXPOSURE_MAX_HIGHLIGHT_STOPS);
     }
     darkenings[thread] = sum / (highlightRanks.y - highlightRanks.x);
     barrier();

@@ -31,8 +31,8 @@ const uint SPEC_REFLECTING_LAYERS = 6; // The nearest transparent surface has re
 // the near plane is, so it can be very near.
 const float NEAR_PLANE = 1e-7F;
 
-const uint HISTOGRAM_BINS = 768; // They span 2^-96 to 2^96.
-const float HISTOGRAM_BINS_PER_STOP = 4;
+const uint HISTOGRAM_BINS = 1536; // They span 2^-96 to 2^96.
+const float HISTOGRAM_BINS_PER_STOP = 8;
 
 // Numbered as in the enum ToneMap.
 const uint TONE_MAP_AGX = 1;

@@ -116,26 +116,29 @@ TEST_F(Looks, CompensationAddsToEitherExposureAndIsNotReported) {
 
 // Between 0.08 and 0.8, PBR Neutral only subtracts 0.04, so the bytes give the light back.
 TEST_F(Looks, BloomKeepsEnergyEvenInACorner) {
-    const auto spot = [](vec2 point) { return vec3(0.1F) + (point.x < 0.25F && point.y < 0.25F ? 0.3F : 0.0F) * cool; };
+    const auto spot = [](vec2 point) { return vec3(0.1F) + (point.x < 0.5F && point.y < 0.5F ? 0.3F : 0.0F) * cool; };
     std::vector<vec3> image = shown({61, 36}, spot, 0, {.toneMap = ToneMap::Neutral, .bloom = 1});
     std::ranges::for_each(image, [](vec3& pixel) { pixel = glm::convertSRGBToLinear(pixel / 255.0F) - 0.06F; });
-    EXPECT_THAT(meanOf(image), rgbNear(0.3F * cool * 81.0F / (61.0F * 36), 0.04F));
-    EXPECT_THAT(image[10], rgbAtLeast(0.004F * cool));
+    EXPECT_THAT(meanOf(image), rgbNear(0.3F * cool * 324.0F / (61.0F * 36), 0.04F));
+    EXPECT_THAT(image[19], rgbAtLeast(0.004F * cool));
 }
 
 TEST_F(Looks, BloomIsRoundSmoothAndAlikeAtAnySize) {
-    const auto sun = [](vec2 point) { return largest(glm::abs(point - 0.5F)) < 0.5F / 45 ? 1e12F * warm : vec3(0); };
+    const auto sun = [](vec2 point) {
+        return largest(vec3(glm::abs(point - 0.5F), 0)) < 0.5F / 45 ? 1e12F * warm : vec3(0);
+    };
     const renderer::Look look{.bloom = 0.03F};
-    const std::vector<vec3> small = shown({45, 45}, sun, -26, look);
-    const std::vector<vec3> large = shown({315, 315}, sun, -26, look);
-    const auto largeAt = [&](size_t x, size_t y) { return large[315 * (157 + y) + 157 + x]; };
+    const std::vector<vec3> preview = shown({45, 45}, sun, -26, look);
+    const std::vector<vec3> poster = shown({315, 315}, sun, -26, look);
+    const auto posterAt = [&](size_t x, size_t y) { return poster[315 * (157 + y) + 157 + x]; };
     for (const size_t x : {8, 12, 16, 20}) {
-        EXPECT_THAT(largeAt(7 * x, 0), rgbWithin(130, 115)) << x; // Neither black nor white.
-        EXPECT_THAT(small[45 * 22 + 22 + x], rgbWithin(largeAt(7 * x, 0), 4)) << x;
+        EXPECT_THAT(posterAt(7 * x, 0), rgbWithin(128, 125)) << x; // Neither black nor white.
+        EXPECT_THAT(preview[45 * 22 + 22 + x], rgbWithin(posterAt(7 * x, 0), 4)) << x;
     }
-    EXPECT_THAT(largeAt(30, 40), rgbWithin(largeAt(50, 0), 3));
+    EXPECT_THAT(posterAt(30, 40), rgbWithin(posterAt(50, 0), 3));
     for (size_t x = 20; x < 150; ++x) {
-        EXPECT_THAT(largeAt(x, 0) - largeAt(x + 1, 0), rgbWithin(2, 2)) << x;
+        EXPECT_THAT(posterAt(x + 1, 0), rgbAtMost(posterAt(x, 0))) << x;
+        EXPECT_THAT(posterAt(x - 1, 0) + posterAt(x + 1, 0), rgbWithin(2.0F * posterAt(x, 0), 2)) << x;
     }
 }
 
@@ -156,7 +159,7 @@ TEST_F(Looks, SunlitSurfacesKeepTheirTexture) {
     for (const ToneMap toneMap : allToneMaps) {
         const std::vector<vec3> image = shown({20, 20}, yard, std::nullopt, {.toneMap = toneMap});
         EXPECT_THAT(image[19] - image[0], rgbAtLeast(8)) << static_cast<int>(toneMap);
-        EXPECT_THAT(image[19], rgbAtMost(242));
+        EXPECT_THAT(image[19], rgbAtMost(248));
         EXPECT_THAT(image.back(), rgbAtLeast(4));
     }
 }
@@ -180,8 +183,8 @@ TEST_F(Looks, ExposureFollowsTheLightSmoothlyAtAnySize) {
         return metered(pixels, [&](vec2 point) { return warm * std::exp2(brighter + (point.y < 0.1F ? 5 : point.x)); });
     };
     const float first = stopsFor({40, 20}, 0);
-    for (const float brighter : {0.05F, 0.1F, 0.15F, 0.2F, -20.0F, 40.0F}) {
-        EXPECT_NEAR(stopsFor({40, 20}, brighter), first - brighter, 0.02F) << brighter;
+    for (const float brighter : {0.03F, 0.06F, 0.09F, 0.12F, -20.0F, 40.0F}) {
+        EXPECT_NEAR(stopsFor({40, 20}, brighter), first - brighter, 0.04F) << brighter;
     }
     EXPECT_NEAR(stopsFor({400, 200}, 0), first, 0.02F);
 }

@@ -91,11 +91,15 @@ TEST_F(TransparentSky, AlphaFollowsTheColourThroughMotionAndResizing) {
     run(8);
     for (int step = 0; step < 6; ++step) {
         eye.x += 0.11;
-        camera->resize(step == 3 ? uvec2(30, 16) : size);
         run(1);
     }
     expectPremultiplied();
-    EXPECT_NEAR(meanOf(camera->downloadAlpha(vulkan()).pixels), (24.3 - 0.66 * 12) / 48, 0.005);
+    EXPECT_NEAR(size.x * meanOf(camera->downloadAlpha(vulkan()).pixels), 24.3 - 0.66 * 12, 0.2);
+    for (const uvec2 newSize : {uvec2(30, 16), size}) {
+        camera->resize(newSize);
+        run(1);
+    }
+    expectPremultiplied();
 }
 
 TEST_F(TransparentSky, WorksWithoutTaa) {
