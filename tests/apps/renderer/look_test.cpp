@@ -155,7 +155,7 @@ TEST_F(Looks, BloomAndAlphaCostNothingWhileTheyAreOff) {
 
 // The sunlit fifth is a texture of two albedos, half a stop apart, and 64 times as bright as the shade.
 TEST_F(Looks, SunlitSurfacesKeepTheirTexture) {
-    const auto yard = [](vec2 point) { return vec3(point.y > 0.2F ? 1 : point.x < 0.5F ? 54 : 76); };
+    const auto yard = [](vec2 point) { return vec3(point.y > 0.2F ? 1.0F : point.x < 0.5F ? 54.0F : 76.0F); };
     for (const ToneMap toneMap : allToneMaps) {
         const std::vector<vec3> image = shown({20, 20}, yard, std::nullopt, {.toneMap = toneMap});
         EXPECT_THAT(image[19] - image[0], rgbAtLeast(8)) << static_cast<int>(toneMap);

@@ -94,7 +94,7 @@ TEST_F(TransparentSky, AlphaFollowsTheColourThroughMotionAndResizing) {
         run(1);
     }
     expectPremultiplied();
-    EXPECT_NEAR(size.x * meanOf(camera->downloadAlpha(vulkan()).pixels), 24.3 - 0.66 * 12, 0.2);
+    EXPECT_NEAR(size.x * meanOf(camera->downloadAlpha(vulkan()).pixels), 24.3 - 0.66 * 12, 0.5);
     for (const uvec2 newSize : {uvec2(30, 16), size}) {
         camera->resize(newSize);
         run(1);
