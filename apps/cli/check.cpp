@@ -70,9 +70,10 @@ std::string explanationText(const Json& explained) {
     const std::string reason = explained["reason"];
     const std::string advice = printable(explained["advice"]);
     if (explained.contains("error_with_advice")) {
-        return fmt::format("{} With {}: {:.1f}%", reason, advice, 100 * explained["error_with_advice"].get<double>());
+        return fmt::format("{} Advice: {} (tried: {:.1f}%)", reason, advice,
+                           100 * explained["error_with_advice"].get<double>());
     }
-    return advice.empty() ? reason : fmt::format("{} Try: {}", reason, advice);
+    return advice.empty() ? reason : fmt::format("{} Advice: {} (untried)", reason, advice);
 }
 
 // One line, then the cause of a failure, and the worst spot. The page has all spots.

@@ -19,7 +19,7 @@ public:
           scene_(studio.session().lighting().sceneView()) {}
 
     std::vector<Advice> list() && {
-        const Part part = symptom_.errors.largestPart();
+        const Part part = symptom_.part;
         if (symptom_.errors.noise > tuning::noiseFraction * symptom_.errors.error) {
             addNoise();
         } else if (settings_.gi == Gi::Reference) {
@@ -246,12 +246,6 @@ private:
             addRoughness();
         }
         addIfUnsettled();
-        for (const auto& [name, lamp] : studio_.session().level().objects().lamps().all()) {
-            if (lamp.light.bounce != 1) {
-                addUntried("lamp-bounce", "A lamp's bounce also changes how reflections show what it lights.",
-                           fmt::format("bounce = 1 for the lamp \"{}\"", name));
-            }
-        }
         addUntried("reflections", "Reflections differ, and no option is known to help.");
     }
 

@@ -8,6 +8,7 @@ namespace aglow::app {
 /// An error that wants explaining: a whole view's, or a spot's.
 struct Symptom {
     Errors errors;
+    Part part = Part::Direct; ///< The one to explain.
     Settling settling;
     uint32_t pathsPerPixel = 0; ///< The reference's.
     bool isOnPath = false;

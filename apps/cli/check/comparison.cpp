@@ -138,8 +138,12 @@ void Errors::add(const Errors& other, double weight) {
     }
 }
 
-Part Errors::largestPart() const {
-    return static_cast<Part>(std::ranges::max_element(parts) - parts.begin());
+std::vector<Part> Errors::mainParts() const {
+    std::vector found{Part::Direct, Part::Diffuse, Part::Reflections};
+    const auto errorOf = [&](Part part) { return parts.at(static_cast<size_t>(part)); };
+    std::ranges::stable_sort(found, std::greater(), errorOf);
+    std::erase_if(found, [&](Part part) { return errorOf(part) < tuning::mainPartFraction * std::ranges::max(parts); });
+    return found;
 }
 
 Errors Comparison::around(uvec2 block) const {

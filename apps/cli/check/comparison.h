@@ -38,7 +38,7 @@ struct Errors {
     std::array<double, 3> parts{}; ///< The `error` of each Part alone. Parts may cancel, so their sum can be larger.
 
     void add(const Errors& other, double weight);
-    Part largestPart() const;
+    std::vector<Part> mainParts() const; ///< The largest, then any that are nearly as large.
 };
 
 struct Comparison {

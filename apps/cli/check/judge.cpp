@@ -172,6 +172,7 @@ public:
 
 private:
     using Judged = Comparison Comparisons::*;
+    using Measure = std::function<Errors(const Comparisons&)>;
 
     struct Spot {
         Judged what;
@@ -180,8 +181,10 @@ private:
     };
 
     // Null if there is no trial of it, and none is due.
-    const Comparisons* trialOf(const Advice& advice) {
-        if (advice.apply && !case_.passes() && !trials_.contains(advice.action) && trials_.size() < tuning::maxTrials) {
+    const Comparisons* trialOf(const Advice& advice, Part part) {
+        if (advice.apply && !case_.passes() && !trials_.contains(advice.action) &&
+            trialCounts_[part] < tuning::maxTrials) {
+            ++trialCounts_[part];
             Settings changed = studio_.settings();
             advice.apply(changed);
             trials_.emplace(advice.action, case_.compareWith(render_(changed)));
@@ -190,13 +193,15 @@ private:
         return trial != trials_.end() ? &trial->second : nullptr;
     }
 
-    Json explain(const std::function<Errors(const Comparisons&)>& measure) {
+    // The first advice for a part that no trial has refuted.
+    Json explainPart(const Measure& measure, Part part) {
         Symptom symptom = common_;
         symptom.errors = measure(case_.found());
+        symptom.part = part;
         symptom.needsMotion = atRest_ && measure(*atRest_).error <= tuning::stillFraction * symptom.errors.error;
-        Json explained = {{"part", partNames.at(static_cast<size_t>(symptom.errors.largestPart()))}};
+        Json explained = {{"part", partNames.at(static_cast<size_t>(part))}};
         for (const Advice& advice : adviceFor(symptom, studio_)) {
-            const Comparisons* trial = trialOf(advice);
+            const Comparisons* trial = trialOf(advice, part);
             if (trial == nullptr || measure(*trial).error <= tuning::helpfulFraction * symptom.errors.error) {
                 explained.update({{"cause", advice.cause}, {"reason", advice.reason}, {"advice", advice.action}});
                 if (trial != nullptr) {
@@ -208,6 +213,19 @@ private:
         return explained;
     }
 
+    // A smaller part takes the largest one's place only with advice that has been seen to help.
+    Json explain(const Measure& measure) {
+        const std::vector<Part> parts = measure(case_.found()).mainParts();
+        Json largest = explainPart(measure, parts.front());
+        const bool isOpen = largest["advice"] == "" || trialCounts_[parts.front()] == tuning::maxTrials;
+        for (size_t i = 1; i < parts.size() && isOpen && !largest.contains("error_with_advice"); ++i) {
+            if (Json other = explainPart(measure, parts[i]); other.contains("error_with_advice")) {
+                return other;
+            }
+        }
+        return largest;
+    }
+
     Studio& studio_;
     const Case& case_;
     Render render_;
@@ -215,6 +233,7 @@ private:
     std::optional<Comparisons> atRest_;
     std::vector<Spot> spots_;
     std::map<std::string, Comparisons> trials_;
+    std::map<Part, size_t> trialCounts_;
 };
 
 // Each stretch between two keys is divided evenly. Its last moment is the frame before the key, which may be a cut.

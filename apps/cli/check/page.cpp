@@ -18,7 +18,7 @@ section { margin-top: 28px; padding-top: 20px; border-top: 1px solid var(--rule)
 .passes { background: #6fd08c; } .fails { background: #ff8a6b; }
 nav { display: flex; flex-wrap: wrap; gap: 8px 20px; } nav .verdict { margin-right: 6px; padding: 1px 6px; }
 .cause { padding: 8px 12px; border-left: 3px solid #ff8a6b; background: #1f2025; color: inherit; }
-.tabs { display: flex; gap: 8px; margin-top: 12px; }
+.tabs { display: flex; gap: 8px; margin: 12px 0; }
 button { padding: 8px 14px; border: 1px solid #4a4d55; border-radius: 6px; background: none; color: var(--dim);
   font: inherit; cursor: pointer; }
 button[aria-pressed=true] { border-color: #e6e4df; background: #2a2c33; color: #fff; }
@@ -76,12 +76,12 @@ double percent(const Json& fraction) {
 std::string explanationHtml(const Json& explained) {
     const std::string reason = escaped(explained["reason"]);
     if (explained.contains("error_with_advice")) {
-        return fmt::format("{} With <code>{}</code> the error was {:.1f}%.", reason, escaped(explained["advice"]),
-                           percent(explained["error_with_advice"]));
+        return fmt::format("{} Advice: <code>{}</code>, which was tried and left an error of {:.1f}%.", reason,
+                           escaped(explained["advice"]), percent(explained["error_with_advice"]));
     }
     return explained["advice"] == ""
                ? reason
-               : fmt::format("Likely cause: {} Try: <code>{}</code>", reason, escaped(explained["advice"]));
+               : fmt::format("{} Advice, untried: <code>{}</code>", reason, escaped(explained["advice"]));
 }
 
 std::string settlingHtml(const Json& settling) {

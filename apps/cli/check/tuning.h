@@ -68,9 +68,13 @@ constexpr size_t maxMoments = 24;
 
 // ---- Advice (advice.cpp, judge.cpp)
 
-// For a view that fails, so many pieces of advice are tried. One helps if it leaves this fraction of the error or less.
-// More trials find rarer causes, and each renders the technique again.
-constexpr size_t maxTrials = 5;
+// A part of the light is explained too if its error is this fraction of the largest part's, and nothing helps with that
+// one. A smaller fraction tries advice that can do little.
+constexpr double mainPartFraction = 0.5;
+
+// For a view that fails, so many pieces of advice are tried for each part. One helps if it leaves this fraction of the
+// error or less. More trials find rarer causes, and each renders the technique again.
+constexpr size_t maxTrials = 4;
 constexpr double helpfulFraction = 0.85;
 
 // An error is put down to the reference's noise if that is this fraction of it, and to motion if no more than this
