@@ -116,7 +116,8 @@ private:
     Comparisons found_;
 };
 
-// Finds a case's spots and their causes. If the case fails, each piece of advice is tried before it is given.
+// Finds a case's spots and their causes. Advice for a failure is tried before it is given, and the spots are measured
+// in those trials too.
 class Diagnosis {
 public:
     using Render = std::function<LightImages(const Settings&)>;
@@ -154,7 +155,9 @@ public:
         if (!case_.passes()) {
             const Comparisons& found = case_.found();
             const Judged worse = &found.worse() == &found.picture ? &Comparisons::picture : &Comparisons::indirect;
+            mayTry_ = true;
             report.update(explain([&](const Comparisons& light) { return (light.*worse).mean; }));
+            mayTry_ = false;
         }
         report["spots"] = report["picture"]["spots"] = Json::array();
         for (const Spot& spot : spots_) {
@@ -182,8 +185,7 @@ private:
 
     // Null if there is no trial of it, and none is due.
     const Comparisons* trialOf(const Advice& advice, Part part) {
-        if (advice.apply && !case_.passes() && !trials_.contains(advice.action) &&
-            trialCounts_[part] < tuning::maxTrials) {
+        if (advice.apply && mayTry_ && !trials_.contains(advice.action) && trialCounts_[part] < tuning::maxTrials) {
             ++trialCounts_[part];
             Settings changed = studio_.settings();
             advice.apply(changed);
@@ -234,6 +236,7 @@ private:
     std::vector<Spot> spots_;
     std::map<std::string, Comparisons> trials_;
     std::map<Part, size_t> trialCounts_;
+    bool mayTry_ = false;
 };
 
 // Each stretch between two keys is divided evenly. Its last moment is the frame before the key, which may be a cut.

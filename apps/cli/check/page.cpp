@@ -36,7 +36,7 @@ input { position: absolute; inset: 0; width: 100%; height: 100%; margin: 0; opac
 .frame:has(input:focus-visible) { outline: 2px solid #fff; }
 .mark { flex: none; width: 22px; height: 22px; line-height: 22px; border: 2px solid #fff; border-radius: 50%;
   color: #fff; font-size: 13px; font-weight: 700; text-align: center; }
-.frame .mark { position: absolute; transform: translate(-50%, -50%); }
+.frame .mark { position: absolute; transform: translate(-50%, -50%); box-shadow: 0 0 0 2px #000; }
 .leak { background: var(--leak); } .dark { background: var(--dark); }
 ol { margin: 12px 0 0; padding: 0; } li { display: flex; gap: 10px; margin-top: 6px; } li p { margin: 0; }
 .chart { display: block; width: calc(100% - 60px); height: 160px; margin: 16px 16px 32px 44px; overflow: visible; }
@@ -76,12 +76,12 @@ double percent(const Json& fraction) {
 std::string explanationHtml(const Json& explained) {
     const std::string reason = escaped(explained["reason"]);
     if (explained.contains("error_with_advice")) {
-        return fmt::format("{} Advice: <code>{}</code>, which was tried and left an error of {:.1f}%.", reason,
-                           escaped(explained["advice"]), percent(explained["error_with_advice"]));
+        return fmt::format("{} Advice: <code>{}</code> (tried: {:.1f}%)", reason, escaped(explained["advice"]),
+                           percent(explained["error_with_advice"]));
     }
     return explained["advice"] == ""
                ? reason
-               : fmt::format("{} Advice, untried: <code>{}</code>", reason, escaped(explained["advice"]));
+               : fmt::format("{} Advice: <code>{}</code> (untried)", reason, escaped(explained["advice"]));
 }
 
 std::string settlingHtml(const Json& settling) {
@@ -94,8 +94,11 @@ std::string settlingHtml(const Json& settling) {
 std::string panel(const Json& judged, const ComparedImages& images, const Json& report, bool isPicture, bool isShown) {
     std::string marks;
     std::string rows;
+    Json lastCause;
     for (size_t number = 1; const Json& spot : judged["spots"]) {
         const std::string kind = spot["kind"];
+        const Json cause = Json::array({spot["cause"], spot["advice"]});
+        const bool isRepeated = std::exchange(lastCause, cause) == cause;
         marks += fmt::format(
             R"html(<span class="mark {}" style="left:clamp(13px,{:.2f}%,100% - 13px);top:clamp(13px,{:.2f}%,100% - 13px)">{}</span>)html",
             kind, percent(spot["pixel"][0]) / report["size"][0].get<double>(),
@@ -103,7 +106,7 @@ std::string panel(const Json& judged, const ComparedImages& images, const Json& 
         rows += fmt::format(R"(<li><span class="mark {}">{}</span><p><b>{} {:+.0f}%</b> at <code>{}</code>. {}</p>)"
                             "\n",
                             kind, number++, kind == "leak" ? "Leak" : "Dark spot", percent(spot["error"]),
-                            tripleText(spot["position"], 4), explanationHtml(spot));
+                            tripleText(spot["position"], 4), isRepeated ? "The same cause." : explanationHtml(spot));
     }
     const Json& parts = judged["parts"];
     return fmt::format(

@@ -16,6 +16,11 @@ Settings withoutTechnique(Settings settings) {
     return settings;
 }
 
+// Direct light is the same without them, and much cheaper.
+Gi withoutProbes(Gi gi) {
+    return gi == Gi::Reference ? gi : Gi::None;
+}
+
 // It divides the size and a block's side, so that the blocks of both images cover the same pixels.
 uint32_t reductionOf(uvec2 size) {
     uint32_t side = tuning::stillBlockSide;
@@ -131,19 +136,19 @@ Settling Studio::settle(Take& take, const Shot& shot, std::optional<uint32_t> ex
 }
 
 Take Studio::renderStill(const Settings& settings, const Shot& shot, bool needsSpecular) {
-    pose(shot);
-    Take take = begin(settings, settings.gi);
-    take.settling = settle(take, shot, ifGiven(settings, "frames", settings.frames));
-    const auto render = [&](Aov aov) {
-        const uint32_t frames = take.settling.frames;
+    const auto render = [&](const Take& take, Aov aov, uint32_t frames) {
         hold(*take.lighting, *take.renderer, shot, aov,
              settings.gi == Gi::Reference ? frames : std::min(frames, tuning::historyFrames));
         return download(take);
     };
+    pose(shot);
+    assets::FloatImage direct = render(begin(settings, withoutProbes(settings.gi)), Aov::Direct, settings.frames);
+    Take take = begin(settings, settings.gi);
+    take.light.direct = std::move(direct);
+    take.settling = settle(take, shot, ifGiven(settings, "frames", settings.frames));
     if (needsSpecular && hasSpecular()) {
-        take.light.specular = render(Aov::Specular);
+        take.light.specular = render(take, Aov::Specular, take.settling.frames);
     }
-    take.light.direct = render(Aov::Direct);
     return take;
 }
 
@@ -177,7 +182,7 @@ Flight Studio::fly(const Settings& settings, std::span<const uint32_t> frames, b
     if (needsSpecular && hasSpecular()) {
         flyWith(settings.gi, Aov::Specular, &LightImages::specular);
     }
-    flyWith(settings.gi == Gi::Reference ? Gi::Reference : Gi::None, Aov::Direct, &LightImages::direct);
+    flyWith(withoutProbes(settings.gi), Aov::Direct, &LightImages::direct);
     return flight;
 }
 
