@@ -112,16 +112,7 @@ void printSummary(const Json& report) {
     fmt::print("The pictures are in {}\n", printable(report["page"]));
 }
 
-} // namespace
-
-void check(Settings initial) {
-    const std::string page = initial.output.empty() ? "aglow-check.html" : initial.output;
-    if (const std::string extension = assets::lowerCaseExtension(page); extension != ".html" && extension != ".htm") {
-        throw UsageError("--output " + page + ": the name must end in .html");
-    }
-    assets::requireWritable(page);
-
-    Studio studio(std::move(initial), page);
+void judgeAll(Studio& studio, const std::string& page) {
     const Settings& settings = studio.settings();
     const std::vector<assets::ModelCamera> cameras = viewsOf(studio.session().level(), settings);
     const bool flies = !settings.isViewTyped && !settings.still && CameraPath(settings.edits.cameras).exists();
@@ -169,6 +160,19 @@ void check(Settings initial) {
     if (worst > limit) {
         throw std::runtime_error(fmt::format("the error is {:.1f}%, above --max-error {:g}", 100 * worst, 100 * limit));
     }
+}
+
+} // namespace
+
+void check(Settings settings) {
+    const std::string page = settings.output.empty() ? "aglow-check.html" : settings.output;
+    if (const std::string extension = assets::lowerCaseExtension(page); extension != ".html" && extension != ".htm") {
+        throw UsageError("--output " + page + ": the name must end in .html");
+    }
+    assets::requireWritable(page);
+
+    Studio studio(std::move(settings), page);
+    judgeAll(studio, page);
 }
 
 } // namespace aglow::app

@@ -159,7 +159,8 @@ public:
             report.update(explain([&](const Comparisons& light) { return (light.*worse).mean; }));
             mayTry_ = false;
         }
-        report["spots"] = report["picture"]["spots"] = Json::array();
+        report["spots"] = Json::array();
+        report["picture"]["spots"] = Json::array();
         for (const Spot& spot : spots_) {
             const auto measure = [&](const Comparisons& light) { return (light.*spot.what).around(spot.block); };
             const double error = measure(case_.found()).signedError;
@@ -219,7 +220,8 @@ private:
     Json explain(const Measure& measure) {
         const std::vector<Part> parts = measure(case_.found()).mainParts();
         Json largest = explainPart(measure, parts.front());
-        const bool isOpen = largest["advice"] == "" || trialCounts_[parts.front()] == tuning::maxTrials;
+        const bool isOpen =
+            largest["advice"].get<std::string>().empty() || trialCounts_[parts.front()] == tuning::maxTrials;
         for (size_t i = 1; i < parts.size() && isOpen && !largest.contains("error_with_advice"); ++i) {
             if (Json other = explainPart(measure, parts[i]); other.contains("error_with_advice")) {
                 return other;
@@ -258,9 +260,9 @@ std::vector<uint32_t> momentsOf(const Studio& studio) {
     }
     frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
     const size_t count = std::min(frames.size(), tuning::maxMoments);
-    std::vector<uint32_t> kept;
+    std::vector<uint32_t> kept(count);
     for (size_t i = 0; i < count; ++i) {
-        kept.push_back(frames[i * frames.size() / count]);
+        kept[i] = frames[i * frames.size() / count];
     }
     return kept;
 }

@@ -79,7 +79,7 @@ std::string explanationHtml(const Json& explained) {
         return fmt::format("{} Advice: <code>{}</code> (tried: {:.1f}%)", reason, escaped(explained["advice"]),
                            percent(explained["error_with_advice"]));
     }
-    return explained["advice"] == ""
+    return explained["advice"].get<std::string>().empty()
                ? reason
                : fmt::format("{} Advice: <code>{}</code> (untried)", reason, escaped(explained["advice"]));
 }
