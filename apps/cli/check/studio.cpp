@@ -80,6 +80,11 @@ Take Studio::begin(const Settings& settings, Gi gi) {
     Scene& scene = session_.level().scene();
     Take take{.lighting = gi == Gi::Prt ? std::make_unique<renderer::Lighting>(scene, *bake_, settings.prt)
                                         : std::make_unique<renderer::Lighting>(scene, gi, settings.ddgiOptions())};
+    // A frame's number seeds its paths. With the same numbers, the reference would be compared with itself.
+    constexpr uint32_t skippedFrames = 65536;
+    while (gi == Gi::Reference && take.lighting->frame() < skippedFrames) {
+        take.lighting->recordTechnique(VK_NULL_HANDLE, {});
+    }
     try {
         take.renderer = std::make_unique<renderer::Renderer>(*take.lighting, settings.size, settings.renderer);
     } catch (const Failure& failure) {
