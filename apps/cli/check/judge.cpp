@@ -116,7 +116,8 @@ private:
     Comparisons found_;
 };
 
-// Finds a case's spots and their causes. If the case fails, each piece of advice is tried before it is given.
+// Finds a case's spots and their causes. Advice for a failure is tried before it is given, and the spots are measured
+// in those trials too.
 class Diagnosis {
 public:
     using Render = std::function<LightImages(const Settings&)>;
@@ -154,9 +155,12 @@ public:
         if (!case_.passes()) {
             const Comparisons& found = case_.found();
             const Judged worse = &found.worse() == &found.picture ? &Comparisons::picture : &Comparisons::indirect;
+            mayTry_ = true;
             report.update(explain([&](const Comparisons& light) { return (light.*worse).mean; }));
+            mayTry_ = false;
         }
-        report["spots"] = report["picture"]["spots"] = Json::array();
+        report["spots"] = Json::array();
+        report["picture"]["spots"] = Json::array();
         for (const Spot& spot : spots_) {
             const auto measure = [&](const Comparisons& light) { return (light.*spot.what).around(spot.block); };
             const double error = measure(case_.found()).signedError;
@@ -172,6 +176,7 @@ public:
 
 private:
     using Judged = Comparison Comparisons::*;
+    using Measure = std::function<Errors(const Comparisons&)>;
 
     struct Spot {
         Judged what;
@@ -180,8 +185,9 @@ private:
     };
 
     // Null if there is no trial of it, and none is due.
-    const Comparisons* trialOf(const Advice& advice) {
-        if (advice.apply && !case_.passes() && !trials_.contains(advice.action) && trials_.size() < tuning::maxTrials) {
+    const Comparisons* trialOf(const Advice& advice, Part part) {
+        if (advice.apply && mayTry_ && !trials_.contains(advice.action) && trialCounts_[part] < tuning::maxTrials) {
+            ++trialCounts_[part];
             Settings changed = studio_.settings();
             advice.apply(changed);
             trials_.emplace(advice.action, case_.compareWith(render_(changed)));
@@ -190,13 +196,15 @@ private:
         return trial != trials_.end() ? &trial->second : nullptr;
     }
 
-    Json explain(const std::function<Errors(const Comparisons&)>& measure) {
+    // The first advice for a part that no trial has refuted.
+    Json explainPart(const Measure& measure, Part part) {
         Symptom symptom = common_;
         symptom.errors = measure(case_.found());
+        symptom.part = part;
         symptom.needsMotion = atRest_ && measure(*atRest_).error <= tuning::stillFraction * symptom.errors.error;
-        Json explained = {{"part", partNames.at(static_cast<size_t>(symptom.errors.largestPart()))}};
+        Json explained = {{"part", partNames.at(static_cast<size_t>(part))}};
         for (const Advice& advice : adviceFor(symptom, studio_)) {
-            const Comparisons* trial = trialOf(advice);
+            const Comparisons* trial = trialOf(advice, part);
             if (trial == nullptr || measure(*trial).error <= tuning::helpfulFraction * symptom.errors.error) {
                 explained.update({{"cause", advice.cause}, {"reason", advice.reason}, {"advice", advice.action}});
                 if (trial != nullptr) {
@@ -208,6 +216,20 @@ private:
         return explained;
     }
 
+    // A smaller part takes the largest one's place only with advice that has been seen to help.
+    Json explain(const Measure& measure) {
+        const std::vector<Part> parts = measure(case_.found()).mainParts();
+        Json largest = explainPart(measure, parts.front());
+        const bool isOpen =
+            largest["advice"].get<std::string>().empty() || trialCounts_[parts.front()] == tuning::maxTrials;
+        for (size_t i = 1; i < parts.size() && isOpen && !largest.contains("error_with_advice"); ++i) {
+            if (Json other = explainPart(measure, parts[i]); other.contains("error_with_advice")) {
+                return other;
+            }
+        }
+        return largest;
+    }
+
     Studio& studio_;
     const Case& case_;
     Render render_;
@@ -215,6 +237,8 @@ private:
     std::optional<Comparisons> atRest_;
     std::vector<Spot> spots_;
     std::map<std::string, Comparisons> trials_;
+    std::map<Part, size_t> trialCounts_;
+    bool mayTry_ = false;
 };
 
 // Each stretch between two keys is divided evenly. Its last moment is the frame before the key, which may be a cut.
@@ -236,9 +260,9 @@ std::vector<uint32_t> momentsOf(const Studio& studio) {
     }
     frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
     const size_t count = std::min(frames.size(), tuning::maxMoments);
-    std::vector<uint32_t> kept;
+    std::vector<uint32_t> kept(count);
     for (size_t i = 0; i < count; ++i) {
-        kept.push_back(frames[i * frames.size() / count]);
+        kept[i] = frames[i * frames.size() / count];
     }
     return kept;
 }
