@@ -43,6 +43,12 @@ bool editColor(vec3& linear) {
     return changed;
 }
 
+std::string labelOf(const Setting& setting) {
+    const std::map<std::string, std::string> spelled{
+        {"aov", "view"}, {"fov", "field of view"}, {"gi", "GI"}, {"gi-intensity", "GI intensity"}, {"taa", "TAA"}};
+    return spelled.contains(setting.name) ? spelled.at(setting.name) : setting.name;
+}
+
 void showChoice(Session& session, const Setting& setting, const std::string& text) {
     if (setting.value.form.empty() || setting.value.form == "on|off") {
         bool isOn = text.empty() ? setting.value.defaultText.starts_with("on") : text == "on";
@@ -246,7 +252,7 @@ void showSetting(Session& session, std::string_view name, const std::function<vo
                     isSet ? "\nClick to go back to the default" : "");
     ImGui::PushID(&setting);
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, ImGui::GetStyle().Alpha * (unused.empty() ? 1 : 0.45F));
-    showLabel(setting.name == "aov" ? "view" : setting.name, tip, isSet ? colors::accent : colors::text);
+    showLabel(labelOf(setting), tip, isSet ? colors::accent : colors::text);
     if (ImGui::IsItemClicked()) {
         session.change([&](Request& request) { request.reset(setting.name); });
     }

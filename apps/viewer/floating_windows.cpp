@@ -63,7 +63,7 @@ void showTimeline(Session& session, vec2 area) {
     ImGui::End();
 }
 
-void showStatus(Session& session, EditorState& state, vec2 area) {
+void showStatus(Session& session, const EditorState& state, vec2 area) {
     const bool showsBake = session.settings().gi == renderer::Gi::Prt || session.settings().wipe == renderer::Gi::Prt;
     if (session.screenshotProgress()) {
         if (showBanner(area, "Screenshot", session.screenshotProgress(), "Cancel")) {
@@ -73,12 +73,12 @@ void showStatus(Session& session, EditorState& state, vec2 area) {
         if (showBanner(area, "Baking", session.bakeProgress(), "Cancel")) {
             session.cancelBake();
         }
-    } else if (state.tool != Tool::Select) {
-        if (showBanner(area,
-                       state.tool == Tool::AimLamp ? "Click what it should light" : "Click a surface for the lamp", {},
-                       "Cancel")) {
-            state.tool = Tool::Select;
-        }
+    } else if (state.tool != Tool::Select) { // This one lets clicks through, since the ceiling is often behind it.
+        beginFixedWindow("hint", {area.x / 2, em(0.5F)}, {0.5F, 0}, {em(23), 0}, ImGuiWindowFlags_NoInputs);
+        showText(state.tool == Tool::AimLamp ? "Click what it should light, or press Esc"
+                                             : "Click a surface for the lamp, or press Esc",
+                 colors::accent);
+        ImGui::End();
     } else if (session.pathSeconds) {
         if (showBanner(area, "Flying the camera path", {}, "Stop")) {
             session.stopPathPreview();

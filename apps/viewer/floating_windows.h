@@ -6,7 +6,7 @@
 namespace aglow::app {
 
 void showTimeline(Session& session, vec2 area);
-void showStatus(Session& session, EditorState& state, vec2 area); ///< What is under way, or awaits a click.
+void showStatus(Session& session, const EditorState& state, vec2 area); ///< What is under way, or awaits a click.
 void showNotices(const Notices& notices, vec2 area);
 void showHelp(vec2 area);
 void showWelcome(vec2 area, const std::string& text);

@@ -199,7 +199,8 @@ void showLamps(Session& session, const Viewport& viewport, EditorState& state) {
     size_t shown = 0;
     for (const auto& [name, lamp] : session.level().objects().lamps().all()) {
         const std::optional<vec2> position = viewport.project(toGlm(lamp.light.position));
-        const bool isInView = position && *position == glm::clamp(*position, vec2(0), viewport.layout.area);
+        const bool isInView = position && *position == glm::clamp(*position, viewport.layout.corner,
+                                                                  viewport.layout.corner + viewport.layout.size);
         if (!isInView || (lamp.light.kind == LightKind::Directional && lamp.exported != nullptr) ||
             ++shown > maxLampsShown) {
             continue;
@@ -207,7 +208,9 @@ void showLamps(Session& session, const Viewport& viewport, EditorState& state) {
         ImGui::PushID(&lamp);
         const bool isHighlighted = dragHandle("lamp", *position, vec2(em(0.7F)));
         ImGui::PopID();
-        showTip(printable(name));
+        if (isHighlighted) {
+            drawTag(printable(name).c_str(), *position + vec2(0, em(1.2F)), 0.5F);
+        }
         if (ImGui::IsItemActivated()) {
             state.select({Selection::Kind::Lamp, name});
         }

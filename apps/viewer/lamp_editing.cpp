@@ -39,8 +39,8 @@ float twoDigits(double value) {
     return static_cast<float>(toNumber(fmt::format("{:.2g}", value)).value_or(0));
 }
 
-// The median of the lamps that there are. The first one lights a grey surface, half a room away, to about middle grey
-// at the present exposure: E = I / d^2, and L = albedo E / pi.
+// The median of the lamps that there are. The first one lights a grey surface, a room's width away, to two stops above
+// middle grey at the present exposure, so that it plainly shows: E = I / d^2, and L = albedo E / pi.
 float newLampIntensity(Session& session, LightKind kind) {
     const bool isDistant = kind == LightKind::Directional;
     std::vector<float> others;
@@ -53,8 +53,8 @@ float newLampIntensity(Session& session, LightKind kind) {
         std::ranges::sort(others);
         return twoDigits(others[others.size() / 2]);
     }
-    const double irradiance = std::numbers::pi * 0.18 / 0.5 * std::exp2(-session.exposureStops());
-    return twoDigits(irradiance * (isDistant ? 1 : std::pow(navigationScaleOf(session) / 2, 2)));
+    const double irradiance = std::numbers::pi * (4 * 0.18) / 0.5 * std::exp2(-session.exposureStops());
+    return twoDigits(irradiance * (isDistant ? 1 : std::pow(navigationScaleOf(session), 2)));
 }
 
 void setPosition(Session& session, LampEdit& edit, const Light* exported, const dvec3& position) {

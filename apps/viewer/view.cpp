@@ -230,7 +230,7 @@ private:
 void view(Request request) {
     const Settings settings = settingsOf(request);
     if (!settings.output.empty()) {
-        requireImagePath(settings.output);
+        requireImagePath(settings.output, settings.look);
     }
     const bool isTimed = request.hasTyped("frames");
     // A size on the command line is the window's. One in a config file is that of its pictures, which may be posters.

@@ -249,7 +249,8 @@ std::array<assets::ByteImage, 4> Reference::display(const LightImages& ours) {
     });
 
     const auto tonemap = [&](const assets::FloatImage& reference, const assets::FloatImage& technique) {
-        return renderer.tonemapWithSharedExposure(vulkan, {reference, technique}, studio_.settings().exposure);
+        return renderer.tonemapWithSharedExposure(vulkan, {reference, technique}, studio_.settings().exposure,
+                                                  studio_.settings().look);
     };
     const auto picture = tonemap(weightedSum(light_.whole(), emission), weightedSum(ours.whole(), emission));
     const auto indirect = tonemap(light_.indirect, ours.indirect);

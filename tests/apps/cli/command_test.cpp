@@ -179,7 +179,7 @@ TEST_F(Command, ExposureIsAutomaticUnlessGiven) {
     EXPECT_THAT(meanColor("kept.png"), rgbWithin(meanColor("dim.png"), 0.5F));
     output(view + "-o bright.png --emissive-scale 1e5");
     output(view + "-o dark.png --exposure -8");
-    EXPECT_THAT(meanColor("dim.png"), rgbWithin(108, 35));
+    EXPECT_THAT(meanColor("dim.png"), rgbWithin(vec3(115, 99, 69), 10));
     EXPECT_THAT(meanColor("dim.png"), rgbWithin(meanColor("bright.png"), 4));
     EXPECT_THAT(meanColor("dark.png"), rgbAtMost(10));
 }

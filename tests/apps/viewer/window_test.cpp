@@ -20,6 +20,7 @@ protected:
 
     void open(const std::string& arguments) {
         scratch.write("err", "");
+        config = arguments.substr(0, arguments.find_first_of(". ")) + ".aglow.toml";
         viewer = std::async(std::launch::async, [=, this] {
             return aglow("view " + arguments + " --device llvmpipe --validate", "WAYLAND_DISPLAY=", 500s);
         });
@@ -47,9 +48,9 @@ protected:
         send(input);
         for (int save = 0; save < 2; ++save) {
             send("key ctrl+s");
-            await("stage.aglow.toml");
+            await(config);
         }
-        return assets::readFile(scratch.path("stage.aglow.toml"));
+        return assets::readFile(scratch.path(config));
     }
 
     std::string drag(const std::string& from, const std::string& to) {
@@ -59,18 +60,24 @@ protected:
         return act("mouseup 1");
     }
 
+    std::string click(const std::string& at) {
+        act("mousemove " + at);
+        return act("click 1");
+    }
+
+    std::string config;
     std::future<Outcome> viewer;
     size_t errOffset = 0;
 };
 
 TEST_F(Window, AnArtistEditsBakesExportsAgainAndSaves) {
     scratch.write("stage.gltf", stage(false));
+    scratch.write("stage.aglow.toml", "frames = 2\nquality = 'low'\nmax-probes = 512\n");
     // The panel leaves 600 x 300 to the image, whose middle is the lid's.
     open("stage.gltf --size 930x300 --eye 0,5,8 --target 0,2,0 --fov 40 --gi none --probe-spacing 2 -o shot.png");
     EXPECT_THAT(drag("534 66", "550 66"), HasSubstr("sun = [0."));
 
-    act("mousemove 300 150");
-    act("click 1");
+    click("300 150");
     EXPECT_THAT(drag("375 150", "400 150"), HasSubstr("[objects.\"Lid\"]\nmove = [0.5"));
     EXPECT_THAT(act("key ctrl+z"), Not(HasSubstr("Lid")));
     drag("375 150", "400 150");
@@ -88,7 +95,7 @@ TEST_F(Window, AnArtistEditsBakesExportsAgainAndSaves) {
     send("key F12");
     await("saved shot.png");
     const assets::ByteImage screenshot = assets::decodeImage(assets::readFile(scratch.path("shot.png")));
-    EXPECT_NEAR(static_cast<double>(screenshot.width) / screenshot.height, 640.0 / 240, 0.05);
+    EXPECT_EQ(uvec2(screenshot.width, screenshot.height), uvec2(640, 240));
     EXPECT_THAT(meanColor("shot.png"), rgbAtLeast(10));
 
     send("key ctrl+q");
@@ -96,6 +103,43 @@ TEST_F(Window, AnArtistEditsBakesExportsAgainAndSaves) {
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     output("render stage.gltf --config stage.aglow.toml --size 32x32 --frames 1 -o again.png");
     EXPECT_THAT(meanColor("again.png"), rgbAtLeast(10));
+}
+
+// The picture lies from 0, 40 to 694, 560, and the panel to its right.
+TEST_F(Window, AnArtistLightsARoomAndHandsOverAPosterAndAFlyThrough) {
+    scratch.write("cornell.aglow.toml", "size = '48x36'\nframes = 32\ngi = 'none'\nquality = 'low'\n"
+                                        "probe-spacing = 0.4\nray-budget = 8192\n");
+    open("cornell --size 1024x600");
+    click("347 108");
+    EXPECT_THAT(act("key Delete"), HasSubstr("[objects.\"lamp\"]\nhidden = true"));
+
+    click("820 53");  // Lamps.
+    click("858 111"); // + Spot.
+    EXPECT_THAT(click("347 108"), testing::ContainsRegex(R"(Spot 1"\]\skind = "spot"\sposition = \[[-.0-9e]+, 1\.9)"));
+    EXPECT_THAT(drag("900 404", "920 404"), HasSubstr("temperature = 3200"));
+    act("key ctrl+d");
+    EXPECT_THAT(click("230 90"), HasSubstr("Spot 2"));
+    EXPECT_THAT(act("key Delete"), Not(HasSubstr("Spot 2")));
+
+    click("430 435"); // The ball.
+    EXPECT_THAT(drag("900 384", "990 384"), HasSubstr("[material.\"ball\"]\nemission = [0.04"));
+    act("key Escape k");
+    drag("347 300", "367 300");
+    EXPECT_THAT(act("key k"), testing::ContainsRegex("View 2.*time = 3"));
+    click("745 76"); // Look.
+    EXPECT_THAT(drag("900 227", "915 227"), HasSubstr("bloom = 0.03"));
+    EXPECT_THAT(act("key 1"), HasSubstr("gi = \"ddgi\""));
+    send("key F12");
+    await("saved cornell-shot.png, at 48x36");
+    send("key ctrl+q");
+    EXPECT_EQ(viewer.get().status, 0);
+
+    const std::string level = " cornell --config cornell.aglow.toml ";
+    output("render" + level + "-o poster.png");
+    EXPECT_THAT(meanColor("poster.png"), rgbAtLeast(10));
+    EXPECT_EQ(assets::readFile(scratch.path("poster.png")), assets::readFile(scratch.path("cornell-shot.png")));
+    output("render" + level + "--path --fps 1 --every 2 --warmup 2 -o fly.webp");
+    EXPECT_THAT(assets::readFile(scratch.path("fly.webp")), HasSubstr("ANMF"));
 }
 
 TEST_F(Window, ItOpensEmptyAndFailsForASceneThatDoesNot) {
