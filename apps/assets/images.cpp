@@ -8,6 +8,7 @@
 #include <stb_image.h>
 #include <stb_image_write.h>
 #include <webp/decode.h>
+#include <webp/encode.h>
 
 #include <algorithm>
 #include <bit>
@@ -167,6 +168,19 @@ void writePng(const std::filesystem::path& path, const ByteImage& image) {
 std::string pngDataUri(const ByteImage& image) {
     const std::string png = encodePng(image);
     return "data:image/png;base64," + base64(png);
+}
+
+std::string webpDataUri(const ByteImage& image) {
+    constexpr float quality = 92;
+    const auto width = static_cast<int>(image.width);
+    uint8_t* bytes = nullptr;
+    const size_t size =
+        WebPEncodeRGBA(image.pixels.data(), width, static_cast<int>(image.height), 4 * width, quality, &bytes);
+    const std::unique_ptr<uint8_t, decltype(&WebPFree)> owner(bytes, WebPFree);
+    if (size == 0) {
+        throw std::runtime_error("cannot encode a picture as WebP");
+    }
+    return "data:image/webp;base64," + base64(std::string(bytes, bytes + size));
 }
 
 void writeLinearImage(const std::filesystem::path& path, const FloatImage& image, std::span<const float> alpha) {

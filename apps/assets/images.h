@@ -33,6 +33,7 @@ void writePng(const std::filesystem::path& path, const ByteImage& image);
 
 /// To embed in a page.
 std::string pngDataUri(const ByteImage& image);
+std::string webpDataUri(const ByteImage& image); ///< Lossy, and about a tenth of the size for a rendered picture.
 
 /// .exr or .pfm, in 32-bit floats. Only .exr can have `alpha`: one value for each pixel, by which `image` is
 /// premultiplied.

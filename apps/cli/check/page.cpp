@@ -125,8 +125,8 @@ reflections <b>{reflections:.1f}%</b>. The reference's own noise is {noise:.1f}%
         fmt::arg("direct", isPicture ? fmt::format("direct light <b>{:.1f}%</b>, ", percent(parts["direct"])) : ""),
         fmt::arg("diffuse", percent(parts["diffuse"])), fmt::arg("reflections", percent(parts["reflections"])),
         fmt::arg("noise", percent(judged["noise"])), fmt::arg("energy", judged["energy"].get<double>()),
-        fmt::arg("technique", escaped(report["technique"])), fmt::arg("truth", assets::pngDataUri(images.reference)),
-        fmt::arg("ours", assets::pngDataUri(images.ours)), fmt::arg("heat", assets::pngDataUri(images.heat)),
+        fmt::arg("technique", escaped(report["technique"])), fmt::arg("truth", assets::webpDataUri(images.reference)),
+        fmt::arg("ours", assets::webpDataUri(images.ours)), fmt::arg("heat", assets::pngDataUri(images.heat)),
         fmt::arg("width", report["size"][0].get<uint32_t>()), fmt::arg("height", report["size"][1].get<uint32_t>()),
         fmt::arg("marks", marks), fmt::arg("full", 100 * tuning::fullHeat),
         fmt::arg("spots", rows.empty() ? "<p>No leak or dark spot stands out.</p>" : "<ol>" + rows + "</ol>"));

@@ -79,7 +79,8 @@ TEST_F(Edits, ABadTableIsRefusedWithItsLine) {
                                       {"[lamps.A]\ncolor = 1\ntemperature = 3000", "line 1: a lamp has a color or"},
                                       {"\n[cameras.A]\neye = [1, 2, 3]", "line 2: a camera needs an eye and a target"},
                                       {"[materials.A]\ncolor = 1", "did you mean material?"}}) {
-        EXPECT_THAT([&, bad = text] { read(bad); }, testing::ThrowsMessage<app::UsageError>(HasSubstr(words)));
+        const auto readIt = [&, bad = text] { read(bad); };
+        EXPECT_THAT(readIt, testing::ThrowsMessage<app::UsageError>(HasSubstr(words)));
     }
 }
 
