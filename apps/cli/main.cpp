@@ -86,7 +86,7 @@ Request requestOf(const CommandLine& commandLine, Command command, const std::st
     for (const std::string& config : commandLine.configs) {
         readConfig(config, request);
     }
-    request.options.insert(request.options.end(), commandLine.options.begin(), commandLine.options.end());
+    request.addTyped(commandLine.options);
     const Settings settings = settingsOf(request);
     if (settings.streams && (command & (Render | Bench)) != 0) {
         if (!settings.scene.empty() || settings.gi == renderer::Gi::Prt) {

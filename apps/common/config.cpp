@@ -57,17 +57,20 @@ std::optional<size_t> startOfFile(const Setting& setting, std::string_view text)
     return toNumber(split(text.substr(name), ",").front()) ? std::nullopt : std::optional(name);
 }
 
-// What the fields of one table must satisfy together.
-void requireConsistent(const auto& /*edit*/) {}
+// Checks what the fields of a table must satisfy together. `merged` also holds those of earlier files' tables.
+template <typename Edit>
+void reconcile(const Edit& /*table*/, Edit& /*merged*/) {}
 
-void requireConsistent(const LampEdit& lamp) {
-    if (lamp.color && lamp.temperature) {
+void reconcile(const LampEdit& table, LampEdit& merged) {
+    if (table.color && table.temperature) {
         throw UsageError("a lamp has a color or a temperature, and not both; `tint` multiplies either");
     }
+    merged.color = table.temperature ? std::nullopt : merged.color;
+    merged.temperature = table.color ? std::nullopt : merged.temperature;
 }
 
-void requireConsistent(const Bookmark& bookmark) {
-    if (!bookmark.eye || !bookmark.target || bookmark.eye == bookmark.target) {
+void reconcile(const Bookmark& /*table*/, Bookmark& merged) {
+    if (!merged.eye || !merged.target || merged.eye == merged.target) {
         throw UsageError("a camera needs an eye and a target, at different points");
     }
 }
@@ -143,12 +146,14 @@ private:
         for (const auto& [part, fields] : tableOf(node)) {
             const std::string name(part.str());
             lines[{kind, name}] = line_ = part.source().begin.line;
+            Edit table;
             for (const auto& [key, value] : tableOf(fields)) {
                 lines[{kind, name, nameOf(key)}] = line_ = key.source().begin.line;
-                readField(nameOf(key), fmt::format("{}", fmt::join(partsOf(value), ",")), edits[name]);
+                readField(nameOf(key), fmt::format("{}", fmt::join(partsOf(value), ",")), table);
+                copyField(table, edits[name], nameOf(key));
             }
             line_ = part.source().begin.line;
-            requireConsistent(edits[name]);
+            reconcile(table, edits[name]);
         }
     }
 

@@ -16,8 +16,10 @@ void parseField(const Field& field, const std::string& text, float& value) {
 }
 
 void parseField(const Field& field, const std::string& text, dvec3& value) {
-    const std::vector<double> v = field.kind == Field::Kind::Color ? parseNumbers(text, {1, 3}, field.min, field.max)
-                                                                   : parseNumbers(text, {3}, field.min, field.max);
+    const double min = shortest(field.min);
+    const double max = shortest(field.max);
+    const std::vector<double> v =
+        field.kind == Field::Kind::Color ? parseNumbers(text, {1, 3}, min, max) : parseNumbers(text, {3}, min, max);
     value = v.size() == 1 ? dvec3(v[0]) : dvec3(v[0], v[1], v[2]);
     if (field.kind == Field::Kind::Direction && !isDirection(toVec3(value))) {
         throw UsageError("a direction cannot be zero");

@@ -17,9 +17,14 @@ Image joined(Image left, const Image& right, uint32_t column) {
 
 } // namespace
 
+bool isImagePath(const std::filesystem::path& path) {
+    const std::string extension = assets::lowerCaseExtension(path);
+    return extension == ".png" || extension == ".exr" || extension == ".pfm";
+}
+
 void requireImagePath(const std::filesystem::path& path, const renderer::Look& look) {
     const std::string extension = assets::lowerCaseExtension(path);
-    if (extension != ".png" && extension != ".exr" && extension != ".pfm") {
+    if (!isImagePath(path)) {
         throw UsageError("--output " + path.string() + ": the name must end in .png, .exr or .pfm");
     }
     if (extension == ".pfm" && look.hasTransparentSky) {

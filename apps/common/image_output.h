@@ -4,6 +4,8 @@
 
 namespace aglow::app {
 
+bool isImagePath(const std::filesystem::path& path); ///< Whether `writeImage` knows its extension.
+
 /// Throws now if `writeImage` would fail later because of the extension or the folder, or because the format
 /// cannot hold the look's transparent sky.
 void requireImagePath(const std::filesystem::path& path, const renderer::Look& look = {});

@@ -28,7 +28,8 @@ Level::Level(Context& context, assets::Model model, const Settings& settings, st
     const dvec3 eye = focus ? *focus : viewpoint(settings).eye;
     if (const std::optional<Box> bounds = scene_.bounds()) {
         orThrow(scene_.setOrigin(toPosition(glm::clamp(eye, toGlm(bounds->min), toGlm(bounds->max)))));
-    } else if (model_.rig.tracks.empty() && !model_.instances.empty()) {
+    } else if (model_.rig.tracks.empty() && !model_.instances.empty() &&
+               std::ranges::none_of(settings.edits.objects, [](const auto& entry) { return entry.second.hidden; })) {
         throw std::runtime_error(settings.scene + ": none of its triangles has any area");
     }
 } catch (const Failure& failure) {

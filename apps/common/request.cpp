@@ -11,14 +11,8 @@ namespace {
 constexpr uint32_t framesPerPathPicture = 8;
 
 Settings withOptions(Settings settings, const Request& request) {
-    // A camera that is named on the command line wins over the whole of the viewpoint that a config file has saved.
-    const bool isCameraTyped = request.hasTyped("camera");
     for (const Request::Option& option : request.options) {
-        const bool isViewpoint = option.setting->effect.isViewpoint;
-        if (isCameraTyped && isViewpoint && !option.config.empty()) {
-            continue;
-        }
-        settings.isViewTyped |= option.isTyped && isViewpoint && option.setting->name != "fov";
+        settings.isViewTyped |= option.isTyped && option.setting->effect.isViewpoint && option.setting->name != "fov";
         option.setting->apply(settings, option.text);
         if (option.setting->name == "output") {
             settings.outputConfig = option.config;
@@ -82,6 +76,14 @@ bool Request::has(std::string_view name) const {
 bool Request::hasTyped(std::string_view name) const {
     return std::ranges::any_of(options,
                                [&](const Option& option) { return option.isTyped && option.setting->name == name; });
+}
+
+void Request::addTyped(const std::vector<Option>& typed) {
+    options.insert(options.end(), typed.begin(), typed.end());
+    if (hasTyped("camera")) {
+        std::erase_if(
+            options, [](const Option& option) { return option.setting->effect.isViewpoint && !option.config.empty(); });
+    }
 }
 
 void Request::set(std::string_view name, std::string text) {

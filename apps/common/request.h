@@ -21,6 +21,8 @@ struct Request {
 
     bool has(std::string_view name) const;
     bool hasTyped(std::string_view name) const;
+    /// Appends the command line's options to those of the config files. A camera there replaces their whole viewpoint.
+    void addTyped(const std::vector<Option>& typed);
     void set(std::string_view name, std::string text);
     void reset(std::string_view name);
 };

@@ -72,21 +72,31 @@ LampEdit editThatAdds(const Light& light) {
         return std::ranges::count(kinds, light.kind) != 0 ? std::optional(value) : std::nullopt;
     };
     const bool isLocal = light.kind != LightKind::Directional;
-    return {.kind = light.kind,
-            .position = toGlm(light.position),
-            .direction = light.kind != LightKind::Point ? std::optional(toGlm(light.direction)) : std::nullopt,
-            .intensity = largest(toGlm(light.intensity)),
-            .color = colorOf(light),
-            .cone = onlyFor({LightKind::Spot}, std::clamp(glm::degrees(2 * light.outerConeRadians), 0.1F, 360.0F)),
-            .blend = onlyFor({LightKind::Spot}, blendOf(light)),
-            .width = onlyFor({LightKind::Rectangle}, light.width),
-            .length = onlyFor({LightKind::Rectangle, LightKind::Tube}, light.length),
-            .roll = onlyFor({LightKind::Rectangle}, rollDegreesOf(light)),
-            .range = isLocal ? std::optional(light.range) : std::nullopt,
-            .shadow = light.castsShadow,
-            .radius = light.radius,
-            .fixture = light.fixtureRadius,
-            .bounce = light.bounce};
+    LampEdit edit{.kind = light.kind,
+                  .position = toGlm(light.position),
+                  .direction = light.kind != LightKind::Point ? std::optional(toGlm(light.direction)) : std::nullopt,
+                  .intensity = largest(toGlm(light.intensity)),
+                  .color = colorOf(light),
+                  .cone = onlyFor({LightKind::Spot}, glm::degrees(2 * light.outerConeRadians)),
+                  .blend = onlyFor({LightKind::Spot}, blendOf(light)),
+                  .width = onlyFor({LightKind::Rectangle}, light.width),
+                  .length = onlyFor({LightKind::Rectangle, LightKind::Tube}, light.length),
+                  .roll = onlyFor({LightKind::Rectangle}, rollDegreesOf(light)),
+                  .range = isLocal ? std::optional(light.range) : std::nullopt,
+                  .shadow = light.castsShadow,
+                  .radius = light.radius,
+                  .fixture = light.fixtureRadius,
+                  .bounce = light.bounce};
+    // A file may hold a value that a config may not.
+    edit.forEachField([](const Field& field, auto& value) {
+        using Value = std::remove_reference_t<decltype(value)>;
+        if constexpr (std::is_same_v<Value, float>) {
+            value = std::clamp(value, field.min, field.max);
+        } else if constexpr (std::is_same_v<Value, std::optional<float>>) {
+            value = value ? std::optional(std::clamp(*value, field.min, field.max)) : value;
+        }
+    });
+    return edit;
 }
 
 SceneLamps::SceneLamps(const std::vector<assets::ModelLight>& exported, std::span<const LightHandle> handles,
@@ -127,8 +137,10 @@ void SceneLamps::update(const Settings& settings, bool wasPosed) {
 
 void SceneLamps::place(const std::string& name, const Light* exported) {
     Light light = exported != nullptr ? *exported : Light();
+    const LampEdit edit = editOf(edits_, name);
+    light.kind = edit.kind.value_or(light.kind);
     light.radius = light.isArea() ? light.radius : lampRadius_.value_or(light.radius);
-    light = editedLamp(light, editOf(edits_, name));
+    light = editedLamp(light, edit);
     if (const auto found = lamps_.find(name); found != lamps_.end()) {
         orThrow(scene_.setLight(found->second.handle, light));
         found->second = {light, found->second.handle, exported};

@@ -31,8 +31,7 @@ const SceneLamps::Lamp& lampNamed(Session& session, const std::string& name) {
 }
 
 bool isLampName(Session& session, const std::string& name) {
-    return session.level().objects().lamps().all().contains(name) ||
-           editOf(session.settings().edits.lamps, name) != LampEdit();
+    return session.level().objects().lamps().all().contains(name) || session.settings().edits.lamps.contains(name);
 }
 
 float twoDigits(double value) {
@@ -208,8 +207,16 @@ void setLampValue(Session& session, const std::string& name, const LampEdit& val
             edit.turn = vec3(0);
         } else if (field == "intensity") {
             edit.brightness = 1;
-        } else if (field == "color" || field == "temperature") {
-            field == "color" ? edit.temperature.reset() : edit.color.reset();
+        } else if (field == "color") {
+            // The swatch showed the temperature's colour divided by its largest channel, which the intensity now takes.
+            if (const std::optional<float> kelvin = std::exchange(edit.temperature, std::nullopt)) {
+                edit.intensity =
+                    std::min(values.intensity.value_or(0) * largest(assets::blackbodyColor(*kelvin)), 1e12F);
+                edit.brightness = 1;
+            }
+            edit.tint = vec3(1);
+        } else if (field == "temperature") {
+            edit.color.reset();
             edit.tint = vec3(1);
         } else if (field == "kind") {
             fitSizes(session, edit, lamp.light);

@@ -17,7 +17,7 @@ Screenshot::Screenshot(Order order, Scene& scene, const std::optional<Bake>& bak
     : order_(std::move(order)), splitView_(scene, order_.settings, bake) {
     const Settings& settings = order_.settings;
     const bool showsReference = settings.gi == renderer::Gi::Reference || settings.wipe == renderer::Gi::Reference;
-    if (order_.isDeviceSlow && !showsReference) {
+    if (order_.isHurried && !showsReference) {
         undrawnFrames_ = settings.frames - std::min(settings.frames, minDrawnFrames);
     }
 }

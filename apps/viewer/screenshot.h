@@ -5,7 +5,7 @@
 namespace aglow::app {
 
 /// A picture that is being rendered as `aglow render` would render it: with a technique of its own, which starts afresh
-/// and runs for `--frames`. So it depends neither on what the viewer showed before, nor on how it kept up its speed.
+/// and runs for `--frames`. So it depends neither on what the viewer showed before, nor on its quality or resolution.
 class Screenshot {
 public:
     struct Order {
@@ -13,7 +13,7 @@ public:
         Settings settings; ///< Its `size` is the picture's.
         assets::Viewpoint viewpoint;
         float wipeFraction = 0;
-        bool isDeviceSlow = false; ///< Then the early frames only let the probes settle, and draw nothing.
+        bool isHurried = false; ///< For a slow device: the early frames only let the probes settle, and draw nothing.
     };
 
     Screenshot(Order order, Scene& scene, const std::optional<Bake>& bake);

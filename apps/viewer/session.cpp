@@ -18,6 +18,7 @@ using renderer::Gi;
 constexpr auto pollPeriod = 400ms;
 constexpr auto bakeTimePerFrame = 100ms;
 constexpr auto screenshotTimePerFrame = 200ms;
+constexpr const char* recoverySuffix = ".unsaved.toml";
 
 void setViewpointOptions(Request& request, const assets::Viewpoint& view) {
     request.reset("camera");
@@ -100,7 +101,7 @@ void Session::change(const std::function<void(Request&)>& edit) {
 }
 
 void Session::applyChanges(Settings before) {
-    (void)viewpoint(); // This throws if the settings name a camera that the scene lacks.
+    (void)level_->camera(settings()); // This throws if the settings name a camera that the scene lacks.
     level_->update(settings(), seconds);
     if (settings().time != before.time) {
         seconds = settings().time;
@@ -153,14 +154,28 @@ void Session::showTechnique(const std::string& gi) {
 
 void Session::undo() {
     if (const std::optional<Request> earlier = document_.popUndoStep()) {
-        change([&](Request& request) { request = *earlier; });
+        change([&](Request& request) {
+            request = *earlier;
+            // The view stays, though the bookmark that it came from may go.
+            const std::optional<assets::ModelCamera> camera = level_->camera(settings());
+            if (camera && settings().edits.cameras.contains(camera->name)) {
+                stopPathPreview();
+                setViewpointOptions(request, viewpoint());
+            }
+        });
     }
 }
 
 bool Session::openDroppedFile(const std::filesystem::path& file) {
     const std::string extension = assets::lowerCaseExtension(file);
     if (extension == ".toml") {
-        change([&](Request& request) { readConfig(file, request); });
+        change([&](Request& request) {
+            if (file.string().ends_with(recoverySuffix)) { // It holds all, so what it lacks had been taken away.
+                request.edits = {};
+                std::erase_if(request.options, [](const Request::Option& option) { return !option.isTyped; });
+            }
+            readConfig(file, request);
+        });
     } else if (extension == ".hdr" || extension == ".exr") {
         set("sky", file.string());
     } else if (isBake(file.string())) {
@@ -372,7 +387,7 @@ void Session::save() {
 void Session::saveRecoveryFiles() {
     const auto saveAs = [&](const std::filesystem::path& stem) {
         completeDocument(stem);
-        const std::filesystem::path path = assets::freshPath(stem, ".unsaved.toml");
+        const std::filesystem::path path = assets::freshPath(stem, recoverySuffix);
         writeConfig(path, document_.request());
         notices_.tell("what you had not saved is in " + path.string());
     };
@@ -392,7 +407,7 @@ void Session::requireSafeOutput(const std::filesystem::path& path) const {
 void Session::orderScreenshot() {
     require(!wantsBake(), "there is no bake to show yet");
     std::filesystem::path path = settings().output;
-    if (path.empty()) {
+    if (path.empty() || (!settings().outputConfig.empty() && !isImagePath(path))) { // It may name a movie or a page.
         path = assets::freshPath(document_.stem(), "-shot.png");
     } else if (!settings().outputConfig.empty()) {
         path = assets::freshPath(path.parent_path() / path.stem(), path.extension().string());
@@ -418,7 +433,12 @@ void Session::stepScreenshot(Clock::duration timeLimit) {
     }
 }
 
+// An animation is paused, so that the settings hold the picture's time.
 void Session::startScreenshot() {
+    if (!pathSeconds && level_->model().rig.seconds > 0 && std::exchange(isPlaying, false)) {
+        set("time", textOf(static_cast<float>(seconds)));
+        level_->update(settings(), seconds);
+    }
     notices_.attempt([&] { orderScreenshot(); });
 }
 

@@ -35,7 +35,7 @@ SettingsDocument::SettingsDocument(Request request, std::vector<Request::Option>
     if (std::error_code ignored; request_.configs.empty() && !request_.scene.empty() && fs::exists(beside, ignored)) {
         const std::vector<Request::Option> typed = std::exchange(request_.options, {});
         readConfig(beside, request_);
-        request_.options.insert(request_.options.end(), typed.begin(), typed.end());
+        request_.addTyped(typed);
     }
     if (!request_.configs.empty() && request_.configs.back().ends_with(configSuffix)) {
         file_ = request_.configs.back();

@@ -229,7 +229,7 @@ private:
 
 void view(Request request) {
     const Settings settings = settingsOf(request);
-    if (!settings.output.empty()) {
+    if (request.hasTyped("output")) {
         requireImagePath(settings.output, settings.look);
     }
     const bool isTimed = request.hasTyped("frames");

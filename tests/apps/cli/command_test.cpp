@@ -99,7 +99,7 @@ TEST_F(Command, AConfigFileEditsObjectsAndLampsByName) {
     scratch.write("stage.gltf", gltf.dump());
     const auto floorUnder = [&](const std::string& edits) {
         scratch.write("edits.toml", edits);
-        output("render stage.gltf --config edits.toml --gi none --size 1x1 --frames 1 -o a.exr");
+        output("render stage.gltf --config edits.toml --gi none --fov 0.5 --size 1x1 --frames 1 -o a.exr");
         return meanLinearColor("a.exr");
     };
     const vec3 lit = color / pi; // L = albedo E / pi, with E = 16 color / 4^2.

@@ -7,14 +7,17 @@
 namespace aglow::tests {
 namespace {
 
+// The one pixel is narrow, since light is gathered a fraction of a pixel above a surface.
+std::vector<app::Request::Option> onePoint() {
+    return {{&app::settingNamed("taa"), "off"}, {&app::settingNamed("fov"), "0.5"}};
+}
+
 Light lightOf(app::Session& session, const std::string& name) {
     return session.level().objects().lamps().all().at(name).light;
 }
 
 TEST_F(Session, EachKindOfLampLightsTheFloorFromTheSurfaceThatWasClicked) {
-    app::Session session = open();
-    session.set("taa", "off");
-    session.document().endUndoStep();
+    app::Session session = open(onePoint());
     const renderer::CastHit underLid = app::surfaceAlong(session, {{0, 1, 0}, {0, 3, 0}}).value();
     EXPECT_NEAR(underLid.position.y, 2, 1e-3);
     for (size_t kind = 0; kind < app::lampKindNames.size(); ++kind) {
@@ -26,7 +29,7 @@ TEST_F(Session, EachKindOfLampLightsTheFloorFromTheSurfaceThatWasClicked) {
         values.color = vec3(1, 0.5F, 0.25F);
         values.shadow = false; // The lid would shade a directional one.
         values.width = values.length = values.radius = 0.01F;
-        for (const char* field : {"intensity", "color", "shadow", "width", "length", "radius"}) {
+        for (const char* field : {"color", "intensity", "shadow", "width", "length", "radius"}) {
             app::setLampValue(session, name, values, field);
         }
         const bool isDistant = values.kind == LightKind::Directional;
@@ -41,8 +44,7 @@ TEST_F(Session, EachKindOfLampLightsTheFloorFromTheSurfaceThatWasClicked) {
 }
 
 TEST_F(Session, LampsAreDuplicatedAndDeletedAndOutlastANewExport) {
-    app::Session session = open();
-    session.set("taa", "off");
+    app::Session session = open(onePoint());
     const std::string copy = app::duplicateLamp(session, "Bulb");
     EXPECT_EQ(copy, "Bulb 1");
     app::moveLamp(session, copy, {0, 1, 0});
@@ -66,9 +68,17 @@ TEST_F(Session, LampsAreDuplicatedAndDeletedAndOutlastANewExport) {
     EXPECT_THAT(colorOf(session), rgbNear(vec3(16 / pi), 0.01F));
 }
 
-TEST_F(Session, UndoBringsBackAHiddenObjectAndAMaterial) {
+TEST_F(Session, PickingTheColourThatATemperatureHadKeepsTheLight) {
+    scratch.write("stage.aglow.toml", "[lamps.Bulb]\ntemperature = 2700\nbrightness = 2");
     app::Session session = open();
-    session.set("taa", "off");
+    const vec3 before = toGlm(lightOf(session, "Bulb").intensity);
+    app::setLampValue(session, "Bulb", app::valuesOfLamp(session, "Bulb"), "color");
+    EXPECT_FALSE(session.settings().edits.lamps.at("Bulb").temperature);
+    EXPECT_THAT(toGlm(lightOf(session, "Bulb").intensity), rgbNear(before, 1e-5F));
+}
+
+TEST_F(Session, UndoBringsBackAHiddenObjectAndAMaterial) {
+    app::Session session = open(onePoint());
     const auto edit = [&](const std::function<void(app::Edits&)>& change) {
         session.document().endUndoStep();
         session.change([&](app::Request& request) { change(request.edits); });
@@ -111,6 +121,8 @@ TEST_F(Session, APreviewFliesThePathAndLeavesTheViewAsItWas) {
     session.startPathPreview();
     session.advance(2, {1, 1}, {1, 1});
     EXPECT_EQ(session.viewpoint().eye, dvec3(1, 1, 0));
+    session.set("camera", "Nowhere");
+    EXPECT_THAT(notices.all().back().text, HasSubstr("has only"));
     session.stopPathPreview();
     EXPECT_EQ(session.viewpoint(), before);
     EXPECT_TRUE(session.isSaved());

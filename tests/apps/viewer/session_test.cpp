@@ -50,6 +50,38 @@ TEST_F(Session, AMissingSkyIsANoticeAndUnsavedWorkIsRecoverable) {
     EXPECT_THAT(read("stage.aglow.toml"), HasSubstr("lost.hdr"));
 }
 
+TEST_F(Session, ARecoveryFileTakesAwayWhatHadBeenTakenAway) {
+    scratch.write("stage.aglow.toml", "sun-angle = 3\n[objects.Lid]\nhidden = true\n[objects.Floor]\nhidden = true\n"
+                                      "[lamps.Mine]\nkind = 'point'\nposition = [0, 1, 0]\ntemperature = 3000");
+    app::Session session = open(); // With nothing left to see.
+    session.change([](app::Request& request) {
+        request.reset("sun-angle");
+        request.edits.objects.erase("Lid");
+        app::renameEdit(request.edits.lamps, "Mine", "Renamed");
+    });
+    session.saveRecoveryFiles();
+    app::Session later = open();
+    later.openDroppedFile(scratch.path("stage.unsaved.toml"));
+    EXPECT_EQ(later.settings().edits, session.settings().edits);
+    EXPECT_EQ(later.settings().sunAngle, session.settings().sunAngle);
+
+    later.openDroppedFile(scratch.write("red.toml", "[lamps.Renamed]\ncolor = [1, 0, 0]"));
+    EXPECT_FALSE(later.settings().edits.lamps.at("Renamed").temperature);
+}
+
+TEST_F(Session, TheViewThatShowsIsTheOneThatIsSavedAndUndoKeepsIt) {
+    scratch.write("stage.aglow.toml", "eye = [7, 7, 7]\ntarget = [0, 0, 0]\n");
+    app::Session session = open({{&app::settingNamed("camera"), "Above", true}});
+    session.save();
+    EXPECT_EQ(open().viewpoint().eye, dvec3(0, 1, 0));
+
+    session.openDroppedFile(
+        scratch.write("a.toml", "camera = 'Door'\n[cameras.Door]\neye = [1, 2, 3]\ntarget = [0, 0, 0]"));
+    session.undo();
+    EXPECT_TRUE(session.settings().edits.cameras.empty());
+    EXPECT_EQ(session.viewpoint().eye, dvec3(1, 2, 3));
+}
+
 TEST_F(Session, QuittingKeepsAFinishedBake) {
     app::Session session = open({{&app::settingNamed("bake-rays"), "512"}});
     for (session.startBake(); session.bakeProgress();) {

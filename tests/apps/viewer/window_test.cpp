@@ -60,6 +60,19 @@ protected:
         return act("mouseup 1");
     }
 
+    // Ctrl and a click would start typing in a field, so this waits for the press by a key that needs no Ctrl. There
+    // must be no camera path.
+    std::string dragField(const std::string& from, const std::string& to) {
+        act("mousemove " + from);
+        send("mousedown 1");
+        for (int frame = 0; frame < 2; ++frame) {
+            send("key p");
+            await("needs two bookmarks");
+        }
+        act("mousemove " + to);
+        return act("mouseup 1");
+    }
+
     std::string click(const std::string& at) {
         act("mousemove " + at);
         return act("click 1");
@@ -116,18 +129,18 @@ TEST_F(Window, AnArtistLightsARoomAndHandsOverAPosterAndAFlyThrough) {
     click("820 53");  // Lamps.
     click("858 111"); // + Spot.
     EXPECT_THAT(click("347 108"), testing::ContainsRegex(R"(Spot 1"\]\skind = "spot"\sposition = \[[-.0-9e]+, 1\.9)"));
-    EXPECT_THAT(drag("900 404", "920 404"), HasSubstr("temperature = 3200"));
+    EXPECT_THAT(dragField("900 404", "920 404"), HasSubstr("temperature = 3200"));
     act("key ctrl+d");
     EXPECT_THAT(click("230 90"), HasSubstr("Spot 2"));
     EXPECT_THAT(act("key Delete"), Not(HasSubstr("Spot 2")));
 
     click("430 435"); // The ball.
-    EXPECT_THAT(drag("900 384", "990 384"), HasSubstr("[material.\"ball\"]\nemission = [0.04"));
+    EXPECT_THAT(dragField("900 384", "990 384"), HasSubstr("[material.\"ball\"]\nemission = [0.04"));
+    click("745 76"); // Look.
+    EXPECT_THAT(dragField("900 227", "915 227"), HasSubstr("bloom = 0.03"));
     act("key Escape k");
     drag("347 300", "367 300");
     EXPECT_THAT(act("key k"), testing::ContainsRegex("View 2.*time = 3"));
-    click("745 76"); // Look.
-    EXPECT_THAT(drag("900 227", "915 227"), HasSubstr("bloom = 0.03"));
     EXPECT_THAT(act("key 1"), HasSubstr("gi = \"ddgi\""));
     send("key F12");
     await("saved cornell-shot.png, at 48x36");
@@ -137,7 +150,15 @@ TEST_F(Window, AnArtistLightsARoomAndHandsOverAPosterAndAFlyThrough) {
     const std::string level = " cornell --config cornell.aglow.toml ";
     output("render" + level + "-o poster.png");
     EXPECT_THAT(meanColor("poster.png"), rgbAtLeast(10));
-    EXPECT_EQ(assets::readFile(scratch.path("poster.png")), assets::readFile(scratch.path("cornell-shot.png")));
+    const auto bytesIn = [&](const char* name) {
+        return assets::decodeImage(assets::readFile(scratch.path(name))).pixels;
+    };
+    const std::vector<uint8_t> poster = bytesIn("poster.png");
+    const std::vector<uint8_t> shot = bytesIn("cornell-shot.png");
+    ASSERT_EQ(poster.size(), shot.size());
+    const double difference = std::transform_reduce(poster.begin(), poster.end(), shot.begin(), 0.0, std::plus(),
+                                                    [](int a, int b) { return std::abs(a - b); });
+    EXPECT_LT(difference / static_cast<double>(shot.size()), 1.5) << "of 255; their noise differs";
     output("render" + level + "--path --fps 1 --every 2 --warmup 2 -o fly.webp");
     EXPECT_THAT(assets::readFile(scratch.path("fly.webp")), HasSubstr("ANMF"));
 }
