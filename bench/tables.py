@@ -70,8 +70,9 @@ class Scene:
         return statistics.median(self.lit("bench", options)[key] for _ in range(3))
 
     def error(self, options: str) -> str:
-        report = self.lit("check", f"--size 320x180 --max-error 1000 --output {self.stem}.html {options}")
-        return f"{100 * report['error']:.1f}"
+        fixed = "--size 320x180 --frames 256 --reference-frames 1024 --max-error 1000"
+        report = self.lit("check", f"{fixed} --output {self.stem}.html {options}")
+        return f"{100 * report['views'][0]['error']:.1f}"
 
     def errors(self, all_options: list[str]) -> list[str]:
         self.bake()

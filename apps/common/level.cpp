@@ -135,7 +135,7 @@ Atmosphere Level::atmosphere(const Settings& settings) const {
 
 Sun Level::sun(const Settings& settings) const {
     // A sky image brings its own sun.
-    const bool sunny = settings.sun || (skyFileOf(settings).empty() && hasDaylight(settings));
+    const bool sunny = settings.sunIrradiance || settings.sun || (skyFileOf(settings).empty() && hasDaylight(settings));
     Sun sun{.toSun = atmosphere(settings).toSun, .diameterRadians = glm::radians(settings.sunAngle)};
     const vec3 irradiance = settings.sunIrradiance    ? *settings.sunIrradiance
                             : hasAtmosphere(settings) ? toGlm(sunThrough(atmosphere(settings)).irradiance)

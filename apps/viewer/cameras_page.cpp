@@ -83,7 +83,8 @@ void showCameraList(Session& session, EditorState& state) {
     }
     const auto timeOf = [&](const assets::ModelCamera& camera) { return editOf(bookmarks, camera.name).time; };
     std::ranges::stable_sort(cameras, {}, [&](const auto& camera) { return timeOf(camera).value_or(FLT_MAX); });
-    showList(cameras.size(), [&](size_t i) {
+    const auto selected = std::ranges::find(cameras, state.bookmark, &assets::ModelCamera::name);
+    showList(cameras.size(), selected - cameras.begin(), [&](size_t i) {
         const assets::ModelCamera& camera = cameras[i];
         const bool isBookmark = bookmarks.contains(camera.name);
         const std::optional<float> time = timeOf(camera);

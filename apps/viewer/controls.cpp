@@ -88,7 +88,9 @@ void showNumber(Session& session, const Setting& setting, float number) {
 }
 
 void showTyped(Session& session, const Setting& setting, const std::string& text) {
-    const std::string& hint = setting.value.defaultText.empty() ? setting.value.form : setting.value.defaultText;
+    const std::string hint = setting.name == "size"              ? "such as 1920x1080"
+                             : setting.value.defaultText.empty() ? setting.value.form
+                                                                 : setting.value.defaultText;
     const bool hasUnit = *setting.unit != 0 && toNumber(split(text, ",").front());
     if (hasUnit) {
         ImGui::SetNextItemWidth(-ImGui::CalcTextSize(setting.unit).x - ImGui::GetStyle().ItemSpacing.x);
@@ -150,13 +152,18 @@ bool showName(const std::string& name, bool isSelected, ImU32 color) {
     return isPicked;
 }
 
-void showList(size_t count, const std::function<void(size_t)>& showRow) {
+void showList(size_t count, size_t selected, const std::function<void(size_t)>& showRow) {
     const float row = ImGui::GetTextLineHeightWithSpacing();
-    const float rows = std::min(static_cast<float>(count), std::floor(ImGui::GetWindowHeight() / 4 / row) + 0.5F);
+    const float rows = std::min(static_cast<float>(count), std::floor(ImGui::GetWindowHeight() / 6 / row) + 0.5F);
     if (count == 0) {
         return;
     }
     ImGui::BeginChild("list", {0, rows * row});
+    int& lastSelected = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("selected"), -1);
+    if (std::exchange(lastSelected, static_cast<int>(selected)) != static_cast<int>(selected) && selected < count) {
+        const float top = static_cast<float>(selected) * row;
+        ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), top - std::max(rows - 1, 0.0F) * row, top));
+    }
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(count));
     while (clipper.Step()) {

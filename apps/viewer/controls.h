@@ -17,8 +17,9 @@ bool showButton(const std::string& title, size_t index = 0, size_t count = 1, bo
 /// A row of a list. Returns whether it was picked.
 bool showName(const std::string& name, bool isSelected, ImU32 color = colors::text);
 
-/// A list that scrolls by itself and takes a part of the page, so that what follows it stays in place.
-void showList(size_t count, const std::function<void(size_t)>& showRow);
+/// A list that scrolls by itself and takes a part of the page, so that what follows it stays in place. It scrolls to
+/// the row `selected` when that changes.
+void showList(size_t count, size_t selected, const std::function<void(size_t)>& showRow);
 
 /// A text field. Returns the new text once editing ends, and not after each key.
 std::optional<std::string> editText(std::string text, const std::string& hint = "");

@@ -108,7 +108,8 @@ void EditorUi::showViewport(Session& session, const Layout& layout, const Events
             drawCameraPath(session, viewport);
         }
         if (state_.tool == Tool::Select) { // Otherwise they would take the click that is meant for a surface.
-            showSelection(session, viewport, state_.selection);
+            const bool editsSelection = state_.page == Page::Lamps || state_.page == Page::Objects;
+            showSelection(session, viewport, editsSelection ? state_.selection : Selection());
             showLamps(session, viewport, state_);
         }
     }

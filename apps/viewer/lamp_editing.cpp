@@ -38,7 +38,7 @@ float twoDigits(double value) {
     return static_cast<float>(toNumber(fmt::format("{:.2g}", value)).value_or(0));
 }
 
-// The median of the lamps that there are. The first one lights a grey surface, a room's width away, to two stops above
+// The median of the lamps that there are. The first one lights a grey surface, a room's width away, to a little above
 // middle grey at the present exposure, so that it plainly shows: E = I / d^2, and L = albedo E / pi.
 float newLampIntensity(Session& session, LightKind kind) {
     const bool isDistant = kind == LightKind::Directional;
@@ -52,7 +52,7 @@ float newLampIntensity(Session& session, LightKind kind) {
         std::ranges::sort(others);
         return twoDigits(others[others.size() / 2]);
     }
-    const double irradiance = std::numbers::pi * (4 * 0.18) / 0.5 * std::exp2(-session.exposureStops());
+    const double irradiance = std::numbers::pi * (1.5 * 0.18) / 0.5 * std::exp2(-session.exposureStops());
     return twoDigits(irradiance * (isDistant ? 1 : std::pow(navigationScaleOf(session), 2)));
 }
 

@@ -80,7 +80,9 @@ void showLampList(Session& session, EditorState& state) {
             names.push_back(&name);
         }
     }
-    showList(names.size(), [&](size_t i) {
+    const auto selected = std::ranges::find_if(
+        names, [&](const std::string* name) { return state.selection.is(Selection::Kind::Lamp, *name); });
+    showList(names.size(), selected - names.begin(), [&](size_t i) {
         const LampEdit edit = editOf(edits, *names[i]);
         const ImU32 color = edit.deleted ? colors::faint : edit != LampEdit() ? colors::accent : colors::text;
         if (showName(*names[i], state.selection.is(Selection::Kind::Lamp, *names[i]), color)) {

@@ -11,11 +11,19 @@ void showRevertButton(Session& session, std::map<std::string, Edit> Edits::*edit
     }
 }
 
+void showHideButton(Session& session, const std::string& name) {
+    const bool isHidden = editOf(session.settings().edits.objects, name).hidden;
+    if (showButton(isHidden ? "Show it again" : "Hide it", 0, 1, isHidden)) {
+        session.change([&](Request& request) { request.edits.objects[name].hidden = !isHidden; });
+    }
+}
+
 void showObjectInspector(Session& session, const std::string& name) {
     ObjectEdit edit = editOf(session.settings().edits.objects, name);
     bool changed = false;
-    edit.forEachField(
-        [&](const Field& field, auto& value) { changed |= showField(field, value, navigationScaleOf(session)); });
+    edit.forEachField([&](const Field& field, auto& value) {
+        changed |= std::string_view(field.name) != "hidden" && showField(field, value, navigationScaleOf(session));
+    });
     if (changed) {
         session.change([&](Request& request) { request.edits.objects[name] = edit; });
     }
@@ -70,7 +78,9 @@ void showObjectList(Session& session, EditorState& state, std::string& search) {
             names.push_back(&name);
         }
     }
-    showList(names.size(), [&](size_t i) {
+    const auto selected = std::ranges::find_if(
+        names, [&](const std::string* name) { return state.selection.is(Selection::Kind::Object, *name); });
+    showList(names.size(), selected - names.begin(), [&](size_t i) {
         const ObjectEdit edit = editOf(session.settings().edits.objects, *names[i]);
         const ImU32 color = edit.hidden ? colors::faint : edit != ObjectEdit() ? colors::accent : colors::text;
         if (showName(*names[i], state.selection.is(Selection::Kind::Object, *names[i]), color)) {
@@ -85,6 +95,7 @@ void showObjectsPage(Session& session, EditorState& state, std::string& search) 
     showObjectList(session, state, search);
     if (state.selection.kind == Selection::Kind::Object && session.level().objects().hasObject(state.selection.name)) {
         ImGui::PushID(state.selection.name.c_str());
+        showHideButton(session, state.selection.name);
         showMaterialInspector(session, chooseMaterial(session, state.selection));
         showHeading("Object: " + state.selection.name);
         showObjectInspector(session, state.selection.name);

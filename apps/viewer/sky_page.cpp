@@ -11,9 +11,13 @@ void showSunAngles(Session& session) {
     const dvec3 toSun = directionToSun(session);
     auto elevation = static_cast<float>(glm::degrees(std::asin(std::clamp(toSun.y, -1.0, 1.0))));
     auto heading = static_cast<float>(glm::degrees(std::atan2(toSun.x, -toSun.z)));
-    const auto showAngle = [](const char* name, const char* tip, float& degrees, float limit, float step) {
+    const bool isSet = session.document().request().has("sun");
+    const auto showAngle = [&](const char* name, const char* tip, float& degrees, float limit, float step) {
         ImGui::PushID(name);
-        showLabel(name, tip);
+        showLabel(name, tip, isSet ? colors::accent : colors::text);
+        if (ImGui::IsItemClicked()) {
+            session.change([](Request& request) { request.reset("sun"); });
+        }
         const bool changed = dragNumber(degrees, -limit, limit, "°", step);
         ImGui::PopID();
         return changed;
@@ -28,13 +32,13 @@ void showSunAngles(Session& session) {
 
 void showSkyKind(Session& session) {
     const bool isUniform = std::holds_alternative<vec3>(session.settings().sky);
-    if (showButton("Air", 0, 2, session.level().hasAtmosphere(session.settings()))) {
+    if (showButton("Atmosphere", 0, 2, session.level().hasAtmosphere(session.settings()))) {
         session.change([&](Request& request) { request.reset("sky"); });
         if (!session.level().hasAtmosphere(session.settings())) {
             session.set("daylight", "on");
         }
     }
-    showTip("An atmosphere that follows the sun");
+    showTip("It follows the sun, and reddens its light at sunset");
     if (showButton("Colour", 1, 2, isUniform) && !isUniform) {
         session.set("sky", textOf(assets::daylightSky));
     }

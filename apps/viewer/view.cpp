@@ -21,11 +21,14 @@ extern "C" void interrupt(int number) {
     (void)std::signal(number, SIG_DFL);
 }
 
-// On a CPU device, these defaults keep the viewer at several frames a second.
+// On a CPU device, these defaults keep the viewer at several frames a second. So few probes let daylight into
+// the rooms of a large scene, which the gather keeps out.
 std::vector<Request::Option> defaultsFor(bool isCpuDevice) {
     Request request;
     if (isCpuDevice) {
         request.set("quality", "low");
+        request.set("gather", "on");
+        request.set("gather-rays", "10000");
         request.set("max-probes", "3000");
         request.set("ray-budget", "16384");
         request.set("shadow-map-size", "256");

@@ -64,6 +64,23 @@ private:
 
     double pixels() const { return static_cast<double>(settings_.size.x) * settings_.size.y; }
 
+    std::string slowerMotion() const {
+        const bool isAnimated = studio_.session().model().rig.seconds > 0;
+        return isAnimated ? "a slower path, or slower animation of what gives or blocks light" : "a slower path";
+    }
+
+    bool hasMirrors() const {
+        Level& level = studio_.session().level();
+        for (const assets::ModelInstance& instance : level.model().instances) {
+            const Material material = level.objects().editedMaterial(instance.material);
+            const bool reflects = material.metallic > 0 || material.specular > 0;
+            if (reflects && (material.roughness < tuning::mirrorRoughness || material.roughnessTexture.texture)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     void addNoise() {
         addUntried("reference-noise", "Most of this is the reference's own noise.",
                    fmt::format("--reference-frames {:.0f}",
@@ -117,7 +134,7 @@ private:
             addRaised("shadow-taps", "Soft shadows have too few taps.", "shadow-taps", shadows.taps, 0);
         }
         if (symptom_.needsMotion) {
-            addUntried("motion", "Shadows and highlights blur or trail in motion.", "a slower path");
+            addUntried("motion", "Shadows and highlights blur or trail in motion.", slowerMotion());
         } else if (scene_.shiningLocalLights() > tuning::manyLamps) {
             addUntried("many-lamps", "So many lamps share each pixel's shadow rays that their shadows blur.",
                        "fewer lamps, or a shorter range for each");
@@ -216,8 +233,10 @@ private:
     void addForReflections() {
         const ReflectionOptions& options = settings_.renderer.reflections;
         const auto addBounces = [&] {
-            addRaised("reflection-bounces", "Mirrors show each other more often than rays follow.",
-                      "reflection-bounces", options.bounces, 0);
+            if (hasMirrors()) {
+                addRaised("reflection-bounces", "Mirrors show each other more often than rays follow.",
+                          "reflection-bounces", options.bounces, 0);
+            }
         };
         const auto addRoughness = [&] {
             add("reflection-roughness", "Rough surfaces take diffuse light for their reflection.",
@@ -234,16 +253,16 @@ private:
         addRaised("reflection-rays", "Too many pixels share a reflection ray.", "reflection-rays", options.rays,
                   ReflectionOptions().rays, pixels());
         if (symptom_.needsMotion) {
-            addUntried("motion", "Reflections trail in motion.", "a slower path");
+            addUntried("motion", "Reflections trail in motion.", slowerMotion());
             return;
         }
         addForBrokenProbes();
         addTaa();
-        if (!hasFewBounces) {
-            addBounces();
-        }
         if (!hasLowRoughness && options.maxRoughness < 1) {
             addRoughness();
+        }
+        if (!hasFewBounces) {
+            addBounces();
         }
         addIfUnsettled();
         addUntried("reflections", "Reflections differ, and no option is known to help.");
@@ -256,7 +275,7 @@ private:
             }
             addProbeSpeed("motion", "The probes lag behind the motion.");
             addGatherRays("motion", "The gather has too few rays for what comes into view.");
-            addUntried("motion", "Indirect light lags behind the motion.", "a slower path");
+            addUntried("motion", "Indirect light lags behind the motion.", slowerMotion());
             return;
         }
         addForBrokenProbes();

@@ -87,9 +87,10 @@ constexpr double stillFraction = 0.6;
 constexpr double maxSpacing = 0.25;
 constexpr double suggestedSpacing = 0.08;
 
-constexpr double nearlyBlack = -0.7; // The signed error at which a PRT probe may have been taken to be in a solid.
-constexpr double tinyEmitter = 0.05; // The root of its area over the mean free path. Rays seldom find a smaller one.
-constexpr uint32_t manyLamps = 16;   // With more, a pixel's few shadow rays leave noise.
+constexpr double nearlyBlack = -0.7;    // The signed error at which a PRT probe may have been taken to be in a solid.
+constexpr double tinyEmitter = 0.05;    // The root of its area over the mean free path. Rays seldom find a smaller one.
+constexpr float mirrorRoughness = 0.2F; // Rougher surfaces show each other too dimly for more bounces to matter.
+constexpr uint32_t manyLamps = 16;      // With more, a pixel's few shadow rays leave noise.
 
 // ---- The page (judge.cpp)
 

@@ -21,12 +21,14 @@ TEST_F(BakeCommands, AFileGivesTheLightOfABakeOnTheSpot) {
     const std::string stored = output(sample + "--baked a.bake");
     EXPECT_THAT(lastSample(stored), rgbNear(pi * cool, 0.013F)); // E = pi L
     EXPECT_EQ(output(sample + "--gi prt" + quickly), stored);
-    expectOneLine("render cornell --baked a.bake -o a.png --size 4x4 --frames 1 --gather off --sky 1 --device llvmpipe",
+    expectOneLine("render cornell --baked a.bake -o a.png --exposure 0 --size 4x4 --frames 1 --gather off --sky 1 "
+                  "--device llvmpipe",
                   0, "other geometry");
 
-    expectOneLine("render ground.obj --baked a.bake -o a.png --size 4x4 --frames 1 --gather off --device llvmpipe "
-                  "--probe-spacing 1",
-                  0, "--probe-spacing does nothing with --baked");
+    expectOneLine(
+        "render ground.obj --baked a.bake -o a.png --exposure 0 --size 4x4 --frames 1 --gather off --device llvmpipe "
+        "--probe-spacing 1",
+        0, "--probe-spacing does nothing with --baked");
 
     scratch.write("cut.bake", assets::readFile(scratch.path("a.bake")).substr(0, 500));
     expectOneLine(sample + "--baked cut.bake", 1, "cut.bake: the bake is cut short");
@@ -55,7 +57,7 @@ TEST_F(BakeCommands, EachViewShowsSomethingOfItsOwn) {
         EXPECT_THAT(meanColor("a.png"), rgbAtLeast(20)) << aov;
         EXPECT_TRUE(images.insert(assets::readFile(scratch.path("a.png"))).second) << aov;
     }
-    expectOneLine("render cornell -o a.png --aov leaves", 2, "needs --gi prt");
+    expectOneLine("render cornell -o a.png --exposure 0 --aov leaves", 2, "needs --gi prt");
 }
 
 } // namespace

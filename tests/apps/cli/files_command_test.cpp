@@ -80,11 +80,12 @@ TEST_F(FileCommands, DaylightIsAnnouncedAndHasOneSwitch) {
         return aglow("sample " + arguments +
                      " --points sky.csv --gi reference --frames 1 --sun-irradiance 0 --device llvmpipe");
     };
-    EXPECT_THAT(sample("ground.obj").err, HasSubstr("daylight is on"));
-    EXPECT_THAT(sample("ground.obj").out, HasSubstr(",2.51"));
+    const Outcome daylight = sample("ground.obj");
+    EXPECT_THAT(daylight.err, HasSubstr("daylight is on"));
+    EXPECT_GT(lastSample(daylight.out).b, 1 + lastSample(daylight.out).r) << "a blue sky";
     EXPECT_THAT(sample("ground.obj --daylight off").out, HasSubstr("1,0,0,0,0"));
     EXPECT_THAT(sample("stage.gltf").err, HasSubstr("daylight is off"));
-    EXPECT_THAT(sample("stage.gltf --daylight on").out, HasSubstr(",2.51"));
+    EXPECT_EQ(sample("stage.gltf --daylight on").out, daylight.out);
     EXPECT_EQ(sample("stage.gltf --sky 1").err, "");
     expectOneLine(render + "--daylight off -o a.png --device llvmpipe", 0, "the picture is black");
 }
@@ -95,7 +96,7 @@ TEST_F(FileCommands, ManyEditsThatNameNothingMakeOneWarning) {
         edits += fmt::format("[objects.gone{}]\nshadow = false\n", i);
     }
     scratch.write("a.toml", edits);
-    expectOneLine(render + "--config a.toml -o a.png --device llvmpipe", 0, "and 45 more");
+    expectOneLine(render + "--config a.toml -o a.png --exposure 0 --device llvmpipe", 0, "and 45 more");
 }
 
 } // namespace

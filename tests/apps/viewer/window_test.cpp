@@ -85,7 +85,7 @@ protected:
 
 TEST_F(Window, AnArtistEditsBakesExportsAgainAndSaves) {
     scratch.write("stage.gltf", stage(false));
-    scratch.write("stage.aglow.toml", "frames = 2\nquality = 'low'\nmax-probes = 512\n");
+    scratch.write("stage.aglow.toml", "frames = 2\nquality = 'low'\ngather = false\nmax-probes = 512\n");
     // The panel leaves 600 x 300 to the image, whose middle is the lid's.
     open("stage.gltf --size 930x300 --eye 0,5,8 --target 0,2,0 --fov 40 --gi none --probe-spacing 2 -o shot.png");
     EXPECT_THAT(drag("534 66", "550 66"), HasSubstr("sun = [0."));
@@ -98,7 +98,7 @@ TEST_F(Window, AnArtistEditsBakesExportsAgainAndSaves) {
 
     send("key 2");
     await("baked ");
-    EXPECT_THAT(act("key shift+3"), HasSubstr("gi = \"prt\"\nwipe = \"reference\""));
+    EXPECT_THAT(act("key shift+3"), testing::ContainsRegex("gi = \"prt\".*wipe = \"reference\""));
     scratch.write("stage.gltf", stage(false, 0.5));
     await("reloaded stage.gltf");
     await("the bake is stale");
@@ -121,7 +121,7 @@ TEST_F(Window, AnArtistEditsBakesExportsAgainAndSaves) {
 // The picture lies from 0, 40 to 694, 560, and the panel to its right.
 TEST_F(Window, AnArtistLightsARoomAndHandsOverAPosterAndAFlyThrough) {
     scratch.write("cornell.aglow.toml", "size = '48x36'\nframes = 32\ngi = 'none'\nquality = 'low'\n"
-                                        "probe-spacing = 0.4\nray-budget = 8192\n");
+                                        "gather = false\nprobe-spacing = 0.4\nray-budget = 8192\n");
     open("cornell --size 1024x600");
     click("347 108");
     EXPECT_THAT(act("key Delete"), HasSubstr("[objects.\"lamp\"]\nhidden = true"));
@@ -135,7 +135,7 @@ TEST_F(Window, AnArtistLightsARoomAndHandsOverAPosterAndAFlyThrough) {
     EXPECT_THAT(act("key Delete"), Not(HasSubstr("Spot 2")));
 
     click("430 435"); // The ball.
-    EXPECT_THAT(dragField("900 384", "990 384"), HasSubstr("[material.\"ball\"]\nemission = [0.04"));
+    EXPECT_THAT(dragField("900 371", "990 371"), HasSubstr("[material.\"ball\"]\nemission = [0.04"));
     click("745 76"); // Look.
     EXPECT_THAT(dragField("900 227", "915 227"), HasSubstr("bloom = 0.03"));
     act("key Escape k");
@@ -161,6 +161,11 @@ TEST_F(Window, AnArtistLightsARoomAndHandsOverAPosterAndAFlyThrough) {
     EXPECT_LT(difference / static_cast<double>(shot.size()), 1.5) << "of 255; their noise differs";
     output("render" + level + "--path --fps 1 --every 2 --warmup 2 -o fly.webp");
     EXPECT_THAT(assets::readFile(scratch.path("fly.webp")), HasSubstr("ANMF"));
+    const auto report =
+        nlohmann::json::parse(aglow("check" + level + "--still --reference-frames 32 --json --device llvmpipe").out);
+    EXPECT_EQ(report["views"].size(), 2U);
+    EXPECT_EQ(report["size"], nlohmann::json({48, 36}));
+    EXPECT_LT(report["views"][0]["picture"]["error"], 0.1);
 }
 
 TEST_F(Window, ItOpensEmptyAndFailsForASceneThatDoesNot) {
