@@ -91,8 +91,8 @@ void printTable(const Json& report) {
             figure("probes"), figure("cascades"), figure("probe_spacing"), figure("awake_probes"),
             figure("probe_rays_per_frame"), figure("probe_rays_per_second") / 1e9);
     } else if (figure("probes") > 0) {
-        fmt::print("{} PRT probes; {:.0f} and {:.0f} surfels relit a frame\n", figure("probes"),
-                   figure("relit_probes"), figure("relit_surfels"));
+        fmt::print("{} PRT probes; {:.0f} and {:.0f} surfels relit a frame\n", figure("probes"), figure("relit_probes"),
+                   figure("relit_surfels"));
     }
     fmt::print("\n{:<24}{:>10}\n", "pass", "ms");
     for (const auto& [name, milliseconds] : report["passes"].items()) {

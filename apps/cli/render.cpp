@@ -91,6 +91,23 @@ private:
     uint32_t pictures_ = 0;
 };
 
+// Unless the camera flies, all pictures of a sequence use the first one's automatic exposure.
+void noteExposure(HeadlessSession& session, const renderer::Renderer& renderer, std::vector<float>& metered) {
+    if (const auto stops = session.settings.exposure ? std::nullopt : renderer.exposureStops(session.vulkan())) {
+        metered.push_back(*stops);
+        session.settings.exposure = session.settings.playsPath ? std::nullopt : stops;
+    }
+}
+
+// For a picture in which the meter found no light. It reads only some pixels, so this checks all.
+void warnIfBlack(HeadlessSession& session, const renderer::Renderer& renderer) {
+    if (session.settings.aov == renderer::Aov::Color &&
+        std::ranges::max(renderer.downloadLinearImage(session.vulkan()).pixels) == 0) {
+        warn("the picture is black: no light reaches the view. Add a lamp, or let light through a roof or a sky dome "
+             "with its `shadow` and `bounce` edits");
+    }
+}
+
 // `metered` holds each automatic exposure that a picture had.
 void tellExposure(std::span<const float> metered) {
     const auto [least, most] = std::ranges::minmax(metered);
@@ -131,12 +148,7 @@ void render(Settings settings) {
         });
         if (frame != 0 && (frame % every == 0 || frame == frames)) {
             writer.add(session.vulkan(), renderer);
-            if (const auto stops =
-                    session.settings.exposure ? std::nullopt : renderer.exposureStops(session.vulkan())) {
-                metered.push_back(*stops);
-                // Unless the camera flies, all pictures of a sequence use the first one's exposure.
-                session.settings.exposure = path ? std::nullopt : stops;
-            }
+            noteExposure(session, renderer, metered);
         }
         progress.show(run);
     }
@@ -146,11 +158,8 @@ void render(Settings settings) {
     if (!metered.empty() && writer.isToneMapped() && session.settings.aov <= renderer::Aov::Irradiance) {
         tellExposure(metered);
     }
-    // The meter reads only some pixels, so check all before warning that it found no light.
-    if (metered.empty() && !session.settings.exposure && session.settings.aov == renderer::Aov::Color &&
-        std::ranges::max(renderer.downloadLinearImage(session.vulkan()).pixels) == 0) {
-        warn("the picture is black: no light reaches the view. Add a lamp, or let light through a roof or a sky dome "
-             "with its `shadow` and `bounce` edits");
+    if (metered.empty() && !session.settings.exposure) {
+        warnIfBlack(session, renderer);
     }
 }
 

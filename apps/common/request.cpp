@@ -2,7 +2,7 @@
 
 #include "common/camera_path.h"
 #include "common/setting_groups.h"
-#include "common/text.h"
+#include "common/values.h"
 
 namespace aglow::app {
 namespace {
@@ -89,6 +89,13 @@ void Request::addTyped(const std::vector<Option>& typed) {
 void Request::set(std::string_view name, std::string text) {
     reset(name);
     options.push_back({&settingNamed(name), std::move(text)});
+}
+
+void Request::setViewpoint(const assets::Viewpoint& view) {
+    reset("camera");
+    set("eye", textOf(view.eye));
+    set("target", textOf(view.target));
+    set("fov", textOf(static_cast<float>(view.fovDegrees)));
 }
 
 void Request::reset(std::string_view name) {

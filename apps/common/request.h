@@ -24,6 +24,7 @@ struct Request {
     /// Appends the command line's options to those of the config files. A camera there replaces their whole viewpoint.
     void addTyped(const std::vector<Option>& typed);
     void set(std::string_view name, std::string text);
+    void setViewpoint(const assets::Viewpoint& view); ///< In place of any camera.
     void reset(std::string_view name);
 };
 

@@ -59,7 +59,7 @@ void EditorUi::handleKey(Session& session, const Events::Press& press) {
 }
 
 // An object is in the scene's file, so it can only be hidden.
-void EditorUi::deleteSelection(Session& session) {
+void EditorUi::deleteSelection(Session& session) const {
     const std::string& name = state_.selection.name;
     if (state_.selection.lampIn(session.level()) != nullptr) {
         deleteLamp(session, name);

@@ -22,7 +22,7 @@ public:
 private:
     void handleShortcut(Session& session, const Events::Press& press);
     void handleKey(Session& session, const Events::Press& press);
-    void deleteSelection(Session& session);
+    void deleteSelection(Session& session) const;
     void click(Session& session, const Viewport& viewport);
     void showViewport(Session& session, const Layout& layout, const Events& events);
 

@@ -2,6 +2,8 @@
 
 #include "common/image_output.h"
 
+#include <fmt/format.h>
+
 namespace aglow::app {
 namespace {
 

@@ -9,6 +9,8 @@ namespace aglow::app {
 /// The settings as a document that the user edits: the current request, its undo history, and its config file.
 class SettingsDocument {
 public:
+    static constexpr const char* recoverySuffix = ".unsaved.toml";
+
     /// Reads the settings that were saved beside the scene, unless the request names a config file. `defaults` have the
     /// lowest priority, and are never saved.
     SettingsDocument(Request request, std::vector<Request::Option> defaults);

@@ -88,9 +88,8 @@ BakePipeline::BakePipeline(scene::SceneView scene, const BakeOptions& options)
     : scene_(std::move(scene)), options_(options), instances_(bakedInstancesOf(scene_)),
       staticVersion_(scene_.staticVersion()) {
     requireValid(options);
-    require(
-        !instances_.empty(),
-        "there is nothing to bake: the scene has no static instance in indirect light. What moves needs DDGI");
+    require(!instances_.empty(),
+            "there is nothing to bake: the scene has no static instance in indirect light. What moves needs DDGI");
     if (instances_.back().instance > ~0U >> KEY_INSTANCE_SHIFT) {
         throw Failure(ErrorCode::LimitExceeded, "a scene that is baked holds at most 2,097,152 instances");
     }
