@@ -54,9 +54,7 @@ void HeadlessSession::createLighting(std::optional<Bake> stored) {
     if (stored && !stored->index.isOf(level_->scene())) {
         warn(settings.baked + " was baked from other geometry than " + settings.scene + "'s: bake it again");
     }
-    const Bake whole = stored ? *std::move(stored) : bake();
-    baked_ = whole.index;
-    lighting_.emplace(level_->scene(), whole, settings.prt);
+    lighting_.emplace(level_->scene(), stored ? *std::move(stored) : bake(), settings.prt);
 }
 
 Bake HeadlessSession::bake() {

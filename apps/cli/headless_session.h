@@ -28,7 +28,6 @@ public:
     Bake bake(); ///< With a progress bar.
     renderer::Renderer createRenderer();
     renderer::ViewParams viewParams() const;
-    const std::optional<BakeIndex>& baked() const { return baked_; }
     renderer::VulkanDevice& vulkan() { return *vulkan_; }
     renderer::Lighting& lighting() { return *lighting_; }
     Level& level() { return *level_; }
@@ -54,7 +53,6 @@ private:
     std::optional<Level> level_;
     std::optional<Town> town_;
     std::optional<renderer::Lighting> lighting_;
-    std::optional<BakeIndex> baked_;
 };
 
 } // namespace aglow::app

@@ -2,7 +2,6 @@
 
 #include "cli/check/tuning.h"
 #include "common/bakes.h"
-#include "common/camera_path.h"
 #include "common/text.h"
 
 namespace aglow::app {

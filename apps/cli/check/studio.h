@@ -4,6 +4,7 @@
 #include "cli/check/comparison.h"
 #include "cli/headless_session.h"
 #include "cli/progress.h"
+#include "common/camera_path.h"
 
 namespace aglow::app {
 
@@ -47,7 +48,7 @@ public:
     /// which must rise from 1 or more.
     Flight fly(const Settings& settings, std::span<const uint32_t> frames, bool needsSpecular);
     Shot shotOnPath(uint32_t frame) const;
-    double fps() const { return session_.settings.fps > 0 ? session_.settings.fps : 30; }
+    double fps() const { return session_.settings.fps > 0 ? session_.settings.fps : CameraPath::defaultFps; }
 
     uint32_t reduction() const { return reduction_; }
     const Settings& settings() const { return session_.settings; }
