@@ -42,7 +42,7 @@ std::vector<assets::ModelCamera> Level::cameras(const Settings& settings) const 
     std::vector<assets::ModelCamera> all = model_.cameras;
     for (const auto& [name, bookmark] : settings.edits.cameras) {
         const auto same = std::ranges::find(all, name, &assets::ModelCamera::name);
-        (same != all.end() ? *same : all.emplace_back()) = {name, bookmark.viewpoint()};
+        (same != all.end() ? *same : all.emplace_back()) = assets::ModelCamera{name, bookmark.viewpoint()};
     }
     return all;
 }
