@@ -125,6 +125,8 @@ std::vector<Setting> ddgiSettings() {
          "Classic is DDGI as first published; of this group it heeds only the last three"},
         {"ray-budget", heading, runs, tunesDdgi, count(ddgi(&DdgiOptions::rayBudget), 4096, 4'000'000, defaultBudget),
          "The most probe rays in a frame, unless it is boosted"},
+        {"batch-frames", heading, runs, tunesDdgi, count(ddgi(&DdgiOptions::batchFrames), 1, 3, "by quality"),
+         "Spend the budget of so many frames in one while light changes gently, which a large GPU does faster"},
         {"ray-boost", heading, runs, tunesDdgi, count(ddgi(&DdgiOptions::rayBoost), 1, 3),
          "Multiplies that budget for 48 frames after a start, a cut or a large change of light"},
         {"rays-per-probe", heading, runs, tunesDdgi,

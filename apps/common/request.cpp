@@ -40,6 +40,7 @@ Settings defaultsOf(const Request& request) {
         asked.given.contains("gather") ? asked.renderer.resolve.gather : settings.renderer.resolve.gather;
     if (asked.quality == Quality::Medium && (!gathers || request.command == Sample)) {
         settings.ddgi.rayBudget = DdgiOptions().rayBudget;
+        settings.ddgi.batchFrames = 1;
     }
     settings.renderer.resolve.occlusion = asked.ddgi.preset != DdgiPreset::Classic;
     settings.gi = asked.baked.empty() ? settings.gi : renderer::Gi::Prt;

@@ -638,6 +638,7 @@ typedef struct AglowDdgiOptions {
     bool packRays;
     uint32_t rayBoost;
     bool surfaceCache;
+    uint32_t batchFrames;
 } AglowDdgiOptions;
 AGLOW_C_API void aglowDdgiOptionsInit(AglowDdgiOptions* options, size_t size);
 /// In place of aglowDdgiOptionsInit.

@@ -107,6 +107,7 @@ public:
     Status beginFrame();
 
     /// GPU times of the newest finished frame, in order, if `timePasses` is set. Valid until the next `beginFrame`.
+    /// Passes that ran together, or under one name in a row, share a time: the first has it, and the others have 0.
     std::span<const PassTime> passTimes() const;
 
     /// The device memory that is held now. Valid until the next call into Aglow.

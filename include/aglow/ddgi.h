@@ -70,6 +70,9 @@ struct DdgiOptions {
     /// Light the rays' hits from a cache on the surfaces, and not from the probes themselves, which are too bright in
     /// creases. Use it if the probes are seen directly; a gather has a cache of its own. `recordRays` ignores it.
     bool surfaceCache = false;
+    /// While light changes gently, `record` saves up the `rayBudget` of so many frames and spends it in one: 1 to 3.
+    /// A large GPU traces 200,000 rays almost as soon as 60,000, so this lowers the mean time, and raises the worst.
+    uint32_t batchFrames = 1;
 
     /// The classic preset without `byteOffsets` and `sharedBlend`.
     static DdgiOptions classic() { return {.preset = DdgiPreset::Classic, .byteOffsets = false, .sharedBlend = false}; }
@@ -84,7 +87,7 @@ struct DdgiStatistics {
     uint32_t awakeProbes = 0;   ///< Not settled yet.
     uint32_t updatedProbes = 0; ///< Traced for light.
     uint32_t lightRays = 0;
-    /// Light rays, and a quarter of the placement rays: never more than `rayBudget` times `rayBoost`.
+    /// Light rays, and a quarter of the placement rays: never more than `rayBudget` times `rayBoost` or `batchFrames`.
     uint32_t budgetedRays = 0;
     /// How settled the light is, as a mean over the probes: 0 without light, 0.5 once the bounces have arrived, and 1
     /// when the noise has gone too and all probes sleep. Light that keeps changing holds it below 1.

@@ -24,7 +24,7 @@ struct QualityOptions {
 inline QualityOptions optionsFor(Quality quality) {
     switch (quality) {
     case Quality::Low:
-        return {.ddgi = {.maxProbes = 15000, .rayBudget = 64000, .rayBoost = 3, .surfaceCache = true},
+        return {.ddgi = {.maxProbes = 15000, .rayBudget = 64000, .rayBoost = 3, .surfaceCache = true, .batchFrames = 3},
                 .resolve = {.resolution = Resolution::Half},
                 .reflections = {.rays = 240000, .maxRoughness = 0.4F, .bounces = 2}};
     case Quality::High:
@@ -34,7 +34,7 @@ inline QualityOptions optionsFor(Quality quality) {
                 .resolve = {.gather = true, .gatherRays = 2400000},
                 .reflections = {.rays = 2400000, .maxRoughness = 1, .bounces = 4}};
     default:
-        return {.ddgi = {.rayBudget = 64000, .rayBoost = 3}, .resolve = {.gather = true}};
+        return {.ddgi = {.rayBudget = 64000, .rayBoost = 3, .batchFrames = 3}, .resolve = {.gather = true}};
     }
 }
 

@@ -161,7 +161,7 @@ AGLOW_STRUCT(SkyCube, image, change);
 AGLOW_STRUCT(Atmosphere, toSun, solarIrradiance, haze, groundAlbedo, twilightAdaptation);
 AGLOW_STRUCT(SceneOptions, textureSize, textureBytes, specialise, uploadBytes, reservedTriangles);
 AGLOW_STRUCT(DdgiOptions, preset, spacing, volume, maxProbes, rayBudget, raysPerProbe, raySampling, tierPeriods,
-             tierDistances, farHitDistance, byteOffsets, sharedBlend, packRays, rayBoost, surfaceCache);
+             tierDistances, farHitDistance, byteOffsets, sharedBlend, packRays, rayBoost, surfaceCache, batchFrames);
 AGLOW_STRUCT(DdgiStatistics, cascades, probes, spacing, awakeProbes, updatedProbes, lightRays, budgetedRays, settled,
              isRefitting);
 AGLOW_STRUCT(ProbeRays, rays, results, capacity, launch, launchOffset);

@@ -4,7 +4,7 @@
 //
 //     n' = n a / (a + FORGETTING_RAMP)        E = (n' E + sum(samples)) / (n' + k)
 //
-// Paths that have ended also start again here.
+// Each path also moves on here: to its next point, or to its seed if it has ended.
 #include "gpu/pass.glsl"
 
 #include "cache/sums.glsl"
@@ -14,7 +14,10 @@ THREADS(PATH_GROUP_SIZE, 1);
 WRITES(0, CacheConstants header; uint keys[]);
 WRITES(1, CacheCell cells[]);
 WRITES(2, CellTraining training[]);
-WRITES(3, CachePath paths[]);
+WRITES(3, CachePoint points[]);
+WRITES(4, CachePoint seeds[]);
+READS(5, CacheSample samples[]);
+READS(6, PathStep steps[]);
 
 // The newest partition comes last, so that the others keep the points that they have sent elsewhere.
 void addPartition(inout CacheCell cell, vec4 plane, uint random) {
@@ -60,12 +63,14 @@ void main() {
     if (path >= cache.pathCount) {
         return;
     }
-    CacheSample own = paths[path].latest;
+    CacheSample own = samples[path];
     if (own.slot != NO_SLOT && training[own.slot].leader == own.bid) {
         writeCell(own, hash(path, cache.frame, 2u));
     }
-    if (paths[path].point.cellSize == 0.0) {
-        paths[path].point = paths[path].seed;
-        paths[path].seed.cellSize = 0.0;
+    if (steps[path].next.cellSize != 0.0) {
+        points[path] = steps[path].next;
+    } else {
+        points[path] = seeds[path];
+        seeds[path].cellSize = 0.0;
     }
 }

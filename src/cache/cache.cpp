@@ -28,19 +28,22 @@ Cache::Cache(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t ma
     keys_ = buffer("cache.cells", sizeof(CacheConstants) + slots * sizeof(uint32_t));
     cells_ = buffer("cache.cells", slots * sizeof(CacheCell));
     training_ = buffer("cache.cells", slots * sizeof(CellTraining));
-    paths_ = buffer("cache.paths", maxPaths * sizeof(CachePath));
+    points_ = buffer("cache.paths", maxPaths * sizeof(CachePoint));
+    seeds_ = buffer("cache.paths", maxPaths * sizeof(CachePoint));
+    steps_ = buffer("cache.paths", maxPaths * sizeof(PathStep));
+    samples_ = buffer("cache.paths", maxPaths * sizeof(CacheSample));
     constants_.bucketMask = slots / BUCKET_SIZE - 1;
     limitHistory(1);
 }
 
-gpu::SpecConstants Cache::listPipelines(gpu::PipelineList& pipelines, const scene::SceneView& scene,
-                                        const gpu::SpecConstants& shared, bool advancesPaths) {
-    const gpu::SpecConstants training = shared | gpu::specConstant(SPEC_NEXT_EVENT, scene.needsNextEventEstimation());
-    pipelines.add({&shaders::deposit, &shaders::blend});
-    if (advancesPaths) {
-        pipelines.add({&shaders::paths}, training);
-    }
-    return training;
+gpu::SpecConstants Cache::shadingConstantsOf(const scene::SceneView& scene) {
+    return gpu::specConstant(SPEC_NEXT_EVENT, scene.needsNextEventEstimation());
+}
+
+void Cache::listPipelines(gpu::PipelineList& pipelines, const scene::SceneView& scene,
+                          const gpu::SpecConstants& shared) {
+    pipelines.add({&shaders::paths, &shaders::survey, &shaders::bid, &shaders::deposit, &shaders::blend},
+                  shared | shadingConstantsOf(scene));
 }
 
 void Cache::limitHistory(float changedFraction) {
@@ -76,10 +79,11 @@ void Cache::begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32
         constants_.frame += static_cast<uint32_t>(MIN_LIFETIME); // So that even the last frame's cells expire.
     }
     if (isCut || originMoved) {
-        recorder.clear(paths_);
+        recorder.clear(points_);
+        recorder.clear(seeds_);
         origin_ = scene.origin();
     }
-    usesNextEvent_ = scene.needsNextEventEstimation();
+    shadingConstants_ = shadingConstantsOf(scene);
     constants_.origin = origin_;
     constants_.frame += 1;
     constants_.pathCount = pathCount;
@@ -88,24 +92,29 @@ void Cache::begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32
 }
 
 gpu::Pass& Cache::bindForReading(gpu::Pass& pass) {
-    return pass.reads(keys_, cells_).writes(paths_);
+    return pass.reads(keys_, cells_).writes(seeds_);
 }
 
-gpu::Pass& Cache::bindForTraining(gpu::Pass& pass) {
-    return bindForReading(pass).specialise(gpu::specConstant(SPEC_NEXT_EVENT, usesNextEvent_)).writes(training_);
-}
-
-void Cache::advancePaths(gpu::Recorder& recorder, const gpu::SharedSet& scene, const gpu::SharedSet& probes) {
-    gpu::Pass pass = recorder.pass(shaders::paths);
-    bindForTraining(pass.uses(scene).uses(probes)).run(constants_.pathCount);
+void Cache::tracePaths(gpu::Recorder& recorder, const gpu::SharedSet& scene, const gpu::SharedSet& probes,
+                       const char* reader) {
+    const auto pass = [&](const gpu::Shader& shader) {
+        gpu::Pass begun = recorder.pass(shader);
+        begun.named(reader).uses(scene).specialise(shadingConstants_).reads(keys_, cells_, points_);
+        return begun;
+    };
+    pass(shaders::paths).uses(probes).writes(steps_).run(constants_.pathCount);
+    pass(shaders::survey).reads(training_).writes(samples_).run(constants_.pathCount);
 }
 
 void Cache::end(gpu::Recorder& recorder) {
-    recorder.pass(shaders::deposit).reads(training_).writes(paths_).constants(constants_).run(constants_.pathCount);
+    const uint32_t paths = constants_.pathCount;
+    recorder.pass(shaders::bid).reads(steps_).writes(samples_, training_).constants(constants_).run(paths);
+    recorder.pass(shaders::deposit).reads(training_).writes(samples_).constants(constants_).run(paths);
     recorder.pass(shaders::blend)
-        .writes(keys_, cells_, training_, paths_)
+        .writes(keys_, cells_, training_, points_, seeds_)
+        .reads(samples_, steps_)
         .constants(constants_)
-        .run(constants_.pathCount);
+        .run(paths);
     isMidFrame_ = false;
 }
 

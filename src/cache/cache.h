@@ -3,8 +3,10 @@
 //
 //   cells.glsl     which cell a point belongs to
 //   shading.glsl   one ray, whose hit is lit by the cache
-//   train.glsl     paths that sample the cells, and find the walls that cut them
-//   paths.comp     runs them, unless the reader does
+//   seeds.glsl     where the paths that train it start
+//   paths.comp     takes each path one bounce further, which samples the indirect light
+//   survey.comp    samples the direct light, and finds the walls that cut the cells
+//   bid.comp       lets the paths bid for the table's slots
 //   deposit.comp   sums each cell's samples
 //   blend.comp     blends them into the cell
 //
@@ -21,25 +23,27 @@
 
 namespace aglow::cache {
 
-/// A frame calls `begin`, runs the reader's own pass, advances the paths, and calls `end`.
+/// A frame calls `begin` and `tracePaths`, runs the reader's own pass, and calls `end`.
 ///
-/// The reader's pass looks its hits up, and leaves some of them as seeds for the paths. It may advance the paths too,
-/// which saves time: a launch of so few rays takes as long as its slowest. Otherwise `advancePaths` does.
+/// The reader's pass looks its hits up, and leaves some of them as seeds for the paths. It shares no written buffer
+/// with `tracePaths`, so they run together. That saves time: a launch of so few rays takes as long as its slowest.
 class Cache {
 public:
     /// The memory follows from `maxPaths`, and never changes. With 0 it takes none, and can only be bound.
     Cache(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxPaths);
 
-    /// `shared` are the constants of the scene and the probes. Returns them as `bindForTraining` completes them.
-    static gpu::SpecConstants listPipelines(gpu::PipelineList& pipelines, const scene::SceneView& scene,
-                                            const gpu::SpecConstants& shared, bool advancesPaths);
+    /// `shared` are the constants of the scene and the probes.
+    static void listPipelines(gpu::PipelineList& pipelines, const scene::SceneView& scene,
+                              const gpu::SpecConstants& shared);
+    static gpu::SpecConstants shadingConstantsOf(const scene::SceneView& scene); ///< Those of shading.glsl.
 
     /// After a cut the paths start again and all cells expire, since they may have been lit from beyond a wall that no
     /// path has found yet.
     void begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t pathCount, bool isCut);
-    gpu::Pass& bindForReading(gpu::Pass& pass);  ///< Names the next bindings of the pass, as cells.glsl has them.
-    gpu::Pass& bindForTraining(gpu::Pass& pass); ///< The same for train.glsl, which includes those.
-    void advancePaths(gpu::Recorder& recorder, const gpu::SharedSet& scene, const gpu::SharedSet& probes);
+    /// They are timed as `reader`, the name of the reader's pass.
+    void tracePaths(gpu::Recorder& recorder, const gpu::SharedSet& scene, const gpu::SharedSet& probes,
+                    const char* reader);
+    gpu::Pass& bindForReading(gpu::Pass& pass); ///< Names its next bindings, as cells.glsl and seeds.glsl have them.
     void end(gpu::Recorder& recorder);
 
 private:
@@ -50,10 +54,10 @@ private:
     float lifetime_ = 0;
     uint64_t changeCursor_;
     dvec3 origin_;
-    bool usesNextEvent_ = false;
+    gpu::SpecConstants shadingConstants_{};
     bool isMidFrame_ = false;
-    gpu::Buffer keys_, cells_, training_; // By slot. The constants precede the keys, which saves a binding.
-    gpu::Buffer paths_;
+    gpu::Buffer keys_, cells_, training_;          // By slot. The constants precede the keys, which saves a binding.
+    gpu::Buffer points_, seeds_, steps_, samples_; // By path.
 };
 
 } // namespace aglow::cache

@@ -13,7 +13,6 @@
 // clang-format off
 PASS_BINDING(CACHE_BINDING) layout(std430) readonly buffer CacheKeys { CacheConstants cache; uvec4 cacheBuckets[]; };
 PASS_BINDING(CACHE_BINDING + 1) layout(std430) readonly buffer CacheCells { CacheCell cacheCells[]; };
-PASS_BINDING(CACHE_BINDING + 2) layout(std430) buffer CachePaths { CachePath cachePaths[]; };
 // clang-format on
 
 const CachePoint NO_POINT = CachePoint(vec3(0.0), 0u, vec3(0.0), 0u, 0.0, 0.0, 0u, 0u);
@@ -27,6 +26,11 @@ CachePoint cachePointAt(Surface surface, vec3 direction, float rayLength, float 
                       surface.position - direction * min(VANTAGE_DISTANCE * size, 0.5 * rayLength),
                       packDirection(surface.faceNormal), size, max(minCellSize, INHERITED_CELL_SIZE * size),
                       uint(rayLength < size), 0u);
+}
+
+Surface surfaceOf(CachePoint point) {
+    return Surface(point.position, unpackDirection(point.faceNormal), unpackDirection(point.normal), vec3(1.0),
+                   vec3(0.0), 0u, false);
 }
 
 // Where a cell is, or would be, in the table.

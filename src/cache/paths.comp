@@ -1,21 +1,31 @@
 #version 460
-// Advances the paths in a launch of their own, for a reader that does not trace them along with its rays.
+// Samples the indirect light at each path's point, by a ray that reads the cache one bounce further on. Its hit is the
+// path's next point. So a path advances by one bounce in each frame, and no thread traces a long chain of rays.
 #include "gpu/pass.glsl"
 
 #define CACHE_BINDING 0
 
-#include "cache/train.glsl"
+#include "cache/shading.glsl"
 
 THREADS(PATH_GROUP_SIZE, 1);
+READS(2, CachePoint points[]);
+WRITES(3, PathStep steps[]);
 
 void main() {
     uint path = gl_GlobalInvocationID.x;
-    CachePoint point;
-    if (loadPath(path, point)) {
-        uint random = hash(path, cache.frame, 3u);
-        Surface surface = surfaceOf(point);
-        Bounce bounce =
-            sampleBounce(surface, pathDirection(path, surface), nextRandom(random), point.minCellSize, 0.0, random);
-        advancePath(path, point, bounce, random);
+    if (path >= cache.pathCount) {
+        return;
     }
+    CachePoint point = points[path];
+    if (point.cellSize == 0.0) { // It waits for a seed.
+        steps[path].next.cellSize = 0.0;
+        return;
+    }
+    uint random = hash(path, cache.frame, 3u);
+    Surface surface = surfaceOf(point);
+    vec3 direction = cosineDirection(surface.normal, r2Point(path, hash(cache.frame)));
+    Bounce bounce = sampleBounce(surface, direction, nextRandom(random), point.minCellSize, 0.0, random);
+    bool survives = !bounce.wasCached || nextRandom(random) < PATH_SURVIVAL;
+    steps[path] =
+        PathStep(survives ? bounce.hit : NO_POINT, bounceStrength() * (bounce.nextEvent + bounce.irradiance), 0u);
 }

@@ -61,11 +61,11 @@ struct CacheSample {
     uvec2 unused;
 };
 
-// A path advances by one bounce in each frame.
-struct CachePath {
-    CachePoint point;
-    CachePoint seed; // Where it starts again once it has ended. A reader writes one of its hits here.
-    CacheSample latest;
+// One path's bounce, in this frame.
+struct PathStep {
+    CachePoint next; // No point if the path ends.
+    vec3 irradiance; // The indirect part of its sample.
+    uint unused;
 };
 
 struct CacheConstants {

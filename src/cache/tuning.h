@@ -30,7 +30,7 @@ const float MIN_SPACINGS_PER_RAY = 2;
 // into creases.
 const float SELF_HIT_COSINE = 0.3F;
 
-// ---- Training: train.glsl
+// ---- Training: paths.comp and survey.comp
 
 // A path goes on with this probability, or for sure if it finds no cell. Higher trains the later bounces better, and
 // the first one worse.

@@ -55,6 +55,7 @@ bool DdgiImpl::adapt(gpu::Recorder& recorder, ProbeSet& probes, std::span<const 
         DdgiOptions budgeted = probes.options();
         budgeted.rayBudget = std::min(budgeted.rayBudget, options_.rayBudget);
         budgeted.rayBoost = std::min(budgeted.rayBoost, options_.rayBoost);
+        budgeted.batchFrames = std::min(budgeted.batchFrames, options_.batchFrames);
         probes.setOptions(recorder, budgeted);
     }
     return suitsOptions && areStillAdequate(probes.cascades, fitted);
@@ -148,8 +149,10 @@ bool DdgiImpl::isTurnOfNext() {
 void DdgiImpl::record(VkCommandBuffer commands, const std::vector<dvec3>& foci) {
     gpu::Recorder recorder(scene_.device(), commands, "ddgi.upload");
     beginFrame(recorder, foci);
-    const bool isBudgetSpent = !isTurnOfNext() && current_->advance(recorder, foci, true);
-    if (next_ && !isBudgetSpent) {
+    if (!next_ && current_->canWait(foci)) {
+        current_->wait(recorder);
+    } else if (const bool isBudgetSpent = !isTurnOfNext() && current_->advance(recorder, foci, true);
+               next_ && !isBudgetSpent) {
         next_->advance(recorder, foci, false);
     }
     current_->publish(recorder, field);

@@ -5,9 +5,12 @@
 
 namespace aglow::ddgi {
 
+constexpr uint32_t maxRayBudget = 4000000;
+
 DdgiOptions implied(DdgiOptions options) {
+    options.batchFrames = std::min(options.batchFrames, maxRayBudget / options.rayBudget);
     if (options.preset == DdgiPreset::Classic) {
-        options.rayBoost = 1;
+        options.rayBoost = options.batchFrames = 1;
         options.surfaceCache = false;
         options.raysPerProbe = MAX_RAYS_PER_PROBE;
         options.raySampling = RaySampling::Fibonacci;
@@ -23,7 +26,7 @@ DdgiOptions checked(DdgiOptions options, const gpu::Device& device) {
             "the probe spacing must be 1e-9 to 1e9, or 0 to fit it");
     require(!options.volume || isVolume(*options.volume), "the probe volume is empty, inside out or NaN");
     require(options.maxProbes >= 512 && options.maxProbes <= 262144, "maxProbes must be 512 to 262,144");
-    require(options.rayBudget >= 4096 && options.rayBudget <= 4000000, "rayBudget must be 4,096 to 4,000,000");
+    require(options.rayBudget >= 4096 && options.rayBudget <= maxRayBudget, "rayBudget must be 4,096 to 4,000,000");
     require(options.raysPerProbe % GROUP_SIZE == 0 && options.raysPerProbe - 1 < MAX_RAYS_PER_PROBE,
             "raysPerProbe must be 64, 128, 192 or 256");
     require(static_cast<uint32_t>(options.raySampling) <= GUIDED, "there is no such RaySampling");
@@ -35,6 +38,7 @@ DdgiOptions checked(DdgiOptions options, const gpu::Device& device) {
             "tierDistances must be non-negative and non-decreasing");
     require(options.farHitDistance >= 0, "farHitDistance must not be negative or NaN");
     require(options.rayBoost >= 1 && options.rayBoost <= 3, "rayBoost must be 1 to 3");
+    require(options.batchFrames >= 1 && options.batchFrames <= 3, "batchFrames must be 1 to 3");
     options = implied(options);
     options.packRays = options.packRays && device.capabilities.hasSubgroupBallot;
     // A volume with a spacing needs no scene to be fitted, so it can fail here.

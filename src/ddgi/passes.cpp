@@ -32,13 +32,16 @@ uvec3 listSizesFor(const DdgiOptions& options, uint32_t probeCount) {
     if (isClassic(options)) {
         return {probeCount, 0, probeCount};
     }
-    return glm::min(options.rayBudget / uvec3(RELOCATION_COST, CELL_COST, options.raysPerProbe),
+    return glm::min(options.batchFrames * options.rayBudget / uvec3(RELOCATION_COST, CELL_COST, options.raysPerProbe),
                     std::min(probeCount, maxGroups));
 }
 
+uint32_t cachePathsFor(uint32_t rays) {
+    return static_cast<uint32_t>(CACHE_PATHS_PER_RAY * static_cast<float>(rays));
+}
+
 uint32_t cachePathsFor(const DdgiOptions& options) {
-    return options.surfaceCache ? static_cast<uint32_t>(CACHE_PATHS_PER_RAY * static_cast<float>(options.rayBudget))
-                                : 0;
+    return options.surfaceCache ? cachePathsFor(options.batchFrames * options.rayBudget) : 0;
 }
 
 gpu::SpecConstants specConstantsOf(const DdgiOptions& options, bool samplesLights) {
@@ -114,7 +117,7 @@ void Passes::listPipelines(gpu::PipelineList& pipelines, const probes::Field& fi
         pipelines.add({&compact, &shade}, constants);
     }
     if (options.surfaceCache) {
-        cache::Cache::listPipelines(pipelines, field.scene(), field.specConstants(), true);
+        cache::Cache::listPipelines(pipelines, field.scene(), field.specConstants());
     }
 }
 
@@ -172,6 +175,7 @@ void Passes::generateRays(gpu::Recorder& recorder, const gpu::SharedSet& scene, 
         recorder.device().compile(pipelines);
         compiledFor_ = specConstants;
     }
+    rayBudget_ = frame.rayBudget;
     frame.groupSize = GROUP_SIZE;
     frame.listSizes = allFinished_ ? uvec3(0, 0, listSizes_[UPDATE_JOBS]) : listSizes_;
     frame.listStarts = {0, listSizes_.x, listSizes_.x + listSizes_.y};
@@ -233,7 +237,8 @@ void Passes::traceAndShade(gpu::Recorder& recorder, const gpu::SharedSet& scene)
         return shading;
     };
     if (options_.surfaceCache) {
-        cache_.begin(recorder, field_.scene(), std::min(cachePaths_, cachePathsFor(options_)), false);
+        cache_.begin(recorder, field_.scene(), std::min(cachePaths_, cachePathsFor(rayBudget_)), false);
+        cache_.tracePaths(recorder, scene, field_.bindings(), shaders::trace.name);
     }
     shadingPass(shaders::trace).writes(hits_).runIndirect(schedule_, allRays);
     if (options_.packRays) {
@@ -245,7 +250,6 @@ void Passes::traceAndShade(gpu::Recorder& recorder, const gpu::SharedSet& scene)
         shadingPass(shaders::shade).reads(hits_, packing_).runIndirect(packing_, 0);
     }
     if (options_.surfaceCache) {
-        cache_.advancePaths(recorder, scene, field_.bindings());
         cache_.end(recorder);
     }
 }

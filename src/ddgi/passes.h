@@ -74,6 +74,7 @@ private:
     cache::Cache cache_;
     uint32_t probeCount_;
     uint32_t cachePaths_;
+    uint32_t rayBudget_ = 0; // Of the update that is being recorded.
     uvec3 listSizes_{0};
     bool allFinished_ = false;
     bool samplesLights_ = false;

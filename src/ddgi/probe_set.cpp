@@ -25,8 +25,8 @@ ProbeSet::ProbeSet(gpu::Recorder& recorder, const scene::SceneView& scene, const
                   .spacing = cascades.empty() ? 0 : static_cast<float>(largest(cascades.front().spacing)),
                   .settled = cascades.empty() ? 1.0F : 0.0F} {
     for (uint32_t i = 0; i < scene.device().options.framesInFlight; ++i) {
-        readbacks_.emplace_back(scene.device(), "ddgi.schedule", sizeof(Schedule), gpu::Memory::Readback);
-        readbacks_.back().mapped<Schedule>()[0] = {};
+        readbacks_.push_back({gpu::Buffer(scene.device(), "ddgi.schedule", sizeof(Schedule), gpu::Memory::Readback)});
+        readbacks_.back().schedule.mapped<Schedule>()[0] = {};
     }
 }
 
@@ -37,13 +37,14 @@ void ProbeSet::setOptions(gpu::Recorder& recorder, const DdgiOptions& options) {
     options_ = options;
 }
 
-FrameConstants ProbeSet::frameConstants() const {
+FrameConstants ProbeSet::frameConstants(uint32_t frames) const {
     const Sun& sun = scene_.sun();
     const float near = orFitted(options_.tierDistances[0], NEAR_TIER_DISTANCE * statistics_.spacing);
     const float middle = orFitted(options_.tierDistances[1], near * (MIDDLE_TIER_DISTANCE / NEAR_TIER_DISTANCE));
+    const uvec3 periods(options_.tierPeriods[0], options_.tierPeriods[1], options_.tierPeriods[2]);
     FrameConstants frame{.number = frameNumber_,
-                         .tierPeriods = {options_.tierPeriods[0], options_.tierPeriods[1], options_.tierPeriods[2]},
-                         .rayBudget = options_.rayBudget,
+                         .tierPeriods = glm::max(periods / frames, 1U),
+                         .rayBudget = frames * options_.rayBudget,
                          .isClassic = options_.preset == DdgiPreset::Classic ? 1U : 0U,
                          .toSun = sun.irradiance != Rgb{} ? unitVector(sun.toSun) : vec3(0),
                          .tierDistances = {std::min(near, middle), middle},
@@ -81,18 +82,36 @@ void ProbeSet::scrollCascades(gpu::Recorder& recorder, FrameConstants& frame) {
 }
 
 // Reads the schedule of the frame that last used this slot, which has finished, and copies this frame's into it.
-void ProbeSet::readStatistics(gpu::Recorder& recorder) {
-    const gpu::Buffer& readback = readbacks_[recorder.device().frameSlot()];
-    const Schedule finished = readback.mapped<Schedule>()[0];
+void ProbeSet::readStatistics(gpu::Recorder& recorder, bool waits) {
+    Readback& readback = readbacks_[recorder.device().frameSlot()];
+    Schedule finished = readback.schedule.mapped<Schedule>()[0];
+    idleFrames_ = finished.census.awake == 0 && finished.budgetedRaysInFrame == 0 ? idleFrames_ + 1 : 0;
+    if (std::exchange(readback.hasWaited, waits)) {
+        finished.updatesInFrame = finished.budgetedRaysInFrame = 0;
+    }
     statistics_.awakeProbes = std::min(finished.census.awake, statistics_.probes);
     statistics_.updatedProbes = finished.updatesInFrame;
     statistics_.lightRays = finished.updatesInFrame * options_.raysPerProbe;
     statistics_.budgetedRays = finished.budgetedRaysInFrame;
     statistics_.settled = fractionOf(finished.census.settled, statistics_.probes * FULLY_SETTLED);
     restartingFraction_ = fractionOf(finished.census.restarting, statistics_.probes);
-    idleFrames_ = finished.census.awake == 0 && statistics_.budgetedRays == 0 ? idleFrames_ + 1 : 0;
     finishedFrames_ = finished.census.unfinished == 0 ? finishedFrames_ + 1 : 0;
-    recorder.copy(passes_.schedule(), readback);
+    recorder.copy(passes_.schedule(), readback.schedule);
+}
+
+// Only light may wait. A probe that is missing or in the wrong place would leak, and so gets its rays at once.
+bool ProbeSet::canWait(std::span<const dvec3> foci) const {
+    const bool isSteady = finishedFrames_ != 0 && !isBoosted_ && !isAsleep() && !wasRestored_ && invalidated_.empty();
+    if (!isSteady || waitedFrames_ + 1 >= options_.batchFrames || isUrgent(scene_.changes(), changeCursor_)) {
+        return false;
+    }
+    return std::ranges::equal(placeCascades(cascades, foci, scene_.origin()), placements_, {},
+                              &CascadePlacement::firstCell, &CascadePlacement::firstCell);
+}
+
+void ProbeSet::wait(gpu::Recorder& recorder) {
+    readStatistics(recorder, true);
+    ++waitedFrames_;
 }
 
 // Returns whether it recorded any passes. With `ownTracer` it records none once all probes are known to sleep.
@@ -102,7 +121,7 @@ bool ProbeSet::generateRays(gpu::Recorder& recorder, std::span<const dvec3> foci
         foci_.assign(foci.begin(), foci.end());
         idleFrames_ = 0;
     }
-    FrameConstants frame = frameConstants();
+    FrameConstants frame = frameConstants(ownTracer ? std::min(waitedFrames_ + 1, options_.batchFrames) : 1);
     ChangeSummary changes = describeChanges(scene_.changes(), changeCursor_, scene_.origin(), frame);
     for (const WorldBox& box : invalidated_) {
         changes.boxes.push_back(
@@ -133,14 +152,14 @@ bool ProbeSet::generateRays(gpu::Recorder& recorder, std::span<const dvec3> foci
     // The GPU's counts arrive some frames late. Only counts from after the last change prove that no work is left.
     passes_.setAllFinished(finishedFrames_ > 2 * readbacks_.size());
     passes_.setSamplesLights(ownTracer && scene_.needsNextEventEstimation());
-    const bool hasWork = !cascades.empty() && !(ownTracer && idleFrames_ > 2 * readbacks_.size());
+    const bool hasWork = !cascades.empty() && !(ownTracer && isAsleep());
     if (hasWork) {
         passes_.generateRays(recorder, scene_.bindings(), frame, rescanDue_, std::move(changes.boxes));
     }
     changeCursor_ = scene_.changes().newest();
     invalidated_.clear();
     rescanDue_ = wasRestored_ = shadingChanged_ = false;
-    ++age_;
+    age_ += 1 + std::exchange(waitedFrames_, 0);
     return hasWork;
 }
 
@@ -148,7 +167,7 @@ bool ProbeSet::generateRays(gpu::Recorder& recorder, std::span<const dvec3> foci
 // and reads the light that the first has left, so it also adds a bounce.
 void ProbeSet::recordRound(gpu::Recorder& recorder, uint32_t round) {
     ++frameNumber_;
-    FrameConstants frame = frameConstants();
+    FrameConstants frame = frameConstants(1);
     frame.round = round;
     frame.detectsChanges = detectionFramesLeft_;
     passes_.generateRays(recorder, scene_.bindings(), frame, false, {});
@@ -157,12 +176,13 @@ void ProbeSet::recordRound(gpu::Recorder& recorder, uint32_t round) {
 }
 
 bool ProbeSet::advance(gpu::Recorder& recorder, std::span<const dvec3> foci, bool mayBoost) {
+    const uint32_t frames = waitedFrames_ + 1; // Their budget counts toward the boost.
     if (!generateRays(recorder, foci, true)) {
         return false;
     }
     passes_.traceAndShade(recorder, scene_.bindings());
     passes_.blend(recorder, scene_.bindings());
-    for (uint32_t round = 1; mayBoost && isBoosted_ && round < options_.rayBoost; ++round) {
+    for (uint32_t round = frames; mayBoost && isBoosted_ && round < options_.rayBoost; ++round) {
         recordRound(recorder, round);
     }
     readStatistics(recorder);

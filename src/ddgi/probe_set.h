@@ -16,6 +16,10 @@ public:
     void setOptions(gpu::Recorder& recorder, const DdgiOptions& options); ///< They must `storeAlike`.
     const DdgiOptions& options() const { return options_; }
 
+    /// Whether this frame's budget may be saved for a later one, by calling `wait` in place of `advance`.
+    bool canWait(std::span<const dvec3> foci) const;
+    void wait(gpu::Recorder& recorder);
+
     /// Returns whether it recorded any passes, which it does not once all probes are known to sleep.
     bool advance(gpu::Recorder& recorder, std::span<const dvec3> foci, bool mayBoost);
     ProbeRays exportRays(gpu::Recorder& recorder, std::span<const dvec3> foci);
@@ -29,16 +33,22 @@ public:
 
     const DdgiStatistics& statistics() const { return statistics_; }
     bool areAllLit() const { return finishedFrames_ != 0 && statistics_.settled > 0; }
-    uint32_t age() const { return age_; } ///< How often it has advanced.
+    uint32_t age() const { return age_; } ///< The frames in which it has advanced or waited.
 
     std::vector<Cascade> cascades; ///< Others may change how far they scroll.
 
 private:
+    struct Readback {
+        gpu::Buffer schedule;
+        bool hasWaited = false; // Its frame traced nothing, and the schedule is an earlier one's.
+    };
+
     bool generateRays(gpu::Recorder& recorder, std::span<const dvec3> foci, bool ownTracer);
     void recordRound(gpu::Recorder& recorder, uint32_t round);
-    FrameConstants frameConstants() const;
+    FrameConstants frameConstants(uint32_t frames) const; // With the budget of so many.
+    bool isAsleep() const { return idleFrames_ > 2 * readbacks_.size(); }
     void scrollCascades(gpu::Recorder& recorder, FrameConstants& frame);
-    void readStatistics(gpu::Recorder& recorder);
+    void readStatistics(gpu::Recorder& recorder, bool waits = false);
 
     const scene::SceneView& scene_;
     DdgiOptions options_;
@@ -52,14 +62,15 @@ private:
     bool wasRestored_ = false;
     bool shadingChanged_ = false;
     uint32_t age_ = 0;
+    uint32_t waitedFrames_ = 0;
     uint32_t frameNumber_ = 7; // A new probe's frame numbers are 0, which must lie well in the past.
     uint32_t detectionFramesLeft_ = 0;
     uint32_t idleFrames_ = 0;     // Consecutive frames in which nothing changed and no probe had work.
     uint32_t finishedFrames_ = 0; // Consecutive frames in which all probes were placed and lit.
     Boost boost_;
     bool isBoosted_ = false;
-    float restartingFraction_ = 0;       // Of the probes, in the newest finished frame.
-    std::vector<gpu::Buffer> readbacks_; // One for each frame in flight.
+    float restartingFraction_ = 0;    // Of the probes, in the newest finished frame.
+    std::vector<Readback> readbacks_; // One for each frame in flight.
     DdgiStatistics statistics_;
 };
 

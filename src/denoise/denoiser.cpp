@@ -135,13 +135,14 @@ void Denoiser::end(gpu::Recorder& recorder, const view::Screen& screen) {
     run(pass(recorder, screen, shaders::correct).reads(corrections_).writes(histories_[0], texels_[0]), texels,
         offsetof(Launches, texels));
     const uint32_t passes = filterPassesFor(texels, options_.maxFilterPasses);
+    const uvec2 threads(texels.x, squaresOver(texels, FILTER_BAND).y * FILTER_BAND);
     for (uint32_t level = 0; level < passes; ++level) {
         gpu::SpecConstants which{};
         which[SPEC_FILTER_PASS] = level;
         gpu::Pass filter = pass(recorder, screen, shaders::filter);
         filter.specialise(which).reads(texels_[0]).writes(texels_[1]).reads(knownLights_[0], lobes_);
         // Passes may be skipped only in pairs, or the result would be left in the other buffer.
-        level < passes % 2 ? filter.run(texels.x, texels.y) : run(filter, texels, offsetof(Launches, texels));
+        level < passes % 2 ? filter.run(threads.x, threads.y) : run(filter, threads, offsetof(Launches, texels));
         std::swap(texels_[0], texels_[1]);
     }
     lastStep_ = screen.constants.step;

@@ -34,14 +34,19 @@ Pass& Pass::specialise(const SpecConstants& more) {
 }
 
 // Binds it, and orders it after the commands that it depends on.
-void Pass::begin() {
+void Pass::begin(const Buffer* arguments) {
     specConstants_ = program_.ownOf(specConstants_);
-    if (program_.find(specConstants_) == VK_NULL_HANDLE) {
+    pipeline_ = program_.find(specConstants_);
+    if (pipeline_ == VK_NULL_HANDLE) {
         recorder_.device_.compile({{{&shader_, specConstants_}}});
+        pipeline_ = program_.find(specConstants_);
     }
     sets_[PASS_SET] = std::span(own_).first(ownCount_);
-    std::array<Recorder::Use, size_t{setCount} * bindingsPerSet> uses{};
+    std::array<Recorder::Use, size_t{setCount} * bindingsPerSet + 1> uses{};
     size_t useCount = 0;
+    if (arguments != nullptr) {
+        uses[useCount++] = {&arguments->resource(), false};
+    }
     for (const ShaderBinding& binding : program_.interface().bindings) {
         if (binding.binding >= sets_.at(binding.set).size() ||
             (binding.set == 0 && binding.written != ((writable_ >> binding.binding & 1U) != 0))) {
@@ -60,7 +65,7 @@ void Pass::bind() {
     Device& device = recorder_.device_;
     const std::vector<ShaderBinding>& wanted = program_.interface().bindings;
     VkCommandBuffer commands = recorder_.commands_;
-    device.vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program_.find(specConstants_));
+    device.vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_);
     for (uint32_t set = 0; set < setCount; ++set) {
         if (std::ranges::find(wanted, set, &ShaderBinding::set) != wanted.end()) {
             VkDescriptorSet written =
@@ -92,7 +97,7 @@ void Pass::runGroups(uint32_t x, uint32_t y) {
     const uint32_t columns = std::clamp(x, 1U, groupsPerBand);
     const uint32_t rows = std::clamp(y, 1U, groupsPerBand / columns);
     recorder_.spend(workPerGroup * columns * rows);
-    begin();
+    begin(nullptr);
     try {
         for (uint32_t row = 0; row < y; row += rows) {
             for (uint32_t column = 0; column < x; column += columns) {
@@ -106,20 +111,16 @@ void Pass::runGroups(uint32_t x, uint32_t y) {
             }
         }
     } catch (...) {
-        recorder_.endPass(name_);
+        recorder_.endPass();
         throw;
     }
-    recorder_.endPass(name_);
+    recorder_.endPass();
 }
 
 void Pass::runIndirect(const Buffer& arguments, VkDeviceSize offset) {
-    const std::array<Recorder::Use, 1> use{{{&arguments.resource(), false}}};
-    recorder_.endTransfers();
-    recorder_.synchronise(use);
-    begin();
-    arguments.resource()->readInEpoch = recorder_.device_.barrierEpoch; // That may have begun a new epoch.
+    begin(&arguments);
     recorder_.vk_.CmdDispatchIndirect(recorder_.commands_, arguments.handle(), offset);
-    recorder_.endPass(name_);
+    recorder_.endPass();
 }
 
 Recorder::Recorder(Device& device, VkCommandBuffer commands, const char* transferName)
@@ -127,12 +128,14 @@ Recorder::Recorder(Device& device, VkCommandBuffer commands, const char* transfe
       ownStages_(plainStages | (vk_.rayQuery ? VK_PIPELINE_STAGE_ACCELERATION_STRUCTURE_BUILD_BIT_KHR : 0)) {
     require(commands != VK_NULL_HANDLE, "the command buffer is null");
     device.frame(); // Fails early if no frame has begun.
-    stamp(nullptr);
+    if (device.options.timePasses) {
+        device.frame().timers.stamp(commands);
+    }
     barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, ownStages_);
 }
 
 Recorder::~Recorder() {
-    (void)guarded([&] { endTransfers(); }); // At worst a time goes missing.
+    (void)guarded([&] { endTime(); }); // At worst a time goes missing.
     barrier(ownStages_, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT);
 }
 
@@ -145,10 +148,27 @@ void Recorder::spend(uint64_t work) {
     unsubmitted += work;
 }
 
-void Recorder::stamp(const char* name) {
-    if (device_.options.timePasses) {
-        device_.frame().timers.stamp(commands_, name);
+// A timestamp takes time itself, so there is one only where the name changes: before a barrier, or after transfers.
+void Recorder::time(const char* name, bool waits) {
+    if (timedName_ != nullptr && std::strcmp(name, timedName_) != 0 && (waits || timedName_ == transferName_) &&
+        !getenv("NOSTAMP")) {
+        endTime();
     }
+    if (name != transferName_ || timedName_ == nullptr) {
+        device_.frame().timers.add(name);
+    }
+    timedName_ = timedName_ != nullptr ? timedName_ : name;
+}
+
+void Recorder::endTime() {
+    if (std::exchange(timedName_, nullptr) != nullptr) {
+        device_.frame().timers.stamp(commands_);
+    }
+}
+
+void Recorder::waitForAll() {
+    endTime();
+    barrier(ownStages_, ownStages_);
 }
 
 void Recorder::barrier(VkPipelineStageFlags before, VkPipelineStageFlags after) {
@@ -188,13 +208,17 @@ private:
     VkImage image_;
 };
 
-void Recorder::synchronise(std::span<const Use> uses) {
+void Recorder::synchronise(const char* name, std::span<const Use> uses) {
     const auto races = [&](const Use& use) {
         const Resource& resource = **use.resource;
         return resource.writtenInEpoch == device_.barrierEpoch ||
                (use.written && resource.readInEpoch == device_.barrierEpoch);
     };
-    if (std::ranges::any_of(uses, races)) {
+    const bool waits = std::ranges::any_of(uses, races);
+    if (device_.options.timePasses) {
+        time(name, waits);
+    }
+    if (waits) {
         barrier(ownStages_, ownStages_);
     }
     for (const Use& use : uses) {
@@ -208,30 +232,21 @@ void Recorder::synchronise(std::span<const Use> uses) {
 }
 
 void Recorder::beginPass(const char* name, std::span<const Use> uses) {
-    endTransfers();
-    synchronise(uses);
+    synchronise(name, uses);
     if (device_.options.labelPasses) {
         const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name};
         vk_.CmdBeginDebugUtilsLabelEXT(commands_, &label);
     }
 }
 
-void Recorder::endPass(const char* name) {
+void Recorder::endPass() {
     if (device_.options.labelPasses) {
         vk_.CmdEndDebugUtilsLabelEXT(commands_);
     }
-    stamp(name);
 }
 
 void Recorder::beginTransfer(std::initializer_list<Use> uses) {
-    synchronise(uses);
-    transferring_ = true;
-}
-
-void Recorder::endTransfers() {
-    if (std::exchange(transferring_, false)) {
-        stamp(transferName_);
-    }
+    synchronise(transferName_, uses);
 }
 
 // Allocating takes longer than most uploads, so a frame keeps a buffer for those that come again and again.

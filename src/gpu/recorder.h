@@ -74,13 +74,14 @@ public:
     void runIndirect(const Buffer& arguments, VkDeviceSize offset);
 
 private:
-    void begin();
+    void begin(const Buffer* arguments); // Those of an indirect dispatch.
     void bind();
 
     Recorder& recorder_;
     const Shader& shader_;
     const char* name_;
     Program& program_;
+    VkPipeline pipeline_ = VK_NULL_HANDLE;
     uint64_t workPerThread_;
     std::array<Binding, bindingsPerSet> own_;
     uint32_t ownCount_ = 0;
@@ -92,6 +93,9 @@ private:
 
 /// Records passes and transfers, with the barriers, labels and timers that follow from what they touch.
 /// It orders itself after all earlier commands, and all later ones after itself.
+///
+/// Passes in a row that need no barrier between them run together, and fill a GPU that each alone would leave half
+/// idle. A timestamp would part them, so they are timed together, as the first of them.
 class Recorder {
 public:
     /// Transfers are timed as `transferName`.
@@ -120,7 +124,7 @@ public:
     void upload(const Buffer& target, std::span<const std::byte> bytes, std::span<const ByteRange> ranges); ///< Both.
     void scatter(const Staged& source, const Buffer& target, std::span<const ByteRange> ranges);
 
-    void waitForAll() { barrier(ownStages_, ownStages_); } ///< Orders even what shares no resource.
+    void waitForAll(); ///< Orders even what shares no resource.
     void clear(const Buffer& target);
     void clear(const Image& target);
     void copy(const Buffer& source, const Buffer& target);
@@ -144,7 +148,7 @@ public:
         spend(work);
         beginPass(name, uses);
         record(commands_);
-        endPass(name);
+        endPass();
     }
 
 private:
@@ -154,12 +158,12 @@ private:
     void spend(uint64_t work); // Before it is recorded. The command buffer may then have lost its bindings.
     void beginTransfer(std::initializer_list<Use> uses);
     void beginPass(const char* name, std::span<const Use> uses);
-    void endPass(const char* name);
-    void endTransfers();
-    void synchronise(std::span<const Use> uses);
+    void endPass();
+    void synchronise(const char* name, std::span<const Use> uses);
     void barrier(VkPipelineStageFlags before, VkPipelineStageFlags after);
     void changeLayout(VkImage image, VkImageLayout from, VkImageLayout to);
-    void stamp(const char* name);
+    void time(const char* name, bool waits);
+    void endTime();
     Staged stage(std::span<const std::byte> bytes);
 
     Device& device_;
@@ -167,7 +171,7 @@ private:
     VkCommandBuffer commands_;
     const char* transferName_;
     VkPipelineStageFlags ownStages_;
-    bool transferring_ = false;
+    const char* timedName_ = nullptr; // Of the first pass since the last timestamp.
 };
 
 } // namespace aglow::gpu

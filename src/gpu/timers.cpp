@@ -7,16 +7,16 @@ namespace {
 constexpr uint32_t stampsPerPool = 64;
 }
 
-void Timers::stamp(VkCommandBuffer commands, const char* name) {
-    const size_t pool = names_.size() / stampsPerPool;
-    const uint32_t query = names_.size() % stampsPerPool;
+void Timers::stamp(VkCommandBuffer commands) {
+    const size_t pool = stampCount_ / stampsPerPool;
+    const uint32_t query = stampCount_ % stampsPerPool;
     if (pool == pools_.size()) {
         const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                          .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                          .queryCount = stampsPerPool};
         pools_.emplace_back(vk_, vk_.CreateQueryPool, vk_.DestroyQueryPool, info, "create a query pool");
     }
-    names_.push_back(name);
+    ++stampCount_;
     if (query == 0) {
         vk_.CmdResetQueryPool(commands, *pools_[pool], 0, stampsPerPool);
     }
@@ -24,8 +24,8 @@ void Timers::stamp(VkCommandBuffer commands, const char* name) {
 }
 
 std::vector<PassTime> Timers::collect() {
-    const std::vector<const char*> names = std::exchange(names_, {});
-    std::vector<uint64_t> ticks(names.size());
+    const std::vector<TimedPass> passes = std::exchange(passes_, {});
+    std::vector<uint64_t> ticks(std::exchange(stampCount_, 0));
     for (size_t first = 0; first < ticks.size(); first += stampsPerPool) {
         const auto count = static_cast<uint32_t>(std::min<size_t>(stampsPerPool, ticks.size() - first));
         const VkResult result =
@@ -37,9 +37,10 @@ std::vector<PassTime> Timers::collect() {
         }
     }
     std::vector<PassTime> times;
-    for (size_t i = 1; i < names.size(); ++i) {
-        if (names[i] != nullptr && ticks[i] >= ticks[i - 1]) {
-            times.push_back({names[i], static_cast<double>(ticks[i] - ticks[i - 1]) * nanosecondsPerTick_ * 1e-6});
+    for (uint32_t lastEnd = 0; const auto& [name, end] : passes) {
+        if (end < ticks.size() && ticks[end] >= ticks[end - 1]) {
+            const uint64_t elapsed = std::exchange(lastEnd, end) != end ? ticks[end] - ticks[end - 1] : 0;
+            times.push_back({name, static_cast<double>(elapsed) * nanosecondsPerTick_ * 1e-6});
         }
     }
     return times;

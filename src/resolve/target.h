@@ -43,6 +43,7 @@ public:
         return result;
     }
 
+    const gpu::SharedSet& probes() const { return probes_; }
     uvec2 size() const { return screen.constants.size; }
     uvec2 samples() const { return screen.constants.reducedSize; }
     size_t sampleBytes() const { return sizeof(ScreenSample) * samples().x * samples().y; }

@@ -93,4 +93,14 @@ ChangeSummary describeChanges(const scene::ChangeLog& changes, uint64_t cursor, 
     return summary;
 }
 
+bool isUrgent(const scene::ChangeLog& changes, uint64_t cursor) {
+    bool changesWalls = false;
+    float globalChange = 0;
+    changes.forEachSince(cursor, [&](const scene::Change& change) {
+        changesWalls |= !std::ranges::all_of(scene::changedWalls(change), &WorldBox::empty);
+        globalChange += scene::distantLightDelta(change).fraction(CHANGE_PER_RADIAN);
+    });
+    return changesWalls || globalChange >= LARGE_CHANGE / 2;
+}
+
 } // namespace aglow::ddgi

@@ -19,4 +19,7 @@ struct ChangeSummary {
 ChangeSummary describeChanges(const scene::ChangeLog& changes, uint64_t cursor, const dvec3& origin,
                               FrameConstants& frame);
 
+/// Whether a wall has changed since the cursor, or much of the distant light.
+bool isUrgent(const scene::ChangeLog& changes, uint64_t cursor);
+
 } // namespace aglow::ddgi

@@ -9,7 +9,7 @@
 
 #define CACHE_BINDING 6
 
-#include "cache/cells.glsl"
+#include "cache/seeds.glsl"
 #include "ddgi/update/hits.glsl"
 #include "scene/lights/next_event.glsl"
 
@@ -27,7 +27,7 @@ WeightedLight readCache(uint ray, uint rayCount, Surface surface, vec3 direction
         cachePointAt(surface, direction, rayLength, MIN_CACHE_CELL_SIZE * aglowGrid.cascades[0].minSpacing);
     uint stride = (rayCount + cache.pathCount - 1u) / cache.pathCount;
     if ((ray + frame.number) % stride == 0u) {
-        cachePaths[ray / stride].seed = point;
+        cacheSeeds[ray / stride] = point;
     }
     return cachedIrradiance(point);
 }

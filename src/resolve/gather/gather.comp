@@ -1,16 +1,16 @@
 #version 460
-// Traces the gather's rays, one for each texel that the denoiser asks for, and the paths that train the cache. The
-// first rows of groups are the paths, which take longer. Both estimate
+// Traces the gather's rays, one for each texel that the denoiser asks for. It estimates
 //
 //     E = E_next_event + pi L cos / (pi pdf)
 #include "gpu/pass.glsl"
 
 #define CACHE_BINDING 2
-#define DENOISE_BINDING 6
+#define DENOISE_BINDING 5
 
 THREADS(8, 8);
 
-#include "cache/train.glsl"
+#include "cache/seeds.glsl"
+#include "cache/shading.glsl"
 #include "denoise/sampling.glsl"
 #include "resolve/gather/guiding.glsl"
 
@@ -32,64 +32,40 @@ uint pathSeededBy(SampleRequest request) {
 }
 
 void main() {
-    uint pathRows = gl_NumWorkGroups.y - uint(squareCount(TILE_SIDE).y);
-    bool isPath = gl_WorkGroupID.y < pathRows;
-    uint thread =
-        (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * PATH_GROUP_SIZE + gl_LocalInvocationIndex;
-    uint report = thread - pathRows * gl_NumWorkGroups.x * PATH_GROUP_SIZE;
-
-    // Both kinds of thread go through one call of sampleBounce, so that the tracer is inlined no more often than it
-    // must.
-    CachePoint point;
-    SampleRequest request;
-    Surface surface;
-    float minCellSize;
-    float selfHitHeight = 0.0;
-    float distanceScale = 1.0;
-    if (isPath) {
-        if (!loadPath(thread, point)) {
-            return;
-        }
-        surface = surfaceOf(point);
-        minCellSize = point.minCellSize;
-    } else {
-        request = sampleRequestOf(gl_WorkGroupID.xy - uvec2(0u, pathRows), gl_LocalInvocationID.xy);
-        guideReports[report] = 0u;
-        if (!request.isWanted) {
-            return;
-        }
-        loadGuide(request.tile);
-        Pixel pixel = pixelAt(pixelOfTexel(request.texel));
-        if (!isInGrid(request.texel, texelCount()) || isSky(pixel)) {
-            return;
-        }
-        surface = surfaceOf(pixel);
-        minCellSize = pixel.footprint * max(MIN_CELL_IN_IMAGE_HEIGHTS * float(screen.size.y), MIN_CELL_IN_PIXELS);
-        selfHitHeight = SELF_HIT_DISTANCE * positionErrorOf(pixel);
-        distanceScale = HIT_DISTANCE_SCALE * float(screen.size.y) * pixel.footprint;
+    SampleRequest request = sampleRequestOf(gl_WorkGroupID.xy, gl_LocalInvocationID.xy);
+    uint report = (gridIndex(request.tile, squareCount(TILE_SIDE)) * MAX_RATE + request.turn) * GUIDE_BINS +
+                  gl_LocalInvocationIndex;
+    guideReports[report] = 0u;
+    if (!request.isWanted) {
+        return;
     }
+    loadGuide(request.tile);
+    Pixel pixel = pixelAt(pixelOfTexel(request.texel));
+    if (!isInGrid(request.texel, texelCount()) || isSky(pixel)) {
+        return;
+    }
+    Surface surface = surfaceOf(pixel);
+    float minCellSize = pixel.footprint * max(MIN_CELL_IN_IMAGE_HEIGHTS * float(screen.size.y), MIN_CELL_IN_PIXELS);
+    float selfHitHeight = SELF_HIT_DISTANCE * positionErrorOf(pixel);
+    float distanceScale = HIT_DISTANCE_SCALE * float(screen.size.y) * pixel.footprint;
 
-    uint random = hash(thread, screen.frame);
+    uint random = hash(report, screen.frame);
     GuidedRay ray;
     Bounce bounce;
     Samples samples = NO_SAMPLES;
-    [[dont_unroll]] for (uint i = 0u; i < (isPath ? 1u : screen.repeats); ++i) {
-        vec2 u = isPath ? vec2(nextRandom(random)) : samplePoint(request, i);
-        ray = isPath ? GuidedRay(pathDirection(thread, surface), 0u, 1.0) : sampleGuidedRay(surface.normal, u);
+    [[dont_unroll]] for (uint i = 0u; i < screen.repeats; ++i) {
+        vec2 u = samplePoint(request, i);
+        ray = sampleGuidedRay(surface.normal, u);
         bounce = sampleBounce(surface, ray.direction, u.y, minCellSize, selfHitHeight, random);
         float hitDistance = ray.weight > 0.0 ? bounce.distance / (bounce.distance + distanceScale) : 1.0;
         addSample(samples, finiteOrBlack(bounce.nextEvent + ray.weight * bounce.irradiance), hitDistance,
                   bounce.hitMover);
     }
 
-    if (isPath) {
-        advancePath(thread, point, bounce, random);
-        return;
-    }
     submitSamples(request, samples, NO_FORECAST);
     guideReports[report] = ray.weight > 0.0 ? guideReport(ray, finiteOrBlack(bounce.irradiance)) : 0u;
     uint seeded = pathSeededBy(request);
     if (seeded < cache.pathCount) {
-        cachePaths[seeded].seed = bounce.hit;
+        cacheSeeds[seeded] = bounce.hit;
     }
 }

@@ -28,7 +28,8 @@ Gather::Gather(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t 
 
 void Gather::listPipelines(gpu::PipelineList& pipelines, const probes::Field& field, const ResolveFrame& frame) {
     pipelines.add({&shaders::gather, &shaders::learn},
-                  cache::Cache::listPipelines(pipelines, field.scene(), field.specConstants(), false));
+                  field.specConstants() | cache::Cache::shadingConstantsOf(field.scene()));
+    cache::Cache::listPipelines(pipelines, field.scene(), field.specConstants());
     pipelines.add({&shaders::compose}, field.specConstants() | Target::outputConstantsOf(frame));
     Denoiser::listPipelines(pipelines, {});
 }
@@ -62,18 +63,19 @@ void Gather::record(gpu::Recorder& recorder, const scene::SceneView& scene, Targ
     Denoiser::Frame denoising = Denoiser::frameOf(frame);
     denoising.minRate = budget.minRate;
     denoising.change = scene::indirectChangeSince(scene.changes(), changeCursor_, CHANGE_PER_RADIAN);
-    denoiser_.begin(recorder, target.screen, denoising);
     cache_.begin(recorder, scene, paths, frame.isCut);
+    denoiser_.begin(recorder, target.screen, denoising);
     const uvec2 tiles = Denoiser::tileCount(target.screen);
     makeRoomForGuides(recorder, tiles);
 
-    const uvec2 groups = tiles * uvec2(denoise::MAX_RATE, 1);
-    const uint32_t pathRows = dividedUp(paths, groups.x * cache::PATH_GROUP_SIZE);
     gpu::Pass rays = target.pass(recorder, shaders::gather);
-    denoiser_.bind(cache_.bindForTraining(rays))
+    denoiser_.bind(cache_.bindForReading(rays))
+        .specialise(cache::Cache::shadingConstantsOf(scene))
         .reads(guideSums_)
-        .writes(guideReports_)
-        .runGroups(groups.x, pathRows + groups.y);
+        .writes(guideReports_);
+    recorder.waitForAll(); // Or the paths would start beside the denoiser's first pass, and the rays wait for both.
+    cache_.tracePaths(recorder, scene.bindings(), target.probes(), shaders::gather.name);
+    rays.runGroups(tiles.x * denoise::MAX_RATE, tiles.y);
 
     recorder.pass(shaders::learn).reads(guideReports_).writes(guideSums_).runGroups(tiles.x, tiles.y);
     cache_.end(recorder);

@@ -1,6 +1,6 @@
 // The final gather: rays from the pixels, whose hits are lit by a surface cache, and a denoiser after them.
 //
-//   gather.comp    traces the rays that the denoiser asks for, and the paths that train the cache
+//   gather.comp    traces the rays that the denoiser asks for
 //   guiding.glsl   aims them where light has lately come from,
 //   learn.comp     and this learns that
 //   compose.comp   upsamples the denoised light into the application's image

@@ -14,8 +14,8 @@
 #include "resolve/records.h"
 #include "sampling/sphere.glsl"
 
-READS(8, vec2 guideSums[]);     // For each bin of each tile: the sum of squared radiance, and the number of rays.
-WRITES(9, uint guideReports[]); // For each thread of each tile; see guideReport.
+READS(7, vec2 guideSums[]);     // For each bin of each tile: the sum of squared radiance, and the number of rays.
+WRITES(8, uint guideReports[]); // For each thread of each tile; see guideReport.
 
 shared vec4 guideBins[GUIDE_BINS]; // The direction of each one's centre, and its root mean square radiance.
 

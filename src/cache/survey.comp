@@ -1,17 +1,17 @@
-// The first step of training: each path samples the irradiance at its present point, and bids for that point's cell.
-//
-//     E = E_direct + E_indirect, where E_indirect reads the cache one bounce further on
-//
-// A path advances by one bounce in each frame, so no thread traces a long chain of rays. When it ends, it starts again
-// from a hit of the cache's reader. Cells therefore get samples in proportion to how often they are read.
-#ifndef AGLOW_CACHE_TRAIN_GLSL
-#define AGLOW_CACHE_TRAIN_GLSL
+#version 460
+// Samples the direct light at each path's point, and finds out what the path wants of that point's cell: to create it,
+// to update it, or to part it along a wall.
+#include "gpu/pass.glsl"
 
-#include "cache/shading.glsl"
+#define CACHE_BINDING 0
 
-// clang-format off
-PASS_BINDING(CACHE_BINDING + 3) layout(std430) buffer CacheTraining { CellTraining cacheTraining[]; };
-// clang-format on
+#include "cache/cells.glsl"
+#include "scene/lights/next_event.glsl"
+
+THREADS(PATH_GROUP_SIZE, 1);
+READS(2, CachePoint points[]);
+READS(3, CellTraining cacheTraining[]);
+WRITES(4, CacheSample samples[]);
 
 // The slot of a bucket whose cell has gone longest without a sample, or NO_SLOT if all are in constant use. Keys begin
 // their search at different slots, so that several can enter an empty bucket in one frame.
@@ -54,51 +54,28 @@ vec4 findPartition(CachePoint point, CellAddress address) {
     return hit.t <= 1.0 ? plane : cutsCell ? -plane : vec4(0.0);
 }
 
-// Many paths may want one slot. The highest bid wins whatever the order of the threads, which keeps frames repeatable.
-void bidForCell(uint path, CachePoint point, vec3 irradiance) {
+void main() {
+    uint path = gl_GlobalInvocationID.x;
+    if (path >= cache.pathCount) {
+        return;
+    }
+    CachePoint point = points[path];
+    if (point.cellSize == 0.0) { // It waits for a seed.
+        samples[path].slot = NO_SLOT;
+        return;
+    }
+    uint random = hash(path, cache.frame, 4u);
+    vec3 direct = sampleBouncedDirectLight(surfaceOf(point), random);
+
     CellAddress address = findCell(point);
     bool exists = address.slot != NO_SLOT;
     vec4 wall = exists ? findPartition(point, address) : vec4(0.0);
     uint claim = !exists ? CREATES_CELL : wall != vec4(0.0) ? PARTITIONS_CELL : UPDATES_CELL;
     uint slot = exists ? address.slot : leastRecentlyUsedSlot(address);
     if (claim == PARTITIONS_CELL && cacheCells[slot].partitions[CELL_PARTITIONS - 1u] != uvec2(0u) &&
-        unitFloat(hash(path, cache.frame, 1u)) >= REPARTITION_PROBABILITY) {
+        nextRandom(random) >= REPARTITION_PROBABILITY) {
         slot = NO_SLOT;
     }
-    uint bid = claim << BID_SHIFT | path;
-    cachePaths[path].latest = CacheSample(irradiance, slot, exists ? wall : vec4(address.vantage, 0.0), uvec4(0u),
-                                          address.key, bid, uvec2(0u));
-    if (slot != NO_SLOT) {
-        atomicMax(cacheTraining[slot].leader, bid);
-        atomicMax(cacheTraining[slot].peak, claim != PARTITIONS_CELL ? floatBitsToUint(largest(irradiance)) : 0u);
-    }
+    samples[path] = CacheSample(direct, slot, exists ? wall : vec4(address.vantage, 0.0), uvec4(0u), address.key,
+                                claim << BID_SHIFT | path, uvec2(0u));
 }
-
-Surface surfaceOf(CachePoint point) {
-    return Surface(point.position, unpackDirection(point.faceNormal), unpackDirection(point.normal), vec3(1.0),
-                   vec3(0.0), 0u, false);
-}
-
-// Returns false if there is no such path, or if it waits for a seed.
-bool loadPath(uint path, out CachePoint point) {
-    if (path >= cache.pathCount) {
-        return false;
-    }
-    point = cachePaths[path].point;
-    cachePaths[path].latest.slot = NO_SLOT;
-    return point.cellSize != 0.0;
-}
-
-vec3 pathDirection(uint path, Surface surface) {
-    return cosineDirection(surface.normal, r2Point(path, hash(cache.frame)));
-}
-
-// Takes the bounce that was sampled from the path's point.
-void advancePath(uint path, CachePoint point, Bounce bounce, inout uint random) {
-    bool survives = !bounce.wasCached || nextRandom(random) < PATH_SURVIVAL;
-    cachePaths[path].point = survives ? bounce.hit : NO_POINT;
-    vec3 direct = sampleBouncedDirectLight(surfaceOf(point), random);
-    bidForCell(path, point, finiteOrBlack(direct + bounceStrength() * (bounce.nextEvent + bounce.irradiance)));
-}
-
-#endif
