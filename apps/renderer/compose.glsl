@@ -31,21 +31,14 @@ vec3 composeAov(ivec2 pixel) {
         direct +=
             sceneDistantLights[0].irradiance * sunVisibility * max(dot(normal, sceneDistantLights[0].toLight), 0.0);
     }
-    switch (view.aov) {
-    case AOV_IRRADIANCE:
-        return indirect;
-    case AOV_SHADOW:
-        return (view.flags & TRANSPARENT_SKY) != 0u && normal == vec3(0.0) ? vec3(0.0) : sunVisibility;
-    case AOV_ALBEDO:
-    case AOV_ROUGHNESS:
-    case AOV_METALNESS:
-        return albedo;
-    case AOV_NORMAL:
-        return normal;
-    default:
-        return texelFetch(radiances, pixel, 0).rgb +
-               albedo / PI * shownRadiance(direct, vec3(0.0), indirect, vec3(0.0));
-    }
+    // There is no branch here, so that all reads can be in flight at once.
+    vec3 shown =
+        texelFetch(radiances, pixel, 0).rgb + albedo / PI * shownRadiance(direct, vec3(0.0), indirect, vec3(0.0));
+    bool isTransparentSky = (view.flags & TRANSPARENT_SKY) != 0u && normal == vec3(0.0);
+    shown = view.aov == AOV_IRRADIANCE ? indirect : shown;
+    shown = view.aov == AOV_SHADOW ? sunVisibility * float(!isTransparentSky) : shown;
+    shown = view.aov == AOV_ALBEDO || view.aov == AOV_ROUGHNESS || view.aov == AOV_METALNESS ? albedo : shown;
+    return view.aov == AOV_NORMAL ? normal : shown;
 }
 
 #endif

@@ -37,13 +37,14 @@ ivec2 clampToHistory(ivec2 texel) {
 bool isDisoccluded(vec2 texel, Neighbourhood around) {
     float lastOverPresentDepth = texelFetch(normals, clampToImage(PIXEL + around.nearestOffset), 0).w;
     float limit = TAA_DISOCCLUSION_DEPTH_RATIO * lastOverPresentDepth * around.nearest.z;
-    bool wasNearer = true;
+    float farthest = 1e38;
     [[unroll]] for (int i = 0; i < 4; ++i) {
         ivec2 tap = clampToHistory(ivec2(floor(texel)) + ivec2(i % 2, i / 2));
-        wasNearer = wasNearer && texelFetch(lastMotions, tap, 0).z > limit;
+        farthest = min(farthest, texelFetch(lastMotions, tap, 0).z);
     }
-    return wasNearer || TAA_MAX_MAGNIFICATION * lastOverPresentDepth < 1.0 ||
-           (!around.hasMovingInstance && texelFetch(lastMotions, clampToHistory(ivec2(round(texel))), 0).w < 0.0);
+    bool hadMovingInstance = texelFetch(lastMotions, clampToHistory(ivec2(round(texel))), 0).w < 0.0;
+    return farthest > limit || TAA_MAX_MAGNIFICATION * lastOverPresentDepth < 1.0 ||
+           (hadMovingInstance && !around.hasMovingInstance);
 }
 
 // Samples the colour and the margin with a 4 x 4 Catmull-Rom filter. A bilinear one would blur them a little more in
@@ -86,11 +87,12 @@ History sampleHistory(vec2 texel) {
 History reprojectHistory(Neighbourhood around) {
     vec2 texel = historyTexelOf(vec2(PIXEL) + around.nearest.xy, textureSize(lastColors, 0));
     vec2 lastSize = vec2(textureSize(lastColors, 0));
-    if (view.blendWeight < 1.0 && all(lessThanEqual(abs(texel - 0.5 * (lastSize - 1.0)), 0.5 * lastSize)) &&
-        ((view.flags & CLAMPS_HISTORY) == 0u || !isDisoccluded(texel, around))) {
-        return sampleHistory(texel);
-    }
-    return NO_HISTORY;
+    // Both come before any test, so that their reads wait for memory together.
+    bool wasHidden = isDisoccluded(texel, around);
+    History history = sampleHistory(texel);
+    bool wasOnScreen = all(lessThanEqual(abs(texel - 0.5 * (lastSize - 1.0)), 0.5 * lastSize));
+    bool isValid = view.blendWeight < 1.0 && wasOnScreen && !(wasHidden && (view.flags & CLAMPS_HISTORY) != 0u);
+    return isValid ? history : NO_HISTORY;
 }
 
 #endif

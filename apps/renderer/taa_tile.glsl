@@ -34,8 +34,10 @@ ivec2 clampToImage(ivec2 pixel) {
     return clamp(pixel, ivec2(0), view.size - 1);
 }
 
+// Each thread loads two pixels, so that it need not wait for the first to learn whether it has a second.
 void loadTile() {
-    for (int i = int(gl_LocalInvocationIndex); i < TILE * TILE; i += 64) {
+    [[unroll]] for (int turn = 0; turn < 2; ++turn) {
+        int i = min(int(gl_LocalInvocationIndex) + 64 * turn, TILE * TILE - 1);
         ivec2 pixel = clampToImage(8 * ivec2(gl_WorkGroupID.xy) + ivec2(i % TILE, i / TILE) - 1);
         colors[i] = composeAov(pixel);
         tileMotions[i] = texelFetch(motions, pixel, 0);

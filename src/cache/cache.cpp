@@ -95,26 +95,34 @@ gpu::Pass& Cache::bindForReading(gpu::Pass& pass) {
     return pass.reads(keys_, cells_).writes(seeds_);
 }
 
-void Cache::tracePaths(gpu::Recorder& recorder, const gpu::SharedSet& scene, const gpu::SharedSet& probes,
-                       const char* reader) {
+void Cache::tracePaths(gpu::Recorder& recorder, const gpu::SharedSet& scene, const gpu::SharedSet& probes) {
     const auto pass = [&](const gpu::Shader& shader) {
         gpu::Pass begun = recorder.pass(shader);
-        begun.named(reader).uses(scene).specialise(shadingConstants_).reads(keys_, cells_, points_);
+        begun.uses(scene).specialise(shadingConstants_).reads(keys_, cells_, points_);
         return begun;
     };
     pass(shaders::paths).uses(probes).writes(steps_).run(constants_.pathCount);
     pass(shaders::survey).reads(training_).writes(samples_).run(constants_.pathCount);
 }
 
-void Cache::end(gpu::Recorder& recorder) {
-    const uint32_t paths = constants_.pathCount;
-    recorder.pass(shaders::bid).reads(steps_).writes(samples_, training_).constants(constants_).run(paths);
-    recorder.pass(shaders::deposit).reads(training_).writes(samples_).constants(constants_).run(paths);
+void Cache::bid(gpu::Recorder& recorder) {
+    recorder.pass(shaders::bid)
+        .reads(steps_)
+        .writes(samples_, training_)
+        .constants(constants_)
+        .run(constants_.pathCount);
+}
+
+void Cache::deposit(gpu::Recorder& recorder) {
+    recorder.pass(shaders::deposit).reads(training_).writes(samples_).constants(constants_).run(constants_.pathCount);
+}
+
+void Cache::blend(gpu::Recorder& recorder) {
     recorder.pass(shaders::blend)
         .writes(keys_, cells_, training_, points_, seeds_)
         .reads(samples_, steps_)
         .constants(constants_)
-        .run(paths);
+        .run(constants_.pathCount);
     isMidFrame_ = false;
 }
 

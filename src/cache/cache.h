@@ -23,10 +23,10 @@
 
 namespace aglow::cache {
 
-/// A frame calls `begin` and `tracePaths`, runs the reader's own pass, and calls `end`.
+/// A frame calls `begin`, runs the reader's own pass, and calls `tracePaths`, `bid`, `deposit` and `blend`.
 ///
 /// The reader's pass looks its hits up, and leaves some of them as seeds for the paths. It shares no written buffer
-/// with `tracePaths`, so they run together. That saves time: a launch of so few rays takes as long as its slowest.
+/// with `tracePaths`, so the paths start while its slowest rays are still on their way.
 class Cache {
 public:
     /// The memory follows from `maxPaths`, and never changes. With 0 it takes none, and can only be bound.
@@ -40,11 +40,13 @@ public:
     /// After a cut the paths start again and all cells expire, since they may have been lit from beyond a wall that no
     /// path has found yet.
     void begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t pathCount, bool isCut);
-    /// They are timed as `reader`, the name of the reader's pass.
-    void tracePaths(gpu::Recorder& recorder, const gpu::SharedSet& scene, const gpu::SharedSet& probes,
-                    const char* reader);
     gpu::Pass& bindForReading(gpu::Pass& pass); ///< Names its next bindings, as cells.glsl and seeds.glsl have them.
-    void end(gpu::Recorder& recorder);
+    void tracePaths(gpu::Recorder& recorder, const gpu::SharedSet& scene, const gpu::SharedSet& probes);
+
+    /// Each waits for the one before. They are short, and cost nothing if other passes come between them.
+    void bid(gpu::Recorder& recorder);
+    void deposit(gpu::Recorder& recorder);
+    void blend(gpu::Recorder& recorder);
 
 private:
     void followChanges(const scene::SceneView& scene);

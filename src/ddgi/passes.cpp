@@ -238,7 +238,6 @@ void Passes::traceAndShade(gpu::Recorder& recorder, const gpu::SharedSet& scene)
     };
     if (options_.surfaceCache) {
         cache_.begin(recorder, field_.scene(), std::min(cachePaths_, cachePathsFor(rayBudget_)), false);
-        cache_.tracePaths(recorder, scene, field_.bindings(), shaders::trace.name);
     }
     shadingPass(shaders::trace).writes(hits_).runIndirect(schedule_, allRays);
     if (options_.packRays) {
@@ -250,7 +249,10 @@ void Passes::traceAndShade(gpu::Recorder& recorder, const gpu::SharedSet& scene)
         shadingPass(shaders::shade).reads(hits_, packing_).runIndirect(packing_, 0);
     }
     if (options_.surfaceCache) {
-        cache_.end(recorder);
+        cache_.tracePaths(recorder, scene, field_.bindings());
+        cache_.bid(recorder);
+        cache_.deposit(recorder);
+        cache_.blend(recorder);
     }
 }
 

@@ -84,19 +84,25 @@ void ProbeSet::scrollCascades(gpu::Recorder& recorder, FrameConstants& frame) {
 // Reads the schedule of the frame that last used this slot, which has finished, and copies this frame's into it.
 void ProbeSet::readStatistics(gpu::Recorder& recorder, bool waits) {
     Readback& readback = readbacks_[recorder.device().frameSlot()];
-    Schedule finished = readback.schedule.mapped<Schedule>()[0];
-    idleFrames_ = finished.census.awake == 0 && finished.budgetedRaysInFrame == 0 ? idleFrames_ + 1 : 0;
     if (std::exchange(readback.hasWaited, waits)) {
-        finished.updatesInFrame = finished.budgetedRaysInFrame = 0;
+        statistics_.updatedProbes = statistics_.lightRays = statistics_.budgetedRays = 0;
+    } else {
+        takeStatistics(readback.schedule.mapped<Schedule>()[0]);
     }
+    if (!waits) {
+        recorder.copy(passes_.schedule(), readback.schedule);
+    }
+}
+
+void ProbeSet::takeStatistics(const Schedule& finished) {
     statistics_.awakeProbes = std::min(finished.census.awake, statistics_.probes);
     statistics_.updatedProbes = finished.updatesInFrame;
     statistics_.lightRays = finished.updatesInFrame * options_.raysPerProbe;
     statistics_.budgetedRays = finished.budgetedRaysInFrame;
     statistics_.settled = fractionOf(finished.census.settled, statistics_.probes * FULLY_SETTLED);
     restartingFraction_ = fractionOf(finished.census.restarting, statistics_.probes);
+    idleFrames_ = finished.census.awake == 0 && statistics_.budgetedRays == 0 ? idleFrames_ + 1 : 0;
     finishedFrames_ = finished.census.unfinished == 0 ? finishedFrames_ + 1 : 0;
-    recorder.copy(passes_.schedule(), readback.schedule);
 }
 
 // Only light may wait. A probe that is missing or in the wrong place would leak, and so gets its rays at once.

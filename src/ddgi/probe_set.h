@@ -40,7 +40,7 @@ public:
 private:
     struct Readback {
         gpu::Buffer schedule;
-        bool hasWaited = false; // Its frame traced nothing, and the schedule is an earlier one's.
+        bool hasWaited = false; // Its frame traced nothing, and left no schedule.
     };
 
     bool generateRays(gpu::Recorder& recorder, std::span<const dvec3> foci, bool ownTracer);
@@ -49,6 +49,7 @@ private:
     bool isAsleep() const { return idleFrames_ > 2 * readbacks_.size(); }
     void scrollCascades(gpu::Recorder& recorder, FrameConstants& frame);
     void readStatistics(gpu::Recorder& recorder, bool waits = false);
+    void takeStatistics(const Schedule& finished);
 
     const scene::SceneView& scene_;
     DdgiOptions options_;

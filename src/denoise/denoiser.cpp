@@ -9,6 +9,10 @@ uvec2 squaresOver(uvec2 size, int side) {
     return (size + uvec2(side - 1)) / uvec2(side);
 }
 
+uvec2 blockCount(const view::Screen& screen) {
+    return squaresOver(Denoiser::texelCount(screen), BLOCK_SIDE);
+}
+
 // The filter's radius, 2^passes texels, is about the same part of any image.
 uint32_t filterPassesFor(uvec2 texels, uint32_t maxPasses) {
     const float radius = FILTER_RADIUS * std::sqrt(static_cast<float>(texels.x) * static_cast<float>(texels.y));
@@ -122,30 +126,47 @@ gpu::Pass& Denoiser::bind(gpu::Pass& pass) {
     return pass.reads(rates_).writes(histories_[0]);
 }
 
-void Denoiser::end(gpu::Recorder& recorder, const view::Screen& screen) {
+void Denoiser::sumBlocks(gpu::Recorder& recorder, const view::Screen& screen) {
+    makeRoom<BlockSums>(blocks_, "denoise.statistics", blockCount(screen));
+    run(pass(recorder, screen, shaders::sum_blocks).reads(histories_[0]).writes(blocks_), blockCount(screen),
+        offsetof(Launches, blocks));
+}
+
+void Denoiser::detect(gpu::Recorder& recorder, const view::Screen& screen) {
+    makeRoom<Correction>(corrections_, "denoise.statistics", blockCount(screen));
+    run(pass(recorder, screen, shaders::detect).reads(constants_, blocks_).writes(corrections_), blockCount(screen),
+        offsetof(Launches, blocks));
+}
+
+void Denoiser::correct(gpu::Recorder& recorder, const view::Screen& screen) {
+    run(pass(recorder, screen, shaders::correct).reads(corrections_).writes(histories_[0], texels_[0]),
+        texelCount(screen), offsetof(Launches, texels));
+}
+
+void Denoiser::filter(gpu::Recorder& recorder, const view::Screen& screen, uint32_t level) {
     const uvec2 texels = texelCount(screen);
-    const uvec2 blocks = squaresOver(texels, BLOCK_SIDE);
-    makeRoom<uvec4>(texels_[1], "denoise.texels", texels);
-    makeRoom<BlockSums>(blocks_, "denoise.statistics", blocks);
-    makeRoom<Correction>(corrections_, "denoise.statistics", blocks);
-    run(pass(recorder, screen, shaders::sum_blocks).reads(histories_[0]).writes(blocks_), blocks,
-        offsetof(Launches, blocks));
-    run(pass(recorder, screen, shaders::detect).reads(constants_, blocks_).writes(corrections_), blocks,
-        offsetof(Launches, blocks));
-    run(pass(recorder, screen, shaders::correct).reads(corrections_).writes(histories_[0], texels_[0]), texels,
-        offsetof(Launches, texels));
     const uint32_t passes = filterPassesFor(texels, options_.maxFilterPasses);
-    const uvec2 threads(texels.x, squaresOver(texels, FILTER_BAND).y * FILTER_BAND);
-    for (uint32_t level = 0; level < passes; ++level) {
-        gpu::SpecConstants which{};
-        which[SPEC_FILTER_PASS] = level;
-        gpu::Pass filter = pass(recorder, screen, shaders::filter);
-        filter.specialise(which).reads(texels_[0]).writes(texels_[1]).reads(knownLights_[0], lobes_);
-        // Passes may be skipped only in pairs, or the result would be left in the other buffer.
-        level < passes % 2 ? filter.run(threads.x, threads.y) : run(filter, threads, offsetof(Launches, texels));
-        std::swap(texels_[0], texels_[1]);
+    if (level >= passes) {
+        return;
     }
-    lastStep_ = screen.constants.step;
+    makeRoom<uvec4>(texels_[1], "denoise.texels", texels);
+    gpu::SpecConstants which{};
+    which[SPEC_FILTER_PASS] = level;
+    gpu::Pass blur = pass(recorder, screen, shaders::filter);
+    blur.specialise(which).reads(texels_[0]).writes(texels_[1]).reads(knownLights_[0], lobes_);
+    // Passes may be skipped only in pairs, or the result would be left in the other buffer.
+    level < passes % 2 ? blur.run(texels.x, texels.y) : run(blur, texels, offsetof(Launches, texels));
+    std::swap(texels_[0], texels_[1]);
+}
+
+void Denoiser::end(gpu::Recorder& recorder, const view::Screen& screen, std::span<Denoiser* const> denoisers) {
+    for (const auto step : {&Denoiser::sumBlocks, &Denoiser::detect, &Denoiser::correct}) {
+        std::ranges::for_each(denoisers, [&](Denoiser* each) { (each->*step)(recorder, screen); });
+    }
+    for (uint32_t level = 0; level < MAX_FILTER_PASSES; ++level) {
+        std::ranges::for_each(denoisers, [&](Denoiser* each) { each->filter(recorder, screen, level); });
+    }
+    std::ranges::for_each(denoisers, [&](Denoiser* each) { each->lastStep_ = screen.constants.step; });
 }
 
 } // namespace aglow::denoise

@@ -68,7 +68,8 @@ public:
     /// For specular light: binds that pass, and runs it if any texel is glossy.
     void runSamples(gpu::Pass& pass) { bind(pass).runIndirect(launches_, offsetof(Launches, samples)); }
     gpu::Buffer& histories() { return histories_[0]; } ///< For a pass that serves a second denoiser as well.
-    void end(gpu::Recorder& recorder, const view::Screen& screen);
+    /// Several denoisers take turns, pass by pass, so that the GPU runs them together.
+    static void end(gpu::Recorder& recorder, const view::Screen& screen, std::span<Denoiser* const> denoisers);
     const gpu::Buffer& result() const { return texels_[0]; }
     const gpu::Buffer& knownLight() const { return knownLights_[0]; }
 
@@ -90,6 +91,10 @@ private:
     void makeRoom(gpu::Buffer& buffer, const char* name, uvec2 count) const;
     gpu::Pass pass(gpu::Recorder& recorder, const view::Screen& screen, const gpu::Shader& shader) const;
     void run(gpu::Pass& pass, uvec2 threads, size_t launch) const;
+    void sumBlocks(gpu::Recorder& recorder, const view::Screen& screen);
+    void detect(gpu::Recorder& recorder, const view::Screen& screen);
+    void correct(gpu::Recorder& recorder, const view::Screen& screen);
+    void filter(gpu::Recorder& recorder, const view::Screen& screen, uint32_t level);
 
     gpu::Device& device_;
     Options options_;

@@ -93,15 +93,8 @@ Texel filterTexel(ivec2 coord, Texel own) {
     return own;
 }
 
-// A group's rows lie one stride apart, so that its threads read mostly the same texels and find them in the cache.
-ivec2 texelOfThread() {
-    uint stride = 1u << pass;
-    uint row = (gl_WorkGroupID.y / stride * gl_WorkGroupSize.y + gl_LocalInvocationID.y) * stride;
-    return ivec2(gl_GlobalInvocationID.x, row + gl_WorkGroupID.y % stride);
-}
-
 void main() {
-    ivec2 coord = texelOfThread();
+    ivec2 coord = ivec2(gl_GlobalInvocationID.xy);
     if (isInGrid(coord, texelCount())) {
         uvec4 packed = texels[gridIndex(coord, texelCount())];
         filtered[gridIndex(coord, texelCount())] =

@@ -42,10 +42,8 @@ struct Launches {
 };
 
 const int BLOCK_GROUP_SIDE = 8;
-const int TEXEL_GROUP_WIDTH = 32;
-const int TEXEL_GROUP_HEIGHT = 4;
-// The groups of the filter's widest pass interleave their rows within bands of this height.
-const int FILTER_BAND = TEXEL_GROUP_HEIGHT << (MAX_FILTER_PASSES - 1);
+const int TEXEL_GROUP_WIDTH = 16;
+const int TEXEL_GROUP_HEIGHT = 8;
 
 struct DenoiseConstants {
     Reprojection reprojection;

@@ -219,8 +219,7 @@ void main() {
         if (isSpecular && surfaceCount != 0u) { // All groups that get here write the same.
             launches = Launches(uvec4(squareCount(TILE_SIDE) * ivec2(MAX_RATE, 1), 1u, 0u),
                                 uvec4(squareCount(BLOCK_SIDE * BLOCK_GROUP_SIDE), 1u, 0u),
-                                uvec4(squareCount(TEXEL_GROUP_WIDTH).x,
-                                      squareCount(FILTER_BAND).y * FILTER_BAND / TEXEL_GROUP_HEIGHT, 1u, 0u));
+                                uvec4(squareCount(TEXEL_GROUP_WIDTH).x, squareCount(TEXEL_GROUP_HEIGHT).y, 1u, 0u));
         }
     }
 }

@@ -75,7 +75,11 @@ uvec4 packTexel(Texel texel) {
 }
 
 Texel unpackTexel(uvec4 packed) {
-    vec4 normal = unpackSnorm4x8(packed.w);
+    // It spares the filter the clamps of unpackSnorm4x8, which no packed value needs.
+    int bytes = int(packed.w);
+    vec4 normal =
+        vec4(bitfieldExtract(bytes, 0, 8), bitfieldExtract(bytes, 8, 8), bitfieldExtract(bytes, 16, 8), bytes >> 24) /
+        127.0;
     return Texel(fromShortFloats(uvec3(packed.x >> 16, packed.x & 0xFFFFu, packed.y >> 16)),
                  fromShortFloats(uvec3(packed.y & 0xFFFFu)).x, 0.5 + 0.5 * normal.w, uintBitsToFloat(packed.z),
                  normal.xyz);

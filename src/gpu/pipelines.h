@@ -13,7 +13,7 @@ constexpr uint32_t setCount = 3;
 constexpr uint32_t pushConstantBytes = 128;
 
 /// Specialisation constants, by their `constant_id`.
-struct SpecConstants : std::array<uint32_t, 10> {};
+struct SpecConstants : std::array<uint32_t, 11> {};
 
 inline SpecConstants specConstant(uint32_t id, bool on) {
     SpecConstants constants{};

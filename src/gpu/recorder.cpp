@@ -150,8 +150,7 @@ void Recorder::spend(uint64_t work) {
 
 // A timestamp takes time itself, so there is one only where the name changes: before a barrier, or after transfers.
 void Recorder::time(const char* name, bool waits) {
-    if (timedName_ != nullptr && std::strcmp(name, timedName_) != 0 && (waits || timedName_ == transferName_) &&
-        !getenv("NOSTAMP")) {
+    if (timedName_ != nullptr && std::strcmp(name, timedName_) != 0 && (waits || timedName_ == transferName_)) {
         endTime();
     }
     if (name != transferName_ || timedName_ == nullptr) {

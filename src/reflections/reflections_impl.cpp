@@ -97,7 +97,7 @@ public:
 
         denoiser_.begin(recorder, screen, denoising);
         denoiser_.runSamples(pass(shaders::glossy).reads(projection_));
-        denoiser_.end(recorder, screen);
+        Denoiser::end(recorder, screen, std::array{&denoiser_});
         pass(shaders::compose).reads(denoiser_.result()).writes(output, mirrors_).runGroups(squares.x, squares.y);
         pass(shaders::mirrors).reads(projection_).writes(output).reads(mirrors_).runIndirect(mirrors_, 0);
     }

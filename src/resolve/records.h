@@ -12,6 +12,7 @@ const uint SPEC_MARKS_FALLBACKS = 6;
 const uint SPEC_OCCLUSION = 7;
 const uint SPEC_RELIEF = 8;
 const uint SPEC_SRGB_ALBEDO = 9;
+const uint SPEC_REPEATS = 10;
 
 const uint GUIDE_SIDE = 8;
 const uint GUIDE_BINS = GUIDE_SIDE * GUIDE_SIDE; // As many as the gather has threads in a group.

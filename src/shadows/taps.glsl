@@ -5,7 +5,7 @@
 #include "shadows/records.h"
 #include "view/screen.glsl"
 
-THREADS(8, 8);
+THREADS(8, 16);
 READS(2, uint samplerTable[]);
 
 #define AGLOW_SAMPLER_TABLE(index) samplerTable[index]

@@ -14,6 +14,9 @@ THREADS(8, 8);
 #include "denoise/sampling.glsl"
 #include "resolve/gather/guiding.glsl"
 
+// Whether a texel gets several rays. Without their loop the shader needs a quarter fewer registers.
+layout(constant_id = SPEC_REPEATS) const bool repeats = false;
+
 // The surface behind a pixel, with its ray origin clear of the depth's error.
 Surface surfaceOf(Pixel pixel) {
     vec3 face = faceNormalOf(pixel);
@@ -53,7 +56,7 @@ void main() {
     GuidedRay ray;
     Bounce bounce;
     Samples samples = NO_SAMPLES;
-    [[dont_unroll]] for (uint i = 0u; i < screen.repeats; ++i) {
+    [[dont_unroll]] for (uint i = 0u; i < (repeats ? screen.repeats : 1u); ++i) {
         vec2 u = samplePoint(request, i);
         ray = sampleGuidedRay(surface.normal, u);
         bounce = sampleBounce(surface, ray.direction, u.y, minCellSize, selfHitHeight, random);

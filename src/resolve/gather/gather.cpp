@@ -20,6 +20,10 @@ uint32_t pathCountFor(uint32_t quads, uint32_t minRate, uint32_t maxPaths) {
     return quads > maxPaths ? quads / dividedUp(quads, maxPaths) : quads * std::min(maxPaths / quads, minRate);
 }
 
+gpu::SpecConstants rayConstantsOf(const scene::SceneView& scene, bool repeats) {
+    return cache::Cache::shadingConstantsOf(scene) | gpu::specConstant(SPEC_REPEATS, repeats);
+}
+
 } // namespace
 
 Gather::Gather(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxRays)
@@ -27,8 +31,10 @@ Gather::Gather(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t 
       cache_(recorder, scene, cachePaths_), denoiser_(recorder.device(), {}) {}
 
 void Gather::listPipelines(gpu::PipelineList& pipelines, const probes::Field& field, const ResolveFrame& frame) {
-    pipelines.add({&shaders::gather, &shaders::learn},
-                  field.specConstants() | cache::Cache::shadingConstantsOf(field.scene()));
+    for (const bool repeats : {false, true}) { // The size may change in any frame.
+        pipelines.add({&shaders::gather, &shaders::learn},
+                      field.specConstants() | rayConstantsOf(field.scene(), repeats));
+    }
     cache::Cache::listPipelines(pipelines, field.scene(), field.specConstants());
     pipelines.add({&shaders::compose}, field.specConstants() | Target::outputConstantsOf(frame));
     Denoiser::listPipelines(pipelines, {});
@@ -68,19 +74,21 @@ void Gather::record(gpu::Recorder& recorder, const scene::SceneView& scene, Targ
     const uvec2 tiles = Denoiser::tileCount(target.screen);
     makeRoomForGuides(recorder, tiles);
 
+    // The cache's passes need nothing of the others, so each runs beside the pass before it.
     gpu::Pass rays = target.pass(recorder, shaders::gather);
     denoiser_.bind(cache_.bindForReading(rays))
-        .specialise(cache::Cache::shadingConstantsOf(scene))
+        .specialise(rayConstantsOf(scene, budget.raysPerTexel > 1))
         .reads(guideSums_)
-        .writes(guideReports_);
-    recorder.waitForAll(); // Or the paths would start beside the denoiser's first pass, and the rays wait for both.
-    cache_.tracePaths(recorder, scene.bindings(), target.probes(), shaders::gather.name);
-    rays.runGroups(tiles.x * denoise::MAX_RATE, tiles.y);
+        .writes(guideReports_)
+        .runGroups(tiles.x * denoise::MAX_RATE, tiles.y);
+    cache_.tracePaths(recorder, scene.bindings(), target.probes());
 
     recorder.pass(shaders::learn).reads(guideReports_).writes(guideSums_).runGroups(tiles.x, tiles.y);
-    cache_.end(recorder);
-    denoiser_.end(recorder, target.screen);
+    cache_.bid(recorder);
+    Denoiser::end(recorder, target.screen, std::array{&denoiser_});
+    cache_.deposit(recorder);
     target.outputPass(recorder, shaders::compose).reads(denoiser_.result()).run(target.size().x, target.size().y);
+    cache_.blend(recorder);
 }
 
 } // namespace aglow::resolve

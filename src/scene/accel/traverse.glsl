@@ -14,23 +14,20 @@ struct TraversalRay {
     vec3 nearBias; // t = plane * inverseDirection + bias. This one makes t err short,
     vec3 farBias;  // and this one long.
     uvec3 nearRow; // For each axis, the row of a node that holds the planes which the ray meets first.
-    uint axis;     // Along which the direction is longest.
-    vec3 shear;    // Maps the ray onto that axis.
+    // From an offset to the ray's own space, as `offset * shear`. The ray is the Z axis there, and Z counts its t.
+    mat3 shear;
 };
-
-vec3 axisLast(vec3 v, uint axis) {
-    return axis == 0u ? v.yzx : axis == 1u ? v.zxy : v;
-}
 
 TraversalRay traversalRay(vec3 origin, vec3 direction) {
     vec3 size = abs(direction);
     bvec3 backward = lessThan(direction, vec3(0.0));
     TraversalRay ray;
     ray.origin = origin;
-    ray.axis = size.x > max(size.y, size.z) ? 0u : size.y > size.z ? 1u : 2u;
-    vec3 along = axisLast(direction, ray.axis);
-    ray.shear = vec3(-along.xy, 1.0) / along.z;
-    ray.inverseDirection = mix(vec3(1.0), vec3(-1.0), backward) / max(size, 1e-15 * abs(along.z));
+    vec3 longestAxis = size.x > max(size.y, size.z) ? vec3(1, 0, 0) : size.y > size.z ? vec3(0, 1, 0) : vec3(0, 0, 1);
+    vec3 along = longestAxis / dot(direction, longestAxis);
+    ray.shear = mat3(longestAxis.zxy - dot(direction, longestAxis.zxy) * along,
+                     longestAxis.yzx - dot(direction, longestAxis.yzx) * along, along);
+    ray.inverseDirection = mix(vec3(1.0), vec3(-1.0), backward) / max(size, 1e-15 * dot(size, longestAxis));
     vec3 bias = -origin * ray.inverseDirection;
     vec3 roundingError = abs(bias) * 2.4e-7;
     ray.nearBias = bias - roundingError;
@@ -39,9 +36,11 @@ TraversalRay traversalRay(vec3 origin, vec3 direction) {
     return ray;
 }
 
-// A node is read by rows, so that a ray can pick its near and far planes by address.
-vec4 planesIn(uint nodeRow) {
-    return uintBitsToFloat(sceneNodeRow(nodeRow));
+// Where a ray meets the four planes in a row of a node. A node is read by rows, so that a ray can pick its near and far
+// planes by address. The result is the floats' bits. Those sort like the floats wherever they are positive, and recent
+// GPUs take the least of three integers in one instruction.
+ivec4 distancesTo(uint nodeRow, float inverseDirection, float bias) {
+    return floatBitsToInt(fma(uintBitsToFloat(sceneNodeRow(nodeRow)), vec4(inverseDirection), vec4(bias)));
 }
 
 // The slab test, for a node's four boxes at once. It returns keys that sort them into the order in which to visit them,
@@ -50,27 +49,28 @@ vec4 planesIn(uint nodeRow) {
 uvec4 intersectBoxes(TraversalRay ray, uint firstRow, float limit, const bool anyHit) {
     uvec3 near = firstRow + ray.nearRow;
     uvec3 far = near ^ 1u;
-    vec4 enter = max(max(fma(planesIn(near.x), ray.inverseDirection.xxxx, ray.nearBias.xxxx),
-                         fma(planesIn(near.y), ray.inverseDirection.yyyy, ray.nearBias.yyyy)),
-                     max(fma(planesIn(near.z), ray.inverseDirection.zzzz, ray.nearBias.zzzz), 1e-30));
-    vec4 leave = min(min(fma(planesIn(far.x), ray.inverseDirection.xxxx, ray.farBias.xxxx),
-                         fma(planesIn(far.y), ray.inverseDirection.yyyy, ray.farBias.yyyy)),
-                     min(fma(planesIn(far.z), ray.inverseDirection.zzzz, ray.farBias.zzzz), limit));
-    uvec4 keys = anyHit ? ~floatBitsToUint(leave) : floatBitsToUint(enter);
+    ivec4 enter = max(distancesTo(near.x, ray.inverseDirection.x, ray.nearBias.x),
+                      distancesTo(near.y, ray.inverseDirection.y, ray.nearBias.y));
+    enter = max(max(enter, distancesTo(near.z, ray.inverseDirection.z, ray.nearBias.z)), floatBitsToInt(1e-30));
+    ivec4 leave = min(distancesTo(far.x, ray.inverseDirection.x, ray.farBias.x),
+                      distancesTo(far.y, ray.inverseDirection.y, ray.farBias.y));
+    leave = min(min(leave, distancesTo(far.z, ray.inverseDirection.z, ray.farBias.z)), floatBitsToInt(limit));
     // The factor covers rounding here and in the triangle test (Ize 2013).
-    return mix(uvec4(NO_CHILD), keys, lessThanEqual(enter, leave * 1.000001));
+    bvec4 isHit = lessThanEqual(intBitsToFloat(enter), intBitsToFloat(leave) * 1.000001);
+    return mix(uvec4(NO_CHILD), uvec4(anyHit ? ~leave : enter), isHit);
 }
 
-vec3 inRaySpace(TraversalRay ray, vec3 vertex) {
-    vec3 p = axisLast(vertex - ray.origin, ray.axis);
-    return vec3(fma(ray.shear.xy, p.zz, p.xy), p.z);
+// The XY of `offset * shear`. It is spelt out, so that a vertex rounds alike in every triangle that shares it.
+vec2 acrossRay(TraversalRay ray, vec3 offset) {
+    mat3x2 rows = transpose(mat2x3(ray.shear));
+    return fma(offset.xx, rows[0], fma(offset.yy, rows[1], offset.z * rows[2]));
 }
 
 // The edge function is from.x to.y - from.y to.x, and this returns its two products. The triangles that share an edge
 // get the same two, swapped, so no ray slips between them if we compare the products. Their difference would not do:
 // a compiler may fuse it with either product, which rounds differently. Forbidding that is very slow under Metal.
-vec2 edgeProducts(vec3 from, vec3 to) {
-    return from.xy * to.yx;
+vec2 edgeProducts(vec2 from, vec2 to) {
+    return from * to.yx;
 }
 
 // Whether a triangle's three edge functions have one sign, and are not all 0.
@@ -82,26 +82,31 @@ bool isInside(vec2 first, vec2 second, vec2 third) {
 
 struct QuadCrossing {
     bvec2 isInside; // Whether the ray's line passes through each of the two triangles.
-    float t;        // To the first of those.
+    float t;        // To the first of those, or 0.
     vec3 barycentrics;
 };
 
 QuadCrossing intersectQuad(TraversalRay ray, mat4x3 corners, bool skipsFirst) {
-    vec3 a = inRaySpace(ray, corners[0]);
-    vec3 b = inRaySpace(ray, corners[1]);
-    vec3 c = inRaySpace(ray, corners[2]);
-    vec3 d = inRaySpace(ray, corners[3]);
+    mat4x3 offsets = corners - mat4x3(ray.origin, ray.origin, ray.origin, ray.origin);
+    vec2 a = acrossRay(ray, offsets[0]);
+    vec2 b = acrossRay(ray, offsets[1]);
+    vec2 c = acrossRay(ray, offsets[2]);
+    vec2 d = acrossRay(ray, offsets[3]);
     vec2 ac = edgeProducts(a, c);
     vec2 cb = edgeProducts(c, b);
     vec2 ba = edgeProducts(b, a);
     vec2 ad = edgeProducts(a, d);
     vec2 dc = edgeProducts(d, c);
     bvec2 inside = bvec2(!skipsFirst && isInside(cb, ac, ba), isInside(ad, ac.yx, dc));
-    vec3 edges =
-        abs(inside.x ? vec3(cb.x - cb.y, ac.x - ac.y, ba.x - ba.y) : vec3(ad.x - ad.y, ac.x - ac.y, dc.x - dc.y));
-    vec3 barycentrics = edges / (edges.x + edges.y + edges.z);
-    vec3 depths = inside.x ? vec3(a.z, b.z, c.z) : vec3(c.z, d.z, a.z);
-    return QuadCrossing(inside, dot(barycentrics, depths) * ray.shear.z, barycentrics);
+    QuadCrossing crossing = QuadCrossing(inside, 0.0, vec3(0.0));
+    [[dont_flatten]] if (any(inside)) {
+        vec3 edges =
+            abs(inside.x ? vec3(cb.x - cb.y, ac.x - ac.y, ba.x - ba.y) : vec3(ad.x - ad.y, ac.x - ac.y, dc.x - dc.y));
+        crossing.barycentrics = edges / (edges.x + edges.y + edges.z);
+        vec4 depths = ray.shear[2] * offsets;
+        crossing.t = dot(crossing.barycentrics, inside.x ? depths.xyz : depths.zwx);
+    }
+    return crossing;
 }
 
 void sortPair(inout uint nearKey, inout uint farKey, inout uint nearChild, inout uint farChild) {
@@ -116,6 +121,30 @@ void sortPair(inout uint nearKey, inout uint farKey, inout uint nearChild, inout
 
 // A shader may have several inlined copies of the loop below. A local stack would take scratch memory for each of them.
 uint traversalStack[TRACE_STACK];
+
+// Returns the child to visit next, and leaves the others that the ray meets on the stack.
+uint visitNode(TraversalRay ray, uint node, float limit, const bool anyHit, inout uint depth) {
+    uvec4 keys = intersectBoxes(ray, node * ROWS_PER_NODE, limit, anyHit);
+    uvec4 children = sceneNodeRow(node * ROWS_PER_NODE + CHILDREN_ROW);
+    // A sorting network. If any hit will do, only the first place pays for its steps.
+    sortPair(keys.x, keys.y, children.x, children.y);
+    sortPair(keys.z, keys.w, children.z, children.w);
+    sortPair(keys.x, keys.z, children.x, children.z);
+    if (!anyHit) {
+        sortPair(keys.y, keys.w, children.y, children.w);
+        sortPair(keys.y, keys.z, children.y, children.z);
+    }
+    if (keys.w != NO_CHILD) {
+        traversalStack[depth++] = children.w;
+    }
+    if (keys.z != NO_CHILD) {
+        traversalStack[depth++] = children.z;
+    }
+    if (keys.y != NO_CHILD) {
+        traversalStack[depth++] = children.y;
+    }
+    return keys.x != NO_CHILD ? children.x : traversalStack[--depth];
+}
 
 Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool anyHit, float lastLayer) {
     Hit hit = Hit(limit, NO_TRIANGLE, NO_INSTANCE);
@@ -138,30 +167,46 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
         }
     }
 
-    while (current != NO_CHILD) {
-        if (current < LEAF_CHILD) {
-            uvec4 keys = intersectBoxes(ray, current * ROWS_PER_NODE, hit.t, anyHit);
-            uvec4 children = sceneNodeRow(current * ROWS_PER_NODE + CHILDREN_ROW);
-            // A sorting network.
-            sortPair(keys.x, keys.y, children.x, children.y);
-            sortPair(keys.z, keys.w, children.z, children.w);
-            sortPair(keys.x, keys.z, children.x, children.z);
-            sortPair(keys.y, keys.w, children.y, children.w);
-            sortPair(keys.y, keys.z, children.y, children.z);
-            if (keys.w != NO_CHILD) {
-                traversalStack[depth++] = children.w;
+    do {
+        // The inner loop stays within one tree. So the threads enter and leave instances together, and a ray that meets
+        // none pays nothing for them here.
+        while (current < INSTANCE_CHILD) {
+            if (current < LEAF_CHILD) {
+                current = visitNode(ray, current, hit.t, anyHit, depth);
             }
-            if (keys.z != NO_CHILD) {
-                traversalStack[depth++] = children.z;
+            // This is no `else if`. Divergent threads run both parts in each iteration anyway, so each thread may as
+            // well advance in both.
+            if (current >= LEAF_CHILD && current < INSTANCE_CHILD) {
+                uint quad = (current & CHILD_PAYLOAD) >> 2;
+                uvec4 a = sceneQuadRow(ROWS_PER_QUAD * quad);
+                uvec4 b = sceneQuadRow(ROWS_PER_QUAD * quad + 1u);
+                uvec4 c = sceneQuadRow(ROWS_PER_QUAD * quad + 2u);
+                uvec4 d = sceneQuadRow(ROWS_PER_QUAD * quad + 3u);
+                QuadCrossing crossing =
+                    intersectQuad(ray, mat4x3(cornerIn(a), cornerIn(b), cornerIn(c), cornerIn(d)), skipsFirst);
+                // A ray that passes through both triangles of a folded quad comes back for the second. Any other goes
+                // on to the leaf's next quad, if it has one.
+                skipsFirst = all(crossing.isInside);
+                if (!skipsFirst) {
+                    current = (current & 3u) != 0u ? current + 3u : traversalStack[--depth];
+                }
+                if (crossing.t > 0.0 && crossing.t < hit.t) {
+                    uint second = crossing.isInside.x ? 0u : 1u;
+                    bool isMerged = !sceneHasInstances || c.w != NO_INSTANCE;
+                    uint flags = isMerged ? b.w : instanceFlags;
+                    Hit found = Hit(crossing.t, 2u * quad + second, instance);
+                    if (stopsRay(kind, flags, isMerged ? c.w : instance, 2u * a.w + second, crossing.barycentrics,
+                                 crossing.t > lastLayer) &&
+                        !((kind & CULLING_RAY) != 0u && isCulled(found, direction))) {
+                        hit = found;
+                        // Layers must be met in order, so only an opaque hit ends the search.
+                        bool isLayer = sceneHasTransparency && (kind & LAYER_RAY) != 0u && (flags & TRANSPARENT) != 0u;
+                        current = anyHit && !isLayer ? NO_CHILD : current;
+                    }
+                }
             }
-            if (keys.y != NO_CHILD) {
-                traversalStack[depth++] = children.y;
-            }
-            current = keys.x != NO_CHILD ? children.x : traversalStack[--depth];
         }
-        // These are not `else if`. Divergent threads run all three parts in each iteration anyway, so each thread
-        // may as well advance in all of them.
-        if (sceneHasInstances && current >= INSTANCE_CHILD && current != NO_CHILD) {
+        if (sceneHasInstances && current != NO_CHILD) {
             vec3 localOrigin = origin;
             vec3 localDirection = direction;
             if (current == LEAVE_INSTANCE) {
@@ -177,36 +222,7 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
             }
             ray = traversalRay(localOrigin, localDirection);
         }
-        if (current >= LEAF_CHILD && current < INSTANCE_CHILD) {
-            uint quad = (current & CHILD_PAYLOAD) >> 2;
-            uvec4 a = sceneQuadRow(ROWS_PER_QUAD * quad);
-            uvec4 b = sceneQuadRow(ROWS_PER_QUAD * quad + 1u);
-            uvec4 c = sceneQuadRow(ROWS_PER_QUAD * quad + 2u);
-            uvec4 d = sceneQuadRow(ROWS_PER_QUAD * quad + 3u);
-            QuadCrossing crossing =
-                intersectQuad(ray, mat4x3(cornerIn(a), cornerIn(b), cornerIn(c), cornerIn(d)), skipsFirst);
-            // A ray that passes through both triangles of a folded quad comes back for the second. Any other goes on to
-            // the leaf's next quad, if it has one.
-            skipsFirst = all(crossing.isInside);
-            if (!skipsFirst) {
-                current = (current & 3u) != 0u ? current + 3u : traversalStack[--depth];
-            }
-            if (any(crossing.isInside) && crossing.t > 0.0 && crossing.t < hit.t) {
-                uint second = crossing.isInside.x ? 0u : 1u;
-                bool isMerged = !sceneHasInstances || c.w != NO_INSTANCE;
-                uint flags = isMerged ? b.w : instanceFlags;
-                Hit found = Hit(crossing.t, 2u * quad + second, instance);
-                if (stopsRay(kind, flags, isMerged ? c.w : instance, 2u * a.w + second, crossing.barycentrics,
-                             crossing.t > lastLayer) &&
-                    !((kind & CULLING_RAY) != 0u && isCulled(found, direction))) {
-                    hit = found;
-                    // Layers must be met in order, so only an opaque hit ends the search.
-                    bool isLayer = sceneHasTransparency && (kind & LAYER_RAY) != 0u && (flags & TRANSPARENT) != 0u;
-                    current = anyHit && !isLayer ? NO_CHILD : current;
-                }
-            }
-        }
-    }
+    } while (sceneHasInstances && current != NO_CHILD);
     return hit;
 }
 

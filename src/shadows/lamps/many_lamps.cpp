@@ -65,15 +65,19 @@ void ManyLamps::recordTiles(gpu::Recorder& recorder, const view::Screen& screen,
                     tileCount * denoise::TILE_SIDE * denoise::TILE_SIDE * sizeof(uint32_t));
 }
 
-void ManyLamps::recordHighlights(gpu::Recorder& recorder, const view::Screen& screen, Denoiser::Frame frame) {
-    if (!highlights_) {
-        highlights_.emplace(recorder.device(), highlightOptions);
+// Returns the denoisers that this frame needs. Their passes are independent, and run together.
+std::vector<Denoiser*> ManyLamps::beginDenoising(gpu::Recorder& recorder, const view::Screen& screen,
+                                                 Denoiser::Frame frame) {
+    std::vector<Denoiser*> denoisers{&visible_};
+    visible_.begin(recorder, screen, frame);
+    if (blocked_) {
+        denoisers.emplace_back(&*blocked_)->begin(recorder, screen, frame);
     }
-    frame.minRate = MIN_HIGHLIGHT_RATE;
-    highlights_->begin(recorder, screen, frame);
-    highlights_->runSamples(
-        screen.bindGloss(screen.pass(recorder, shaders::sample_highlights).uses(scene_.bindings())));
-    highlights_->end(recorder, screen);
+    if (highlights_) {
+        frame.minRate = MIN_HIGHLIGHT_RATE;
+        denoisers.emplace_back(&*highlights_)->begin(recorder, screen, frame);
+    }
+    return denoisers;
 }
 
 void ManyLamps::record(ScreenPasses passes, const ShadowFrame& frame, uint32_t taps) {
@@ -96,6 +100,11 @@ void ManyLamps::record(ScreenPasses passes, const ShadowFrame& frame, uint32_t t
     } else if (!blocked_) {
         blocked_.emplace(recorder.device(), denoiserOptions);
     }
+    if (passes.options[SPEC_HIGHLIGHTS] == 0) {
+        highlights_.reset();
+    } else if (!highlights_) {
+        highlights_.emplace(recorder.device(), highlightOptions);
+    }
     if (!lastLights_) {
         rememberLights(recorder);
     }
@@ -108,26 +117,18 @@ void ManyLamps::record(ScreenPasses passes, const ShadowFrame& frame, uint32_t t
         .writes(keyRecords_, visible_.nextKnownLight(screen), blocked_ ? blocked_->nextKnownLight(screen) : unused_)
         .run(texels.x, texels.y);
 
-    visible_.begin(recorder, screen, denoising);
-    if (blocked_) {
-        blocked_->begin(recorder, screen, denoising);
-    }
+    const std::vector<Denoiser*> denoisers = beginDenoising(recorder, screen, denoising);
+    recorder.waitForAll(); // So that the two passes that sample start together.
     gpu::Pass rays = screen.pass(recorder, shaders::sample_lamps);
     rays.uses(scene).specialise(passes.options).reads(tiles_[0], keyRecords_, visible_.knownLight(), lastLights_);
     visible_.bind(rays.writes(reports_))
         .writes(blocked_ ? blocked_->histories() : unused_)
         .reads(constants_)
         .runGroups(tiles.x * denoise::MAX_RATE, tiles.y);
-    visible_.end(recorder, screen);
-    if (blocked_) {
-        blocked_->end(recorder, screen);
+    if (highlights_) {
+        highlights_->runSamples(screen.bindGloss(screen.pass(recorder, shaders::sample_highlights).uses(scene)));
     }
-
-    if (passes.options[SPEC_HIGHLIGHTS] != 0) {
-        recordHighlights(recorder, screen, denoising);
-    } else {
-        highlights_.reset();
-    }
+    Denoiser::end(recorder, screen, denoisers);
 
     const Denoiser& second = blocked_ ? *blocked_ : visible_;
     gpu::Pass compose = passes.withOutput(shaders::compose_lamps);

@@ -30,7 +30,8 @@ private:
     bool sceneHasChanged();
     void rememberLights(gpu::Recorder& recorder);
     void recordTiles(gpu::Recorder& recorder, const view::Screen& screen, const denoise::Denoiser::Frame& frame);
-    void recordHighlights(gpu::Recorder& recorder, const view::Screen& screen, denoise::Denoiser::Frame frame);
+    std::vector<denoise::Denoiser*> beginDenoising(gpu::Recorder& recorder, const view::Screen& screen,
+                                                   denoise::Denoiser::Frame frame);
 
     const scene::SceneView& scene_;
     denoise::Denoiser visible_;
