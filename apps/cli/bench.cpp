@@ -1,6 +1,6 @@
+#include "cli/bench_error.h"
+#include "cli/bench_motion.h"
 #include "cli/commands.h"
-#include "cli/headless_session.h"
-#include "cli/movers.h"
 #include "cli/progress.h"
 #include "common/report.h"
 #include "common/text.h"
@@ -8,8 +8,14 @@
 namespace aglow::app {
 namespace {
 
-constexpr double sunDegreesPerFrame = 0.1;
 constexpr double megabyte = 1e6;
+
+// GI is all but direct light, reflections, the command's own renderer, the scene, and the memory for uploads. So a new
+// pass or buffer counts against it unless it says otherwise.
+bool belongsToGi(std::string_view name) {
+    return std::ranges::none_of(std::array{"shadows.", "reflections.", "renderer.", "scene.", "gpu."},
+                                [&](const char* prefix) { return name.starts_with(prefix); });
+}
 
 // Means and maxima over the measured frames.
 class FrameAverages {
@@ -27,6 +33,9 @@ public:
             const bool isResolve = name.starts_with("resolve.") || name.starts_with("denoise.") || (isCache && gathers);
             passes_[name] = passes_.value(name, 0.0) + pass.milliseconds * frameWeight_;
             frame += pass.milliseconds;
+            giMs_ += belongsToGi(name) ? pass.milliseconds * frameWeight_ : 0;
+            reflectionsMs_ += name.starts_with("reflections.") ? pass.milliseconds * frameWeight_ : 0;
+            shadowsMs_ += name.starts_with("shadows.") ? pass.milliseconds * frameWeight_ : 0;
             prtMs_ += name.starts_with("prt.") ? pass.milliseconds * frameWeight_ : 0;
             resolveMs_ += isResolve ? pass.milliseconds * frameWeight_ : 0;
             ddgi += name.starts_with("ddgi.") || (isCache && !gathers) ? pass.milliseconds : 0;
@@ -54,6 +63,9 @@ public:
         const double traceMs = passes_.value("ddgi.trace", 0.0);
         return {{"frame_ms", frameMs_},
                 {"worst_frame_ms", worstFrameMs_},
+                {"gi_ms", giMs_},
+                {"reflections_ms", reflectionsMs_},
+                {"shadows_ms", shadowsMs_},
                 {"ddgi_ms", ddgiMs_},
                 {"worst_ddgi_ms", worstDdgiMs_},
                 {"prt_ms", prtMs_},
@@ -76,6 +88,7 @@ private:
     double frameWeight_;
     Json passes_ = Json::object();
     double frameMs_ = 0, worstFrameMs_ = 0, ddgiMs_ = 0, worstDdgiMs_ = 0, rays_ = 0, awake_ = 0;
+    double giMs_ = 0, reflectionsMs_ = 0, shadowsMs_ = 0;
     double settled_ = 0, worstEditsMs_ = 0, worstSceneMs_ = 0, worstRecordMs_ = 0;
     double prtMs_ = 0, resolveMs_ = 0, relitProbes_ = 0, relitSurfels_ = 0, cpuSceneMs_ = 0, cpuRecordMs_ = 0;
 };
@@ -104,6 +117,9 @@ void printTable(const Json& report) {
         fmt::print("{:<24}{:>10.3f}\n", "all prt", figure("prt_ms"));
     }
     fmt::print("{:<24}{:>10.3f}\n", "all resolve", figure("resolve_ms"));
+    fmt::print("{:<24}{:>10.3f}\n", "all GI", figure("gi_ms"));
+    fmt::print("{:<24}{:>10.3f}\n", "all reflections", figure("reflections_ms"));
+    fmt::print("{:<24}{:>10.3f}\n", "all shadows", figure("shadows_ms"));
     fmt::print("{:<24}{:>10.3f}  worst {:.3f}\n", "frame", figure("frame_ms"), figure("worst_frame_ms"));
     fmt::print("{:<24}{:>10.3f}  worst {:.3f} in edits, {:.3f} in its record\n", "CPU: the scene",
                figure("cpu_scene_ms"), figure("worst_cpu_edits_ms"), figure("worst_cpu_scene_record_ms"));
@@ -113,17 +129,24 @@ void printTable(const Json& report) {
     for (const auto& [name, megabytes] : report["memory_mb"].items()) {
         fmt::print("{:<24}{:>10.2f}\n", name, megabytes.get<double>());
     }
+    fmt::print("{:<24}{:>10.2f}\n", "all GI", figure("gi_memory_mb"));
+    if (report.contains("error")) {
+        const auto printError = [](const char* name, const Json& judged) {
+            fmt::print("{:<24}{:>10.1f}  the reference's own noise {:.1f}\n", name, 100 * judged["error"].get<double>(),
+                       100 * judged["noise"].get<double>());
+        };
+        fmt::print("\n{:<24}{:>10}\n", "error of the last frame", "%");
+        printError("indirect light", report);
+        printError("picture", report["picture"]);
+    }
 }
 
-} // namespace
-
-void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
+Json measureTimes(Settings settings, std::chrono::steady_clock::time_point launch) {
     const uint32_t warmup = settings.warmup;
     const uint32_t frames = settings.frames;
     const bool timestamps = settings.timestamps;
     HeadlessSession session(std::move(settings), {.timePasses = timestamps});
     renderer::Renderer renderer = session.createRenderer();
-    const assets::Viewpoint start = session.viewParams().viewpoint;
     const auto probes = [&] {
         return session.lighting().ddgi() != nullptr ? session.lighting().ddgi()->statistics() : DdgiStatistics();
     };
@@ -135,19 +158,11 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
     // A frame's GPU times and statistics arrive late, when the frame that reuses its resources begins.
     const uint32_t delay = renderer::VulkanDevice::framesInFlight;
     FrameAverages averages(frames);
-    Movers movers(session.lighting().scene(), session.settings.movers, session.settings.addedLamps,
-                  session.settings.addedInstances);
+    BenchMotion motion(session);
     std::chrono::duration<double> firstFrame{};
     Progress progress(warmup + frames + delay);
     for (uint32_t frame = 0; frame < warmup + frames + delay; ++frame) {
-        session.level().sunTurnRadians = session.settings.still ? 0 : glm::radians(sunDegreesPerFrame * frame);
-        if (session.settings.flyTo && frame >= warmup) {
-            const dvec3 flown =
-                (*session.settings.flyTo - start.eye) * (frame + 1.0 - warmup) / static_cast<double>(frames);
-            session.settings.eye = start.eye + flown;
-            session.settings.target = start.target + flown;
-        }
-        const double movingMs = movers.move(frame);
+        const double movingMs = motion.move(frame);
         session.frame([&](VkCommandBuffer commands) { renderer.record(commands, session.viewParams()); });
         if (frame == 0) {
             session.finish();
@@ -174,12 +189,26 @@ void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
                    {"cascades", probes().cascades},
                    {"probe_spacing", probes().spacing}};
     report.update(averages.toJson());
+    double giBytes = 0;
     for (const MemoryUse& use : session.vulkan().context().memoryUse()) {
         if (use.bytes != 0) {
             report["memory_mb"][std::string(use.name)] = static_cast<double>(use.bytes) / megabyte;
         }
+        giBytes += belongsToGi(use.name) ? static_cast<double>(use.bytes) : 0;
     }
-    session.settings.json ? printJson(report) : printTable(report);
+    report["gi_memory_mb"] = giBytes / megabyte;
+    return report;
+}
+
+} // namespace
+
+void bench(Settings settings, std::chrono::steady_clock::time_point launch) {
+    const bool json = settings.json;
+    Json report = measureTimes(settings, launch);
+    if (settings.measuresError) {
+        report.update(errorOfBench(std::move(settings)));
+    }
+    json ? printJson(report) : printTable(report);
 }
 
 } // namespace aglow::app

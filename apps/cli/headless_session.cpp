@@ -12,7 +12,7 @@
 namespace aglow::app {
 
 HeadlessSession::HeadlessSession(Settings initial, const HeadlessOptions& options)
-    : settings(std::move(initial)), focus_(options.focus) {
+    : settings(std::move(initial)), focus_(options.focus), isQuiet_(options.isQuiet) {
     std::ranges::for_each(skyFilesOf(settings), assets::requireReadable);
     // Starting the driver takes about as long as loading a scene, so the two run in parallel.
     const renderer::VulkanOptions vulkanOptions = validation_.vulkanOptions(settings, options.timePasses);
@@ -24,8 +24,10 @@ HeadlessSession::HeadlessSession(Settings initial, const HeadlessOptions& option
     const bool streams = settings.streams && settings.scene.empty();
     assets::Model model = streams ? assets::Model() : assets::loadModel(settings.scene, settings.load);
     requireSafeToWrite(options.outputs, settings, model);
-    std::ranges::for_each(model.warnings, warn);
-    std::ranges::for_each(model.notices, tell);
+    if (!isQuiet_) {
+        std::ranges::for_each(model.warnings, warn);
+        std::ranges::for_each(model.notices, tell);
+    }
     subdivideTriangles(model, settings.pieces);
     vulkan_ = opening.get();
     if (streams) {
@@ -37,7 +39,9 @@ HeadlessSession::HeadlessSession(Settings initial, const HeadlessOptions& option
         orThrow(level_->scene().compile());
     }
     level_->readSky(settings);
-    std::ranges::for_each(level_->objects().warningsAbout(settings.edits), warn);
+    if (!isQuiet_) {
+        std::ranges::for_each(level_->objects().warningsAbout(settings.edits), warn);
+    }
     createLighting(std::move(stored));
 }
 
@@ -51,7 +55,7 @@ void HeadlessSession::createLighting(std::optional<Bake> stored) {
         lighting_.emplace(level_->scene(), settings.gi, settings.ddgiOptions());
         return;
     }
-    if (stored && !stored->index.isOf(level_->scene())) {
+    if (stored && !isQuiet_ && !stored->index.isOf(level_->scene())) {
         warn(settings.baked + " was baked from other geometry than " + settings.scene + "'s: bake it again");
     }
     lighting_.emplace(level_->scene(), stored ? *std::move(stored) : bake(), settings.prt);
@@ -85,8 +89,10 @@ void HeadlessSession::frame(const std::function<void(VkCommandBuffer)>& record) 
         streamingMs = town_->fly(lighting_->frame());
     }
     const uint32_t poses = counted / framesPerPose;
-    level_->update(settings, settings.time + (settings.fps > 0 ? poses / double{settings.fps} : 0));
-    if (const std::string notice = lighting_->frame() == 0 ? level_->daylightNotice(settings) : ""; !notice.empty()) {
+    animationSeconds = settings.time + (settings.fps > 0 ? poses / double{settings.fps} : 0);
+    level_->update(settings, animationSeconds);
+    if (const std::string notice = lighting_->frame() == 0 ? level_->daylightNotice(settings) : "";
+        !notice.empty() && !isQuiet_) {
         tell(notice);
     }
     if (Prt* prt = lighting_->prt()) {

@@ -12,6 +12,7 @@ struct HeadlessOptions {
     std::vector<std::filesystem::path> outputs; ///< The files that the command will write. None may be an input.
     std::optional<dvec3> focus;                 ///< Where the probes centre if `--eye` is not given.
     bool timePasses = false;
+    bool isQuiet = false; ///< Leaves out the warnings and notices about the scene, which an earlier session has given.
 };
 
 /// What every command without a window runs on: a Vulkan device, a level, and the technique that lights it.
@@ -37,6 +38,7 @@ public:
     Settings settings;
     uint32_t warmupFrames = 0;              ///< These run first, and count for neither `--at` nor `--fps`.
     uint32_t framesPerPose = 1;             ///< The frames for each animation step of `--fps`.
+    double animationSeconds = 0;            ///< The animation's time in the last frame.
     renderer::Milliseconds recordingTime{}; ///< The CPU time that recording the last frame took.
     double streamingMs = 0;                 ///< And that of the town's calls to the Scene before it.
 
@@ -48,6 +50,7 @@ private:
     void createLighting(std::optional<Bake> stored);
 
     std::optional<dvec3> focus_;
+    bool isQuiet_;
     Validation validation_;
     std::unique_ptr<renderer::VulkanDevice> vulkan_;
     std::optional<Level> level_;

@@ -32,6 +32,7 @@ struct Settings {
     uint32_t pieces = 1;
     bool streams = false;
     bool timestamps = true;
+    bool measuresError = false;
     std::optional<dvec3> flyTo;
     std::string output;
     std::string outputConfig; ///< The config file that gave `output`, if one did.

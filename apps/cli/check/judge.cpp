@@ -27,7 +27,7 @@ class Case {
 public:
     Case(Studio& studio, const Shot& shot, LightImages ours, uint32_t blockSide)
         : studio_(studio), shot_(shot), blockSide_(blockSide), ours_(std::move(ours)),
-          reference_(studio, shot, firstPaths()), found_(compareWith(ours_)) {
+          reference_(studio, shot, studio.pathsPerPixel(blockSide), true), found_(compareWith(ours_)) {
         const uint32_t doublings = studio.settings().referenceFrames == 0 ? tuning::maxPathDoublings : 0;
         for (uint32_t i = 0; i < doublings && isInDoubt(); ++i) {
             reference_.doublePaths();
@@ -35,10 +35,7 @@ public:
         }
     }
 
-    Comparisons compareWith(const LightImages& light) const {
-        const uint32_t side = blockSide_ / studio_.reduction();
-        return compare(light.reducedBy(side), reference_.light().reducedBy(side), reference_.halfway().reducedBy(side));
-    }
+    Comparisons compareWith(const LightImages& light) const { return reference_.compareWith(light, blockSide_); }
 
     const Shot& shot() const { return shot_; }
     const Comparisons& found() const { return found_; }
@@ -85,17 +82,6 @@ public:
     }
 
 private:
-    // A block has as many paths in motion as in a still view.
-    uint32_t firstPaths() const {
-        const Settings& settings = studio_.settings();
-        const double pixels =
-            std::max<double>(static_cast<double>(settings.size.x) * settings.size.y, tuning::referencePixels);
-        const double fitted = tuning::referencePaths * (tuning::referencePixels / pixels) *
-                              std::pow(static_cast<double>(tuning::stillBlockSide) / blockSide_, 2);
-        return settings.referenceFrames != 0 ? settings.referenceFrames
-                                             : std::max(2U, static_cast<uint32_t>(std::ceil(fitted)));
-    }
-
     // By the triangle inequality the true error is at least error - noise. If that fails, more paths change nothing.
     bool isInDoubt() const {
         const double limit = limitOf(studio_);

@@ -45,7 +45,7 @@ constexpr uint32_t settlingTiles = 8;
 // The frames for an output that needs only the filters' histories to fill. Fewer leave noise that a player never sees.
 constexpr uint32_t historyFrames = 64;
 
-// ---- The reference (studio.cpp, judge.cpp)
+// ---- The reference (stage.cpp, judge.cpp)
 
 // A view starts with as many paths as so many pixels with so many paths each. More have less noise, and take longer.
 // The reference is traced at a half or a quarter of the size if that leaves it so many pixels.

@@ -204,6 +204,9 @@ TEST_F(Command, BenchReportsEachPass) {
     EXPECT_THAT(report["device"], HasSubstr("llvmpipe"));
     EXPECT_NEAR(report["frame_ms"], sum, 1e-6);
     EXPECT_GE(report["worst_frame_ms"], report["frame_ms"]);
+    EXPECT_NEAR(report["gi_ms"], report["ddgi_ms"].get<double>() + report["resolve_ms"].get<double>(), 1e-6);
+    EXPECT_GT(report["gi_memory_mb"], report["memory_mb"]["probes.irradiance"]);
+    EXPECT_FALSE(report.contains("error"));
     EXPECT_GT(report["probe_rays_per_frame"], 0);
     EXPECT_GT(report["memory_mb"]["probes.irradiance"], 0);
     for (const char* pass :
@@ -212,6 +215,24 @@ TEST_F(Command, BenchReportsEachPass) {
     }
     EXPECT_THAT(output("bench ground.obj --size 16x16 --warmup 0 --frames 1 --still --gi none"),
                 HasSubstr("renderer.tonemap"));
+}
+
+TEST_F(Command, BenchGivesTheErrorOfItsLastFrame) {
+    // The camera arrives over the ground's edge in the last measured frame, and the sky dims in the one after it. So a
+    // reference of any other instant differs.
+    const std::string bench =
+        "bench ground.obj --size 16x16 --warmup 8 --frames 16 --eye 0,4,0.1 --target 0,0,0 "
+        "--fly-to 4,4,0.1 --sky 1 --sun 0,1,0 --at 24:sky=0.1 --error --reference-frames 16 --json";
+    const auto lit = nlohmann::json::parse(output(bench));
+    EXPECT_LT(lit["error"], 0.1);
+    EXPECT_LT(lit["picture"]["error"], 0.1);
+    EXPECT_NEAR(lit["energy"], 1, 0.05);
+    EXPECT_EQ(lit["reference_frames"], 16);
+
+    const auto unlit = nlohmann::json::parse(output(bench + " --gi none"));
+    EXPECT_GT(unlit["error"], 0.5);
+    EXPECT_LT(unlit["picture"]["error"], unlit["error"]);
+    EXPECT_EQ(unlit["gi_ms"], 0);
 }
 
 TEST_F(Command, BenchFliesOverAStreamedTown) {
