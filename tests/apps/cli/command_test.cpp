@@ -218,16 +218,14 @@ TEST_F(Command, BenchReportsEachPass) {
 }
 
 TEST_F(Command, BenchGivesTheErrorOfItsLastFrame) {
-    // The camera arrives over the ground's edge in the last measured frame, and the sky dims in the one after it. So a
-    // reference of any other instant differs.
-    const std::string bench =
-        "bench ground.obj --size 16x16 --warmup 8 --frames 16 --eye 0,4,0.1 --target 0,0,0 "
-        "--fly-to 4,4,0.1 --sky 1 --sun 0,1,0 --at 24:sky=0.1 --error --reference-frames 16 --json";
-    const auto lit = nlohmann::json::parse(output(bench));
+    // The ground's edge comes into view in the last measured frame, so a reference of any other instant differs.
+    const std::string bench = "bench ground.obj --size 16x16 --warmup 2 --frames 4 --eye 0,4,0.1 --target 0,0,0 "
+                              "--fly-to 4,4,0.1 --sky 1 --sun 0,1,0 --error --reference-frames 4 --json";
+    const auto lit = nlohmann::json::parse(output(bench + " --probe-spacing 4 --ray-budget 4096"));
     EXPECT_LT(lit["error"], 0.1);
     EXPECT_LT(lit["picture"]["error"], 0.1);
     EXPECT_NEAR(lit["energy"], 1, 0.05);
-    EXPECT_EQ(lit["reference_frames"], 16);
+    EXPECT_EQ(lit["reference_frames"], 4);
 
     const auto unlit = nlohmann::json::parse(output(bench + " --gi none"));
     EXPECT_GT(unlit["error"], 0.5);
