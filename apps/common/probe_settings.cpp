@@ -1,4 +1,4 @@
-// The settings of live and baked probes.
+// The settings of DDGI and PRT.
 #include "common/setting_groups.h"
 #include "common/values.h"
 
@@ -20,13 +20,13 @@ auto prt(T PrtOptions::*member) {
     return [member](Settings& settings) -> T& { return settings.prt.*member; };
 }
 
-// An option that sets a field of both DDGI and the baker. Its form and its default are those of `live`.
-Setting::Value both(Setting::Value live, const Setting::Value& baked) {
-    live.parse = [first = live.parse, second = baked.parse](Settings& settings, std::string_view text) {
+// An option that sets a field of both DDGI and the baker. Its form and its default are those of `ofDdgi`.
+Setting::Value both(Setting::Value ofDdgi, const Setting::Value& ofBaker) {
+    ofDdgi.parse = [first = ofDdgi.parse, second = ofBaker.parse](Settings& settings, std::string_view text) {
         first(settings, text);
         second(settings, text);
     };
-    return live;
+    return ofDdgi;
 }
 
 template <typename T, size_t Count>

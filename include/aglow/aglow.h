@@ -5,7 +5,7 @@
 /// |---|---|
 /// | aglow::Context | Aglow on your device |
 /// | aglow::Scene | The meshes, materials and lights that rays meet |
-/// | aglow::Ddgi, or aglow::Prt | DDGI probes, or probes that aglow::Baker has baked |
+/// | aglow::Ddgi, or aglow::Prt | DDGI probes, or PRT probes from aglow::Baker |
 /// | aglow::Resolve | The indirect light for each pixel of a depth image |
 /// | aglow::Reflections | Its glossy and mirrored part |
 /// | aglow::Shadows | The direct light's soft shadows and highlights for each pixel |

@@ -109,7 +109,7 @@ struct ProbeRays {
     VkDeviceSize launchOffset = 0;
 };
 
-/// Live, ray-traced probes: dynamic diffuse global illumination.
+/// Dynamic diffuse global illumination (DDGI): probes that trace rays whenever their light may have changed.
 class AGLOW_API Ddgi : public Probes {
 public:
     /// The probes fit themselves to the scene when they first record. If it outgrows them, new ones are lit in the

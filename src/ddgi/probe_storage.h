@@ -29,7 +29,7 @@ public:
     /// Where offsets are not kept in the records, it writes those that the records name.
     void uploadOffsets(gpu::Recorder& recorder, std::span<const uint32_t> records) const;
 
-    probes::LiveResources resources;
+    probes::DdgiResources resources;
     gpu::Buffer offsetTable; ///< The OFFSET_COUNT offsets among which relocation chooses.
 
 private:

@@ -1,4 +1,4 @@
-// The tuned numbers of live probes, for C++ and GLSL, each with what it trades off.
+// The tuned numbers of DDGI probes, for C++ and GLSL, each with what it trades off.
 //
 // They balance the error against the path tracer (`aglow check`), the time that a change of light takes to arrive, and
 // the time of a frame (`aglow bench`). None depends on a scene's unit: lengths are in probe spacings. The numbers of

@@ -32,14 +32,14 @@ std::vector<dvec3> checkedFoci(std::span<const Position> foci) {
 
 Field::Field(scene::SceneView scene, bool isBaked)
     : scene_(std::move(scene)), isBaked_(isBaked), bindings_{grid_,
-                                                             live_.records,
-                                                             live_.offsets,
-                                                             live_.cells,
-                                                             live_.irradiance,
-                                                             live_.distances,
+                                                             ddgi_.records,
+                                                             ddgi_.offsets,
+                                                             ddgi_.cells,
+                                                             ddgi_.irradiance,
+                                                             ddgi_.distances,
                                                              gpu::Binding(scene_.device().linearSampler()),
-                                                             baked_.tree,
-                                                             baked_.probes},
+                                                             prt_.tree,
+                                                             prt_.probes},
       applicationLayout_(gpu::createSetLayout(scene_.device().vk, applicationBindings, 0, VK_SHADER_STAGE_ALL)) {}
 
 void Field::uploadGrid(gpu::Recorder& recorder, const AglowGrid& grid) {
@@ -55,19 +55,19 @@ void Field::uploadGrid(gpu::Recorder& recorder, const AglowGrid& grid) {
     recorder.clear(emptyBuffer);
     recorder.clear(emptyImage);
     recorder.uploadValue(gridBuffer, grid);
-    live_ = {emptyBuffer, emptyBuffer, emptyBuffer, emptyImage, emptyImage};
-    baked_ = {emptyBuffer, emptyBuffer};
+    ddgi_ = {emptyBuffer, emptyBuffer, emptyBuffer, emptyImage, emptyImage};
+    prt_ = {emptyBuffer, emptyBuffer};
     grid_ = gridBuffer;
 }
 
-void Field::publish(gpu::Recorder& recorder, const LiveResources& live, const AglowGrid& grid) {
+void Field::publish(gpu::Recorder& recorder, const DdgiResources& resources, const AglowGrid& grid) {
     uploadGrid(recorder, grid);
-    live_ = live;
+    ddgi_ = resources;
 }
 
-void Field::publish(gpu::Recorder& recorder, const BakedResources& baked, const AglowBake& bake) {
+void Field::publish(gpu::Recorder& recorder, const PrtResources& resources, const AglowBake& bake) {
     uploadGrid(recorder, {.bake = bake});
-    baked_ = baked;
+    prt_ = resources;
 }
 
 gpu::SpecConstants Field::specConstants() const {

@@ -5,14 +5,14 @@
 
 namespace aglow::probes {
 
-/// What <aglow/shaders/detail/probe_access.glsl> reads of live probes.
-struct LiveResources {
+/// What <aglow/shaders/detail/probe_access.glsl> reads of DDGI probes.
+struct DdgiResources {
     gpu::Buffer records, offsets, cells;
     gpu::Image irradiance, distances;
 };
 
-/// The same for baked probes.
-struct BakedResources {
+/// The same for PRT probes.
+struct PrtResources {
     gpu::Buffer tree, probes;
 };
 
@@ -27,8 +27,8 @@ public:
     ~Field() = default;
 
     /// Readers see these from now on. If it throws, they go on seeing what they saw.
-    void publish(gpu::Recorder& recorder, const LiveResources& live, const AglowGrid& grid);
-    void publish(gpu::Recorder& recorder, const BakedResources& baked, const AglowBake& bake);
+    void publish(gpu::Recorder& recorder, const DdgiResources& resources, const AglowGrid& grid);
+    void publish(gpu::Recorder& recorder, const PrtResources& resources, const AglowBake& bake);
 
     const scene::SceneView& scene() const { return scene_; } ///< Whose light it holds.
     bool isBaked() const { return isBaked_; }
@@ -45,8 +45,8 @@ private:
 
     scene::SceneView scene_;
     gpu::Buffer grid_;
-    LiveResources live_;
-    BakedResources baked_;
+    DdgiResources ddgi_;
+    PrtResources prt_;
     bool isBaked_;
     std::array<gpu::Binding, 9> bindings_;
     gpu::Owned<VkDescriptorSetLayout> applicationLayout_;

@@ -12,7 +12,7 @@ const uint SPEC_BAKED = 3;
 
 const uint MAX_FOCI = 4;
 
-// The bits of a live probe's record that the lookup does not read. DDGI's scheduler and the debug views do.
+// The bits of a DDGI probe's record that the lookup does not read. DDGI's scheduler and the debug views do.
 const uint PROBE_RELOCATED = 1U << 23U;
 const uint PROBE_SEES_BACK_FACES = 1U << 24U;
 const uint CELL_HAS_FALLBACK = 1U << 25U; // A region of the probe's cell has looked beyond the corners for a probe.

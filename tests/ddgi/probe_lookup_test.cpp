@@ -1,4 +1,4 @@
-// Live probes are right wherever they are looked up: beside a wall, beyond the scene, and in spaces smaller than a
+// DDGI probes are right wherever they are looked up: beside a wall, beyond the scene, and in spaces smaller than a
 // cell.
 #include "support/support.h"
 

@@ -1,4 +1,4 @@
-// Live probes keep their light while the world, the picture and the options change around them.
+// DDGI probes keep their light while the world, the picture and the options change around them.
 #include "support/support.h"
 
 namespace aglow::tests {

@@ -1,4 +1,4 @@
-// The light of live probes, saved as bytes and loaded again.
+// The light of DDGI probes, saved as bytes and loaded again.
 #include "support/support.h"
 
 #include "assets/files.h"

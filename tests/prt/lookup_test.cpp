@@ -1,4 +1,4 @@
-// Baked light between the probes: beside walls, beside strong lights and across leaves.
+// PRT's light between the probes: beside walls, beside strong lights and across leaves.
 #include "support/support.h"
 
 namespace aglow::tests {

@@ -1,4 +1,4 @@
-// Baked probes as the light changes, and what they spend on it.
+// PRT probes as the light changes, and what they spend on it.
 #include "support/images.h"
 
 #include "prt/relight/pacing.h"

@@ -11,7 +11,7 @@ class BouncedLights : public testing::TestWithParam<Gi> {};
 
 TEST_P(BouncedLights, LampsThatDoNotBounceTakeNoSamplesFromOneThatDoes) {
     Model model = lampInSphere(true);
-    for (int i = 0; i < 11; ++i) { // So many that baked probes sample them too.
+    for (int i = 0; i < 11; ++i) { // So many that PRT probes sample them too.
         model.lights.push_back({{.intensity = glaring, .position = {0.1 * (i - 5), 0.3, 0}, .bounce = 0}});
     }
     TestScene setup = coarseScene(model, GetParam(), 0.8F);

@@ -13,7 +13,7 @@ using renderer::Gi;
 class TestScene {
 public:
     TestScene(const Model& model, Gi gi, const DdgiOptions& options = {});
-    /// Lit by baked probes: the first bakes the model, and the second takes an existing bake.
+    /// Lit by PRT probes: the first bakes the model, and the second takes an existing bake.
     TestScene(const Model& model, const BakeOptions& baking, const PrtOptions& options = {});
     TestScene(const Model& model, const Bake& stored, const PrtOptions& options = {});
     TestScene(const TestScene&) = delete;

@@ -1,4 +1,4 @@
-// Live probes and their light, on the CPU. transfer.cpp takes them from the GPU and back, and encoding.cpp turns them
+// DDGI probes and their light, on the CPU. transfer.cpp takes them from the GPU and back, and encoding.cpp turns them
 // into bytes, whose format docs/ddgi.md describes.
 #pragma once
 

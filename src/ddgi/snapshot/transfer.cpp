@@ -67,12 +67,12 @@ SnapshotCopy::SnapshotCopy(gpu::Recorder& recorder, Snapshot layout, const Probe
         }
         return readback;
     };
-    const probes::LiveResources& live = storage.resources;
-    records_ = copyOf(live.records, live.records.size());
-    cells_ = copyOf(live.cells, live.cells.size());
+    const probes::DdgiResources& resources = storage.resources;
+    records_ = copyOf(resources.records, resources.records.size());
+    cells_ = copyOf(resources.cells, resources.cells.size());
     states_ = copyOf(states, states.size());
-    irradiance_ = copyOf(live.irradiance, sizeof(uint16_t) * halfCountOf(live.irradiance.shape()));
-    distances_ = copyOf(live.distances, sizeof(uint16_t) * halfCountOf(live.distances.shape()));
+    irradiance_ = copyOf(resources.irradiance, sizeof(uint16_t) * halfCountOf(resources.irradiance.shape()));
+    distances_ = copyOf(resources.distances, sizeof(uint16_t) * halfCountOf(resources.distances.shape()));
     isPending_.mapped<uint32_t>()[0] = 1;
     recorder.waitForAll();
     recorder.clear(isPending_);

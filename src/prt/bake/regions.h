@@ -1,4 +1,4 @@
-// Divides a leaf where walls shut its parts off from each other. This is what keeps baked light from leaking through
+// Divides a leaf where walls shut its parts off from each other. This is what keeps PRT's light from leaking through
 // walls. Lesser occlusion is left to the probes' distance maps.
 #pragma once
 

@@ -35,7 +35,7 @@ public:
     uint32_t clusterSlots() const { return ends_[Clusters]; }
 
     probes::Field field;
-    probes::BakedResources lookup; ///< The buffers that `field` publishes to the lookup.
+    probes::PrtResources lookup; ///< The buffers that `field` publishes to the lookup.
     probes::UsageFeedback feedback;
     gpu::Buffer probes, schedules, entries, surfels, chunks, clusters, patchStates, patchPages;
     gpu::Buffer markedRadiances; ///< Each surfel's, when it last marked its surroundings as changing.

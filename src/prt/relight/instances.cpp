@@ -93,14 +93,14 @@ void InstanceMatch::uploadMaterials(gpu::Recorder& recorder, const scene::SceneV
             colours.push_back({vec4(baked.albedo, 0), vec4(sources_[i].hasMoved ? vec3(0) : baked.emission, 0)});
             continue;
         }
-        const Material& live = *scene.materialOf(*instance);
+        const Material& current = *scene.materialOf(*instance);
         const auto emitter = std::ranges::lower_bound(active_, *instance, {}, &scene::ActiveInstance::index);
         const bool isBaked = emitter != active_.end() && emitter->index == *instance && !emitter->isTransparent &&
                              emitter->state.emission <= MAX_BAKED_EMISSION_GAIN * largest(baked.emission);
         if (isBaked) {
             bits[*instance / 32] |= 1U << *instance % 32;
         }
-        colours.push_back({vec4(toGlm(live.albedo), 0), vec4(isBaked ? toGlm(live.emission) : vec3(0), 0)});
+        colours.push_back({vec4(toGlm(current.albedo), 0), vec4(isBaked ? toGlm(current.emission) : vec3(0), 0)});
     }
     upload(recorder, materials, std::move(colours));
     upload(recorder, bakedEmitterBits, std::move(bits));

@@ -141,7 +141,7 @@ Surroundings surroundingsOfGroup(Surroundings own) {
 }
 
 // The sum of probes.comp, with rays for the entries that movers may block. An entry gets more of them the more of the
-// sphere, or of the baked light, it stands for. If none of them says anything, it takes the probe's last mean.
+// sphere, or of the light without movers, it stands for. If none of them says anything, it takes the probe's last mean.
 Sums sumsAmongMovers(ProbeRecord probe, uint probeSlot, float bakedLuminance, inout Surroundings around) {
     Projection projection = projectionOf(probe, probeSlot);
     Sums sums = noSums();
@@ -186,7 +186,7 @@ void main() {
     around = surroundingsOfGroup(around);
 
     // A probe that a prop has swallowed sees only its dark inside, and would darken everything around it. It keeps the
-    // baked light. One inside a wall has the light of neither side, and is hidden.
+    // light without movers. One inside a wall has the light of neither side, and is hidden.
     bool isInsideProp = around.backFaces.x > INSIDE_PROP_FRACTION;
     if (!isInsideProp && gl_LocalInvocationIndex < ROWS) {
         jobs[job].patchSums.rows[gl_LocalInvocationIndex] = total;

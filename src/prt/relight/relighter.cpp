@@ -1,4 +1,4 @@
-// Relights baked probes. The bake says which patches each probe sees; this lights the patches and sums them:
+// Relights PRT probes. The bake says which patches each probe sees; this lights the patches and sums them:
 //   sky.comp            averages the sky over each of its patches, when it changes.
 //   surfels.comp        shades surfels with emission, direct light and the probes' previous irradiance.
 //   clusters.comp       averages the surfels' radiance up the hierarchy, one level at a time.

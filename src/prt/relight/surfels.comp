@@ -60,8 +60,8 @@ vec3 directIrradiance(Surface surface, uint seed) {
     return irradiance;
 }
 
-// Interpolates the surfel's baked probes as the lookup does, and passes its use on to raise their priority. If moving
-// walls hide all of them, it is dark.
+// Interpolates the probes that the bake chose for the surfel as the lookup does, and passes its use on to raise their
+// priority. If moving walls hide all of them, it is dark.
 vec3 indirectIrradiance(Surfel surfel, vec3 normal, bool isUsed) {
     vec4 weights = unpackUnorm4x8(surfel.weights);
     vec4 sum = vec4(0.0);

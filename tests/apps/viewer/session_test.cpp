@@ -175,7 +175,7 @@ TEST_F(Session, AReloadNeverChangesTheDaylight) {
     EXPECT_THAT(read("stage.aglow.toml"), HasSubstr("daylight = true"));
 }
 
-TEST_F(Session, ACancelledBakeLeavesLiveProbes) {
+TEST_F(Session, ACancelledBakeLeavesDdgi) {
     app::Session session = open();
     session.showTechnique("prt");
     session.startBake();

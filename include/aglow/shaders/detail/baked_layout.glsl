@@ -1,4 +1,4 @@
-// The memory layout of baked probes, for shaders and for C++. It is internal to irradiance.glsl, and may change.
+// The memory layout of PRT probes, for shaders and for C++. It is internal to irradiance.glsl, and may change.
 //
 // Space is a grid of blocks, each an octree with probes at the corners of its leaves. A small BSP tree divides each
 // leaf where walls do, and each such region lists the probes that are on its side of them.
@@ -78,7 +78,7 @@ struct AglowBakedProbe {
 // Describes a whole bake. Baked positions, `min` and `max` are relative to `origin`.
 struct AglowBake {
     vec3 origin;
-    float voxel; // Its width, or 0 if the probes are live.
+    float voxel; // Its width, or 0 for DDGI probes.
     vec3 min;    // Lookups are clamped to these bounds.
     float spacing;
     vec3 max;

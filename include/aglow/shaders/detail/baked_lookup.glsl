@@ -1,4 +1,4 @@
-// Irradiance from baked probes. It is internal to irradiance.glsl, and may change.
+// Irradiance from PRT probes. It is internal to irradiance.glsl, and may change.
 //
 // A lookup finds the point's octree leaf, then its region of that leaf, and interpolates the region's probes:
 //   E = (sum w_i sqrt(E_i(n)) / sum w_i)^2,   w_i = trilinear weight * weight for the normal * Chebyshev visibility^3.
@@ -55,7 +55,7 @@ float aglowStaticVisibility(uint slot, AglowQuery query) {
 }
 
 // One probe's term of the interpolation: (w sqrt(E), w). `weight` is multiplied here by the factors that depend on the
-// normal and on moving walls. As with live probes, square roots are interpolated, which weakens a bright probe's pull
+// normal and on moving walls. As with DDGI probes, square roots are interpolated, which weakens a bright probe's pull
 // on a dark point.
 vec4 aglowBakedContribution(uint slot, float weight, AglowQuery query) {
     vec3 toPoint = aglowToPoint(slot, query);

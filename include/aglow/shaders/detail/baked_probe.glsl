@@ -1,4 +1,4 @@
-// Reads one baked probe: its irradiance, and whether it sees a point. It is internal to irradiance.glsl, and may
+// Reads one PRT probe: its irradiance, and whether it sees a point. It is internal to irradiance.glsl, and may
 // change.
 #ifndef AGLOW_BAKED_PROBE_GLSL
 #define AGLOW_BAKED_PROBE_GLSL

@@ -1,4 +1,4 @@
-// Irradiance from live probes. Part of irradiance.glsl, and no interface of its own.
+// Irradiance from DDGI probes. Part of irradiance.glsl, and no interface of its own.
 //
 // Within a cascade, the eight probes around a point are interpolated as in Majercik et al. 2019:
 //

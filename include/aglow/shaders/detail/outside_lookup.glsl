@@ -1,4 +1,4 @@
-// Light beyond the live probes. Part of irradiance.glsl, and no interface of its own.
+// Light beyond the DDGI probes. Part of irradiance.glsl, and no interface of its own.
 //
 // A point p out there sees the sky, but for the part that the scene hides. The probes at a point q of their border, on
 // the way from p to the scene, tell how much the scene adds to the sky's light or takes from it. That difference

@@ -127,7 +127,7 @@ float aglowChebyshevBound(vec2 moments, float d) {
     return variance / (variance + beyond * beyond);
 }
 
-// For a live probe. `toPoint` is in units of the cascade's maxDistance.
+// For a DDGI probe. `toPoint` is in units of the cascade's maxDistance.
 float aglowChebyshevVisibility(uint probe, vec3 toPoint) {
     vec2 uv = aglowAtlasUv(probe, aglowOctahedralPoint(toPoint) * aglowGrid.distanceRadius);
     return aglowChebyshevBound(AGLOW_SAMPLE(aglowDistanceAtlas, uv).rg, length(toPoint));
