@@ -1,4 +1,4 @@
-// Boxes, and the bridge from the public types to glm's.
+// Boxes, small arithmetic, checks of input, and the bridge from the public types to glm's.
 #pragma once
 
 #include <aglow/types.h>
@@ -53,6 +53,10 @@ T distanceTo(const BoxOf<T>& box, const glm::vec<3, T>& point) {
 
 using Aabb = BoxOf<float>;      ///< In mesh space, or relative to the scene's origin.
 using WorldBox = BoxOf<double>; ///< Absolute.
+
+inline Aabb boundsOfTriangle(const vec3& a, const vec3& b, const vec3& c) {
+    return {glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))};
+}
 
 template <typename T>
 BoxOf<T> unionOf(BoxOf<T> box, const BoxOf<T>& other) {
@@ -113,6 +117,18 @@ inline WorldBox transformBox(const dmat4& matrix, const Aabb& box) {
 template <typename T>
 T largest(const glm::vec<3, T>& v) {
     return std::max(std::max(v.x, v.y), v.z);
+}
+
+/// `count / divisor`, rounded up. It takes unsigned numbers, or vectors of them.
+template <typename T, typename Divisor>
+constexpr T ceilDiv(T count, Divisor divisor) {
+    return (count + divisor - 1U) / divisor;
+}
+
+/// The least multiple of `step` that is `count` or more.
+template <typename T, typename Step>
+constexpr T roundUp(T count, Step step) {
+    return ceilDiv(count, step) * step;
 }
 
 inline int longestAxis(const dvec3& size) {

@@ -1,5 +1,7 @@
 #include "base/range_allocator.h"
 
+#include "base/math.h"
+
 namespace aglow {
 
 std::optional<Range> RangeAllocator::allocate(uint32_t count, uint32_t alignment) {
@@ -8,7 +10,7 @@ std::optional<Range> RangeAllocator::allocate(uint32_t count, uint32_t alignment
     }
     for (const auto& gap : free_) {
         const auto [gapFirst, gapEnd] = gap; // Copies, which outlive the entry.
-        const uint32_t first = (gapFirst + alignment - 1) / alignment * alignment;
+        const uint32_t first = roundUp(gapFirst, alignment);
         if (first <= gapEnd && count <= gapEnd - first) {
             if (first + count < gapEnd) {
                 free_[first + count] = gapEnd;

@@ -113,7 +113,7 @@ bool DdgiImpl::isNextReady() const {
 }
 
 void DdgiImpl::beginFrame(gpu::Recorder& recorder, std::span<const dvec3> foci) {
-    scene_.bindings(); // Throws unless the scene has recorded.
+    scene_.requireRecorded();
     require(recordedInFrame_ != scene_.device().frameNumber(), "probes record once for each Context::beginFrame");
     exporting_ = nullptr;
     if (restoring_) {

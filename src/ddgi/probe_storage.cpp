@@ -44,7 +44,7 @@ ProbeStorage::Shape::Shape(bool isClassic, uint32_t cascadeProbeCount) {
     const uint32_t pocketCount =
         isClassic ? 0 : std::clamp(cascadeProbeCount / PROBES_PER_POCKET, MIN_POCKETS, MAX_POCKETS);
     const uint32_t probeCount = firstPocket + pocketCount;
-    const uint32_t atlasRows = (probeCount + AGLOW_ATLAS_COLUMNS - 1) / AGLOW_ATLAS_COLUMNS;
+    const uint32_t atlasRows = ceilDiv(probeCount, AGLOW_ATLAS_COLUMNS);
     grid = {.tileUv = 1.0F / vec2(AGLOW_ATLAS_COLUMNS, atlasRows),
             .irradianceRadius = irradianceTile.radius(),
             .distanceRadius = distanceTile.radius(),

@@ -67,7 +67,6 @@ const int LONG_WAKE_STEP = 3;
 // ---- The estimated impact of a change: schedule/impact.cpp and schedule/impact.glsl
 // An estimate that is too high drops good history, which shows as noise. One that is too low shows as lag.
 
-const float CHANGE_PER_RADIAN = 2;        // Turning a distant light by a radian counts as replacing it twice.
 const float IMPACT_PER_STERADIAN = 0.1F;  // Of changed surface. 1 / (4 pi) would be its fraction of the sphere.
 const float SHADOW_DISTANCE_SCALE = 4;    // The squared distance to an object's shadow counts so many times.
 const float IMPACT_BEYOND_RANGE = 0.1F;   // Past a light's range only its bounces arrive.

@@ -32,8 +32,12 @@ void SceneBindings::endUpdate(gpu::Recorder& recorder, const SceneConstants& con
     isComplete_ = true;
 }
 
-gpu::SharedSet SceneBindings::set() const {
+void SceneBindings::requireComplete() const {
     require(isComplete_, "Scene::record must succeed before anything uses the scene");
+}
+
+gpu::SharedSet SceneBindings::set() const {
+    requireComplete();
     return {gpu::SCENE_SET, bindings_, specConstants_};
 }
 

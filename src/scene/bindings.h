@@ -26,6 +26,7 @@ public:
     void beginUpdate() { isComplete_ = false; }
     void endUpdate(gpu::Recorder& recorder, const SceneConstants& constants, const Contents& contents);
 
+    void requireComplete() const;
     gpu::SharedSet set() const;
     const gpu::SpecConstants& specConstants() const { return specConstants_; }
     bool needsNextEventEstimation() const { return needsNextEventEstimation_; }

@@ -1,7 +1,7 @@
 // What can happen to a scene, as facts: the state before and the state after.
 //
-// Nothing here guesses how much a change matters to light elsewhere. Each technique decides that for itself, with the
-// constants of its own tuning.h.
+// How much a change matters to light elsewhere, each technique decides for itself, with the constants of its own
+// tuning.h. They share only the measure of a distant light's change, which reaches every place alike.
 #pragma once
 
 #include <aglow/scene.h>
@@ -104,14 +104,20 @@ bool changesInstances(const Change& change);
 /// False for a local light that takes no part in indirect light, before or after.
 bool affectsIndirectLight(const Change& change);
 
+/// Turning a distant light by a radian counts as replacing its light so many times. With more, every history lags less
+/// behind a moving sun, and has more noise.
+constexpr float changePerRadian = 2;
+
 /// How the sun, a directional light or the sky differs. All is 0 for a change of anything else.
 struct DistantLightDelta {
     float relativeIntensity = 0; ///< As `relativeChange` measures it.
     float turnRadians = 0;
     float wideningRadians = 0; ///< Of the sun's disc.
 
-    /// One number for all three, for a technique that counts a turn of one radian as `perRadian` replacements.
-    float fraction(float perRadian) const { return relativeIntensity + perRadian * turnRadians + wideningRadians; }
+    /// All three as the fraction of the light that is new. It may exceed 1.
+    float fraction(float perRadian = changePerRadian) const {
+        return relativeIntensity + perRadian * turnRadians + wideningRadians;
+    }
 };
 
 DistantLightDelta distantLightDelta(const Change& change);

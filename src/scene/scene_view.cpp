@@ -25,6 +25,10 @@ gpu::Device& SceneView::device() const {
     return *scene_->device;
 }
 
+void SceneView::requireRecorded() const {
+    scene_->bindings.requireComplete();
+}
+
 gpu::SharedSet SceneView::bindings() const {
     return scene_->bindings.set();
 }

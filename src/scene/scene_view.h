@@ -43,7 +43,9 @@ public:
     bool isSameScene(const SceneView& other) const { return scene_ == other.scene_; }
     gpu::Device& device() const;
 
-    /// The descriptor set of scene/bindings.glsl. Throws unless the scene's last `record` succeeded.
+    /// Throws unless the scene's last `record` succeeded.
+    void requireRecorded() const;
+    /// The descriptor set of scene/bindings.glsl. It throws likewise.
     gpu::SharedSet bindings() const;
     const gpu::SpecConstants& specConstants() const; ///< Those that go with it.
     const ChangeLog& changes() const;

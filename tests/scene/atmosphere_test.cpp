@@ -153,7 +153,7 @@ struct OpenSky {
         std::vector<float> fractions;
         view.changes().forEachSince(std::exchange(cursor, view.changes().newest()), [&](const scene::Change& change) {
             if (!std::holds_alternative<scene::SunChanged>(change)) {
-                fractions.push_back(scene::distantLightDelta(change).fraction(1));
+                fractions.push_back(scene::distantLightDelta(change).fraction());
             }
         });
         return fractions;

@@ -80,7 +80,7 @@ ChangeSummary describeChanges(const scene::ChangeLog& changes, uint64_t cursor, 
                     summary.boxes.push_back({.min = box.min - origin, .max = box.max - origin});
                 }
             }
-            frame.globalChange += scene::distantLightDelta(change).fraction(CHANGE_PER_RADIAN);
+            frame.globalChange += scene::distantLightDelta(change).fraction();
             estimateImpact(change, origin, parts);
         }
     });
@@ -98,7 +98,7 @@ bool isUrgent(const scene::ChangeLog& changes, uint64_t cursor) {
     float globalChange = 0;
     changes.forEachSince(cursor, [&](const scene::Change& change) {
         changesWalls |= !std::ranges::all_of(scene::changedWalls(change), &WorldBox::empty);
-        globalChange += scene::distantLightDelta(change).fraction(CHANGE_PER_RADIAN);
+        globalChange += scene::distantLightDelta(change).fraction();
     });
     return changesWalls || globalChange >= LARGE_CHANGE / 2;
 }

@@ -5,7 +5,7 @@
 namespace aglow::ddgi {
 namespace {
 
-constexpr float unlimited = 1e15F;
+constexpr float unlimited = scene::LightBounds::unlimitedRange;
 constexpr float maxIntensity = 1e30F; // Leaves room for sums.
 
 // A region before it is made relative to the origin. The defaults describe a light that was switched.
@@ -30,10 +30,6 @@ float displacementOf(const Light& before, const Light& after) {
     const vec3 growth(after.radius - before.radius, after.width - before.width, after.length - before.length);
     return static_cast<float>(glm::distance(toGlm(before.position), toGlm(after.position))) + glm::length(growth) +
            spin * scene::boundingRadiusOf(after);
-}
-
-float rangeOf(const Light& light) {
-    return light.range > 0 ? std::min(light.range, unlimited) : unlimited;
 }
 
 // A visitor for scene::Change.
@@ -86,7 +82,7 @@ public:
         if (after.kind == LightKind::Directional) {
             return;
         }
-        Impact impact{.range = std::max(rangeOf(before), rangeOf(after))};
+        Impact impact{.range = std::max(scene::rangeOf(before), scene::rangeOf(after))};
         impact.box.grow(toGlm(before.position));
         impact.box.grow(toGlm(after.position));
         if (after.isArea()) {
@@ -97,7 +93,7 @@ public:
         const vec3 intensityAfter = scene::bouncedIntensity(after);
         const float stronger = largest(glm::max(intensityBefore, intensityAfter));
         float fraction = scene::relativeChange(intensityBefore, intensityAfter) +
-                         std::abs(rangeOf(after) - rangeOf(before)) / impact.range;
+                         std::abs(scene::rangeOf(after) - scene::rangeOf(before)) / impact.range;
         if (after.kind == LightKind::Spot) { // Turning a cone by its own half angle replaces its light.
             const float turn = glm::distance(unitVector(before.direction), unitVector(after.direction)) +
                                std::abs(after.innerConeRadians - before.innerConeRadians) +

@@ -28,13 +28,12 @@ std::array<TriangleList, 8> distributeToChildren(const Grid& grid, const Cell& c
     for (const uint32_t index : nearby) {
         // The triangle's bounds limit the children that it can touch. Most triangles then need only one exact test.
         const bvh::Triangle& triangle = triangles[index];
+        const Aabb bounds = boundsOfTriangle(triangle.a, triangle.b, triangle.c);
         const auto childOf = [](const glm::bvec3& isUpper) {
             return uvec3(isUpper).x | uvec3(isUpper).z << 1U | uvec3(isUpper).y << 2U;
         };
-        const uint32_t first =
-            childOf(glm::greaterThan(glm::min(triangle.a, glm::min(triangle.b, triangle.c)), boxes[0].max));
-        const uint32_t last =
-            childOf(glm::greaterThanEqual(glm::max(triangle.a, glm::max(triangle.b, triangle.c)), boxes[7].min));
+        const uint32_t first = childOf(glm::greaterThan(bounds.min, boxes[0].max));
+        const uint32_t last = childOf(glm::greaterThanEqual(bounds.max, boxes[7].min));
         for (uint32_t i = first; i <= last; ++i) {
             if ((i & first) == first && (i | last) == last && touches(triangle, boxes.at(i))) {
                 perChild.at(i).push_back(index);

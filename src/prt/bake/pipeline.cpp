@@ -60,15 +60,9 @@ std::vector<vec4> candidatesFor(const BakeOptions& options) {
     return offsets;
 }
 
-void reserve(gpu::Device& device, gpu::Buffer& buffer, size_t bytes, gpu::Memory kind = gpu::Memory::Gpu) {
-    if (!buffer || buffer.size() < bytes) {
-        buffer = gpu::Buffer(device, "prt.baking", bytes, kind);
-    }
-}
-
 template <typename T>
 const gpu::Buffer& uploaded(gpu::Recorder& recorder, gpu::Buffer& buffer, std::span<const T> items) {
-    reserve(recorder.device(), buffer, items.size_bytes());
+    buffer.growTo(recorder.device(), "prt.baking", items.size_bytes());
     recorder.upload(buffer, std::as_bytes(items));
     return buffer;
 }
@@ -76,10 +70,6 @@ const gpu::Buffer& uploaded(gpu::Recorder& recorder, gpu::Buffer& buffer, std::s
 template <typename T>
 std::span<const T> atMost(std::span<const T> items, size_t count) {
     return items.first(std::min(count, items.size()));
-}
-
-size_t groupsFor(size_t threads) {
-    return (threads + GROUP - 1) / GROUP;
 }
 
 } // namespace
@@ -99,8 +89,10 @@ BakePipeline::BakePipeline(scene::SceneView scene, const BakeOptions& options)
 template <typename Result, typename Job, typename Consume>
 void BakePipeline::dispatch(gpu::Recorder& recorder, gpu::Pass& pass, std::span<const Job> jobs, size_t resultCount,
                             size_t groups, Consume consume) {
-    reserve(recorder.device(), results_, resultCount * sizeof(Result));
-    reserve(recorder.device(), readback_, results_.size(), gpu::Memory::Readback);
+    results_.growTo(recorder.device(), "prt.baking", resultCount * sizeof(Result));
+    if (readback_.size() < results_.size()) {
+        readback_ = gpu::Buffer(recorder.device(), "prt.baking", results_.size(), gpu::Memory::Readback);
+    }
     constants_.origin = index_.head.grid.origin - scene_.origin();
     constants_.count = countOf(jobs);
     pass.uses(scene_.bindings())
@@ -155,7 +147,7 @@ void BakePipeline::classifyVisibility(gpu::Recorder& recorder) {
     }
     dispatch<VisibilityResult>(
         recorder, recorder.pass(shaders::visibility).reads(uploaded(recorder, sharedInput_, layout_->cornerProbes())),
-        std::span(samples), samples.size(), groupsFor(samples.size()),
+        std::span(samples), samples.size(), ceilDiv(samples.size(), GROUP),
         [this](std::span<const VisibilityResult> results) { layout_->addVisibilityResults(results); });
     // The number of rounds is not known in advance, so progress approaches the end of its interval geometrically.
     progress_ += std::max(0.3F - progress_, 0.0F) / 8;
@@ -212,7 +204,7 @@ void BakePipeline::finishLayout(gpu::Recorder& recorder) {
 template <typename Consume>
 bool BakePipeline::traceNextProbes(gpu::Recorder& recorder, uint32_t uniformRays, Consume consume) {
     constants_.uniformRays = uniformRays;
-    constants_.emitterRays = static_cast<uint32_t>(GROUP * groupsFor(uniformRays / UNIFORM_RAYS_PER_EMITTER_RAY));
+    constants_.emitterRays = roundUp(uniformRays / UNIFORM_RAYS_PER_EMITTER_RAY, GROUP);
     const size_t rays = constants_.uniformRays + constants_.emitterRays;
     const size_t first = tracedProbes_;
     const auto probes = atMost<vec4>(std::span(probePositions_).subspan(first), CAPTURE_RAYS_PER_STEP / rays);
@@ -271,7 +263,7 @@ void BakePipeline::chooseBounceProbes(gpu::Recorder& recorder) {
     }
     dispatch<BounceProbes>(
         recorder, recorder.pass(shaders::bounce_probes).uses(store_->field.bindings()).reads(store_->probes),
-        std::span<const Surfel>(batch), batch.size(), groupsFor(batch.size()),
+        std::span<const Surfel>(batch), batch.size(), ceilDiv(batch.size(), GROUP),
         [batch](std::span<const BounceProbes> bounceProbes) {
             for (size_t i = 0; i < batch.size(); ++i) {
                 // A surfel that sees none of its leaf's probes keeps the probe whose ray found it.
@@ -318,7 +310,7 @@ void BakePipeline::assemble(gpu::Recorder& /*recorder*/) {
 BakeProgress BakePipeline::record(VkCommandBuffer commands) {
     require(!failed_, "this bake has failed: make a new Baker");
     if (stage_ != nullptr) {
-        scene_.bindings(); // Throws if the scene has not recorded, while the bake can still continue.
+        scene_.requireRecorded(); // The bake can still go on after this failure.
         require(recordedInFrame_ != scene_.device().frameNumber(), "a Baker records once for each Context::beginFrame");
         gpu::Recorder recorder(scene_.device(), commands, "prt.upload");
         failed_ = true; // Stays set if anything below throws.

@@ -119,7 +119,7 @@ struct Block {
 };
 
 inline uint32_t roundUpToPages(uint32_t count) {
-    return (count + probes::AGLOW_PAGE_SIZE - 1) / probes::AGLOW_PAGE_SIZE * probes::AGLOW_PAGE_SIZE;
+    return roundUp(count, probes::AGLOW_PAGE_SIZE);
 }
 
 template <typename Array>

@@ -42,9 +42,7 @@ std::vector<bvh::Triangle> trianglesOf(const scene::SceneView& scene, std::span<
 
 // The separating-axis test of Akenine-Moller 2001, "Fast 3D Triangle-Box Overlap Testing".
 bool touches(const bvh::Triangle& triangle, const Aabb& box) {
-    const Aabb bounds{glm::min(triangle.a, glm::min(triangle.b, triangle.c)),
-                      glm::max(triangle.a, glm::max(triangle.b, triangle.c))};
-    if (!box.overlaps(bounds)) {
+    if (!box.overlaps(boundsOfTriangle(triangle.a, triangle.b, triangle.c))) {
         return false;
     }
     if (box.contains({triangle.a, triangle.a}) || box.contains({triangle.b, triangle.b})) {

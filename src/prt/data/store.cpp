@@ -90,7 +90,7 @@ void Store::load(std::shared_ptr<const Block> block) {
                                                          countOf(treeOf(*block, 0).rows),
                                                      roundUpToPages(counts.probes),
                                                      counts.entries,
-                                                     roundUpToPages(counts.surfels) / GROUP,
+                                                     ceilDiv(counts.surfels, GROUP),
                                                      counts.clusters,
                                                      roundUpToPages(counts.surfels + counts.clusters)};
     Ranges ranges{};

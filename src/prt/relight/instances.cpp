@@ -9,16 +9,11 @@ namespace aglow::prt {
 namespace {
 
 template <typename T>
-void upload(gpu::Recorder& recorder, InstanceMatch::Uploaded<T>& target, std::vector<T> items) {
-    const std::span<const std::byte> bytes = std::as_bytes(std::span(items));
-    if (!target.buffer || target.buffer.size() < bytes.size()) {
-        target.items.clear();
-        target.buffer = gpu::Buffer(recorder.device(), "prt.constants", std::bit_ceil(items.size()) * sizeof(T));
+void uploadIfChanged(gpu::Recorder& recorder, gpu::MirroredBuffer<T>& target, std::vector<T> items) {
+    if (!std::ranges::equal(std::as_bytes(std::span(items)), std::as_bytes(target.items()))) {
+        target.assign(std::move(items));
     }
-    if (!std::ranges::equal(bytes, std::as_bytes(std::span(target.items)))) {
-        recorder.upload(target.buffer, bytes);
-        target.items = std::move(items);
-    }
+    target.upload(recorder);
 }
 
 } // namespace
@@ -102,15 +97,15 @@ void InstanceMatch::uploadMaterials(gpu::Recorder& recorder, const scene::SceneV
         }
         colours.push_back({vec4(toGlm(current.albedo), 0), vec4(isBaked ? toGlm(current.emission) : vec3(0), 0)});
     }
-    upload(recorder, materials, std::move(colours));
-    upload(recorder, bakedEmitterBits, std::move(bits));
+    uploadIfChanged(recorder, materials, std::move(colours));
+    uploadIfChanged(recorder, bakedEmitterBits, std::move(bits));
 }
 
 void InstanceMatch::uploadBounds(gpu::Recorder& recorder, const scene::SceneView& scene) {
     std::vector<UnbakedInstance> boxes;
     hasMovers_ = hasSampledEmitters_ = false;
     for (const scene::ActiveInstance& each : active_) {
-        const bool isBaked = (bakedEmitterBits.items[each.index / 32] >> each.index % 32 & 1U) != 0;
+        const bool isBaked = (bakedEmitterBits.items()[each.index / 32] >> each.index % 32 & 1U) != 0;
         if (isBaked) {
             continue;
         }
@@ -122,7 +117,7 @@ void InstanceMatch::uploadBounds(gpu::Recorder& recorder, const scene::SceneView
         hasMovers_ |= each.isDynamic;
         hasSampledEmitters_ |= intensity > 0;
     }
-    upload(recorder, unbaked, std::move(boxes));
+    uploadIfChanged(recorder, unbaked, std::move(boxes));
 }
 
 } // namespace aglow::prt

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/mirrored_buffer.h"
 #include "prt/data/baked.h"
 #include "prt/relight/records.h"
 #include "scene/scene_view.h"
@@ -10,6 +11,10 @@ namespace aglow::prt {
 /// bake does not hold: the movers, and the emitters that the light sampler must find.
 class InstanceMatch {
 public:
+    explicit InstanceMatch(gpu::Device& device)
+        : materials(device, "prt.constants"), unbaked(device, "prt.constants"),
+          bakedEmitterBits(device, "prt.constants") {}
+
     /// Takes note of a change of the scene, for the next `update`.
     void note(const scene::Change& change);
 
@@ -19,15 +24,9 @@ public:
     bool hasMovers() const { return hasMovers_; }
     bool hasSampledEmitters() const { return hasSampledEmitters_; }
 
-    /// An array on the GPU, and what it was last given.
-    template <typename T>
-    struct Uploaded {
-        gpu::Buffer buffer;
-        std::vector<T> items;
-    };
-    Uploaded<SurfelMaterial> materials;
-    Uploaded<UnbakedInstance> unbaked;
-    Uploaded<uint32_t> bakedEmitterBits;
+    gpu::MirroredBuffer<SurfelMaterial> materials; ///< For each of the bake's.
+    gpu::MirroredBuffer<UnbakedInstance> unbaked;
+    gpu::MirroredBuffer<uint32_t> bakedEmitterBits; ///< A bit for each instance whose emission its surfels send out.
 
 private:
     /// The instance that a baked material was baked from.

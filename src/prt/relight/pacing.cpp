@@ -36,7 +36,7 @@ void Pacing::note(const scene::Change& change) {
     if (!scene::affectsIndirectLight(change)) {
         return;
     }
-    const bool isSudden = scene::distantLightDelta(change).fraction(CHANGE_PER_RADIAN) > SUDDEN_CHANGE_FRACTION ||
+    const bool isSudden = scene::distantLightDelta(change).fraction() > SUDDEN_CHANGE_FRACTION ||
                           (scene::switchesLight(change) && !flickers(change));
     // Nothing is known yet of how far the first change after a quiet time reaches.
     if (isSudden || isGlobal(change) || frame_ - lastChangeFrame_ >= QUIET_FRAMES) {

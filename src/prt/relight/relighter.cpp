@@ -42,7 +42,7 @@ float toleranceAfter(float sweeps) {
 } // namespace
 
 Relighter::Relighter(scene::SceneView scene, std::shared_ptr<const Index> index, const PrtOptions& options)
-    : scene_(std::move(scene)), store(scene_, std::move(index)), options_(options),
+    : scene_(std::move(scene)), store(scene_, std::move(index)), options_(options), instances_(scene_.device()),
       activity_(scene_.device(), "prt.constants", sizeof(RelightActivity) + 2 * sizeof(uint32_t) * CHANGE_CELLS),
       sunMapConstants_(scene_.device(), "prt.constants", sizeof(view::ShadowMapConstants)),
       emptySunMap_(scene_.device(), "prt.constants", {.format = VK_FORMAT_R32_SFLOAT, .layers = 1}) {
@@ -120,9 +120,7 @@ gpu::Pass Relighter::beginPass(gpu::Recorder& recorder, const gpu::Shader& shade
 
 void Relighter::recordProbePasses(gpu::Recorder& recorder, RelightConstants constants) {
     const uint32_t jobCount = std::min(budget(), store.probeSlots());
-    if (!jobs_ || jobs_.size() < jobCount * sizeof(ProbeJob)) {
-        jobs_ = gpu::Buffer(scene_.device(), "prt.probes", jobCount * sizeof(ProbeJob));
-    }
+    jobs_.growTo(scene_.device(), "prt.probes", jobCount * sizeof(ProbeJob));
     const auto pass = [&](const gpu::Shader& shader, uint32_t count) {
         return beginPass(recorder, shader, constants, count);
     };
@@ -139,14 +137,14 @@ void Relighter::recordProbePasses(gpu::Recorder& recorder, RelightConstants cons
             .uses(scene_.bindings())
             .writes(jobs_, store.patchStates)
             .reads(store.patchPages, store.entries, store.probes, store.patchSpheres)
-            .reads(instances_.unbaked.buffer, instances_.bakedEmitterBits.buffer)
+            .reads(instances_.unbaked.buffer(), instances_.bakedEmitterBits.buffer())
             .runGroups(jobCount);
     }
     if (instances_.hasSampledEmitters()) {
         pass(shaders::emitter_rays, jobCount)
             .uses(scene_.bindings())
             .writes(jobs_)
-            .reads(store.probes, instances_.unbaked.buffer, instances_.bakedEmitterBits.buffer)
+            .reads(store.probes, instances_.unbaked.buffer(), instances_.bakedEmitterBits.buffer())
             .runGroups(jobCount);
     }
     pass(shaders::store_probes, jobCount)
@@ -172,8 +170,8 @@ void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants
         pass(shaders::surfels, store.chunkSlots())
             .uses(scene)
             .writes(activity_, store.patchStates, store.chunks, store.schedules, store.markedRadiances)
-            .reads(store.surfels, instances_.materials.buffer, sunMapConstants_, sunMap)
-            .runGroups(std::min(roundUpToPages(phaseCount * budget() * SURFELS_PER_PROBE) / GROUP, store.chunkSlots()));
+            .reads(store.surfels, instances_.materials.buffer(), sunMapConstants_, sunMap)
+            .runGroups(std::min(ceilDiv(phaseCount * budget() * SURFELS_PER_PROBE, GROUP), store.chunkSlots()));
     }
     for (constants.level = 1; constants.level <= CLUSTER_LEVELS; ++constants.level) {
         if (phaseCount == 1 || phase_ == (constants.level <= CLUSTER_LEVELS / 2 ? 1U : 2U)) {
@@ -203,7 +201,7 @@ void Relighter::compile() const {
 
 void Relighter::record(VkCommandBuffer commands, const std::vector<dvec3>& foci,
                        const std::optional<ShadowMap>& sunMap) {
-    scene_.bindings(); // Throws unless the scene has recorded.
+    scene_.requireRecorded();
     const auto frame = static_cast<uint32_t>(scene_.device().frameNumber());
     require(lastRecordedFrame_ != frame, "probes record once for each Context::beginFrame");
     const gpu::Binding mapTexels = sunMap ? gpu::bindingOf(sunMap->depth, "shadow map") : emptySunMap_;
@@ -251,8 +249,8 @@ void Relighter::record(VkCommandBuffer commands, const std::vector<dvec3>& foci,
                       .tolerance = toleranceAfter(sweeps_),
                       .spotChecks = pacing_.spotChecks() ? 1U : 0U,
                       .marksChanges = pacing_.marksChanges() ? 1U : 0U,
-                      .unbakedCount = countOf(instances_.unbaked.items),
-                      .emitterWordCount = countOf(instances_.bakedEmitterBits.items)},
+                      .unbakedCount = countOf(instances_.unbaked.items()),
+                      .emitterWordCount = countOf(instances_.bakedEmitterBits.items())},
                      mapTexels);
     }
 }

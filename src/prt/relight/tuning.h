@@ -17,11 +17,9 @@ const uint SURFELS_PER_PROBE = 32;
 // and keeps the cost high for longer. PrtOptions::driftBudget documents this value.
 const uint BOOST_FRAMES = 64;
 
-// A distant light changes suddenly if one edit replaces more than this fraction of its light, where a turn of one
-// radian counts as CHANGE_PER_RADIAN replacements. A lower threshold lags less behind a fast sun, and boosts more
-// often.
+// A distant light changes suddenly if one edit replaces more than this fraction of its light. A lower threshold lags
+// less behind a fast sun, and boosts more often.
 const float SUDDEN_CHANGE_FRACTION = 0.05F;
-const float CHANGE_PER_RADIAN = 2;
 
 // A lamp flickers if it is switched more than this many times without a pause of QUIET_FRAMES. Further switches then do
 // not count as sudden. Fewer makes a lamp that is switched on and soon off again lag.

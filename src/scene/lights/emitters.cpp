@@ -69,7 +69,7 @@ std::vector<LightBvh::Leaf> EmitterList::place(uint32_t instance, const Listed& 
         const double power =
             area * luminance(toGlm(material.emission)) * (listed.textureMeans.empty() ? 1 : listed.textureMeans[i]);
         const auto intensity = static_cast<float>(std::min<double>(power, LightBounds::maxIntensity));
-        leaves.push_back({{.box = {glm::min(t.a, glm::min(t.b, t.c)), glm::max(t.a, glm::max(t.b, t.c))},
+        leaves.push_back({{.box = boundsOfTriangle(t.a, t.b, t.c),
                            .axis = area > 0 ? vec3(front / (2 * area)) : vec3(0, 1, 0),
                            .coneRadians = material.doubleSided ? LightBounds::allDirections : 0,
                            .intensity = intensity,

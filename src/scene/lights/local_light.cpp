@@ -7,10 +7,6 @@ namespace {
 // resolve its outline.
 constexpr float minAspect = 0.002F;
 
-float rangeOf(const Light& light) {
-    return light.range > 0 ? std::min(light.range, LightBounds::unlimitedRange) : LightBounds::unlimitedRange;
-}
-
 // The unit vector that is perpendicular to `axis` and nearest to `wanted`. If those are parallel, it is any.
 vec3 perpendicular(const vec3& axis, const vec3& wanted) {
     const vec3 across = glm::cross(axis, wanted);
@@ -26,6 +22,10 @@ vec2 halfSizeOf(const Light& light) {
 }
 
 } // namespace
+
+float rangeOf(const Light& light) {
+    return light.range > 0 ? std::min(light.range, LightBounds::unlimitedRange) : LightBounds::unlimitedRange;
+}
 
 float boundingRadiusOf(const Light& light) {
     return light.isArea() && light.kind != LightKind::Disc ? glm::length(halfSizeOf(light)) : light.radius;

@@ -6,6 +6,9 @@
 
 namespace aglow::scene {
 
+/// How far a local light reaches. It is finite even for a light that has no range.
+float rangeOf(const Light& light);
+
 /// The radius of the sphere around its position that holds a local light.
 float boundingRadiusOf(const Light& light);
 
