@@ -16,6 +16,9 @@ uint hash(uint a, uint b, uint c) {
     return hash(hash(a, b) + c);
 }
 
+// Keeps a sample below 1, which rounding may otherwise reach.
+const float ONE_MINUS_EPSILON = 0.9999999;
+
 // In [0, 1).
 float unitFloat(uint bits) {
     return float(bits >> 8) * (1.0 / 16777216.0);
@@ -34,6 +37,11 @@ vec2 nextRandom2(inout uint state) {
 vec3 nextRandom3(inout uint state) {
     vec2 xy = nextRandom2(state);
     return vec3(xy, nextRandom(state));
+}
+
+// The point at `u`, from 0 to 1, within stratum `i` of `count` that divide [0, 1) evenly.
+float stratifiedPoint(uint i, uint count, float u) {
+    return min((float(i) + u) / float(count), ONE_MINUS_EPSILON);
 }
 
 // The golden-ratio sequence. Consecutive points lie far apart, so any run of them is well stratified.

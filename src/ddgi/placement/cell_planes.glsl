@@ -3,6 +3,7 @@
 #ifndef AGLOW_DDGI_PLACEMENT_CELL_PLANES_GLSL
 #define AGLOW_DDGI_PLACEMENT_CELL_PLANES_GLSL
 
+#include "base/geometry.glsl"
 #include "ddgi/probe_grid.glsl"
 #include "scene/materials/surface.glsl"
 
@@ -51,14 +52,14 @@ void tracePlaneRay(uint ray) {
     if (isHit(hit)) {
         vec3 point = rayEnds[ray];
         vec3 normal = interactionAt(worldFromCell(origin), direction, hit).normal;
-        bool cutsCell = abs(dot(normal, point)) < 0.5 * dot(abs(normal), vec3(1.0)) + AGLOW_ON_PLANE;
+        bool cutsCell = abs(dot(normal, point)) < unitCubeReach(normal) + AGLOW_ON_PLANE;
         hitPoints[ray] = vec4(point, !cutsCell ? 0.0 : largest(abs(point)) < INSIDE_CELL ? 1.0 : OUTSIDE_VOTE);
         hitNormals[ray] = normal;
     }
 }
 
 vec4 planeOfHit(uint ray) {
-    return vec4(hitNormals[ray], -dot(hitNormals[ray], hitPoints[ray].xyz));
+    return planeThrough(hitPoints[ray].xyz, hitNormals[ray]);
 }
 
 bool isParallel(vec4 plane, uint ray) {
@@ -66,7 +67,7 @@ bool isParallel(vec4 plane, uint ray) {
 }
 
 bool isInlier(vec4 plane, uint ray) {
-    return isParallel(plane, ray) && abs(dot(plane, vec4(hitPoints[ray].xyz, 1.0))) < IN_PLANE;
+    return isParallel(plane, ray) && abs(signedDistance(plane, hitPoints[ray].xyz)) < IN_PLANE;
 }
 
 // Only such a hit has a full vote.
@@ -115,7 +116,7 @@ uint looseFlagFacing(vec4 plane, vec3 normal) {
 
 // Whether the lookup could take a surface to lie in a plane.
 bool liesIn(vec4 plane, vec3 point, vec3 normal) {
-    return abs(dot(plane.xyz, normal)) > AGLOW_OWN_PLANE_COSINE && abs(dot(plane, vec4(point, 1.0))) < AGLOW_ON_PLANE;
+    return abs(dot(plane.xyz, normal)) > AGLOW_OWN_PLANE_COSINE && abs(signedDistance(plane, point)) < AGLOW_ON_PLANE;
 }
 
 // The flags that a plane needs for a surface that lies in it only roughly: at a slant, or a little behind it.
@@ -125,7 +126,7 @@ uint looseFlagsFor(vec4 plane, vec3 point, vec3 normal) {
     }
     float cosine = dot(plane.xyz, normal);
     float rounding = aglowRoundingDepth(lowestProbe.gridPosition, lowestProbe.cascade.minSpacing);
-    bool isBehind = cosine * dot(plane, vec4(point, 1.0)) < -0.5 * rounding;
+    bool isBehind = cosine * signedDistance(plane, point) < -0.5 * rounding;
     return abs(cosine) < FLAT_COSINE ? AGLOW_LOOSE_BITS : isBehind ? looseFlagFacing(plane, normal) : 0u;
 }
 

@@ -40,8 +40,8 @@ shared uint roughHitCount;
 void recordCrossings(uint ray) {
     vec3 origin = probeInCell(aglowCorner(ray % 8u));
     for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
-        float startHeight = dot(planes[i], vec4(origin, 1.0));
-        float endHeight = dot(planes[i], vec4(rayEnds[ray], 1.0));
+        float startHeight = signedDistance(planes[i], origin);
+        float endHeight = signedDistance(planes[i], rayEnds[ray]);
         if (startHeight * endHeight < 0.0 && abs(endHeight) > AGLOW_ON_PLANE &&
             largest(abs(mix(origin, rayEnds[ray], startHeight / (startHeight - endHeight)))) < CROSSING_BOUND) {
             atomicOr(crossingCorners[i], 1u << ray % 8u);
@@ -63,7 +63,7 @@ void recordHit(uint ray) {
     for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
         aglowAddSide(sides, i, planes[i], point, normal, AGLOW_ON_PLANE);
         float cosine = dot(planes[i].xyz, normal);
-        float inFront = cosine * dot(planes[i], vec4(point, 1.0));
+        float inFront = cosine * signedDistance(planes[i], point);
         isExplained = isExplained || (abs(cosine) > FLAT_COSINE && inFront > -IN_PLANE);
         isOnCurve = isOnCurve || (abs(cosine) > CURVED_COSINE && inFront < -IN_PLANE && inFront > -CURVED_DEPTH);
     }
@@ -91,7 +91,7 @@ bool projectIntoRegion(uint region, inout vec3 point) {
         float totalPush = 0.0;
         for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
             vec4 plane = (region >> i & 1u) != 0u ? planes[i] : -planes[i];
-            float push = i < planeCount ? max(margin - dot(plane, vec4(point, 1.0)), 0.0) : 0.0;
+            float push = i < planeCount ? max(margin - signedDistance(plane, point), 0.0) : 0.0;
             point += plane.xyz * push;
             totalPush += push;
         }
@@ -146,7 +146,7 @@ uint possibleCorners(uint region) {
     [[dont_unroll]] for (uint corner = 0u; roughHitCount != 0u && corner < 8u; ++corner) {
         bool isWalledOff = false;
         for (uint i = 0u; i < AGLOW_CELL_PLANES; ++i) {
-            bool isAbove = dot(planes[i], vec4(probeInCell(aglowCorner(corner)), 1.0)) > 0.0;
+            bool isAbove = signedDistance(planes[i], probeInCell(aglowCorner(corner))) > 0.0;
             isWalledOff =
                 isWalledOff || (isAbove != ((region >> i & 1u) != 0u) && (crossingCorners[i] >> corner & 1u) == 0u);
         }

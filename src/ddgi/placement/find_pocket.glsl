@@ -151,12 +151,12 @@ vec3 directionToWall(uint thread) {
 }
 
 vec4 planeOfWall(uint thread) {
-    return vec4(wallNormals[thread], -dot(wallNormals[thread], wallPoints[thread]));
+    return planeThrough(wallPoints[thread], wallNormals[thread]);
 }
 
 bool isOnWall(vec4 plane, uint thread) {
     return dot(plane.xyz, wallNormals[thread]) > AGLOW_OWN_PLANE_COSINE &&
-           abs(dot(plane, vec4(wallPoints[thread], 1.0))) < IN_PLANE;
+           abs(signedDistance(plane, wallPoints[thread])) < IN_PLANE;
 }
 
 // The hits that lie on the thread's plane. It is 0 if any lies behind it: then the surface is no wall of a convex
@@ -167,7 +167,7 @@ uint scoreOfWall(uint thread) {
     bool isBoundary = true;
     [[dont_unroll]] for (uint other = 0u; other < notUnrolled(GROUP_SIZE); ++other) {
         inliers += uint(isOnWall(plane, other));
-        isBoundary = isBoundary && dot(plane, vec4(wallPoints[other], 1.0)) > -IN_PLANE;
+        isBoundary = isBoundary && signedDistance(plane, wallPoints[other]) > -IN_PLANE;
     }
     return isBoundary ? inliers : 0u;
 }
@@ -197,8 +197,8 @@ bool crossesPocket(vec3 start, vec3 end) {
     for (uint i = 0u; i < AGLOW_POCKET_PLANES + 6u; ++i) {
         vec4 plane = i < AGLOW_POCKET_PLANES ? walls[i] - vec4(0.0, 0.0, 0.0, IN_PLANE)
                                              : vec4(faceStep(i - AGLOW_POCKET_PLANES), 0.5);
-        float startHeight = dot(plane, vec4(start, 1.0));
-        float endHeight = dot(plane, vec4(end, 1.0));
+        float startHeight = signedDistance(plane, start);
+        float endHeight = signedDistance(plane, end);
         if (max(startHeight, endHeight) <= 0.0) {
             return false;
         }
@@ -216,7 +216,7 @@ void checkPocket(uint thread, uint cornersInside) {
             objects || ((cornersInside >> ray % 8u & 1u) == 0u && crossesPocket(originOfPlaneRay(ray), rayEnds[ray]));
     }
     for (uint i = 0u; i < AGLOW_POCKET_PLANES; ++i) {
-        bool excludesCell = walls[i].w + 0.5 * dot(abs(walls[i].xyz), vec3(1.0)) < -AGLOW_ON_PLANE;
+        bool excludesCell = walls[i].w + unitCubeReach(walls[i].xyz) < -AGLOW_ON_PLANE;
         objects = objects || excludesCell;
     }
     atomicOr(objections, uint(objects));

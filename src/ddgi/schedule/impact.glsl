@@ -2,19 +2,15 @@
 #ifndef AGLOW_DDGI_SCHEDULE_IMPACT_GLSL
 #define AGLOW_DDGI_SCHEDULE_IMPACT_GLSL
 
+#include "base/geometry.glsl"
 #include "ddgi/probe_grid.glsl"
-
-float squaredDistanceTo(DirtyRegion region, vec3 point) {
-    vec3 outside = max(max(region.min - point, point - region.max), 0.0);
-    return dot(outside, outside);
-}
 
 // It ignores occlusion, and adds two terms that follow the inverse-square law:
 //
 //     surfaces:  IMPACT_PER_STERADIAN area / d^2
 //     lights:    min(displacement / d, 1) min(E / (pi meanLuminance), 1), where E = intensity / d^2
 float impactOn(ProbeCoords probe, float meanLuminance, DirtyRegion region) {
-    float distanceSquared = squaredDistanceTo(region, probe.gridPosition);
+    float distanceSquared = squaredDistanceToBox(probe.gridPosition, region.min, region.max);
     vec3 centre = 0.5 * (region.min + region.max);
     float radius = 0.5 * largest(region.max - region.min);
     // Added to d^2, this keeps both terms finite next to the region.
@@ -22,7 +18,8 @@ float impactOn(ProbeCoords probe, float meanLuminance, DirtyRegion region) {
 
     // An object also matters where its shadow falls: to a probe whose ray toward the sun passes close to it.
     vec3 nearestOnSunRay = probe.gridPosition + frame.toSun * max(dot(centre - probe.gridPosition, frame.toSun), 0.0);
-    float toShadowSquared = SHADOW_DISTANCE_SCALE * (squaredDistanceTo(region, nearestOnSunRay) + softening);
+    float toShadowSquared =
+        SHADOW_DISTANCE_SCALE * (squaredDistanceToBox(nearestOnSunRay, region.min, region.max) + softening);
     float ofSurfaces = IMPACT_PER_STERADIAN * region.area / (min(distanceSquared, toShadowSquared) + softening);
 
     float range = region.range + probe.cascade.minSpacing;

@@ -3,6 +3,7 @@
 // the probes close to it, so the cost follows the boxes' volume and not the number of probes.
 #include "gpu/pass.glsl"
 
+#include "base/geometry.glsl"
 #include "ddgi/probe_grid.glsl"
 
 THREADS(SCHEDULE_GROUP_SIZE, 1);
@@ -16,8 +17,7 @@ bool overlaps(DirtyBox box, vec3 otherMin, vec3 otherMax) {
 
 uint flagsFor(DirtyBox box, vec3 gridPosition, vec3 spacing) {
     vec3 upper = gridPosition + PLACEMENT_RADIUS * spacing;
-    vec3 outside = max(max(box.min - gridPosition, gridPosition - box.max), 0.0);
-    bool isWithinOneDiagonal = dot(outside, outside) <= dot(spacing, spacing);
+    bool isWithinOneDiagonal = squaredDistanceToBox(gridPosition, box.min, box.max) <= dot(spacing, spacing);
     // A probe's cell lies above it on every axis, and is tested with a border of half a cell.
     return (overlaps(box, gridPosition - PLACEMENT_RADIUS * spacing, upper) ? NEEDS_RELOCATION : 0u) |
            (overlaps(box, gridPosition - 0.5 * spacing, upper) ? NEEDS_CELL : 0u) |

@@ -68,7 +68,7 @@ void main() {
     vec3 direction = randomRotation(seed) * fibonacciDirection(ray % bake.uniformRays, bake.uniformRays);
     uint target = NO_LIGHT_INDEX;
     if (isEmitterRay && hasEmitters()) {
-        float u = min((float(ray - bake.uniformRays) + unitFloat(seed)) / float(bake.emitterRays), 0.9999999);
+        float u = stratifiedPoint(ray - bake.uniformRays, bake.emitterRays, unitFloat(seed));
         uint random = hash(seed, ray);
         EmitterRay aimed = sampleEmitterRay(origin, u, r2Point(ray, seed), random);
         direction = aimed.direction;

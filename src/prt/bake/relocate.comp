@@ -8,6 +8,7 @@
 // space, and it becomes a probe unless that space is the inside of a solid.
 #include "gpu/pass.glsl"
 
+#include "base/geometry.glsl"
 #include "prt/bake/baking.glsl"
 #include "scene/lights/light_sampler.glsl"
 
@@ -109,14 +110,14 @@ void main() {
         barrier();
         if (key == nearestHit) {
             vec3 normal = isHit(hit) ? interactionAt(bake.origin + position, direction, hit).normal : vec3(0.0);
-            nearestPlane = vec4(normal, -hit.t * dot(normal, direction));
+            nearestPlane = planeAlongRay(direction, hit.t, normal);
         }
         barrier();
 
         if (uintBitsToFloat(nearestHit) < clearance) {
             // The position is too close to a surface, and so are the other candidates near that surface's plane.
             isCandidate = isCandidate && thread != tried &&
-                          abs(dot(nearestPlane, vec4(ownPosition - position, 1.0))) > REJECTED_CLEARANCES * clearance;
+                          abs(signedDistance(nearestPlane, ownPosition - position)) > REJECTED_CLEARANCES * clearance;
         } else {
             isCandidate = isCandidate && !isVisibleBetween(position, ownPosition);
             uvec3 sums = uvec3(solidVotes) >> uvec3(0u, 8u, 16u) & 0xFFu;

@@ -23,7 +23,7 @@ Sums sumsOfEmitters(vec3 origin, Projection projection, uint seed, uint kind) {
         EmitterRay ray = EmitterRay(randomRotation(seed) * fibonacciDirection(thread, GROUP), NO_LIGHT_INDEX);
         if (isAimed != 0u) {
             uint random = hash(seed, thread);
-            float u = min((float(thread) + unitFloat(seed)) / float(GROUP), 0.9999999);
+            float u = stratifiedPoint(thread, GROUP, unitFloat(seed));
             ray = sampleEmitterRay(origin, u, r2Point(thread, seed), random);
         }
         float limit = isAimed != 0u && ray.target == NO_LIGHT_INDEX ? 0.0 : FAR_AWAY;

@@ -8,6 +8,7 @@
 // - The probe keeps the plane of the nearest wall, behind which the lookup does not use it.
 #include "gpu/pass.glsl"
 
+#include "base/geometry.glsl"
 #include "prt/relight/entries.glsl"
 #include "prt/relight/projection.glsl"
 #include "scene/lights/next_event.glsl"
@@ -80,7 +81,7 @@ void noteMoverHit(inout Surroundings around, vec3 origin, vec3 direction, Hit hi
     around.backFaces += interaction.fromBehind ? solidAngle * vec2(isProp, isNearbyWall) : vec2(0.0);
     if (isNearbyWall && hit.t < around.wallDistance) {
         around.wallDistance = hit.t;
-        around.wallPlane = vec4(interaction.normal, -hit.t * dot(interaction.normal, direction));
+        around.wallPlane = planeAlongRay(direction, hit.t, interaction.normal);
     }
 }
 

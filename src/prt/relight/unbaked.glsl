@@ -3,6 +3,7 @@
 #ifndef AGLOW_PRT_RELIGHT_UNBAKED_GLSL
 #define AGLOW_PRT_RELIGHT_UNBAKED_GLSL
 
+#include "base/geometry.glsl"
 #include "prt/relight/relight.glsl"
 
 const uint ENOUGH_EMISSION = 1024u;
@@ -16,7 +17,7 @@ bool hasBakedEmission(uint instance) {
 }
 
 float distanceToBox(vec3 point, UnbakedInstance box) {
-    return distance(point, clamp(point, box.min, box.max));
+    return sqrt(squaredDistanceToBox(point, box.min, box.max));
 }
 
 // A probe uses the same random numbers every time, so that its light can converge.

@@ -187,7 +187,7 @@ AreaLightPoint sampleAreaLight(AreaLight area, vec3 normal, vec2 u, out float de
         float along = dot(u, axis);
         bool takesLower = along < lowerProbability;
         float probability = takesLower ? lowerProbability : 1.0 - lowerProbability;
-        u = mix(u, vec2(min((takesLower ? along : along - lowerProbability) / probability, 0.9999999)), axis);
+        u = mix(u, vec2(min((takesLower ? along : along - lowerProbability) / probability, ONE_MINUS_EPSILON)), axis);
         centre += takesLower ? -step : step;
         density *= 2.0 * probability;
     }

@@ -28,7 +28,7 @@ void addHighlight(inout Highlight sum, Highlight added, inout float u) {
         if (u < probability) {
             sum.ray = added.ray;
         }
-        u = min(u < probability ? u / probability : (u - probability) / (1.0 - probability), 0.9999999);
+        u = min(u < probability ? u / probability : (u - probability) / (1.0 - probability), ONE_MINUS_EPSILON);
     }
 }
 

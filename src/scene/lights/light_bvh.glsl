@@ -98,7 +98,7 @@ PickedLight pickPreferredLight(uint root, Preference preference, uint use, Surfa
         vec2 probabilities = pairProbabilities(picked.index, preference, use, surface);
         bool takesSecond = u >= probabilities.x && probabilities.y > 0.0;
         float probability = takesSecond ? probabilities.y : probabilities.x;
-        u = min((u - (takesSecond ? probabilities.x : 0.0)) / max(probability, 1e-30), 0.9999999);
+        u = min((u - (takesSecond ? probabilities.x : 0.0)) / max(probability, 1e-30), ONE_MINUS_EPSILON);
         picked = PickedLight(sceneLightBvh[picked.index + uint(takesSecond)].index, picked.probability * probability);
         unusedPrecision *= probability;
         if (unusedPrecision < 1.0 / 8192.0) {

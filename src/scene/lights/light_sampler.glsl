@@ -73,10 +73,10 @@ PickedLight pickLocalLightForRay(uint ray, Preference preference, uint use, Surf
                                  inout uint random) {
     PickedLight picked = PickedLight(fewLightsIndex(ray), 1.0);
     if (scene.localLightCount > FEW_LIGHTS) {
-        float count = float(localLightRayCount());
-        picked = pickPreferredLight(scene.localLightRoot, preference, use, surface,
-                                    min((float(ray) + u) / count, 0.9999999), random);
-        picked.probability *= count;
+        uint count = localLightRayCount();
+        picked =
+            pickPreferredLight(scene.localLightRoot, preference, use, surface, stratifiedPoint(ray, count, u), random);
+        picked.probability *= float(count);
     }
     return picked;
 }
