@@ -20,7 +20,7 @@ public:
         : noun_(noun),
           firstGeneration_(static_cast<uint32_t>(reinterpret_cast<uintptr_t>(this) * 0x9E3779B97F4A7C15U >> 33U)) {}
 
-    /// The index that the next `add` will take. That cannot fail then, and no `remove` ever can.
+    /// Returns the index that the next `add` will take. After this, that `add` cannot fail. `remove` never allocates.
     uint32_t reserve() {
         if (free_.empty()) {
             free_.reserve(std::bit_ceil(slots_.size() + 1));

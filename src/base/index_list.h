@@ -16,7 +16,7 @@ struct IndexList {
 /// The links of any number of lists. Each index is in at most one of them.
 class IndexLinks {
 public:
-    /// After it, adding and removing that index cannot fail.
+    /// Makes room for an index, so that adding and removing it cannot fail.
     void reserve(uint32_t index) {
         if (index >= links_.size()) {
             links_.resize(index + 1);

@@ -51,7 +51,7 @@ bool DdgiImpl::adapt(gpu::Recorder& recorder, ProbeSet& probes, std::span<const 
          (probes.options().volume == options_.volume && std::ranges::equal(probes.cascades, fitted, isSameGrid)));
     if (suitsOptions) {
         probes.setOptions(recorder, options_);
-    } else { // They keep to the new budget for as long as they serve.
+    } else { // These probes will be replaced, but keep to the new budget until then.
         DdgiOptions budgeted = probes.options();
         budgeted.rayBudget = std::min(budgeted.rayBudget, options_.rayBudget);
         budgeted.rayBoost = std::min(budgeted.rayBoost, options_.rayBoost);
@@ -61,7 +61,7 @@ bool DdgiImpl::adapt(gpu::Recorder& recorder, ProbeSet& probes, std::span<const 
     return suitsOptions && areStillAdequate(probes.cascades, fitted);
 }
 
-// Whether they have no light that anyone would miss.
+// Whether the current probes have no light that anyone would miss.
 bool DdgiImpl::isCurrentDisposable() const {
     if (!current_ || current_->cascades.empty() || current_->age() <= MAX_DISPOSABLE_FRAMES) {
         return true;
@@ -78,6 +78,7 @@ void DdgiImpl::followFocusCount(uint32_t count) {
     }
 }
 
+// Keeps the current probes if they can be adapted, or else the next ones. Failing both, it makes new ones.
 void DdgiImpl::refit(gpu::Recorder& recorder) {
     if (next_ && isCurrentDisposable()) {
         current_ = std::move(next_);
@@ -124,6 +125,7 @@ void DdgiImpl::beginFrame(gpu::Recorder& recorder, std::span<const dvec3> foci) 
         current_ = std::move(restored);
         next_.reset();
         fittedVersion_.reset();
+        // The next version may come from a measurement that began before the snapshot's level was loaded.
         firstVersionAfterRestoring_ = scene_.extentVersion() + 2;
         wasTurnOfNext_ = true; // So that it advances before it is published.
     }
@@ -141,6 +143,7 @@ void DdgiImpl::beginFrame(gpu::Recorder& recorder, std::span<const dvec3> foci) 
     recordedInFrame_ = scene_.device().frameNumber();
 }
 
+// While there are two sets of probes, each call gives the turn to the other.
 bool DdgiImpl::isTurnOfNext() {
     wasTurnOfNext_ = next_ && !wasTurnOfNext_;
     return wasTurnOfNext_;

@@ -6,8 +6,8 @@ namespace aglow::ddgi {
 
 /// The inside of a Ddgi: keeps probes that suit the scene, the options and the foci.
 ///
-/// When the current ones no longer do, it fits others, and lights those in every second frame. The current ones go on
-/// serving until then, so the light never goes out.
+/// When the `current_` probes no longer do, it fits the `next_` ones, and gives them the rays of every second frame.
+/// Readers see the current ones until the next are lit, so the light never goes out.
 class DdgiImpl {
     scene::SceneView scene_; // First, so that the device outlives the buffers.
 
@@ -41,10 +41,10 @@ private:
     DdgiOptions options_;
     std::unique_ptr<ProbeSet> current_, next_;
     std::optional<uint32_t> fittedVersion_; // Of the scene's extent. Empty if anything else calls for a fit.
-    uint32_t focusCount_ = 1;               // That they are fitted to.
+    uint32_t focusCount_ = 1;               // The number of foci that the probes are fitted to.
     uint32_t framesWithFewerFoci_ = 0;
-    uint32_t firstVersionAfterRestoring_ = 0; // Earlier ones may be of the level before.
-    bool currentFallsShort_ = false;          // Of the scene or of a focus, and not only of the options.
+    uint32_t firstVersionAfterRestoring_ = 0; // Earlier versions of the extent may be of the previous level.
+    bool currentFallsShort_ = false;          // The current probes miss a part of the scene or a focus.
     bool wasTurnOfNext_ = false;
     uint64_t recordedInFrame_ = 0;
     ProbeSet* exporting_ = nullptr; // Between `recordRays` and `recordBlend`.

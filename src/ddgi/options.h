@@ -6,13 +6,13 @@
 
 namespace aglow::ddgi {
 
-/// With what their preset implies.
+/// The options, with the values that their preset dictates.
 DdgiOptions implied(DdgiOptions options);
 
 /// Refuses options that cannot work on this device, and returns the `implied` ones.
 DdgiOptions checked(DdgiOptions options, const gpu::Device& device);
 
-/// Whether they call for the same cascades, given the same scene.
+/// Whether both call for the same cascades, given the same scene.
 bool placeAlike(const DdgiOptions& first, const DdgiOptions& second);
 
 /// Whether a probe stores the same things under both.

@@ -21,7 +21,7 @@ uint notUnrolled(uint count) {
 
 struct ProbeCoords {
     uint index;
-    uint level; // The index of its cascade.
+    uint cascadeIndex;
     AglowCascade cascade;
     ivec3 localCoord;  // In spacings, counted from the cascade's lowest probe.
     vec3 gridPosition; // Without the offset that relocation adds.
@@ -29,16 +29,16 @@ struct ProbeCoords {
 
 // The inverse of aglowProbeIndex.
 ProbeCoords gridProbeCoords(uint index) {
-    uint level = 0u;
-    while (level + 1u < aglowGrid.cascadeCount && index >= aglowGrid.cascades[level + 1u].firstIndex) {
-        ++level;
+    uint which = 0u;
+    while (which + 1u < aglowGrid.cascadeCount && index >= aglowGrid.cascades[which + 1u].firstIndex) {
+        ++which;
     }
-    AglowCascade cascade = aglowGrid.cascades[level];
+    AglowCascade cascade = aglowGrid.cascades[which];
     uint slot = index - cascade.firstIndex;
     uvec3 size = uvec3(cascade.size);
     ivec3 coord = ivec3(slot % size.x, slot / size.x % size.y, slot / (size.x * size.y)) - cascade.wrap;
     coord += cascade.size * ivec3(lessThan(coord, ivec3(0)));
-    return ProbeCoords(index, level, cascade, coord, cascade.firstPosition + vec3(coord) * cascade.spacing);
+    return ProbeCoords(index, which, cascade, coord, cascade.firstPosition + vec3(coord) * cascade.spacing);
 }
 
 // Whether the index is that of a slot in the pockets' pool which no pocket has.
@@ -63,7 +63,7 @@ ProbeCoords probeCoords(uint index) {
     probe.cascade.firstIndex = index;
     probe.cascade.size = ivec3(1);
     probe.cascade.wrap = ivec3(0);
-    return ProbeCoords(index, probe.level, probe.cascade, ivec3(0), position);
+    return ProbeCoords(index, probe.cascadeIndex, probe.cascade, ivec3(0), position);
 }
 
 // `step` is in cells, within the probe's own cascade.

@@ -7,13 +7,13 @@
 namespace aglow::ddgi {
 
 /// The probes of one fit of cascades: it scrolls them with the foci, and tells the passes what has changed.
-/// It need not advance in every frame, and then takes all the changes since it last did.
+/// It need not advance in every frame: each time, it takes all the changes since the last.
 class ProbeSet {
 public:
     ProbeSet(gpu::Recorder& recorder, const scene::SceneView& scene, const DdgiOptions& options,
              std::vector<Cascade> fitted);
 
-    void setOptions(gpu::Recorder& recorder, const DdgiOptions& options); ///< They must `storeAlike`.
+    void setOptions(gpu::Recorder& recorder, const DdgiOptions& options); ///< See `storeAlike`, which must hold.
     const DdgiOptions& options() const { return options_; }
 
     /// Whether this frame's budget may be saved for a later one, by calling `wait` in place of `advance`.
@@ -35,7 +35,7 @@ public:
     bool areAllLit() const { return finishedFrames_ != 0 && statistics_.settled > 0; }
     uint32_t age() const { return age_; } ///< The frames in which it has advanced or waited.
 
-    std::vector<Cascade> cascades; ///< Others may change how far they scroll.
+    std::vector<Cascade> cascades; ///< Only their scroll bounds may be changed from outside.
 
 private:
     struct Readback {

@@ -45,8 +45,14 @@ const uint UPDATE_JOBS = 2;
 // bins of the three lists in a row, and then those of a census of the probes.
 const uint PLACEMENT_PRIORITIES = 16; // Of each of the first two lists.
 const uint UPDATE_PRIORITIES = 32;
-const uint REQUEST_BINS = 2 * PLACEMENT_PRIORITIES + UPDATE_PRIORITIES;
-const uint CENSUS_BINS = 4; // In the order of Census.
+const uint FIRST_CELL_BIN = CELL_JOBS * PLACEMENT_PRIORITIES;
+const uint FIRST_UPDATE_BIN = UPDATE_JOBS * PLACEMENT_PRIORITIES;
+const uint REQUEST_BINS = FIRST_UPDATE_BIN + UPDATE_PRIORITIES;
+const uint AWAKE_BIN = REQUEST_BINS; // These four are the fields of Census.
+const uint UNFINISHED_BIN = REQUEST_BINS + 1;
+const uint RESTARTING_BIN = REQUEST_BINS + 2;
+const uint SETTLED_BIN = REQUEST_BINS + 3;
+const uint CENSUS_BINS = 4;
 const uint HISTOGRAM_BINS = REQUEST_BINS + CENSUS_BINS;
 const uint FULLY_SETTLED = 1024; // What a probe that sleeps adds to Census::settled.
 const uint NO_REQUEST = 0xFF;

@@ -250,12 +250,18 @@ const float MIN_CACHE_CELL_SIZE = 1;
 const float CACHE_PATHS_PER_RAY = 0.125F; // Of the budget. More fill the cache sooner, and each costs three rays.
 #endif
 
-// ---- Fitting the cascades: placement/cascades.cpp
+// ---- Light beyond the cascades: probe_grid.glsl and probe_storage.cpp
 
 // In sizes of the scene. Nearer lets the sky probe see the scene, and much further leaves a float's range.
 const float SKY_PROBE_DISTANCE = 100;
 
 #ifdef __cplusplus
+// Light starts to fade to the sky's no nearer to the scene's bounds than this, so that no surface of the scene does.
+const double MIN_SKY_FADE_DISTANCE = 0.25;
+const double MIN_SCENE_THICKNESS = 0.02; // Gives the bounds of a flat scene a form factor from their side.
+
+// ---- Fitting and scrolling the cascades: placement/cascades.cpp and probe_set.cpp
+
 // The fitted spacing is the scene's mean free path over this. More resolve finer light, in a smaller finest cascade.
 const double PROBES_PER_FREE_PATH = 15;
 const double MIN_CELLS_ALONG_VOLUME = 8; // Along its longest side, if its spacing is fitted.
@@ -263,36 +269,33 @@ const uint MAX_LEVELS = 6;
 const uint MIN_PROBES_IN_CASCADE = 4096;  // A smaller cascade would be mostly border.
 const double MAX_SINGLE_STRETCH = 1.5;    // How much coarser the spacing may get, if one cascade then holds everything.
 const double MAX_LAST_CASCADE_STEP = 2.2; // The last cascade's spacing over the one before. Larger shows as a seam.
-const double MAX_SPACING_RATIO = 2;       // Probes are refitted if the scene calls for a spacing that differs by more.
+// The classic preset has so many probes along each axis.
+const uint CLASSIC_SIZE = 22;
 // A cascade that scrolls by more than 1 / this of its size has teleported, and waits for all bounces.
 const int TELEPORT_DIVISOR = 4;
 // The longest distance that a probe measures, in cell diagonals. It must reach a cell's far corner from any offset.
 const float MAX_DISTANCE_IN_DIAGONALS = 1.4F;
-// Light starts to fade to the sky's no nearer to the scene's bounds than this, so that no surface of the scene does.
-const double MIN_SKY_FADE_DISTANCE = 0.25;
-const double MIN_SCENE_THICKNESS = 0.02; // Gives the bounds of a flat scene a form factor from their side.
+
+// ---- Refitting, and handing over to the new probes: placement/cascades.cpp, ddgi_impl.cpp and probe_set.cpp
+
+// The cascades are fitted anew in each of these cases. Lower values follow the scene more closely, and refit more
+// often.
+const double MAX_SPACING_RATIO = 2;             // The scene calls for a spacing that differs by this factor.
+const float MAX_GROWTH_OF_FINEST = 1.5F;        // The finest cascade could be this many times as long.
+const uint FRAMES_UNTIL_FOCUS_IS_DROPPED = 600; // A focus has been missing for so many frames.
 // A scene that has outgrown its cascades gets room for this much more on both sides. More refits less often as it goes
 // on growing, and spends more probes on nothing.
 const double GROWTH_MARGIN = 0.25;
-
-// ---- Handing over to new probes: ddgi_impl.cpp
-
-// How `settled` they must be. Higher hides their noise, and leaves the old ones serving for longer. That is worse if
-// the old ones no longer suit the scene.
+// How `settled` the new probes must be before they take over. Higher hides their noise, and leaves the old ones serving
+// for longer. That is worse if the old ones no longer suit the scene, and then the second applies.
 const float SETTLED_FOR_HANDOVER = 0.9F;
 const float SETTLED_FOR_URGENT_HANDOVER = 0.6F;
 // Light that keeps changing never settles, so they also take over once they could have had so many updates each.
 const uint MAX_UPDATES_BEFORE_HANDOVER = 24;
-// The classic preset has so many probes along each axis.
-const uint CLASSIC_SIZE = 22;
-// Probes that are so young are replaced at once.
+// Probes that are no older than so many frames are replaced at once, without a handover.
 const uint MAX_DISPOSABLE_FRAMES = 4;
-// They are fitted anew if the finest cascade could be this many times as long, or if a focus has been missing for so
-// many frames.
-const float MAX_GROWTH_OF_FINEST = 1.5F;
-const uint FRAMES_UNTIL_FOCUS_IS_DROPPED = 600;
-// A snapshot, or another way of shading, counts as this much of a change. That wakes the probes for long enough to
-// detect a real one.
+// A restored snapshot, or another way of shading, counts as this much of a change. That wakes the probes for long
+// enough to detect a real one.
 const float UNKNOWN_CHANGE = 0.02F;
 #endif
 

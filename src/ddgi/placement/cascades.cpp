@@ -12,7 +12,7 @@ using probes::AGLOW_FADE_CELLS;
 
 static_assert((MAX_LEVELS - 1) * maxFoci + 1 <= probes::AGLOW_MAX_CASCADES);
 
-double countOf(const dvec3& size) {
+double probesInBox(const dvec3& size) {
     return size.x * size.y * size.z;
 }
 
@@ -21,6 +21,7 @@ dvec3 probesAcross(const dvec3& length, double spacing) {
     return glm::ceil(length / spacing) + 2.0;
 }
 
+// The width of the band in which a scrolling cascade fades out.
 double borderOf(double spacing) {
     return (AGLOW_FADE_CELLS + 0.5) * spacing;
 }
@@ -42,7 +43,7 @@ Cascade covering(const WorldBox& box, double spacing) {
 
 // The least spacing from `spacing` up at which `maxProbes` hold a box.
 double spacingWithin(const WorldBox& box, double spacing, double maxProbes) {
-    while (countOf(probesAcross(box.size(), spacing)) > maxProbes) {
+    while (probesInBox(probesAcross(box.size(), spacing)) > maxProbes) {
         spacing *= 1.02;
     }
     return spacing;
@@ -54,7 +55,8 @@ dvec3 wantedSize(const scene::Extent& extent, double spacing) {
                     probesAcross(extent.features.size(), spacing) + std::ceil(2.0 * AGLOW_FADE_CELLS) + 1.0);
 }
 
-void aimAt(Cascade& inner, const scene::Extent& extent) {
+// Lets an inner cascade scroll over the scene's features, along the axes on which it is too short to span the scene.
+void fitScrollBounds(Cascade& inner, const scene::Extent& extent) {
     inner.spansScene = glm::greaterThanEqual(dvec3(inner.size), probesAcross(extent.bounds.size(), inner.spacing.x));
     inner.scrollBounds =
         onScrollingAxes(extent.features.padded(borderOf(inner.spacing.x)), extent.bounds, inner.spansScene);
@@ -74,7 +76,7 @@ std::vector<Cascade> nest(const scene::Extent& extent, double finest, uint32_t i
     const auto fits = [&](double side) {
         double total = last.probeCount();
         for (uint32_t level = 0; level < innerCount; ++level) {
-            total += focusCount * countOf(sizeOf(level, side));
+            total += focusCount * probesInBox(sizeOf(level, side));
         }
         return total <= maxProbes;
     };
@@ -85,7 +87,7 @@ std::vector<Cascade> nest(const scene::Extent& extent, double finest, uint32_t i
     std::vector<Cascade> cascades;
     for (uint32_t level = 0; level < innerCount; ++level) {
         Cascade cascade = onGrid(spacingOf(level), sizeOf(level, side), extent.bounds, extent.bounds);
-        aimAt(cascade, extent);
+        fitScrollBounds(cascade, extent);
         for (cascade.level = level; cascade.focus < focusCount; ++cascade.focus) {
             cascades.push_back(cascade);
         }
@@ -127,6 +129,7 @@ std::vector<Cascade> nestAround(const scene::Extent& extent, const DdgiOptions& 
     }
 }
 
+// One fixed grid, with equally many probes along each axis and so with cells that need not be cubes.
 Cascade classicGrid(const WorldBox& box, uint32_t maxProbes) {
     const double side = std::min<double>(CLASSIC_SIZE, std::floor(std::cbrt(maxProbes + 0.5)));
     const dvec3 size = glm::max(box.size(), largest(box.size()) / side);
@@ -135,10 +138,10 @@ Cascade classicGrid(const WorldBox& box, uint32_t maxProbes) {
     return {spacing, dvec3(side), first, {first, first}, glm::bvec3(true)};
 }
 
-// Whether they hold all that `fitted` would.
+// Whether the current cascades hold all that the fitted ones would.
 bool reachAsFar(std::span<const Cascade> current, std::span<const Cascade> fitted) {
     const Cascade& last = fitted.back();
-    const bool isClassic = last.scrollBounds.size() == dvec3(0);
+    const bool isClassic = last.scrollBounds.size() == dvec3(0); // As classicGrid makes it.
     return reachOf(current).padded(current.back().spacing.x).contains(isClassic ? reachOf(fitted) : last.scrollBounds);
 }
 
@@ -195,7 +198,7 @@ void followScene(std::span<Cascade> cascades, const scene::Extent& extent, const
         const WorldBox room = extent.bounds.padded(borderOf(inner.spacing.x));
         WorldBox kept{glm::clamp(inner.scrollBounds.min, room.min, room.max),
                       glm::clamp(inner.scrollBounds.max, room.min, room.max)};
-        aimAt(inner, extent);
+        fitScrollBounds(inner, extent);
         kept.grow(inner.scrollBounds);
         inner.scrollBounds = onScrollingAxes(kept, inner.scrollBounds, inner.spansScene);
     }

@@ -19,8 +19,8 @@ struct Cascade {
     dvec3 anchor{};
     WorldBox scrollBounds{}; ///< It follows the focus only as far as it must in order to cover all of this.
     glm::bvec3 spansScene{}; ///< On these axes it neither scrolls nor fades out.
-    uint32_t level = 0;
-    uint32_t focus = 0; ///< The one that it follows.
+    uint32_t level = 0;      ///< 0 is the finest. With several foci, each has a cascade of every level but the last.
+    uint32_t focus = 0;      ///< The index of the focus that it follows.
 
     uint32_t probeCount() const { return size.x * size.y * size.z; }
 };

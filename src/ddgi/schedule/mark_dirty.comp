@@ -43,8 +43,8 @@ void markProbesAround(DirtyBox box, AglowCascade cascade) {
 void main() {
     for (uint i = gl_WorkGroupID.x; i < boxCount; i += gl_NumWorkGroups.x) {
         DirtyBox box = boxes[i];
-        for (uint level = 0u; level < aglowGrid.cascadeCount; ++level) {
-            AglowCascade cascade = aglowGrid.cascades[level];
+        for (uint cascadeIndex = 0u; cascadeIndex < aglowGrid.cascadeCount; ++cascadeIndex) {
+            AglowCascade cascade = aglowGrid.cascades[cascadeIndex];
             if (box.isInvalidated != 0u || largest(box.max - box.min) > MIN_OCCLUDER_SIZE * cascade.minSpacing) {
                 markProbesAround(box, cascade);
             }

@@ -121,7 +121,7 @@ uint requestCellJob(ProbeCoords probe, inout uint record) {
             return NO_REQUEST;
         }
     }
-    return CELL_JOBS * PLACEMENT_PRIORITIES + placementPriority(probe, (record & AGLOW_CELL_READY) == 0u);
+    return FIRST_CELL_BIN + placementPriority(probe, (record & AGLOW_CELL_READY) == 0u);
 }
 
 // A probe that has moved may now be behind a wall. It must get no light until the cells that read it know of that.
@@ -152,14 +152,15 @@ uint requestUpdate(ProbeCoords probe, uint record, uint tier) {
 
     // It ignores the period while it restarts, and once the changes have ended, in order to get back to sleep. An
     // inactive probe keeps to a period, so that it is still awake if later bounces bring it light.
-    bool isBoosted = isInactive ? isReset(state.history) : isRestarting(state.history) || changesEnded;
-    if (!isDue && !isBoosted) {
+    bool ignoresPeriod = isInactive ? isReset(state.history) : isRestarting(state.history) || changesEnded;
+    if (!isDue && !ignoresPeriod) {
         return NO_REQUEST;
     }
 
     // urgency = (frames waited / expected wait) sqrt(blend weight) (relative noise). Its logarithm is dithered into a
-    // bin. The expected wait is the period. For a boosted probe it is the fastest period, doubled for each tier.
-    float expectedWait = isBoosted ? float(frame.tierPeriods[0] << tier) : float(period);
+    // bin. The expected wait is the period. For a probe that ignores that, it is the fastest period, doubled for each
+    // tier.
+    float expectedWait = ignoresPeriod ? float(frame.tierPeriods[0] << tier) : float(period);
     // After a start or a cut, the probes around the focus get their bounces before those far away get theirs.
     bool isStarting = (state.flags & STARTING) != 0u && !isInactive;
     if (isStarting) {
@@ -173,7 +174,7 @@ uint requestUpdate(ProbeCoords probe, uint record, uint tier) {
                    : clamp(NOISE_URGENCY * sqrt(state.detector.variance), MIN_NOISE_URGENCY, MAX_NOISE_URGENCY);
     float priority = 0.5 * float(UPDATE_PRIORITIES) - PRIORITIES_PER_OCTAVE * log2(urgency) +
                      unitFloat(hash(random, state.updateCount));
-    return UPDATE_JOBS * PLACEMENT_PRIORITIES +
+    return FIRST_UPDATE_BIN +
            (state.updateCount == 0u && !isStarting ? 0u : uint(clamp(priority, 1.0, float(UPDATE_PRIORITIES - 1u))));
 }
 
@@ -190,7 +191,7 @@ uvec3 requestJobs(uint index) {
     uint tier = tierOf(probe, record);
     bool awake = frame.isClassic != 0u || isAwake(states[index].history);
     if (frame.isClassic != 0u) {
-        bins[UPDATE_JOBS] = UPDATE_JOBS * PLACEMENT_PRIORITIES;
+        bins[UPDATE_JOBS] = FIRST_UPDATE_BIN;
     } else if (isRelocated) {
         bins[CELL_JOBS] = (flags & NEEDS_CELL) != 0u ? requestCellJob(probe, record) : NO_REQUEST;
         bins[UPDATE_JOBS] = awake ? requestUpdate(probe, record, tier) : NO_REQUEST;
@@ -203,12 +204,12 @@ uvec3 requestJobs(uint index) {
 void addToCensus(uint index, uvec3 bins) {
     History history = states[index].history;
     bool hasLight = states[index].updateCount != 0u;
-    atomicAdd(histogram[REQUEST_BINS], uint((records[index] & PROBE_AWAKE) != 0u));
-    atomicAdd(histogram[REQUEST_BINS + 1u],
+    atomicAdd(histogram[AWAKE_BIN], uint((records[index] & PROBE_AWAKE) != 0u));
+    atomicAdd(histogram[UNFINISHED_BIN],
               uint(!hasLight || bins[RELOCATION_JOBS] != NO_REQUEST || bins[CELL_JOBS] != NO_REQUEST));
-    atomicAdd(histogram[REQUEST_BINS + 2u], uint(isRestarting(history) && (records[index] & AGLOW_INACTIVE) == 0u));
+    atomicAdd(histogram[RESTARTING_BIN], uint(isRestarting(history) && (records[index] & AGLOW_INACTIVE) == 0u));
     // Only the cascades' probes count toward `settled`, since the CPU knows how many those are.
-    atomicAdd(histogram[REQUEST_BINS + 3u],
+    atomicAdd(histogram[SETTLED_BIN],
               hasLight && index < aglowGrid.skyProbe ? uint(progressOf(history) * float(FULLY_SETTLED)) : 0u);
 }
 

@@ -20,12 +20,12 @@ void main() {
         return;
     }
     ProbeCoords probe = probeCoords(index);
-    CascadeScroll scroll = frame.scrolls[probe.level];
+    CascadeScroll scroll = frame.scrolls[probe.cascadeIndex];
     ivec3 gridCoord = scroll.firstCell + probe.localCoord;
     uint flags = states[index].flags;
     if (flags == 0u || states[index].gridCoord != gridCoord) {
         states[index] = newProbe(gridCoord, scroll.bouncesPending);
-        states[index].flags |= (frame.startingCascades >> probe.level & 1u) != 0u ? STARTING : 0u;
+        states[index].flags |= (frame.startingCascades >> probe.cascadeIndex & 1u) != 0u ? STARTING : 0u;
         records[index] = 0u;
     } else if ((flags & (NEEDS_RELOCATION | NEEDS_CELL)) == 0u) {
         states[index].waitingSince = frame.number; // In case this frame's changes give it a placement job.

@@ -83,8 +83,7 @@ void writeSchedule(uvec3 jobCounts) {
     schedule.rays = Launch(uvec3(rayCount / GROUP_SIZE, 1u, 1u), rayCount);
     packing = Packing(Launch(uvec3(0u, 2u, 1u), rayCount), uint[](0u, 0u));
 
-    schedule.census =
-        Census(totals[REQUEST_BINS], totals[REQUEST_BINS + 1u], totals[REQUEST_BINS + 2u], totals[REQUEST_BINS + 3u]);
+    schedule.census = Census(totals[AWAKE_BIN], totals[UNFINISHED_BIN], totals[RESTARTING_BIN], totals[SETTLED_BIN]);
     if (frame.round == 0u) {
         schedule.updatesInFrame = schedule.budgetedRaysInFrame = 0u;
     }

@@ -17,7 +17,7 @@ struct SavedState {
 };
 
 struct Snapshot {
-    DdgiOptions options; ///< Only those count that `placeAlike` compares.
+    DdgiOptions options; ///< Only the fields that `placeAlike` compares are saved.
     std::vector<Cascade> cascades;
     std::vector<Cell> firstCells{};
 

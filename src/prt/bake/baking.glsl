@@ -7,7 +7,7 @@
 #include "sampling/sphere.glsl"
 #include "scene/materials/surface.glsl"
 
-THREADS(GROUP, 1);
+THREADS(GROUP_SIZE, 1);
 CONSTANTS(BakeConstants bake);
 
 const uint BAKE_RAY = INDIRECT_RAY | STATIC_RAY;

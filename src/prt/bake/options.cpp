@@ -16,9 +16,10 @@ void requireValid(const BakeOptions& options) {
             "the finest, gap, surface and coarsest layers must be 0 to 10, and non-decreasing");
     require(options.clearance >= 0 && options.clearance <= 1e9F, "the clearance must be 0 to 1e9");
     require(options.maxOffset >= 0 && options.maxOffset <= 0.45F, "maxOffset must be 0 to 0.45");
-    require(options.candidates >= 1 && options.candidates <= GROUP, "candidates must be 1 to 64");
+    require(options.candidates >= 1 && options.candidates <= GROUP_SIZE, "candidates must be 1 to 64");
     require(options.backFaceShare >= 0 && options.backFaceShare <= 1, "backFaceShare must be 0 to 1");
-    require(options.raysPerProbe >= 512 && options.raysPerProbe <= maxRaysPerProbe && options.raysPerProbe % GROUP == 0,
+    require(options.raysPerProbe >= 512 && options.raysPerProbe <= maxRaysPerProbe &&
+                options.raysPerProbe % GROUP_SIZE == 0,
             "a bake's rays per probe must be 512 to 16,384, in steps of 64");
     require(options.surfelsPerEdge >= 1 && options.surfelsPerEdge <= 4, "surfelsPerEdge must be 1 to 4");
     require(options.clusterAngle >= 0 && options.clusterAngle <= 2, "clusterAngle must be 0 to 2");

@@ -147,7 +147,7 @@ void BakePipeline::classifyVisibility(gpu::Recorder& recorder) {
     }
     dispatch<VisibilityResult>(
         recorder, recorder.pass(shaders::visibility).reads(uploaded(recorder, sharedInput_, layout_->cornerProbes())),
-        std::span(samples), samples.size(), ceilDiv(samples.size(), GROUP),
+        std::span(samples), samples.size(), ceilDiv(samples.size(), GROUP_SIZE),
         [this](std::span<const VisibilityResult> results) { layout_->addVisibilityResults(results); });
     // The number of rounds is not known in advance, so progress approaches the end of its interval geometrically.
     progress_ += std::max(0.3F - progress_, 0.0F) / 8;
@@ -204,7 +204,7 @@ void BakePipeline::finishLayout(gpu::Recorder& recorder) {
 template <typename Consume>
 bool BakePipeline::traceNextProbes(gpu::Recorder& recorder, uint32_t uniformRays, Consume consume) {
     constants_.uniformRays = uniformRays;
-    constants_.emitterRays = roundUp(uniformRays / UNIFORM_RAYS_PER_EMITTER_RAY, GROUP);
+    constants_.emitterRays = roundUp(uniformRays / UNIFORM_RAYS_PER_EMITTER_RAY, GROUP_SIZE);
     const size_t rays = constants_.uniformRays + constants_.emitterRays;
     const size_t first = tracedProbes_;
     const auto probes = atMost<vec4>(std::span(probePositions_).subspan(first), CAPTURE_RAYS_PER_STEP / rays);
@@ -214,7 +214,7 @@ bool BakePipeline::traceNextProbes(gpu::Recorder& recorder, uint32_t uniformRays
     }
     dispatch<CaptureHit>(
         recorder, recorder.pass(shaders::capture).uses(store_->field.bindings()), probes, probes.size() * rays,
-        probes.size() * rays / GROUP, [=, this](std::span<const CaptureHit> captureHits) {
+        probes.size() * rays / GROUP_SIZE, [=, this](std::span<const CaptureHit> captureHits) {
             const std::vector<uint32_t> patches = surfelBuilder_.add(
                 captureHits, std::span(probeNumbers_).subspan(first, probes.size()), scene_.device().workers());
             scene_.device().workers().forEach(probes.size(), [&](size_t i) {
@@ -263,7 +263,7 @@ void BakePipeline::chooseBounceProbes(gpu::Recorder& recorder) {
     }
     dispatch<BounceProbes>(
         recorder, recorder.pass(shaders::bounce_probes).uses(store_->field.bindings()).reads(store_->probes),
-        std::span<const Surfel>(batch), batch.size(), ceilDiv(batch.size(), GROUP),
+        std::span<const Surfel>(batch), batch.size(), ceilDiv(batch.size(), GROUP_SIZE),
         [batch](std::span<const BounceProbes> bounceProbes) {
             for (size_t i = 0; i < batch.size(); ++i) {
                 // A surfel that sees none of its leaf's probes keeps the probe whose ray found it.

@@ -2,6 +2,9 @@
 // Probe relocation. For each part into which geometry divides the space around a corner, it finds the nearest position
 // that is clear of surfaces and outside all solids.
 //
+// DDGI's relocate.comp must choose one offset from a few rays, in every frame. A bake has time to test each position
+// with rays of its own, and may keep several.
+//
 // A work group handles one corner, and each thread owns one candidate position. In each attempt, the group takes the
 // nearest remaining candidate, and each thread traces one ray from it. If a surface is too close, the candidates along
 // that surface are dropped. Otherwise all candidates that see the position are dropped, since they lie in the same
@@ -34,14 +37,14 @@ bool isInOutwardRoom(vec3 position) {
     // The first round of rays is enough to tell most solids, which are thin.
     [[dont_unroll]] for (uint round = 0u; round < ROOM_TEST_ROUNDS; ++round) {
         uint ray = gl_LocalInvocationIndex * ROOM_TEST_ROUNDS + round;
-        vec3 direction = randomRotation(round) * fibonacciDirection(gl_LocalInvocationIndex, GROUP);
+        vec3 direction = randomRotation(round) * fibonacciDirection(gl_LocalInvocationIndex, GROUP_SIZE);
         float limit = FAR_AWAY;
         // Every second round aims at lamps.
         bool aimsAtLamp = (round & 1u) != 0u && hasLocalLights();
         if (aimsAtLamp) {
             uint random = ray;
             PickedLight lamp = pickLight(scene.localLightRoot, FOR_DIRECT_LIGHT, pointInFreeSpace(origin),
-                                         (float(ray) + 0.5) / float(GROUP * ROOM_TEST_ROUNDS), random);
+                                         (float(ray) + 0.5) / float(GROUP_SIZE * ROOM_TEST_ROUNDS), random);
             aimsAtLamp = lamp.probability > 0.0;
             direction = aimsAtLamp ? sceneLocalLights[lamp.index].position - origin : direction;
             limit = aimsAtLamp ? SHADOW_RAY_REACH : limit;
@@ -57,7 +60,7 @@ bool isInOutwardRoom(vec3 position) {
         atomicAdd(deepHits, uint(round == 0u && depth > bake.minRoomWidth));
         atomicOr(signsOfRoom, uint(isSign));
         barrier();
-        bool isThin = float(deepHits) < MIN_DEEP_HIT_FRACTION * float(GROUP);
+        bool isThin = float(deepHits) < MIN_DEEP_HIT_FRACTION * float(GROUP_SIZE);
         bool hasSign = signsOfRoom != 0u;
         barrier();
         if (isThin || hasSign) {
@@ -101,9 +104,9 @@ void main() {
         }
 
         vec3 position = corner.xyz + corner.w * candidates[tried].xyz;
-        vec3 direction = fibonacciDirection(thread, GROUP);
+        vec3 direction = fibonacciDirection(thread, GROUP_SIZE);
         Hit hit = traceClosest(bake.origin + position, direction, FAR_AWAY, BAKE_RAY);
-        uint key = floatBitsToUint(hit.t) & ~(GROUP - 1u) | thread;
+        uint key = floatBitsToUint(hit.t) & ~(GROUP_SIZE - 1u) | thread;
         uvec3 votes = solidTestVotes(bake.origin + position, direction, hit);
         atomicAdd(solidVotes, votes.x | votes.y << 8 | votes.z << 16);
         atomicMin(nearestHit, key);
@@ -122,8 +125,8 @@ void main() {
             isCandidate = isCandidate && !isVisibleBetween(position, ownPosition);
             uvec3 sums = uvec3(solidVotes) >> uvec3(0u, 8u, 16u) & 0xFFu;
             // A shell that would be a solid with double-sided faces is one with single-sided faces too.
-            if (!isInsideSolid(sums, GROUP) ||
-                (!isInsideSolid(uvec3(0u, sums.yz), GROUP) && isInOutwardRoom(position))) {
+            if (!isInsideSolid(sums, GROUP_SIZE) ||
+                (!isInsideSolid(uvec3(0u, sums.yz), GROUP_SIZE) && isInOutwardRoom(position))) {
                 cornerProbes[gl_WorkGroupID.x].probes[found++] =
                     vec4(movedTowardSurface(position, corner, clearance), 1.0);
             }

@@ -77,7 +77,7 @@ struct CandidateShell {
 constexpr CandidateShell CANDIDATE_SHELLS[] = {{1, 1}, {3, 1}, {2, 1}, {1, 0.6F}, {1, 0.3F}, {3, 0.55F}, {2, 0.55F}};
 #endif
 
-// The candidate positions that are tested for a corner, at GROUP rays each. More find probes in clutter, and take
+// The candidate positions that are tested for a corner, at GROUP_SIZE rays each. More find probes in clutter, and take
 // longer.
 const uint MAX_RELOCATION_ATTEMPTS = 12;
 
@@ -102,7 +102,7 @@ const double SOLID_WIDTH_PER_FREE_PATH = 0.4;
 const float MIN_DEEP_HIT_FRACTION = 0.09F;
 const float MIN_ROOM_SPACINGS = 2;
 
-// The rounds of GROUP rays that look for a sign of a room in such a shell. More find smaller windows and objects.
+// The rounds of GROUP_SIZE rays that look for a sign of a room in such a shell. More find smaller windows and objects.
 const uint ROOM_TEST_ROUNDS = 16;
 
 // One such sign is a ray that crosses this fraction of the scene. Less also takes a scene's largest solid for a room.

@@ -11,7 +11,7 @@
 AGLOW_SHARED_BEGIN(prt)
 
 // The threads in a work group, in all passes over probes, surfels and rays.
-const uint GROUP = 64;
+const uint GROUP_SIZE = 64;
 
 // The sky is a longitude-latitude grid, which takes the first patch numbers. SKY_PATCHES is its size rounded up to
 // whole pages.
@@ -72,7 +72,7 @@ struct Cluster {
 
 // The records below are not baked. The Store keeps them beside each loaded block, and relighting fills them in.
 
-// Up to GROUP consecutive surfels, which one work group relights together.
+// Up to GROUP_SIZE consecutive surfels, which one work group relights together.
 struct SurfelChunk {
     uint firstSlot; // Of their PatchStates.
     uint count;

@@ -50,8 +50,8 @@ std::vector<vec4> patchSpheresOf(const Block& block) {
 
 std::vector<SurfelChunk> chunksOf(const Block& block, uint32_t firstSlot) {
     std::vector<SurfelChunk> chunks;
-    for (uint32_t first = 0; first < block.surfels.size(); first += GROUP) {
-        const uint32_t count = std::min(GROUP, countOf(block.surfels) - first);
+    for (uint32_t first = 0; first < block.surfels.size(); first += GROUP_SIZE) {
+        const uint32_t count = std::min(GROUP_SIZE, countOf(block.surfels) - first);
         chunks.push_back(
             {.firstSlot = firstSlot + first, .count = count, .centre = block.surfels[first + count / 2].position});
     }
@@ -63,7 +63,7 @@ std::vector<SurfelChunk> chunksOf(const Block& block, uint32_t firstSlot) {
 Store::Store(const scene::SceneView& scene, std::shared_ptr<const Index> index)
     : field(scene, true), index_(std::move(index)) {
     constexpr std::array<size_t, KindCount> bytesPerSlot{sizeof(uvec4),         sizeof(AglowBakedProbe),
-                                                         sizeof(TransferEntry), GROUP * sizeof(Surfel),
+                                                         sizeof(TransferEntry), GROUP_SIZE * sizeof(Surfel),
                                                          sizeof(Cluster),       sizeof(PatchState)};
     for (const size_t bytes : bytesPerSlot) {
         allocators_.emplace_back(static_cast<uint32_t>(scene.device().limits.maxStorageBufferRange / bytes));
@@ -90,7 +90,7 @@ void Store::load(std::shared_ptr<const Block> block) {
                                                          countOf(treeOf(*block, 0).rows),
                                                      roundUpToPages(counts.probes),
                                                      counts.entries,
-                                                     ceilDiv(counts.surfels, GROUP),
+                                                     ceilDiv(counts.surfels, GROUP_SIZE),
                                                      counts.clusters,
                                                      roundUpToPages(counts.surfels + counts.clusters)};
     Ranges ranges{};
@@ -152,8 +152,8 @@ void Store::growBuffers(gpu::Recorder& recorder) {
     grow(feedback.lastUsedFrames, "prt.probes", ends[Probes] * sizeof(uint32_t));
     grow(probes, "prt.probes", ends[Probes] * sizeof(ProbeRecord));
     grow(entries, "prt.entries", ends[Entries] * sizeof(TransferEntry));
-    grow(surfels, "prt.surfels", ends[Chunks] * sizeof(Surfel) * GROUP);
-    grow(markedRadiances, "prt.radiance", ends[Chunks] * sizeof(vec4) * GROUP);
+    grow(surfels, "prt.surfels", ends[Chunks] * sizeof(Surfel) * GROUP_SIZE);
+    grow(markedRadiances, "prt.radiance", ends[Chunks] * sizeof(vec4) * GROUP_SIZE);
     grow(chunks, "prt.surfels", ends[Chunks] * sizeof(SurfelChunk));
     grow(clusters, "prt.clusters", ends[Clusters] * sizeof(Cluster));
     grow(patchStates, "prt.radiance", ends[Patches] * sizeof(PatchState));
@@ -197,7 +197,7 @@ void Store::uploadBlock(gpu::Recorder& recorder, Resident& resident) const {
     put(recorder, patchSpheres, ranges[Patches].first, patchSpheresOf(block));
     put(recorder, probes, ranges[Probes].first, gpuProbes);
     put(recorder, entries, ranges[Entries].first, block.entries);
-    put(recorder, surfels, size_t{ranges[Chunks].first} * GROUP, block.surfels);
+    put(recorder, surfels, size_t{ranges[Chunks].first} * GROUP_SIZE, block.surfels);
     put(recorder, chunks, ranges[Chunks].first, chunksOf(block, ranges[Patches].first));
     put(recorder, clusters, ranges[Clusters].first, gpuClusters);
     resident.blockRow = tree.blockRow;

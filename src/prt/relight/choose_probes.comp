@@ -27,7 +27,7 @@ float urgencyOfProbe(uint slot) {
 void main() {
     uint slot = NO_SLOT;
     float urgency = 0.0;
-    for (uint i = firstSlotOfThread(); i < relight.count; i += gl_NumWorkGroups.x * GROUP) {
+    for (uint i = firstSlotOfThread(); i < relight.count; i += gl_NumWorkGroups.x * GROUP_SIZE) {
         float candidate = urgencyOfProbe(i);
         slot = candidate > urgency ? i : slot;
         urgency = max(urgency, candidate);

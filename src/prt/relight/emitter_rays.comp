@@ -2,7 +2,8 @@
 // Sums the light of the emitters that the bake has not sampled: those that move, were added since, or were dark.
 //
 // Each thread traces one uniform ray and one that the light sampler aims. As in the baker's capture.comp, MIS with the
-// balance heuristic makes each ray stand for the solid angle 1 / (GROUP / (4 pi) + GROUP * emitterPdf(direction)).
+// balance heuristic makes each ray stand for the solid angle 1 / (GROUP_SIZE / (4 pi) + GROUP_SIZE *
+// emitterPdf(direction)).
 #include "gpu/pass.glsl"
 
 #include "prt/relight/projection.glsl"
@@ -20,10 +21,10 @@ Sums sumsOfEmitters(vec3 origin, Projection projection, uint seed, uint kind) {
     uint thread = gl_LocalInvocationIndex;
     Sums sums = noSums();
     [[dont_unroll]] for (uint isAimed = 0u; isAimed < (hasEmitters() ? 2u : 1u); ++isAimed) {
-        EmitterRay ray = EmitterRay(randomRotation(seed) * fibonacciDirection(thread, GROUP), NO_LIGHT_INDEX);
+        EmitterRay ray = EmitterRay(randomRotation(seed) * fibonacciDirection(thread, GROUP_SIZE), NO_LIGHT_INDEX);
         if (isAimed != 0u) {
             uint random = hash(seed, thread);
-            float u = stratifiedPoint(thread, GROUP, unitFloat(seed));
+            float u = stratifiedPoint(thread, GROUP_SIZE, unitFloat(seed));
             ray = sampleEmitterRay(origin, u, r2Point(thread, seed), random);
         }
         float limit = isAimed != 0u && ray.target == NO_LIGHT_INDEX ? 0.0 : FAR_AWAY;
@@ -39,7 +40,7 @@ Sums sumsOfEmitters(vec3 origin, Projection projection, uint seed, uint kind) {
                 radiance = path.tint * emissionAt(interactionAt(origin, ray.direction, path.hit), 0.0);
             }
         }
-        addSample(sums, projection, ray.direction, 1.0 / (float(GROUP) * pdf), radiance);
+        addSample(sums, projection, ray.direction, 1.0 / (float(GROUP_SIZE) * pdf), radiance);
     }
     return sums;
 }
@@ -58,7 +59,7 @@ void main() {
     }
     uint kind = jobs[job].isInsideProp != 0u ? INDIRECT_RAY | WALL_RAY : INDIRECT_RAY;
     vec4 total = totalOfRow(sumsOfEmitters(origin, projection, seedOf(probe), kind));
-    if (gl_LocalInvocationIndex < ROWS) {
+    if (gl_LocalInvocationIndex < SUM_ROWS) {
         jobs[job].emitterSums.rows[gl_LocalInvocationIndex] = total;
         jobs[job].hasEmitterSums = 1u;
     }

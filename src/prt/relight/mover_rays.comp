@@ -3,7 +3,7 @@
 //
 // Only an entry whose cone touches a mover's bounding box traces rays. A ray that hits a mover takes that surface's
 // radiance in place of the patch's. Walls, such as doors, must shut light out entirely, which takes three more rules:
-// - A ray that a static surface stops short of the patch says nothing, as it may have passed just beside the wall.
+// - A ray that a static surface stops short of the patch is discarded, as it may have passed just beside the wall.
 // - A patch that a wall cuts through holds light from both sides, so the ray's own hit is shaded in its place.
 // - The probe keeps the plane of the nearest wall, behind which the lookup does not use it.
 #include "gpu/pass.glsl"
@@ -76,7 +76,7 @@ vec3 shadeHit(vec3 origin, vec3 direction, PathHit path, float spread, uint rand
 
 void noteMoverHit(inout Surroundings around, vec3 origin, vec3 direction, Hit hit, float solidAngle, float reach) {
     SurfaceInteraction interaction = interactionAt(origin, direction, hit);
-    bool isProp = (sceneInstances[hit.instance].flags & WALL_RAY) != 0u;
+    bool isProp = (sceneInstances[hit.instance].flags & WALL_RAY) != 0u; // Only props are hidden from such rays.
     bool isNearbyWall = !isProp && hit.t < reach;
     around.backFaces += interaction.fromBehind ? solidAngle * vec2(isProp, isNearbyWall) : vec2(0.0);
     if (isNearbyWall && hit.t < around.wallDistance) {
@@ -90,7 +90,7 @@ bool hasReachedPatch(EntryCone cone, vec3 direction, Hit hit) {
            distance(cone.origin + hit.t * direction, cone.patchSphere.xyz) < cone.patchSphere.w;
 }
 
-// The mean radiance of `rayCount` rays through a cone that touches a mover. Alpha is 0 if none of them said anything.
+// The mean radiance of `rayCount` rays through a cone that touches a mover. Alpha is 0 if all were discarded.
 vec4 traceEntry(EntryCone cone, Contact contact, vec3 patchRadiance, uint rayCount, uint seed, float reach,
                 inout Surroundings around) {
     vec4 sum = vec4(0.0);
@@ -102,6 +102,7 @@ vec4 traceEntry(EntryCone cone, Contact contact, vec3 patchRadiance, uint rayCou
         PathHit path = tracePath(cone.origin, direction, cone.distance + cone.patchSphere.w, INDIRECT_RAY,
                                  goldenPoint(i, ~seed), false);
         Hit hit = path.hit;
+        // Only movers are hidden from a STATIC_RAY.
         bool isOnMover =
             isHit(hit) && hit.instance != NO_INSTANCE && (sceneInstances[hit.instance].flags & STATIC_RAY) != 0u;
         if (isOnMover) {
@@ -131,7 +132,7 @@ Surroundings surroundingsOfGroup(Surroundings own) {
     uvec2 backFaces = uvec2(own.backFaces * (65536.0 / (4.0 * PI)));
     atomicAdd(backFaceSums.x, backFaces.x);
     atomicAdd(backFaceSums.y, backFaces.y);
-    uint key = floatBitsToUint(own.wallDistance) & ~(GROUP - 1u) | gl_LocalInvocationIndex;
+    uint key = floatBitsToUint(own.wallDistance) & ~(GROUP_SIZE - 1u) | gl_LocalInvocationIndex;
     atomicMin(nearestWall, key);
     barrier();
     if (key == nearestWall) {
@@ -142,11 +143,11 @@ Surroundings surroundingsOfGroup(Surroundings own) {
 }
 
 // The sum of probes.comp, with rays for the entries that movers may block. An entry gets more of them the more of the
-// sphere, or of the light without movers, it stands for. If none of them says anything, it takes the probe's last mean.
+// sphere, or of the light without movers, it stands for. If all of them are discarded, it takes the probe's last mean.
 Sums sumsAmongMovers(ProbeRecord probe, uint probeSlot, float bakedLuminance, inout Surroundings around) {
     Projection projection = projectionOf(probe, probeSlot);
     Sums sums = noSums();
-    [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < probe.entryCount; i += GROUP) {
+    [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < probe.entryCount; i += GROUP_SIZE) {
         TransferEntry entry = entries[probe.firstEntry + i];
         uint slot = slotOf(entry);
         if (slot == AGLOW_ABSENT) {
@@ -189,7 +190,7 @@ void main() {
     // A probe that a prop has swallowed sees only its dark inside, and would darken everything around it. It keeps the
     // light without movers. One inside a wall has the light of neither side, and is hidden.
     bool isInsideProp = around.backFaces.x > INSIDE_PROP_FRACTION;
-    if (!isInsideProp && gl_LocalInvocationIndex < ROWS) {
+    if (!isInsideProp && gl_LocalInvocationIndex < SUM_ROWS) {
         jobs[job].patchSums.rows[gl_LocalInvocationIndex] = total;
     }
     if (gl_LocalInvocationIndex == 0u) {

@@ -18,7 +18,7 @@ void main() {
     Projection projection = projectionOf(probe, jobs[job].slot);
     bool isOnScreen = jobs[job].isOnScreen != 0u;
     Sums sums = noSums();
-    for (uint i = thread; i < probe.entryCount; i += GROUP) {
+    for (uint i = thread; i < probe.entryCount; i += GROUP_SIZE) {
         TransferEntry entry = entries[probe.firstEntry + i];
         uint slot = slotOf(entry);
         if (slot != AGLOW_ABSENT) {
@@ -30,7 +30,7 @@ void main() {
         }
     }
     vec4 total = totalOfRow(sums);
-    if (thread < ROWS) {
+    if (thread < SUM_ROWS) {
         jobs[job].patchSums.rows[thread] = total;
     }
 }

@@ -33,7 +33,7 @@ Projection projectionOf(ProbeRecord probe, uint slot) {
 
 Sums noSums() {
     Sums sums;
-    [[unroll]] for (uint row = 0u; row < ROWS; ++row) {
+    [[unroll]] for (uint row = 0u; row < SUM_ROWS; ++row) {
         sums.rows[row] = vec4(0.0);
     }
     return sums;
@@ -57,23 +57,23 @@ void addSample(inout Sums sums, Projection projection, vec3 d, float solidAngle,
     }
     float ratio = projection.meanLuminance > 0.0 ? luminance(radiance) / projection.meanLuminance : 0.0;
     vec3 bright = weighted.rgb * smoothstep(MIN_BRIGHT_RATIO, FULL_BRIGHT_RATIO, ratio);
-    sums.rows[TERMS].rgb += bright;
-    sums.rows[TERMS + 1u] += first * luminance(bright);
-    sums.rows[TERMS + 2u] += last * luminance(bright);
+    sums.rows[BRIGHT_ROW].rgb += bright;
+    sums.rows[BRIGHT_ROW + 1u] += first * luminance(bright);
+    sums.rows[BRIGHT_ROW + 2u] += last * luminance(bright);
 }
 
 // The rows are padded, so that the threads that add them up read different banks.
-shared vec4 partialSums[ROWS * (GROUP + 1u)];
+shared vec4 partialSums[SUM_ROWS * (GROUP_SIZE + 1u)];
 
-// Adds up the sums of all threads. Each of the first ROWS threads gets the total of the row with its index.
+// Adds up the sums of all threads. Each of the first SUM_ROWS threads gets the total of the row with its index.
 vec4 totalOfRow(Sums sums) {
-    [[unroll]] for (uint row = 0u; row < ROWS; ++row) {
-        partialSums[row * (GROUP + 1u) + gl_LocalInvocationIndex] = sums.rows[row];
+    [[unroll]] for (uint row = 0u; row < SUM_ROWS; ++row) {
+        partialSums[row * (GROUP_SIZE + 1u) + gl_LocalInvocationIndex] = sums.rows[row];
     }
     barrier();
     vec4 total = vec4(0.0);
-    for (uint i = 0u; i < GROUP && gl_LocalInvocationIndex < ROWS; ++i) {
-        total += partialSums[gl_LocalInvocationIndex * (GROUP + 1u) + i];
+    for (uint i = 0u; i < GROUP_SIZE && gl_LocalInvocationIndex < SUM_ROWS; ++i) {
+        total += partialSums[gl_LocalInvocationIndex * (GROUP_SIZE + 1u) + i];
     }
     return total;
 }
@@ -88,8 +88,8 @@ Sums irradianceOf(Sums sums) {
     sums.rows[SURFACE_ROW] *= PI / max(sums.rows[SURFACE_ROW].a, 1e-10);
     // Uniform radiance should give only the constant term. What the samples give besides is their own quadrature error,
     // and is subtracted for the light that is not bright.
-    vec3 restRadiance = (sums.rows[0].rgb - sums.rows[TERMS].rgb) / PI;
-    [[unroll]] for (uint term = 1u; term < TERMS; ++term) {
+    vec3 restRadiance = (sums.rows[0].rgb - sums.rows[BRIGHT_ROW].rgb) / PI;
+    [[unroll]] for (uint term = 1u; term < SH_TERMS; ++term) {
         sums.rows[term].rgb -= restRadiance * sums.rows[term].a;
     }
     return sums;
@@ -109,10 +109,10 @@ uvec4 packCoefficients(uvec4 previous, vec4 first, vec4 last, float scale) {
 // Writes irradiance into a probe, in the form that AglowBakedProbe describes.
 void packIrradiance(Sums irradiance, vec3 normal, inout AglowBakedProbe probe) {
     probe.mean = finiteOrBlack(irradiance.rows[0].rgb);
-    probe.brightMean = min(finiteOrBlack(irradiance.rows[TERMS].rgb), probe.mean);
+    probe.brightMean = min(finiteOrBlack(irradiance.rows[BRIGHT_ROW].rgb), probe.mean);
     float bright = luminance(probe.brightMean);
-    vec4 brightFirst = bright > 1e-30 ? irradiance.rows[TERMS + 1u] / bright : vec4(0.0);
-    vec4 brightLast = bright > 1e-30 ? irradiance.rows[TERMS + 2u] / bright : vec4(0.0);
+    vec4 brightFirst = bright > 1e-30 ? irradiance.rows[BRIGHT_ROW + 1u] / bright : vec4(0.0);
+    vec4 brightLast = bright > 1e-30 ? irradiance.rows[BRIGHT_ROW + 2u] / bright : vec4(0.0);
     probe.brightCoefficients = packCoefficients(probe.brightCoefficients, brightFirst, brightLast, 1.0);
     [[unroll]] for (uint channel = 0u; channel < 3u; ++channel) {
         vec4 first, last;

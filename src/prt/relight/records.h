@@ -23,16 +23,18 @@ struct UnbakedInstance {
 const uint PROP_MOVER = 1;
 const uint WALL_MOVER = 2;
 
-const uint TERMS = 9;
-const uint SURFACE_ROW = TERMS + 3;
-const uint ROWS = SURFACE_ROW + 1;
+// The rows of Sums.
+const uint SH_TERMS = 9;
+const uint BRIGHT_ROW = SH_TERMS;
+const uint SURFACE_ROW = BRIGHT_ROW + 3;
+const uint SUM_ROWS = SURFACE_ROW + 1;
 
 // Sums over the samples of a probe's light: see projection.glsl. Rows 0 to 8 hold L W times a polynomial of
 // aglowEvaluateSh each, in RGB, with the same sum for a radiance of 1 in alpha. The bright samples' constant term is in
-// row 9, in RGB, and their eight others follow it. The last row is like the first, with each sample weighted by its
+// BRIGHT_ROW, in RGB, and their eight others follow it. SURFACE_ROW is like the first, with each sample weighted by its
 // clamped cosine to the normal of the probe's surface.
 struct Sums {
-    vec4 rows[ROWS];
+    vec4 rows[SUM_ROWS];
 };
 
 // One probe that this frame relights, on its way through the passes.

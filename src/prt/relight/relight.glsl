@@ -8,7 +8,7 @@
 #include "prt/relight/tuning.h"
 #include "sampling/color.glsl"
 
-THREADS(GROUP, 1);
+THREADS(GROUP_SIZE, 1);
 CONSTANTS(RelightConstants relight);
 
 const uint NO_SLOT = ~0u;

@@ -9,7 +9,7 @@
 //   store_probes.comp   turns the sums into irradiance.
 // A sweep relights every surfel and probe once. Since surfels read the probes, each sweep adds one bounce. A frame
 // relights only a budget of them, which schedule.glsl chooses, and no pass runs once the light has converged. tuning.h
-// holds the tuned numbers.
+// holds the tuned numbers. views.cpp and the view_*.comp shaders only draw the debug views.
 //
 // Based on:
 //   Gilabert and Stefanov 2012, "Deferred Radiance Transfer Volumes: Global Illumination in Far Cry 3", GDC.
@@ -171,7 +171,7 @@ void Relighter::recordPasses(gpu::Recorder& recorder, RelightConstants constants
             .uses(scene)
             .writes(activity_, store.patchStates, store.chunks, store.schedules, store.markedRadiances)
             .reads(store.surfels, instances_.materials.buffer(), sunMapConstants_, sunMap)
-            .runGroups(std::min(ceilDiv(phaseCount * budget() * SURFELS_PER_PROBE, GROUP), store.chunkSlots()));
+            .runGroups(std::min(ceilDiv(phaseCount * budget() * SURFELS_PER_PROBE, GROUP_SIZE), store.chunkSlots()));
     }
     for (constants.level = 1; constants.level <= CLUSTER_LEVELS; ++constants.level) {
         if (phaseCount == 1 || phase_ == (constants.level <= CLUSTER_LEVELS / 2 ? 1U : 2U)) {

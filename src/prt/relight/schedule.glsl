@@ -50,7 +50,7 @@ float urgencyOf(uint slot, uint lastRelitFrame, uint lastNearbyChangeFrame, floa
                : 0.0;
 }
 
-// The group's threads divide its slots among them. A thread's next one is gl_NumWorkGroups.x * GROUP further on.
+// The group's threads divide its slots among them. A thread's next one is gl_NumWorkGroups.x * GROUP_SIZE further on.
 uint firstSlotOfThread() {
     return gl_WorkGroupID.x + gl_NumWorkGroups.x * gl_LocalInvocationIndex;
 }

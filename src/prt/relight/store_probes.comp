@@ -20,7 +20,7 @@ void main() {
     Sums irradiance = irradianceOf(jobs[job].patchSums);
     if (jobs[job].hasEmitterSums != 0u) {
         Sums emitted = irradianceOf(jobs[job].emitterSums);
-        [[unroll]] for (uint row = 0u; row < ROWS; ++row) {
+        [[unroll]] for (uint row = 0u; row < SUM_ROWS; ++row) {
             irradiance.rows[row] += emitted.rows[row];
         }
     }

@@ -83,7 +83,7 @@ vec3 indirectIrradiance(Surfel surfel, vec3 normal, bool isUsed) {
 void main() {
     uint chunk = NO_SLOT;
     float urgency = 0.0;
-    for (uint i = firstSlotOfThread(); i < relight.count; i += gl_NumWorkGroups.x * GROUP) {
+    for (uint i = firstSlotOfThread(); i < relight.count; i += gl_NumWorkGroups.x * GROUP_SIZE) {
         SurfelChunk other = chunks[i];
         float priority = other.count == 0u                                      ? 0.0
                          : isRecent(patchStates[other.firstSlot].lastUsedFrame) ? USED_SURFEL_PRIORITY
@@ -100,7 +100,7 @@ void main() {
     }
 
     uint slot = chunks[chunk].firstSlot + thread;
-    Surfel surfel = surfels[chunk * GROUP + thread];
+    Surfel surfel = surfels[chunk * GROUP_SIZE + thread];
     vec3 normal = safeNormalize(unpackSnorm4x8(surfel.normal).xyz, vec3(0.0, 1.0, 0.0));
     vec3 albedo = materials[surfel.material].albedo.rgb * unpackColor(surfel.albedo).rgb;
     vec3 radiance = materials[surfel.material].emission.rgb * unpackColor(surfel.emission).rgb;
@@ -111,8 +111,8 @@ void main() {
     radiance = finiteOrBlack(radiance + albedo / PI * directIrradiance(surface, hash(bits.x, bits.y, bits.z)));
 
     noteChange(patchStates[slot].radiance, radiance);
-    if (relight.marksChanges != 0u && isWorthMarking(markedRadiances[chunk * GROUP + thread].rgb, radiance)) {
-        markedRadiances[chunk * GROUP + thread].rgb = radiance;
+    if (relight.marksChanges != 0u && isWorthMarking(markedRadiances[chunk * GROUP_SIZE + thread].rgb, radiance)) {
+        markedRadiances[chunk * GROUP_SIZE + thread].rgb = radiance;
         chunks[chunk].lastChangedFrame = relight.frame;
         markCellsAround(BY_SURFELS, surfel.position);
     }

@@ -86,7 +86,7 @@ const uint MAX_NEARBY_MOVERS = 128;
 const float MOVER_RAYS_PER_SPHERE = 128;
 const uint MAX_RAYS_PER_ENTRY = 8;
 
-// While no ray of an entry has said anything, it tries up to this many. Fewer lose more of the light beside a door.
+// While all of an entry's rays are discarded, it tries up to this many. Fewer lose more of the light beside a door.
 const uint MIN_RAYS_TO_GIVE_UP = 4;
 
 // A probe is inside a mover if it sees that from behind over this fraction of the sphere. Half of it may be the floor

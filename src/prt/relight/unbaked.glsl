@@ -30,7 +30,7 @@ uint seedOf(ProbeRecord probe) {
 bool findNearbyMovers(vec3 origin) {
     nearbyMoverCount = 0u;
     barrier();
-    for (uint i = gl_LocalInvocationIndex; i < relight.unbakedCount; i += GROUP) {
+    for (uint i = gl_LocalInvocationIndex; i < relight.unbakedCount; i += GROUP_SIZE) {
         UnbakedInstance instance = unbaked[i];
         float toBox = distanceToBox(origin, instance);
         // A box's mean projected area is a quarter of its surface.
@@ -49,7 +49,7 @@ bool findNearbyMovers(vec3 origin) {
 bool areEmittersWorthRays(vec3 origin, float meanIrradiance) {
     nearbyEmission = 0u;
     barrier();
-    for (uint i = gl_LocalInvocationIndex; i < relight.unbakedCount; i += GROUP) {
+    for (uint i = gl_LocalInvocationIndex; i < relight.unbakedCount; i += GROUP_SIZE) {
         float toBox = distanceToBox(origin, unbaked[i]);
         float share = unbaked[i].intensity / max(MIN_EMITTER_SHARE * meanIrradiance * toBox * toBox, 1e-30);
         atomicAdd(nearbyEmission, uint(ceil(min(share, 1.0) * float(ENOUGH_EMISSION))));

@@ -5,7 +5,7 @@
 
 #include "prt/relight/view.glsl"
 
-THREADS(GROUP, 1);
+THREADS(GROUP_SIZE, 1);
 READS(5, ProbeRecord probes[]);
 READS(6, Surfel surfels[]);
 READS(7, SurfelChunk chunks[]);
@@ -20,7 +20,7 @@ vec4 surfelAt(Pixel pixel, uint index, vec3 centre) {
     float toCentre = distance(pixel.offset, centre);
     bool covers =
         toCentre < view.radius && dot(shadingNormalOf(pixel), unpackSnorm4x8(surfels[index].normal).xyz) > 0.5;
-    vec3 radiance = patchStates[chunks[index / GROUP].firstSlot + index % GROUP].radiance;
+    vec3 radiance = patchStates[chunks[index / GROUP_SIZE].firstSlot + index % GROUP_SIZE].radiance;
     return vec4(screen.exposure * radiance, covers && !isSky(pixel) ? toCentre : -1.0);
 }
 
@@ -42,7 +42,7 @@ void main() {
     uint index = gl_GlobalInvocationID.x;
     bool isSurfel = view.view == VIEW_SURFELS;
     if (index >= view.count ||
-        (isSurfel ? index % GROUP >= chunks[index / GROUP].count : probes[index].isLoaded == 0u)) {
+        (isSurfel ? index % GROUP_SIZE >= chunks[index / GROUP_SIZE].count : probes[index].isLoaded == 0u)) {
         return;
     }
     vec3 centre = aglowGrid.bake.origin - screen.eye + (isSurfel ? surfels[index].position : probes[index].position);

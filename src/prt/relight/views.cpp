@@ -17,7 +17,8 @@ void recordView(VkCommandBuffer commands, const scene::SceneView& scene, const S
     const Grid& grid = store.index().head.grid;
     const ViewConstants constants{.pixelFromOffset = glm::inverse(view::offsetFromPixel(frame.camera, frame.size)),
                                   .view = static_cast<uint32_t>(view),
-                                  .count = view == PrtView::Surfels ? store.chunkSlots() * GROUP : store.probeSlots(),
+                                  .count =
+                                      view == PrtView::Surfels ? store.chunkSlots() * GROUP_SIZE : store.probeSlots(),
                                   .radius = view == PrtView::Surfels ? 0.45F * grid.surfelWidth : 0.08F * grid.spacing};
 
     gpu::Recorder recorder(scene.device(), commands, "prt.upload");

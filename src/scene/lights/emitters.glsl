@@ -16,8 +16,9 @@ PickedLight pickEmitter(Surface surface, float u, inout uint random) {
     return pickLight(scene.emitterRoot, FOR_BOUNCE, surface, u, random);
 }
 
-// A sample of a black texel or of a back face has a pdf, but no irradiance.
-LightSample sampleEmitter(PickedLight picked, Surface surface, vec2 onTriangle) {
+// A uniform point on the triangle that was picked. A sample of a black texel or of a back face has a pdf, but no
+// irradiance.
+LightSample sampleEmissiveTriangle(PickedLight picked, Surface surface, vec2 onTriangle) {
     Emitter e = sceneEmitters[picked.index];
     vec2 folded = onTriangle.x + onTriangle.y > 1.0 ? 1.0 - onTriangle : onTriangle;
     vec3 position = e.a + folded.x * (e.b - e.a) + folded.y * (e.c - e.a);
@@ -40,10 +41,10 @@ LightSample sampleEmitter(PickedLight picked, Surface surface, vec2 onTriangle) 
 }
 
 LightSample samplePickedEmitter(PickedLight picked, Surface surface, vec2 onTriangle) {
-    return picked.probability != 0.0 ? sampleEmitter(picked, surface, onTriangle) : NO_LIGHT_SAMPLE;
+    return picked.probability != 0.0 ? sampleEmissiveTriangle(picked, surface, onTriangle) : NO_LIGHT_SAMPLE;
 }
 
-// The scene must list an emitter.
+// Picks a triangle with `u`, and then a point on it. The scene must list an emitter.
 LightSample sampleEmitters(Surface surface, float u, vec2 onTriangle, inout uint random) {
     return samplePickedEmitter(pickEmitter(surface, u, random), surface, onTriangle);
 }
