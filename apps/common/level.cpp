@@ -18,6 +18,22 @@ std::string skyFileOf(const Settings& settings) {
     return file != nullptr ? *file : "";
 }
 
+// A camera also answers to its name in another case, to its other name, and to its number.
+assets::ModelCamera cameraByAlias(const std::vector<assets::ModelCamera>& cameras, const Settings& settings) {
+    const std::string wanted = assets::lowerCase(settings.camera);
+    std::vector<std::string> names;
+    for (const assets::ModelCamera& camera : cameras) {
+        const std::string number = std::to_string(names.size());
+        if (wanted == assets::lowerCase(camera.name) || wanted == assets::lowerCase(camera.otherName) ||
+            wanted == number) {
+            return camera;
+        }
+        names.push_back(camera.name.empty() ? number : camera.name);
+    }
+    throw UsageError(fmt::format("--camera {}: {} has {}{}", settings.camera, settings.scene,
+                                 names.empty() ? "no camera" : "only ", fmt::join(names, ", ")));
+}
+
 } // namespace
 
 Level::Level(Context& context, assets::Model model, const Settings& settings, std::optional<dvec3> focus,
@@ -48,24 +64,15 @@ std::vector<assets::ModelCamera> Level::cameras(const Settings& settings) const 
 }
 
 std::optional<assets::ModelCamera> Level::camera(const Settings& settings) const {
-    if (settings.camera.empty()) {
+    const std::string& name = settings.camera;
+    if (name.empty()) {
         return model_.cameras.empty() ? std::nullopt : std::optional(model_.cameras.front());
     }
-    std::vector<std::string> names;
-    std::optional<assets::ModelCamera> near;
-    for (const assets::ModelCamera& camera : cameras(settings)) {
-        if (camera.name == settings.camera) {
-            return camera;
-        }
-        const std::string number = std::to_string(names.size());
-        names.push_back(camera.name.empty() ? number : camera.name);
-        for (const std::string& alias : {camera.name, camera.otherName, number}) {
-            near = !near && assets::lowerCase(alias) == assets::lowerCase(settings.camera) ? camera : near;
-        }
+    if (const auto bookmark = settings.edits.cameras.find(name); bookmark != settings.edits.cameras.end()) {
+        return assets::ModelCamera{name, bookmark->second.viewpoint()};
     }
-    return near ? near
-                : throw UsageError(fmt::format("--camera {}: {} has {}{}", settings.camera, settings.scene,
-                                               names.empty() ? "no camera" : "only ", fmt::join(names, ", ")));
+    const auto exact = std::ranges::find(model_.cameras, name, &assets::ModelCamera::name);
+    return exact != model_.cameras.end() ? *exact : cameraByAlias(cameras(settings), settings);
 }
 
 assets::Viewpoint Level::viewpoint(const Settings& settings) const {

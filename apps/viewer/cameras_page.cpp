@@ -27,13 +27,8 @@ Bookmark presentView(Session& session, std::optional<float> time) {
             static_cast<float>(view.fovDegrees), time};
 }
 
-// The settings may name the bookmark as their camera, so the view first lets go of it.
 void changeBookmarks(Session& session, const std::function<void(std::map<std::string, Bookmark>&)>& edit) {
-    const std::optional<assets::ModelCamera> camera = session.level().camera(session.settings());
-    if (camera && session.settings().edits.cameras.contains(camera->name)) {
-        session.setViewpoint(session.viewpoint());
-    }
-    session.change([&](Request& request) { edit(request.edits.cameras); });
+    session.changeKeepingView([&](Request& request) { edit(request.edits.cameras); });
 }
 
 void showBookmark(Session& session, EditorState& state) {

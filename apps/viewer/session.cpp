@@ -88,6 +88,18 @@ void Session::change(const std::function<void(Request&)>& edit) {
     }
 }
 
+void Session::changeKeepingView(const std::function<void(Request&)>& edit) {
+    change([&](Request& request) {
+        edit(request);
+        // The settings are still those from before the edit.
+        const std::optional<assets::ModelCamera> camera = level_->camera(settings());
+        if (camera && settings().edits.cameras.contains(camera->name)) {
+            stopPathPreview();
+            request.setViewpoint(viewpoint());
+        }
+    });
+}
+
 void Session::applyChanges(Settings before) {
     (void)level_->camera(settings()); // This throws if the settings name a camera that the scene lacks.
     level_->update(settings(), seconds);
@@ -142,15 +154,7 @@ void Session::showTechnique(const std::string& gi) {
 
 void Session::undo() {
     if (const std::optional<Request> earlier = document_.popUndoStep()) {
-        change([&](Request& request) {
-            request = *earlier;
-            // The view stays, though the bookmark that it came from may go.
-            const std::optional<assets::ModelCamera> camera = level_->camera(settings());
-            if (camera && settings().edits.cameras.contains(camera->name)) {
-                stopPathPreview();
-                request.setViewpoint(viewpoint());
-            }
-        });
+        changeKeepingView([&](Request& request) { request = *earlier; });
     }
 }
 

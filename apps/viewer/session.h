@@ -26,6 +26,8 @@ public:
 
     /// Lets `edit` change the request, and rebuilds whatever that invalidates.
     void change(const std::function<void(Request&)>& edit);
+    /// For an edit that may move or remove the bookmark which the camera looks through. The view stays where it is.
+    void changeKeepingView(const std::function<void(Request&)>& edit);
     void set(std::string_view name, std::string text);
     /// Whether `set` would accept that value together with the other settings.
     bool allows(std::string_view name, std::string text) const;
