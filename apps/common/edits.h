@@ -176,6 +176,25 @@ void renameEdit(std::map<std::string, Edit>& edits, const std::string& name, con
     edits.insert(std::move(node));
 }
 
+/// The declaration of a member, such as `&LampEdit::color`.
+template <typename Edit, typename T>
+Field fieldOf(T Edit::*member) {
+    Edit edit;
+    Field found;
+    edit.forEachField([&](const Field& field, const auto& value) {
+        if (static_cast<const void*>(&value) == &(edit.*member)) {
+            found = field;
+        }
+    });
+    return found;
+}
+
+/// Whether `field` declares any of these members.
+template <typename... Members>
+bool isField(const Field& field, Members... members) {
+    return ((std::string_view(field.name) == fieldOf(members).name) || ...);
+}
+
 template <typename Edit>
 void copyField(Edit from, Edit& to, std::string_view name) {
     from.forEachField([&](const Field& source, const auto& value) {

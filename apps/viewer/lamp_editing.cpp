@@ -188,26 +188,26 @@ LampEdit valuesOfLamp(Session& session, const std::string& name) {
     return values;
 }
 
-void setLampValue(Session& session, const std::string& name, const LampEdit& values, std::string_view field) {
+void setLampValue(Session& session, const std::string& name, const LampEdit& values, const Field& field) {
     const SceneLamps::Lamp lamp = lampNamed(session, name);
     session.change([&](Request& request) {
         LampEdit& edit = request.edits.lamps[name];
-        if (field == "position") {
+        if (isField(field, &LampEdit::position)) {
             setPosition(session, edit, lamp.exported, values.position.value_or(dvec3(0)));
             return;
         }
-        if (field == "direction" && !isDirection(toVec3(values.direction.value_or(vec3(0))))) {
+        if (isField(field, &LampEdit::direction) && !isDirection(toVec3(values.direction.value_or(vec3(0))))) {
             return;
         }
-        copyField(values, edit, field);
+        copyField(values, edit, field.name);
         // A real value takes the place of whatever multiplied or turned the old one.
-        if (field == "direction" || field == "roll") {
+        if (isField(field, &LampEdit::direction, &LampEdit::roll)) {
             edit.direction = values.direction;
             edit.roll = values.roll;
             edit.turn = vec3(0);
-        } else if (field == "intensity") {
+        } else if (isField(field, &LampEdit::intensity)) {
             edit.brightness = 1;
-        } else if (field == "color") {
+        } else if (isField(field, &LampEdit::color)) {
             // The swatch showed the temperature's colour divided by its largest channel, which the intensity now takes.
             if (const std::optional<float> kelvin = std::exchange(edit.temperature, std::nullopt)) {
                 edit.intensity =
@@ -215,10 +215,10 @@ void setLampValue(Session& session, const std::string& name, const LampEdit& val
                 edit.brightness = 1;
             }
             edit.tint = vec3(1);
-        } else if (field == "temperature") {
+        } else if (isField(field, &LampEdit::temperature)) {
             edit.color.reset();
             edit.tint = vec3(1);
-        } else if (field == "kind") {
+        } else if (isField(field, &LampEdit::kind)) {
             fitSizes(session, edit, lamp.light);
             edit.position = lamp.exported == nullptr ? edit.position.value_or(dvec3(0)) : edit.position;
         }

@@ -26,6 +26,6 @@ void aimLamp(Session& session, const std::string& name, const dvec3& direction);
 LampEdit valuesOfLamp(Session& session, const std::string& name);
 
 /// Gives a lamp one field of `values`. The others go on following the scene's file, if they did.
-void setLampValue(Session& session, const std::string& name, const LampEdit& values, std::string_view field);
+void setLampValue(Session& session, const std::string& name, const LampEdit& values, const Field& field);
 
 } // namespace aglow::app

@@ -12,34 +12,36 @@ void showToolButton(const char* title, size_t index, EditorState& state, Tool to
 }
 
 // The multipliers and offsets are folded into the real values, and need no rows.
-bool hasRow(std::string_view field, LightKind kind) {
-    if (field == "position" || field == "fixture") {
+bool hasRow(const Field& field, LightKind kind) {
+    if (isField(field, &LampEdit::position, &LampEdit::fixture)) {
         return kind != LightKind::Directional;
     }
-    if (field == "radius") {
+    if (isField(field, &LampEdit::radius)) {
         return kind != LightKind::Directional && kind != LightKind::Rectangle;
     }
-    return std::ranges::count(std::array{"move", "turn", "tint", "brightness", "deleted"}, field) == 0;
+    return !isField(field, &LampEdit::move, &LampEdit::turn, &LampEdit::tint, &LampEdit::brightness,
+                    &LampEdit::deleted);
 }
 
 void showLampFields(Session& session, const std::string& name, LightKind kind) {
     LampEdit values = valuesOfLamp(session, name);
-    std::string_view changed;
+    std::optional<Field> changed;
     values.forEachField([&](Field field, auto& value) {
-        const std::string_view fieldName = field.name;
-        field.unit = fieldName == "intensity" && kind == LightKind::Directional ? "W/m²" : field.unit;
-        if (fieldName == "temperature" && !values.temperature) {
+        if (isField(field, &LampEdit::intensity) && kind == LightKind::Directional) {
+            field.unit = "W/m²";
+        }
+        if (isField(field, &LampEdit::temperature) && !values.temperature) {
             showFieldLabel(field, false);
             if (showButton("Use one")) {
                 values.temperature = 6500;
-                changed = fieldName;
+                changed = field;
             }
-        } else if (hasRow(fieldName, kind) && showField(field, value, navigationScaleOf(session))) {
-            changed = fieldName;
+        } else if (hasRow(field, kind) && showField(field, value, navigationScaleOf(session))) {
+            changed = field;
         }
     });
-    if (!changed.empty()) {
-        setLampValue(session, name, values, changed);
+    if (changed) {
+        setLampValue(session, name, values, *changed);
     }
 }
 

@@ -22,7 +22,7 @@ void showObjectInspector(Session& session, const std::string& name) {
     ObjectEdit edit = editOf(session.settings().edits.objects, name);
     bool changed = false;
     edit.forEachField([&](const Field& field, auto& value) {
-        changed |= std::string_view(field.name) != "hidden" && showField(field, value, navigationScaleOf(session));
+        changed |= !isField(field, &ObjectEdit::hidden) && showField(field, value, navigationScaleOf(session));
     });
     if (changed) {
         session.change([&](Request& request) { request.edits.objects[name] = edit; });

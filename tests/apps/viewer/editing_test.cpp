@@ -29,7 +29,9 @@ TEST_F(Session, EachKindOfLampLightsTheFloorFromTheSurfaceThatWasClicked) {
         values.color = vec3(1, 0.5F, 0.25F);
         values.shadow = false; // The lid would shade a directional one.
         values.width = values.length = values.radius = 0.01F;
-        for (const char* field : {"color", "intensity", "shadow", "width", "length", "radius"}) {
+        using Edit = app::LampEdit;
+        for (const app::Field& field : {fieldOf(&Edit::color), fieldOf(&Edit::intensity), fieldOf(&Edit::shadow),
+                                        fieldOf(&Edit::width), fieldOf(&Edit::length), fieldOf(&Edit::radius)}) {
             app::setLampValue(session, name, values, field);
         }
         const bool isDistant = values.kind == LightKind::Directional;
@@ -72,7 +74,7 @@ TEST_F(Session, PickingTheColourThatATemperatureHadKeepsTheLight) {
     scratch.write("stage.aglow.toml", "[lamps.Bulb]\ntemperature = 2700\nbrightness = 2");
     app::Session session = open();
     const vec3 before = toGlm(lightOf(session, "Bulb").intensity);
-    app::setLampValue(session, "Bulb", app::valuesOfLamp(session, "Bulb"), "color");
+    app::setLampValue(session, "Bulb", app::valuesOfLamp(session, "Bulb"), fieldOf(&app::LampEdit::color));
     EXPECT_FALSE(session.settings().edits.lamps.at("Bulb").temperature);
     EXPECT_THAT(toGlm(lightOf(session, "Bulb").intensity), rgbNear(before, 1e-5F));
 }
