@@ -195,21 +195,22 @@ std::string tomlOf(const Setting& setting, const std::string& text, const fs::pa
     return numbers.size() == 1 ? fmt::format("{}", numbers[0]) : fmt::format("[{}]", fmt::join(numbers, ", "));
 }
 
-// A field is left out if it has its default, unless the file names it already.
+// A field is left out if it has its default, unless the file names it already or it must override an earlier file.
 template <typename Edit>
 void addTables(const std::string& kind, std::map<std::string, Edit>& edits, const ConfigLines& oldLines,
-               std::vector<ConfigLine>& lines) {
+               const std::set<ConfigKey>& earlierKeys, std::vector<ConfigLine>& lines) {
     std::set<std::string> defaults;
     const auto lineOf = [](const Field& field, const auto& value) {
         return fmt::format("{} = {}", field.name, tomlOfField(value));
     };
     Edit().forEachField([&](const Field& field, const auto& value) { defaults.insert(lineOf(field, value)); });
     for (auto& entry : edits) {
-        if (const std::string& name = entry.first; entry.second != Edit()) {
+        if (const std::string& name = entry.first; entry.second != Edit() || earlierKeys.contains({kind, name})) {
             lines.push_back({{kind, name}, fmt::format("[{}.{}]", kind, quoted(name))});
             entry.second.forEachField([&](const Field& field, const auto& value) {
                 const ConfigLine line{{kind, name, field.name}, lineOf(field, value)};
-                if (!defaults.contains(line.text) || (oldLines.contains(line.key) && !tomlOfField(value).empty())) {
+                const bool isNamed = oldLines.contains(line.key) || earlierKeys.contains(line.key);
+                if (!defaults.contains(line.text) || (isNamed && !tomlOfField(value).empty())) {
                     lines.push_back(line);
                 }
             });
@@ -217,7 +218,8 @@ void addTables(const std::string& kind, std::map<std::string, Edit>& edits, cons
     }
 }
 
-std::vector<ConfigLine> linesOf(Request request, const fs::path& path, const ConfigLines& oldLines) {
+std::vector<ConfigLine> linesOf(Request request, const fs::path& path, const ConfigLines& oldLines = {},
+                                const std::set<ConfigKey>& earlierKeys = {}) {
     std::vector<ConfigLine> lines;
     for (const Setting& setting : allSettings()) {
         std::vector<std::string> values;
@@ -232,8 +234,23 @@ std::vector<ConfigLine> linesOf(Request request, const fs::path& path, const Con
                                                   : fmt::format("{} = {}", setting.name, values.back())});
         }
     }
-    request.edits.forEachTable([&](const char* kind, auto& edits) { addTables(kind, edits, oldLines, lines); });
+    request.edits.forEachTable(
+        [&](const char* kind, auto& edits) { addTables(kind, edits, oldLines, earlierKeys, lines); });
     return lines;
+}
+
+std::set<ConfigKey> keysOf(const Request& request, const fs::path& path) {
+    std::set<ConfigKey> keys;
+    std::ranges::transform(linesOf(request, path), std::inserter(keys, keys.end()), &ConfigLine::key);
+    return keys;
+}
+
+// An edit that was reverted needs a table all the same, to hold its defaults.
+template <typename Edit>
+void addReverted(const std::map<std::string, Edit>& earlier, std::map<std::string, Edit>& edits) {
+    for (const auto& [name, edit] : earlier) {
+        edits.try_emplace(name);
+    }
 }
 
 } // namespace
@@ -243,12 +260,28 @@ void readConfig(const fs::path& path, Request& request) {
     request.configs.push_back(path.string());
 }
 
-void writeConfig(const fs::path& path, const Request& request) {
+void writeConfig(const fs::path& path, Request request, const Request& earlier) {
     const std::string oldText = fs::exists(path) ? assets::readText(path) : "";
     Request old;
     ConfigReader reader(path, old);
     reader.read(oldText);
-    assets::writeFile(path, layOutLike(linesOf(request, path, reader.lines), oldText, reader.lines));
+    addReverted(earlier.edits.objects, request.edits.objects);
+    addReverted(earlier.edits.lamps, request.edits.lamps);
+    const std::vector<ConfigLine> lines = linesOf(std::move(request), path, reader.lines, keysOf(earlier, path));
+    assets::writeFile(path, layOutLike(lines, oldText, reader.lines));
+}
+
+std::vector<std::string> keysThatComeBack(const fs::path& path, const Request& request, Request earlier) {
+    std::erase_if(earlier.options, [](const Request::Option& option) { return option.setting->effect.isViewpoint; });
+    readConfig(path, earlier);
+    const std::set<ConfigKey> wanted = keysOf(request, path);
+    std::vector<std::string> names;
+    for (const ConfigKey& key : keysOf(earlier, path)) {
+        if (const bool isTable = key.size() == 2; !isTable && !wanted.contains(key)) {
+            names.push_back(fmt::format("{}", fmt::join(key, ".")));
+        }
+    }
+    return names;
 }
 
 std::optional<std::string> valuesInConfig(const fs::path& path) {
@@ -258,7 +291,7 @@ std::optional<std::string> valuesInConfig(const fs::path& path) {
     } catch (const std::runtime_error&) {
         return std::nullopt;
     }
-    return layOutLike(linesOf(request, path, {}), "", {});
+    return layOutLike(linesOf(request, path), "", {});
 }
 
 } // namespace aglow::app

@@ -49,6 +49,9 @@ void Session::save() {
             notices_.tell(saved.file.string() + " was changed elsewhere, and that text is in " + saved.earlier.string(),
                           true);
         }
+        if (!saved.comeBack.empty()) {
+            notices_.tell(fmt::format("another --config file still sets {}", fmt::join(saved.comeBack, ", ")), true);
+        }
         notices_.tell("saved " + saved.file.string());
     });
 }

@@ -40,6 +40,12 @@ SettingsDocument::SettingsDocument(Request request, std::vector<Request::Option>
     if (!request_.configs.empty() && request_.configs.back().ends_with(configSuffix)) {
         file_ = request_.configs.back();
         valuesInFile_ = valuesInConfig(file_);
+        for (size_t i = 0; i + 1 < request_.configs.size(); ++i) {
+            // A pipe has nothing more to give.
+            if (fs::is_regular_file(request_.configs[i]) && valuesInConfig(request_.configs[i])) {
+                readConfig(request_.configs[i], inherited_);
+            }
+        }
     }
     settings_ = settingsFor(request_);
     saved_ = undoSteps_.emplace_back(request_);
@@ -96,7 +102,8 @@ SettingsDocument::Saved SettingsDocument::save() {
     }
     Request whole = request_;
     whole.options.insert(whole.options.begin(), suspended_.begin(), suspended_.end());
-    writeConfig(saved.file, whole);
+    writeConfig(saved.file, whole, inherited_);
+    saved.comeBack = keysThatComeBack(saved.file, whole, inherited_);
     saved_ = request_;
     file_ = saved.file;
     valuesInFile_ = valuesInConfig(file_);

@@ -33,7 +33,8 @@ public:
 
     struct Saved {
         std::filesystem::path file;
-        std::filesystem::path earlier; ///< A backup of the file, made if someone else changed it after it was read.
+        std::filesystem::path earlier;     ///< A backup of the file, made if someone else changed it after it was read.
+        std::vector<std::string> comeBack; ///< Keys that were removed, but that another --config file still has.
     };
     Saved save();
 
@@ -41,6 +42,7 @@ public:
 
 private:
     Request request_, saved_;
+    Request inherited_; // From the config files that were read before `file_`.
     std::vector<Request::Option> defaults_, suspended_;
     Settings settings_;
     std::vector<Request> undoSteps_;

@@ -117,6 +117,31 @@ TEST_F(SettingEffects, UndoLeavesTheViewpointButNotTheExposure) {
     EXPECT_FALSE(undone.exposure);
 }
 
+TEST_F(SettingEffects, WhatIsResetOverridesAnEarlierConfigFile) {
+    const std::string first = scratch.write("first.toml", "sun-angle = 4\n[objects.Door]\nhidden = true\nscale = 2\n"
+                                                          "[objects.Lid]\nshadow = false\n"
+                                                          "[lamps.Bulb]\ncolor = [1, 0, 0]\nrange = 3\n");
+    const std::string second = scratch.write("second.aglow.toml", "");
+    const auto readBoth = [&] {
+        app::Request both = requestOf({});
+        app::readConfig(first, both);
+        app::readConfig(second, both);
+        return both;
+    };
+    app::SettingsDocument document(readBoth(), {});
+    app::Request request = document.request();
+    request.edits.objects["Door"].hidden = false;
+    request.edits.objects.erase("Lid");
+    request.edits.lamps["Bulb"] = {.temperature = 2700};
+    request.reset("sun-angle");
+    document.replace(request);
+    EXPECT_THAT(document.save().comeBack, testing::ElementsAre("lamps.Bulb.range", "sun-angle"));
+
+    const app::Edits edits = readBoth().edits;
+    EXPECT_EQ(edits.objects.at("Door"), app::ObjectEdit{.scale = 2});
+    EXPECT_EQ(edits.objects.at("Lid"), app::ObjectEdit());
+}
+
 // In the form in which version 0.1.0 saves it, with a key from under each heading.
 TEST_F(SettingEffects, AReleasedConfigFileOpensAndIsSavedUnchanged) {
     const std::string released = R"(frames = 9
