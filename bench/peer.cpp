@@ -40,6 +40,16 @@ std::vector<vec3> cornersOf(const assets::Model& model, const dvec3& origin) {
     return corners;
 }
 
+// Every thread of a group gets the same one of its rays. They take as many steps as before on average, but no thread
+// waits for another, and all read the same nodes. No reordering of the rays could do better.
+std::vector<Ray> withoutDivergence(std::vector<Ray> rays) {
+    for (size_t group = 0; group < rays.size() / groupSize; ++group) {
+        const std::span own = std::span(rays).subspan(group * groupSize, groupSize);
+        std::ranges::fill(own, Ray(own[group % (groupSize - 1)]));
+    }
+    return rays;
+}
+
 class Race {
 public:
     Race(renderer::VulkanDevice& vulkan, app::Level& level, uint32_t repeats)
@@ -50,34 +60,39 @@ public:
     std::vector<float> run(const char* name, std::vector<Ray> rays, bool isShadow) {
         require(!rays.empty(), "there are no rays to trace");
         const size_t count = rays.size();
-        rays.resize((count + groupSize - 1) / groupSize * groupSize, rays.back());
+        const size_t paddedCount = (count + groupSize - 1) / groupSize * groupSize;
+        rays.resize(paddedCount, rays.back());
         gpu::Device& device = scene_.device();
         const gpu::Buffer input(device, "bench.rays", rays.size() * sizeof(Ray));
         gpu::Buffer output(device, "bench.rays", rays.size() * sizeof(float));
-        vulkan_.frame([&](VkCommandBuffer commands) {
-            gpu::Recorder(device, commands, "bench.upload").upload(input, std::as_bytes(std::span(rays)));
-        });
-        vulkan_.waitUntilIdle();
+        upload(input, rays);
         driver_.prepare(input, output, isShadow);
 
         const double theirTime = timeOf([&](VkCommandBuffer commands) { driver_.record(commands, rays.size()); });
         const std::vector<float> theirs = take(output);
-        const double ourTime = timeOf([&](VkCommandBuffer commands) {
+        const Record ourPass = [&](VkCommandBuffer commands) {
             gpu::Recorder(device, commands, "bench.upload")
                 .pass(shaders::trace)
                 .uses(scene_.bindings())
                 .specialise(gpu::specConstant(gpu::FIRST_PASS_SPEC_ID, isShadow))
                 .reads(input)
                 .writes(output)
-                .run(rays.size());
-        });
+                .run(paddedCount);
+        };
+        const double ourTime = timeOf(ourPass);
         std::vector<float> ours = take(output);
+        upload(input, withoutDivergence(std::move(rays)));
+        const double floorTime = timeOf(ourPass);
 
         size_t differing = 0;
         for (size_t i = 0; i < count; ++i) {
             differing += (ours[i] < 0) != (theirs[i] < 0) || std::abs(ours[i] - theirs[i]) > tolerance_ ? 1 : 0;
         }
-        report[name] = {{"rays", count}, {"driver_ms", theirTime}, {"aglow_ms", ourTime}, {"differing", differing}};
+        report[name] = {{"rays", count},
+                        {"driver_ms", theirTime},
+                        {"aglow_ms", ourTime},
+                        {"floor_ms", floorTime},
+                        {"differing", differing}};
         agrees &= static_cast<double>(differing) <= std::ceil(maxDiffering * static_cast<double>(count));
         return ours;
     }
@@ -86,6 +101,13 @@ public:
     bool agrees = true;
 
 private:
+    void upload(const gpu::Buffer& buffer, const std::vector<Ray>& rays) {
+        vulkan_.frame([&](VkCommandBuffer commands) {
+            gpu::Recorder(scene_.device(), commands, "bench.upload").upload(buffer, std::as_bytes(std::span(rays)));
+        });
+        vulkan_.waitUntilIdle();
+    }
+
     // The median, after as many runs to warm up.
     double timeOf(const Record& record) {
         const gpu::Functions& vk = scene_.device().vk;

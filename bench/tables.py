@@ -188,7 +188,7 @@ RAY_KINDS = ("probe", "shadow", "primary")
 def race(kind: str) -> Column:
     def cell(report: Report) -> str:
         driver, ours = report[kind]["driver_ms"], report[kind]["aglow_ms"]
-        return f"{driver:.3f} / {ours:.3f} = **{driver / ours:.1f}**"
+        return f"{driver:.3f} / {ours:.3f} = **{driver / ours:.1f}** ({driver / report[kind]['floor_ms']:.1f})"
 
     return f"{kind.capitalize()} rays", cell
 

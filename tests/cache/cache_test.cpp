@@ -87,6 +87,10 @@ TEST(ProbeCache, KeepsAFurnacesEnergyAndLosesItWithTheLight) {
     setup.measureAt(wallPoints(roomSize, 0.05F));
     setup.run(8);
     EXPECT_THAT(passesOfLastFrame("cache."), testing::Contains("cache.paths"));
+    for (const PassTime& pass : vulkan().context().passTimes()) { // No barrier parts the paths from the probes' rays.
+        EXPECT_TRUE(pass.name != "ddgi.trace" || pass.milliseconds > 0);
+        EXPECT_TRUE((pass.name != "cache.paths" && pass.name != "cache.survey") || pass.milliseconds == 0) << pass.name;
+    }
     EXPECT_THAT(setup.run(40), allNear(furnaceIrradiance(), 0.03F));
     orThrow(setup.scene.setMaterial(setup.handles.materials[0], {.albedo = rgb(wallAlbedo)}));
     EXPECT_THAT(setup.run(48), allBelow(0.002F * furnaceIrradiance()));

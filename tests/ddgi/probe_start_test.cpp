@@ -44,6 +44,30 @@ TEST(ProbeStart, OnlyAStartOrALargeChangeIsBoosted) {
     EXPECT_LE(peakOver(8, 1.5F), 1) << "a large change that goes on is steady too";
 }
 
+TEST(ProbeStart, BatchesSpendTheSameBudgetAndHoldBackNothingUrgent) {
+    DdgiOptions options = boosted;
+    options.batchFrames = 3;
+    TestScene setup(coloredFurnace(), Gi::Ddgi, options);
+    // Each frame's rays, in whole budgets, while the sky brightens gently.
+    float sky = 1;
+    const auto budgetsOver = [&](int frames, bool invalidates) {
+        std::vector<long> budgets;
+        for (int frame = 0; frame < frames; ++frame) {
+            orThrow(setup.scene.setSky({rgb(cool, sky *= 1.003F)}));
+            if (invalidates) {
+                orThrow(setup.lighting.ddgi()->invalidate({{1, 1, 1}, {1.1, 1.1, 1.1}}));
+            }
+            setup.run(1);
+            budgets.push_back(std::lround(setup.statistics().budgetedRays / static_cast<double>(options.rayBudget)));
+        }
+        return budgets;
+    };
+    budgetsOver(64, false);
+    EXPECT_THAT(budgetsOver(6, false), testing::UnorderedElementsAre(0, 0, 3, 0, 0, 3));
+    budgetsOver(1 + renderer::VulkanDevice::framesInFlight, true);
+    EXPECT_THAT(budgetsOver(6, true), testing::Each(1));
+}
+
 TEST(ProbeStart, SettledRisesToOneAndFallsWithAChange) {
     TestScene setup(coloredFurnace(), Gi::Ddgi, coarseDdgi(3));
     setup.run(1);
