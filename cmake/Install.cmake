@@ -33,7 +33,7 @@ endfunction()
 
 aglow_install_library(aglow aglow "${PROJECT_DESCRIPTION}" "")
 if(TARGET aglow_bakefile)
-    aglow_install_library(aglow_bakefile aglow-bakefile "Aglow's baked probes as files" "aglow libzstd")
+    aglow_install_library(aglow_bakefile aglow-bakefile "Aglow's PRT probes as files" "aglow libzstd")
 endif()
 if(TARGET aglow_cli)
     install(TARGETS aglow_cli)

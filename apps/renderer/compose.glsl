@@ -25,13 +25,14 @@ vec3 composeAov(ivec2 pixel) {
     vec3 normal = texelFetch(mappedNormals, pixel, 0).xyz;
     vec3 albedo = texelFetch(albedos, pixel, 0).rgb;
     vec3 sunVisibility = texelFetch(sunMask, pixel, 0).rgb;
-    vec3 direct = texelFetch(directs, pixel, 0).rgb;
+    bool hasDirect = isReference || sceneHasLocalLights || scene.distantLightCount > 1u;
+    vec3 direct = hasDirect ? texelFetch(directs, pixel, 0).rgb : vec3(0.0);
     vec3 indirect = texelFetch(indirects, pixel, 0).rgb;
     if (!isReference) {
         direct +=
             sceneDistantLights[0].irradiance * sunVisibility * max(dot(normal, sceneDistantLights[0].toLight), 0.0);
     }
-    // There is no branch here, so that all reads can be in flight at once.
+    // The output is chosen without a branch, so that all reads can be in flight at once.
     vec3 shown =
         texelFetch(radiances, pixel, 0).rgb + albedo / PI * shownRadiance(direct, vec3(0.0), indirect, vec3(0.0));
     bool isTransparentSky = (view.flags & TRANSPARENT_SKY) != 0u && normal == vec3(0.0);

@@ -46,15 +46,14 @@ void main() {
     uint firstBin = thread * BINS_PER_THREAD;
     vec2 bins[BINS_PER_THREAD];
     vec2 own = vec2(0.0);
-    [[unroll]] for (uint i = 0u; i < BINS_PER_THREAD; ++i) {
+    for (uint i = 0u; i < BINS_PER_THREAD; ++i) {
         bins[i] = vec2(histograms[firstBin + i], histograms[HISTOGRAM_BINS + firstBin + i]);
+        histograms[firstBin + i] = 0u;
+        histograms[HISTOGRAM_BINS + firstBin + i] = 0u;
         own += bins[i];
     }
     counts[thread] = own;
     barrier();
-    for (uint i = 0u; i < BINS_PER_THREAD; ++i) {
-        histograms[firstBin + i] = histograms[HISTOGRAM_BINS + firstBin + i] = 0u;
-    }
 
     // Prefix sums give the ranks of this thread's samples: from the darkest in the first histogram, and from the
     // brightest in the second.

@@ -13,8 +13,7 @@ READS_IMAGE(1, normals);      // The mapped normal, or 0 for the sky.
 bool loadSurface(ivec2 pixel, out Surface surface) {
     uvec4 origin = rayOrigins[pixelIndex(pixel)];
     vec3 normal = texelFetch(normals, pixel, 0).xyz;
-    surface = Surface(uintBitsToFloat(origin.xyz), unpackDirection(origin.w), safeNormalize(normal, normal), vec3(1.0),
-                      vec3(0.0), 0u, false);
+    surface = whiteSurface(uintBitsToFloat(origin.xyz), unpackDirection(origin.w), safeNormalize(normal, normal));
     return normal != vec3(0.0);
 }
 

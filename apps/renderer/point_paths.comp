@@ -33,8 +33,7 @@ void main() {
     uint i = gl_GlobalInvocationID.x;
     if (i < pass.count) {
         PointQuery point = points[i];
-        Surface surface = Surface(point.position + originOffset(point) * point.normal, point.normal, point.normal,
-                                  vec3(1.0), vec3(0.0), 0u, false);
+        Surface surface = whiteSurface(point.position + originOffset(point) * point.normal, point.normal, point.normal);
         vec3 light = pathIrradiance(surface, r2Point(pass.frame, hash(i)), hash(i, pass.frame));
         irradiance[i] = mix(irradiance[i], vec4(light, 0.0), pass.blendWeight);
     }

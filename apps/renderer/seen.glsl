@@ -11,7 +11,7 @@ bool stopsAtRandom(SeenSurface seen, inout float u, inout vec3 weight) {
     float passing = min(dot(seen.transmittance, vec3(1.0 / 3.0)), shines ? 1.0 - MIN_LAYER_PROBABILITY : 1.0);
     bool stops = u >= passing;
     weight *= stops ? vec3(1.0 / max(1.0 - passing, 1e-6)) : seen.transmittance / passing;
-    u = min(u / max(passing, 1e-30), 0.9999999);
+    u = min(u / max(passing, 1e-30), ONE_MINUS_EPSILON);
     return stops;
 }
 

@@ -24,7 +24,7 @@ vec4 sunHighlight(Lobe lobe) {
     float offAxis = length(cross(lobe.normal, normalize(lobe.toViewer + sun.toLight)));
     bool isPoint =
         max(lobe.alpha, offAxis) * dot(lobe.normal, lobe.toViewer) > POINT_SUN_RADII * sqrt(2.0 * sun.versine);
-    Surface surface = Surface(vec3(0.0), lobe.normal, lobe.normal, vec3(1.0), vec3(0.0), 0u, false);
+    Surface surface = whiteSurface(vec3(0.0), lobe.normal, lobe.normal);
     vec3 u = vec3(r2Point(view.frame, hash(pixelIndex(PIXEL))), 0.5);
     return distantHighlight(sun, surface, lobe, u, isPoint ? 0u : SUN_HIGHLIGHT_PAIRS).light;
 }

@@ -43,8 +43,8 @@ bool isDisoccluded(vec2 texel, Neighbourhood around) {
         farthest = min(farthest, texelFetch(lastMotions, tap, 0).z);
     }
     bool hadMovingInstance = texelFetch(lastMotions, clampToHistory(ivec2(round(texel))), 0).w < 0.0;
-    return farthest > limit || TAA_MAX_MAGNIFICATION * lastOverPresentDepth < 1.0 ||
-           (hadMovingInstance && !around.hasMovingInstance);
+    return any(bvec3(farthest > limit, TAA_MAX_MAGNIFICATION * lastOverPresentDepth < 1.0,
+                     hadMovingInstance && !around.hasMovingInstance));
 }
 
 // Samples the colour and the margin with a 4 x 4 Catmull-Rom filter. A bilinear one would blur them a little more in

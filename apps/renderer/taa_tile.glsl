@@ -34,15 +34,32 @@ ivec2 clampToImage(ivec2 pixel) {
     return clamp(pixel, ivec2(0), view.size - 1);
 }
 
-// Each thread loads two pixels, so that it need not wait for the first to learn whether it has a second.
+struct TilePixel {
+    vec3 color;
+    vec4 motion;
+    vec3 normal;
+};
+
+TilePixel readTilePixel(int index) {
+    ivec2 pixel = clampToImage(8 * ivec2(gl_WorkGroupID.xy) + ivec2(index % TILE, index / TILE) - 1);
+    vec4 motion = texelFetch(motions, pixel, 0);
+    vec3 normal = texelFetch(normals, pixel, 0).xyz;
+    return TilePixel(composeAov(pixel), motion, normal);
+}
+
+void writeTilePixel(int index, TilePixel pixel) {
+    colors[index] = pixel.color;
+    tileMotions[index] = pixel.motion;
+    tileNormals[index] = packSnorm4x8(vec4(pixel.normal, 0.0));
+}
+
+// Each thread reads two pixels before it writes either, so that it waits for memory once.
 void loadTile() {
-    [[unroll]] for (int turn = 0; turn < 2; ++turn) {
-        int i = min(int(gl_LocalInvocationIndex) + 64 * turn, TILE * TILE - 1);
-        ivec2 pixel = clampToImage(8 * ivec2(gl_WorkGroupID.xy) + ivec2(i % TILE, i / TILE) - 1);
-        colors[i] = composeAov(pixel);
-        tileMotions[i] = texelFetch(motions, pixel, 0);
-        tileNormals[i] = packSnorm4x8(vec4(texelFetch(normals, pixel, 0).xyz, 0.0));
-    }
+    ivec2 indices = min(int(gl_LocalInvocationIndex) + ivec2(0, 64), TILE * TILE - 1);
+    TilePixel first = readTilePixel(indices.x);
+    TilePixel second = readTilePixel(indices.y);
+    writeTilePixel(indices.x, first);
+    writeTilePixel(indices.y, second);
     barrier();
 }
 

@@ -58,12 +58,9 @@ void Cache::limitHistory(float changedFraction) {
 void Cache::followChanges(const scene::SceneView& scene) {
     constants_.maxAge = std::min(constants_.maxAge + AGE_PER_FRAME, STILL_AGE);
     lifetime_ = std::min(lifetime_ + LIFETIME_PER_FRAME, maxLifetime);
-    scene.changes().forEachSince(changeCursor_, [&](const scene::Change& change) {
-        if (scene::affectsIndirectLight(change)) {
-            limitHistory(std::min(scene::distantLightDelta(change).fraction(CHANGE_PER_RADIAN), 1.0F));
-        }
-    });
-    changeCursor_ = scene.changes().newest();
+    if (const std::optional<float> changed = scene::indirectChangeSince(scene.changes(), changeCursor_)) {
+        limitHistory(std::min(*changed, 1.0F));
+    }
 }
 
 void Cache::begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t pathCount, bool isCut) {

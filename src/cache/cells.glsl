@@ -29,8 +29,7 @@ CachePoint cachePointAt(Surface surface, vec3 direction, float rayLength, float 
 }
 
 Surface surfaceOf(CachePoint point) {
-    return Surface(point.position, unpackDirection(point.faceNormal), unpackDirection(point.normal), vec3(1.0),
-                   vec3(0.0), 0u, false);
+    return whiteSurface(point.position, unpackDirection(point.faceNormal), unpackDirection(point.normal));
 }
 
 // Where a cell is, or would be, in the table.

@@ -60,9 +60,6 @@ const float CHANGING_LIFETIME = 32;
 // How fast that limit recovers. It is below 1, so that every cell from before the end of a change expires in time.
 const float LIFETIME_PER_FRAME = 0.5F;
 const float MIN_LIFETIME = 2; // After all light has changed. A path must live to read what the last frames left.
-#ifdef __cplusplus
-const float CHANGE_PER_RADIAN = 2; // Turning a distant light by a radian counts as replacing it twice.
-#endif
 
 AGLOW_SHARED_END
 

@@ -1,4 +1,4 @@
-// Dynamic diffuse global illumination: live probes. docs/ddgi.md explains the whole, and tuning.h has its numbers.
+// Dynamic diffuse global illumination (DDGI). docs/ddgi.md explains the whole, and tuning.h has its numbers.
 //
 //   schedule/    which probes get rays in this frame, and how much history each keeps
 //   placement/   where the cascades and their probes are, and which probes a point can see

@@ -5,12 +5,8 @@
 namespace aglow::denoise {
 namespace {
 
-uvec2 squaresOver(uvec2 size, int side) {
-    return (size + uvec2(side - 1)) / uvec2(side);
-}
-
 uvec2 blockCount(const view::Screen& screen) {
-    return squaresOver(Denoiser::texelCount(screen), BLOCK_SIDE);
+    return ceilDiv(Denoiser::texelCount(screen), uint32_t{BLOCK_SIDE});
 }
 
 // The filter's radius, 2^passes texels, is about the same part of any image.
@@ -71,7 +67,7 @@ Denoiser::Budget Denoiser::budgetFor(const view::Screen& screen, float rays, flo
 }
 
 uint32_t Denoiser::quadCount(const view::Screen& screen) {
-    const uvec2 quads = squaresOver(texelCount(screen), 2);
+    const uvec2 quads = ceilDiv(texelCount(screen), 2U);
     return quads.x * quads.y;
 }
 
@@ -80,7 +76,7 @@ uvec2 Denoiser::texelCount(const view::Screen& screen) {
 }
 
 uvec2 Denoiser::tileCount(const view::Screen& screen) {
-    return squaresOver(texelCount(screen), TILE_SIDE);
+    return ceilDiv(texelCount(screen), uint32_t{TILE_SIDE});
 }
 
 gpu::Buffer& Denoiser::nextKnownLight(const view::Screen& screen) {

@@ -13,8 +13,6 @@ READS_IMAGE(5, irradiances);
 
 layout(constant_id = SPEC_HAS_IRRADIANCE) const bool hasIrradiance = false;
 
-#define THREAD_COORD ivec2(gl_GlobalInvocationID.xy)
-
 vec3 screenIrradianceAt(ivec2 coord) {
     return finiteOrBlack(texelFetch(irradiances, inImage(coord), 0).rgb / screen.exposure);
 }

@@ -76,7 +76,7 @@ public:
         const gpu::Binding irradiance = gpu::bindingOf(hasIrradiance ? frame.irradiance : frame.depth, "irradiance");
         Denoiser::Frame denoising = Denoiser::frameOf(frame);
         denoising.minRate = budget.minRate;
-        denoising.change = scene::indirectChangeSince(scene_.changes(), changeCursor_, CHANGE_PER_RADIAN);
+        denoising.change = scene::indirectChangeSince(scene_.changes(), changeCursor_);
 
         gpu::Recorder recorder(scene_.device(), commands, "reflections.upload");
         import_.record(recorder, scene_, frame.camera, frame.gBuffer, scene::INDIRECT_RAY, screen);
@@ -90,7 +90,7 @@ public:
             return begun;
         };
         recorder.uploadValue(projection_, mat4(glm::inverse(view::offsetFromPixel(frame.camera, frame.size))));
-        const uvec2 squares = (uvec2(screen.constants.size) + 7U) / 8U;
+        const uvec2 squares = ceilDiv(uvec2(screen.constants.size), 8U);
         mirrors_.growTo(scene_.device(), "reflections.mirrors",
                         sizeof(MirrorLaunch) + sizeof(uint32_t) * squares.x * squares.y);
         recorder.uploadValue(mirrors_, MirrorLaunch{.groups = {0, 0, 1}});

@@ -4,7 +4,7 @@
 #define AGLOW_REFLECTIONS_SCREEN_RAYS_GLSL
 
 #include "reflections/pixels.glsl"
-#include "scene/materials/surface.glsl"
+#include "view/surface.glsl"
 
 READS(6, mat4 pixelFromOffset);
 
@@ -40,9 +40,9 @@ vec3 indirectIrradianceAt(Surface surface, vec3 toViewer) {
 
 // Its normal is the mapped one.
 Surface surfaceOf(Pixel pixel) {
-    vec3 face = faceNormalOf(pixel);
-    vec3 normal = mappedNormalOf(pixel, hasNormalImage() ? gBufferNormal(pixel) : face);
-    return Surface(offsetRayOrigin(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u, false);
+    Surface surface = surfaceBehind(pixel);
+    surface.normal = mappedNormalOf(pixel, surface.normal);
+    return surface;
 }
 
 #endif

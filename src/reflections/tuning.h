@@ -16,8 +16,6 @@ AGLOW_SHARED_BEGIN(reflections)
 const float SETTLED_RAY_FRACTION = 0.25F;
 const float MAX_RAYS_PER_TEXEL = 4;      // For a small image, which has budget to spare. More are slow on a CPU.
 const uint MAX_GLOSSY_FILTER_PASSES = 4; // More quieten rough metal, and each costs time.
-// For the history, turning a distant light by a radian counts as replacing it twice.
-const float CHANGE_PER_RADIAN = 2;
 #endif
 
 // A narrower lobe finds emitters by its own ray alone. Lower has fewer sparkles from small ones, and costs shadow rays.

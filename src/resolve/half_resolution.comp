@@ -10,7 +10,7 @@ void main() {
     if (any(greaterThanEqual(THREAD_COORD, sampleCount()))) {
         return;
     }
-    Pixel pixel = pixelAt(pixelOfSample(THREAD_COORD, ivec2(1)));
+    Pixel pixel = pixelAt(pixelOfSample(THREAD_COORD));
     ScreenSample screenSample = SKY_SAMPLE;
     if (!isSky(pixel)) {
         vec3 normal = shadingNormalOf(pixel);

@@ -1,5 +1,5 @@
 #version 460
-// Records which baked probes are on screen, so that they are relit first. Each frame samples different pixels.
+// Records which PRT probes are on screen, so that they are relit first. Each frame samples different pixels.
 #include "gpu/pass.glsl"
 
 #include "resolve/pixels.glsl"

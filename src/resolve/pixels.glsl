@@ -9,18 +9,12 @@
 
 THREADS(8, 8);
 
-#define THREAD_COORD ivec2(gl_GlobalInvocationID.xy)
-
 AglowQuery queryOf(Pixel pixel, vec3 normal) {
     return aglowQuery(screen.eye + pixel.offset, normal, viewerOf(pixel) - pixel.offset, false);
 }
 
 float probeSpacing() {
     return probesAreBaked ? aglowGrid.bake.spacing : aglowGrid.cascades[0].minSpacing;
-}
-
-uint pixelIndex(ivec2 coord) {
-    return uint(coord.y * screen.size.x + coord.x);
 }
 
 ivec2 sampleCount() {
@@ -32,9 +26,9 @@ uint sampleIndex(ivec2 sampleCoord) {
     return uint(inside.y * sampleCount().x + inside.x);
 }
 
-// `phase` picks one of the pixels that share the sample.
-ivec2 pixelOfSample(ivec2 sampleCoord, ivec2 phase) {
-    return min(screen.step * sampleCoord + phase, screen.size - 1);
+// The last of the 2 x 2 pixels that share the sample.
+ivec2 pixelOfSample(ivec2 sampleCoord) {
+    return min(screen.step * sampleCoord + 1, screen.size - 1);
 }
 
 ScreenSample sampleOf(Pixel pixel, vec3 normal, vec3 light) {

@@ -56,7 +56,7 @@ public:
         gpu::Recorder recorder(scene_.device(), commands, "resolve.upload");
         import_.record(recorder, scene_, frame.camera, frame.gBuffer, scene::INDIRECT_RAY, target.screen);
         if (feedback != nullptr) {
-            const uvec2 marks = (target.size() + MARK_STEP - 1U) / MARK_STEP;
+            const uvec2 marks = ceilDiv(target.size(), MARK_STEP);
             target.pass(recorder, shaders::mark).writes(feedback->lastUsedFrames).run(marks.x, marks.y);
         }
         if (!options_.gather) {

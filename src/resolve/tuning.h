@@ -8,13 +8,8 @@
 
 AGLOW_SHARED_BEGIN(resolve)
 
-// One pixel in each square of this side tells baked probes that they are seen. Wider is cheaper, and finds them later.
+// One pixel in each square of this side tells PRT probes that they are seen. Wider is cheaper, and finds them later.
 const uint MARK_STEP = 8;
-
-#ifdef __cplusplus
-// For the gather's history, turning a distant light by a radian counts as replacing it twice.
-const float CHANGE_PER_RADIAN = 2;
-#endif
 
 // ---- Bilateral weights: pixels.glsl and upsample.comp
 

@@ -23,8 +23,8 @@ void main() {
     }
     vec3 normal = shadingNormalOf(pixel);
     ivec2 first = (THREAD_COORD - 1) >> 1;
-    ivec2 before = pixelOfSample(first, ivec2(1));
-    vec2 along = vec2(THREAD_COORD - before) / vec2(max(pixelOfSample(first + 1, ivec2(1)) - before, 1));
+    ivec2 before = pixelOfSample(first);
+    vec2 along = vec2(THREAD_COORD - before) / vec2(max(pixelOfSample(first + 1) - before, 1));
     vec4 sum = vec4(0.0);
     [[unroll]] for (int i = 0; i < 4; ++i) {
         ivec2 step = ivec2(i & 1, i >> 1);

@@ -46,12 +46,12 @@ private:
 };
 
 /// Whether the indirect light may have changed since `cursor`, which moves on. If so, it gives the largest fraction of
-/// the sun's or the sky's light that is surely new. A turn by a radian counts as `perRadian`.
-inline std::optional<float> indirectChangeSince(const ChangeLog& log, uint64_t& cursor, float perRadian) {
+/// the sun's or the sky's light that is surely new.
+inline std::optional<float> indirectChangeSince(const ChangeLog& log, uint64_t& cursor) {
     std::optional<float> largest;
     log.forEachSince(std::exchange(cursor, log.newest()), [&](const Change& change) {
         if (affectsIndirectLight(change)) {
-            largest = std::max(largest.value_or(0), distantLightDelta(change).fraction(perRadian));
+            largest = std::max(largest.value_or(0), distantLightDelta(change).fraction());
         }
     });
     return largest;

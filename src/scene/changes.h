@@ -115,9 +115,7 @@ struct DistantLightDelta {
     float wideningRadians = 0; ///< Of the sun's disc.
 
     /// All three as the fraction of the light that is new. It may exceed 1.
-    float fraction(float perRadian = changePerRadian) const {
-        return relativeIntensity + perRadian * turnRadians + wideningRadians;
-    }
+    float fraction() const { return relativeIntensity + changePerRadian * turnRadians + wideningRadians; }
 };
 
 DistantLightDelta distantLightDelta(const Change& change);

@@ -9,8 +9,7 @@
 #include "view/screen.glsl"
 
 vec4 tracedBeside(Pixel pixel, ivec2 step) {
-    ivec2 coord = clamp(pixel.coord + step, ivec2(0), screen.size - 1);
-    return tracedAt(uint(coord.y * screen.size.x + coord.x));
+    return tracedAt(pixelIndex(clamp(pixel.coord + step, ivec2(0), screen.size - 1)));
 }
 
 // The window is a tent that reaches 1 or 2 pixels. Neighbours count in opposite pairs, which keeps a gradient as it is.

@@ -1,15 +1,13 @@
-// A pixel as a surface that rays can leave from.
+// A pixel as a surface that shadow rays leave from.
 #ifndef AGLOW_SHADOWS_SURFACE_GLSL
 #define AGLOW_SHADOWS_SURFACE_GLSL
 
 #include "scene/lights/light_sampler.glsl"
 #include "scene/lights/terminator.glsl"
-#include "view/screen.glsl"
+#include "view/surface.glsl"
 
 Surface surfaceOf(Pixel pixel) {
-    vec3 face = faceNormalOf(pixel);
-    vec3 normal = hasNormalImage() ? gBufferNormal(pixel) : face;
-    Surface surface = Surface(offsetRayOrigin(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u, false);
+    Surface surface = surfaceBehind(pixel);
     surface.isCurved = hasNormalImage() && isOnCurve(surface, isFlat(pixel));
     return surface;
 }

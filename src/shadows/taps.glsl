@@ -14,8 +14,6 @@ READS(2, uint samplerTable[]);
 layout(constant_id = SPEC_SAMPLER) const uint samplerKind = AGLOW_BLUE;
 layout(constant_id = SPEC_TAPS) const uint taps = 4;
 
-#define THREAD_COORD ivec2(gl_GlobalInvocationID.xy)
-
 // A texel of a shadow mask. The mean is written so that it is exact for a grey.
 vec4 maskOf(vec3 visibility) {
     return vec4(visibility, visibility.g + (visibility.r + visibility.b - 2.0 * visibility.g) / 3.0);

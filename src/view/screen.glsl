@@ -9,6 +9,8 @@ READS_IMAGE(0, screenDepths);
 READS_IMAGE(1, screenNormals);
 CONSTANTS(ScreenConstants screen);
 
+#define THREAD_COORD ivec2(gl_GlobalInvocationID.xy)
+
 struct Pixel {
     ivec2 coord;
     float depth;
@@ -30,6 +32,10 @@ ivec2 inImage(ivec2 coord) {
 
 bool isOnScreen(ivec2 coord) {
     return all(lessThan(uvec2(coord), uvec2(screen.size)));
+}
+
+uint pixelIndex(ivec2 coord) {
+    return uint(coord.y * screen.size.x + coord.x);
 }
 
 bool isSky(Pixel pixel) {

@@ -24,7 +24,7 @@ public:
     /// For passes that have a thread for each square of `step` pixels.
     void reduceBy(uint32_t step) {
         constants.step = static_cast<int>(step);
-        constants.reducedSize = (uvec2(constants.size) + step - 1U) / step;
+        constants.reducedSize = ceilDiv(uvec2(constants.size), step);
     }
 
     /// What a specular lobe needs beside the depth and the normals. Only the roughness is required.

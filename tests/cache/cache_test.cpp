@@ -1,4 +1,4 @@
-// The surface cache, as the gather and the live probes read it.
+// The surface cache, as the gather and DDGI probes read it.
 #include "support/support.h"
 
 namespace aglow::tests {

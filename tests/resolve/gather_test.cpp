@@ -68,7 +68,7 @@ TEST_P(Gather, ComesCloserToThePathTracerThanTheProbesAndDoesNotFlicker) {
     const std::vector<vec3> gathered = camera.run(front, 128);
     EXPECT_THAT(relativeError(camera.run(front, 1), gathered), rgbAtMost(0.01F));
     const vec3 error = relativeError(gathered, reference());
-    // Most red comes off a side wall, which baked probes this coarse light too little.
+    // Most red comes off a side wall, which PRT probes this coarse light too little.
     EXPECT_THAT(error, rgbAtMost(vec3(GetParam() == Gi::Prt ? 0.1F : 0.07F, 0.07F, 0.07F)));
     TestCamera probesOnly(setup, size, {.taa = false, .resolve = {.occlusion = false}});
     EXPECT_THAT(error, rgbAtMost(0.6F * relativeError(probesOnly.run(front, 1), reference())));

@@ -38,7 +38,7 @@ EmitterRay sampleLightRay(LightRays rays, uint ray, vec3 origin, uint seed) {
     bool isForSky = ray < rays.sky;
     float u = (float(isForSky ? ray : ray - rays.sky) + unitFloat(hash(seed, 2u))) /
               float(isForSky ? rays.sky : rays.emitters);
-    u = min(u, 0.9999999);
+    u = min(u, ONE_MINUS_EPSILON);
     vec2 onLight = r2Point(ray, seed);
     return isForSky ? EmitterRay(sampleSkyImage(u, onLight).direction, NO_LIGHT_INDEX)
                     : sampleEmitterRay(origin, u, onLight, random);

@@ -11,10 +11,6 @@ UNIFORMS(2, ViewConstants view);
 WRITES(3, uint nearest[]); // A depth buffer for the marks, which holds the bits of their distances.
 WRITES_IMAGE(4, outputImage);
 
-uint indexOf(ivec2 coord) {
-    return uint(coord.y * screen.size.x + coord.x);
-}
-
 // A fixed directional light, so that false colours still show shapes.
 float shading(vec3 normal) {
     return 0.55 + 0.4 * dot(normal, vec3(0.36, 0.8, 0.48));

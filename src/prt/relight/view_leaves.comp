@@ -49,7 +49,7 @@ void main() {
     ivec2 coord = ivec2(gl_GlobalInvocationID.xy);
     if (isOnScreen(coord)) {
         Pixel pixel = pixelAt(coord);
-        nearest[indexOf(coord)] = ~0u;
+        nearest[pixelIndex(coord)] = ~0u;
         imageStore(outputImage, inImage(coord), vec4(isSky(pixel) ? vec3(0.0) : colorOf(pixel), 1.0));
     }
 }

@@ -62,8 +62,8 @@ void main() {
         for (coord.x = minCoord.x; coord.x <= maxCoord.x; ++coord.x) {
             vec4 mark = isSurfel ? surfelAt(pixelAt(coord), index, centre) : probeAt(pixelAt(coord), index, centre);
             if (!paints && mark.a >= 0.0) {
-                atomicMin(nearest[indexOf(coord)], floatBitsToUint(mark.a));
-            } else if (paints && nearest[indexOf(coord)] == floatBitsToUint(mark.a)) {
+                atomicMin(nearest[pixelIndex(coord)], floatBitsToUint(mark.a));
+            } else if (paints && nearest[pixelIndex(coord)] == floatBitsToUint(mark.a)) {
                 imageStore(outputImage, inImage(coord), vec4(mark.rgb, 1.0));
             }
         }

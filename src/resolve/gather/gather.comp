@@ -13,16 +13,10 @@ THREADS(8, 8);
 #include "cache/shading.glsl"
 #include "denoise/sampling.glsl"
 #include "resolve/gather/guiding.glsl"
+#include "view/surface.glsl"
 
 // Whether a texel gets several rays. Without their loop the shader needs a quarter fewer registers.
 layout(constant_id = SPEC_REPEATS) const bool repeats = false;
-
-// The surface behind a pixel, with its ray origin clear of the depth's error.
-Surface surfaceOf(Pixel pixel) {
-    vec3 face = faceNormalOf(pixel);
-    vec3 normal = hasNormalImage() ? gBufferNormal(pixel) : face;
-    return Surface(offsetRayOrigin(pixel, face), face, normal, vec3(1.0), vec3(0.0), 0u, false);
-}
 
 // The path that a sample's hit may start. Each frame deals the paths out to other samples.
 uint pathSeededBy(SampleRequest request) {
@@ -47,7 +41,7 @@ void main() {
     if (!isInGrid(request.texel, texelCount()) || isSky(pixel)) {
         return;
     }
-    Surface surface = surfaceOf(pixel);
+    Surface surface = surfaceBehind(pixel);
     float minCellSize = pixel.footprint * max(MIN_CELL_IN_IMAGE_HEIGHTS * float(screen.size.y), MIN_CELL_IN_PIXELS);
     float selfHitHeight = SELF_HIT_DISTANCE * positionErrorOf(pixel);
     float distanceScale = HIT_DISTANCE_SCALE * float(screen.size.y) * pixel.footprint;

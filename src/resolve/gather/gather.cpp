@@ -7,17 +7,13 @@ namespace {
 
 using denoise::Denoiser;
 
-uint32_t dividedUp(uint32_t count, uint32_t divisor) {
-    return (count + divisor - 1) / divisor;
-}
-
 uint32_t maxPathsFor(uint32_t maxRays) {
     return std::clamp(static_cast<uint32_t>(PATHS_PER_RAY * static_cast<float>(maxRays)), MIN_PATHS, MAX_PATHS);
 }
 
 // Every path needs a sample whose hit can start it, so their numbers are in a whole ratio.
 uint32_t pathCountFor(uint32_t quads, uint32_t minRate, uint32_t maxPaths) {
-    return quads > maxPaths ? quads / dividedUp(quads, maxPaths) : quads * std::min(maxPaths / quads, minRate);
+    return quads > maxPaths ? quads / ceilDiv(quads, maxPaths) : quads * std::min(maxPaths / quads, minRate);
 }
 
 gpu::SpecConstants rayConstantsOf(const scene::SceneView& scene, bool repeats) {
@@ -68,7 +64,7 @@ void Gather::record(gpu::Recorder& recorder, const scene::SceneView& scene, Targ
 
     Denoiser::Frame denoising = Denoiser::frameOf(frame);
     denoising.minRate = budget.minRate;
-    denoising.change = scene::indirectChangeSince(scene.changes(), changeCursor_, CHANGE_PER_RADIAN);
+    denoising.change = scene::indirectChangeSince(scene.changes(), changeCursor_);
     cache_.begin(recorder, scene, paths, frame.isCut);
     denoiser_.begin(recorder, target.screen, denoising);
     const uvec2 tiles = Denoiser::tileCount(target.screen);

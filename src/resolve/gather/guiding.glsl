@@ -91,7 +91,7 @@ GuidedRay sampleGuidedRay(vec3 normal, vec2 u) {
         ray.direction = equalAreaDirection(vec2(x, y) / float(GUIDE_SIDE));
         ray.bin = uint(y) * GUIDE_SIDE + uint(x);
     } else {
-        ray.direction = cosineDirection(normal, vec2(min((u.x - fraction) / (1.0 - fraction), 0.9999999), u.y));
+        ray.direction = cosineDirection(normal, vec2(min((u.x - fraction) / (1.0 - fraction), ONE_MINUS_EPSILON), u.y));
         ray.bin = guideBinOf(ray.direction);
     }
     float cosinePdf = max(dot(ray.direction, normal), 0.0) / PI;

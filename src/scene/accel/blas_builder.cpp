@@ -10,7 +10,7 @@ constexpr size_t quadsPerTask = 65536;
 // Calls `body(first, end)` for runs that together cover all below `count`.
 template <typename Body>
 void forEachRun(size_t count, const Workers& workers, const Body& body) {
-    workers.forEach((count + quadsPerTask - 1) / quadsPerTask,
+    workers.forEach(ceilDiv(count, quadsPerTask),
                     [&](size_t task) { body(task * quadsPerTask, std::min((task + 1) * quadsPerTask, count)); });
 }
 

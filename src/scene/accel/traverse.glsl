@@ -18,16 +18,22 @@ struct TraversalRay {
     mat3 shear;
 };
 
+// Rotates the components so that the last goes back to `axis`.
+vec3 withAxisRestored(vec3 v, uint axis) {
+    return axis == 0u ? v.zxy : axis == 1u ? v.yzx : v;
+}
+
 TraversalRay traversalRay(vec3 origin, vec3 direction) {
     vec3 size = abs(direction);
     bvec3 backward = lessThan(direction, vec3(0.0));
     TraversalRay ray;
     ray.origin = origin;
-    vec3 longestAxis = size.x > max(size.y, size.z) ? vec3(1, 0, 0) : size.y > size.z ? vec3(0, 1, 0) : vec3(0, 0, 1);
-    vec3 along = longestAxis / dot(direction, longestAxis);
-    ray.shear = mat3(longestAxis.zxy - dot(direction, longestAxis.zxy) * along,
-                     longestAxis.yzx - dot(direction, longestAxis.yzx) * along, along);
-    ray.inverseDirection = mix(vec3(1.0), vec3(-1.0), backward) / max(size, 1e-15 * dot(size, longestAxis));
+    uint axis = size.x > max(size.y, size.z) ? 0u : size.y > size.z ? 1u : 2u; // The direction's longest.
+    vec3 axisLast = axis == 0u ? direction.yzx : axis == 1u ? direction.zxy : direction;
+    vec3 slopes = vec3(-axisLast.xy, 1.0) / axisLast.z;
+    ray.shear = mat3(withAxisRestored(vec3(1.0, 0.0, slopes.x), axis), withAxisRestored(vec3(0.0, 1.0, slopes.y), axis),
+                     withAxisRestored(vec3(0.0, 0.0, slopes.z), axis));
+    ray.inverseDirection = mix(vec3(1.0), vec3(-1.0), backward) / max(size, 1e-15 * abs(axisLast.z));
     vec3 bias = -origin * ray.inverseDirection;
     vec3 roundingError = abs(bias) * 2.4e-7;
     ray.nearBias = bias - roundingError;
@@ -82,7 +88,7 @@ bool isInside(vec2 first, vec2 second, vec2 third) {
 
 struct QuadCrossing {
     bvec2 isInside; // Whether the ray's line passes through each of the two triangles.
-    float t;        // To the first of those, or 0.
+    float t;        // To the first of those.
     vec3 barycentrics;
 };
 
@@ -167,10 +173,26 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
         }
     }
 
-    do {
+    while (current != NO_CHILD) {
+        if (sceneHasInstances && current >= INSTANCE_CHILD) {
+            vec3 localOrigin = origin;
+            vec3 localDirection = direction;
+            if (current == LEAVE_INSTANCE) {
+                instance = NO_INSTANCE;
+                current = traversalStack[--depth];
+            } else {
+                instance = current & CHILD_PAYLOAD;
+                instanceFlags = sceneInstances[instance].flags;
+                localOrigin = transformPoint(sceneInstances[instance].meshFromWorld, origin);
+                localDirection = transformVector(sceneInstances[instance].meshFromWorld, direction);
+                traversalStack[depth++] = LEAVE_INSTANCE;
+                current = (instanceFlags & kind) == 0u ? sceneInstances[instance].root : traversalStack[--depth];
+            }
+            ray = traversalRay(localOrigin, localDirection);
+        }
         // The inner loop stays within one tree. So the threads enter and leave instances together, and a ray that meets
         // none pays nothing for them here.
-        while (current < INSTANCE_CHILD) {
+        do {
             if (current < LEAF_CHILD) {
                 current = visitNode(ray, current, hit.t, anyHit, depth);
             }
@@ -190,7 +212,7 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
                 if (!skipsFirst) {
                     current = (current & 3u) != 0u ? current + 3u : traversalStack[--depth];
                 }
-                if (crossing.t > 0.0 && crossing.t < hit.t) {
+                if (any(crossing.isInside) && crossing.t > 0.0 && crossing.t < hit.t) {
                     uint second = crossing.isInside.x ? 0u : 1u;
                     bool isMerged = !sceneHasInstances || c.w != NO_INSTANCE;
                     uint flags = isMerged ? b.w : instanceFlags;
@@ -205,24 +227,8 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
                     }
                 }
             }
-        }
-        if (sceneHasInstances && current != NO_CHILD) {
-            vec3 localOrigin = origin;
-            vec3 localDirection = direction;
-            if (current == LEAVE_INSTANCE) {
-                instance = NO_INSTANCE;
-                current = traversalStack[--depth];
-            } else {
-                instance = current & CHILD_PAYLOAD;
-                instanceFlags = sceneInstances[instance].flags;
-                localOrigin = transformPoint(sceneInstances[instance].meshFromWorld, origin);
-                localDirection = transformVector(sceneInstances[instance].meshFromWorld, direction);
-                traversalStack[depth++] = LEAVE_INSTANCE;
-                current = (instanceFlags & kind) == 0u ? sceneInstances[instance].root : traversalStack[--depth];
-            }
-            ray = traversalRay(localOrigin, localDirection);
-        }
-    } while (sceneHasInstances && current != NO_CHILD);
+        } while (current < INSTANCE_CHILD);
+    }
     return hit;
 }
 

@@ -26,7 +26,7 @@ const float SHADOW_RAY_REACH = 0.9999;
 
 // A point that takes light from all around, as a probe does. It can sample emitters and the sky.
 Surface pointInFreeSpace(vec3 position) {
-    return Surface(position, vec3(0.0), vec3(0.0), vec3(1.0), vec3(0.0), 0u, false);
+    return whiteSurface(position, vec3(0.0), vec3(0.0));
 }
 
 bool isInFreeSpace(Surface surface) {

@@ -73,7 +73,7 @@ vec4 bilinear(const TexelCodec& codec, const Texture& texture, vec2 at) {
 // Samples the texture on a grid that is at least as fine as its own, and averages the samples within each new texel.
 void stretch(const TexelCodec& codec, const Texture& texture, uvec2 size, uint8_t* target) {
     const uvec2 source(texture.width, texture.height);
-    const uvec2 taps = (source + size - 1U) / size;
+    const uvec2 taps = ceilDiv(source, size);
     const uvec2 grid = taps * size;
     const glm::bvec2 repeats = glm::lessThan(source, isEnlargedInBlocks(texture) ? size : uvec2(0));
     const auto sample = [&](uvec2 point) {

@@ -24,6 +24,11 @@ struct Surface {
     bool isCurved; // Its shadow rays forgive its own facets (lights/terminator.glsl).
 };
 
+// For a point whose irradiance is wanted, and not its colour.
+Surface whiteSurface(vec3 position, vec3 faceNormal, vec3 normal) {
+    return Surface(position, faceNormal, normal, vec3(1.0), vec3(0.0), 0u, false);
+}
+
 // Scaled first, so that neither tiny nor huge triangles leave a float's range.
 vec3 safeNormalize(vec3 v, vec3 fallback) {
     float size = largest(abs(v));

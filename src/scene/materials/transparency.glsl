@@ -61,7 +61,7 @@ PathHit tracePath(vec3 origin, vec3 direction, float limit, uint kind, float u, 
             goesOn = u < passing;
             path.tint *= goesOn ? opacity.transmittance / passing : vec3(opacity.alpha / max(1.0 - passing, 1e-6));
             path.albedoFactor = goesOn ? 1.0 : opacity.coverage / max(opacity.alpha, 1e-6);
-            u = min(u / max(passing, 1e-30), 0.9999999);
+            u = min(u / max(passing, 1e-30), ONE_MINUS_EPSILON);
         }
     }
     return path;

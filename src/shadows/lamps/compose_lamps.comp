@@ -55,7 +55,7 @@ float beginHighlight(Pixel pixel, vec3 normal, Lobe lobe, vec3 rest, out vec4 hi
 LampLight lampLightAt(Pixel pixel, inout vec4 highlight) {
     // The geometric normal takes several reads of the depth, so it is left until a ray needs it.
     vec3 normal = shadingNormalOf(pixel);
-    Surface surface = Surface(screen.eye + pixel.offset, normal, normal, vec3(1.0), vec3(0.0), 0u, false);
+    Surface surface = whiteSurface(screen.eye + pixel.offset, normal, normal);
     ivec2 texel = pixel.coord / screen.step;
     uint tile = tileIndexOf(texel);
     LampLight sum = NO_LAMP_LIGHT;

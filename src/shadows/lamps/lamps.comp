@@ -50,7 +50,7 @@ void main() {
     }
     vec3 unshadowed = finiteOrBlack(sum.visible + sum.blocked);
     vec3 ratio = ratioOf(sum);
-    lampSamples[THREAD_COORD.y * screen.size.x + THREAD_COORD.x] =
+    lampSamples[pixelIndex(THREAD_COORD)] =
         uvec4(packHalf2x16(ratio.rg), packHalf2x16(vec2(ratio.b, unshadowed != vec3(0.0) ? penumbra : 0.0)),
               packLight(WeightedLight(unshadowed, 1.0)));
 }

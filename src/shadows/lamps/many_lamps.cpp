@@ -88,7 +88,7 @@ void ManyLamps::record(ScreenPasses passes, const ShadowFrame& frame, uint32_t t
     view::Screen screen = passes.screen;
     screen.constants.frame = ++frameCount_;
     // In a small picture a texel is one pixel, and the filter has fewer of them to draw on.
-    screen.constants.repeats = screen.constants.step > 1 ? (taps + TAPS_PER_RAY - 1) / TAPS_PER_RAY : taps;
+    screen.constants.repeats = screen.constants.step > 1 ? ceilDiv(taps, TAPS_PER_RAY) : taps;
     const uvec2 texels = Denoiser::texelCount(screen);
     const uvec2 tiles = Denoiser::tileCount(screen);
 

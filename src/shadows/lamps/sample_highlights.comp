@@ -36,7 +36,7 @@ void main() {
         vec2 u = samplePoint(request, repeat);
         Highlight sum = NO_HIGHLIGHT;
         [[dont_unroll]] for (uint i = 0u; i < HIGHLIGHT_CANDIDATES; ++i) {
-            float stratified = min((float(i) + u.x) / float(HIGHLIGHT_CANDIDATES), 0.9999999);
+            float stratified = min((float(i) + u.x) / float(HIGHLIGHT_CANDIDATES), ONE_MINUS_EPSILON);
             PickedLight picked = pickPreferredLight(scene.localLightRoot, preferenceFor(lobe), FOR_DIRECT_LIGHT,
                                                     surface, stratified, random);
             picked.probability *= float(HIGHLIGHT_CANDIDATES);

@@ -64,7 +64,7 @@ LampChange weighCandidates(uint tile, uint texel, Surface surface, float u, inou
         TileLamp lamp = tiles[tile].lamps[min(i, OTHER_LAMPS)];
         float count = 1.0;
         if (i >= TILE_LAMPS) {
-            float stratified = min((float(i - TILE_LAMPS) + u) / float(BVH_CANDIDATES), 0.9999999);
+            float stratified = min((float(i - TILE_LAMPS) + u) / float(BVH_CANDIDATES), ONE_MINUS_EPSILON);
             PickedLight picked =
                 pickPreferredLight(scene.localLightRoot, preference, FOR_DIRECT_LIGHT, surface, stratified, random);
             picked.probability *= float(BVH_CANDIDATES);

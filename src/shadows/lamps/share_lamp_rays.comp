@@ -18,7 +18,7 @@ vec4 tracedAt(uint pixel) {
 
 void main() {
     if (isOnScreen(THREAD_COORD)) {
-        vec3 unshadowed = unpackLight(lampSamples[THREAD_COORD.y * screen.size.x + THREAD_COORD.x].zw).light;
+        vec3 unshadowed = unpackLight(lampSamples[pixelIndex(THREAD_COORD)].zw).light;
         vec3 visibility = sharedVisibility(pixelAt(THREAD_COORD), 2);
         imageStore(target, inImage(THREAD_COORD),
                    outputOf(LampLight(unshadowed * visibility, unshadowed * (1.0 - visibility))));

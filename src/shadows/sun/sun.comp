@@ -34,7 +34,6 @@ vec4 traceSun(Pixel pixel) {
 void main() {
     if (isOnScreen(THREAD_COORD)) {
         Pixel pixel = pixelAt(THREAD_COORD);
-        sunSamples[THREAD_COORD.y * screen.size.x + THREAD_COORD.x] =
-            packSunSample(isSky(pixel) ? vec4(1.0, 1.0, 1.0, 0.0) : traceSun(pixel));
+        sunSamples[pixelIndex(THREAD_COORD)] = packSunSample(isSky(pixel) ? vec4(1.0, 1.0, 1.0, 0.0) : traceSun(pixel));
     }
 }
