@@ -1,7 +1,10 @@
 #version 460
 // Traces a ray for each glossy texel that the denoiser asks for. It estimates the mean radiance over the lobe:
 //
-//     mean L = (next-event estimate + w_MIS L D V cos / pdf) / E1
+//     mean L = (next-event estimate + w_MIS L F D V cos / pdf) / (E1 mean F)
+//
+// The application multiplies that by E1 mean F. Weighting each direction by its own Fresnel term F matters at a grazing
+// angle, where a non-metal reflects what lies low many times as strongly as what lies high.
 #include "gpu/pass.glsl"
 
 #define DENOISE_BINDING 7
@@ -28,15 +31,18 @@ void main() {
     }
     bool samplesLights = usesNextEvent && lobe.alpha > MIN_NEXT_EVENT_ALPHA;
     float spread = pixelAngleOf(pixel) + CONE_SPREAD_PER_ALPHA * lobe.alpha;
-    float albedo = lobeAlbedoOf(lobe).x;
+    vec2 lobeAlbedo = lobeAlbedoOf(lobe);
+    float f0 = mix(TYPICAL_F0, 1.0, clamp(metallicAt(pixel.coord), 0.0, 1.0));
+    float albedo = lobeAlbedo.x * mix(f0, 1.0, lobeAlbedo.y);
 
     uint random = hash(gridIndex(request.texel, texelCount()), screen.frame);
     Samples samples = NO_SAMPLES;
     [[dont_unroll]] for (uint i = 0u; i < screen.repeats; ++i) {
         vec2 u = samplePoint(request, i);
-        vec3 light = samplesLights ? nextEventOverLobe(surface, lobe, u.y, random).rgb : vec3(0.0);
+        vec4 nextEvent = samplesLights ? withMeanSchlick(nextEventOverLobe(surface, lobe, u.y, random)) : vec4(0.0);
+        vec3 light = nextEvent.rgb * mix(f0, 1.0, nextEvent.a);
         vec3 direction = sampleLobe(lobe, u);
-        float weight = lobeWeight(lobe, direction);
+        float weight = lobeWeight(lobe, direction) * mix(f0, 1.0, schlickWeight(lobe, direction));
         Reflection reflection = Reflection(vec3(0.0), 0.0, false);
         if (weight > 0.0) {
             ReflectedRay ray =

@@ -18,6 +18,9 @@ const float MAX_RAYS_PER_TEXEL = 4;      // For a small image, which has budget 
 const uint MAX_GLOSSY_FILTER_PASSES = 4; // More quieten rough metal, and each costs time.
 #endif
 
+// The reflectance at normal incidence by which a non-metal's rays are weighted. A metal's is taken to be 1, which
+// weights them all alike. Higher suits gems, and darkens the grazing reflections of everything else.
+const float TYPICAL_F0 = 0.04F;
 // A narrower lobe finds emitters by its own ray alone. Lower has fewer sparkles from small ones, and costs shadow rays.
 const float MIN_NEXT_EVENT_ALPHA = 0.04F;
 // A ray reads textures over this many alphas for each unit of its length. More has less noise, and blurs.

@@ -96,6 +96,16 @@ TEST(Reflections, AGlossyFloorMatchesThePathTracerStillAndMoving) {
     EXPECT_THAT(relativeError(camera.pixels(), truth), rgbAtMost(0.12F));
 }
 
+// The wall lies low, where the Fresnel term is far above its mean over the lobe.
+TEST(Reflections, ANonMetalAtAGrazingAngleMatchesThePathTracer) {
+    const Model model = floorAndHiddenWall({.albedo = {}, .roughness = 0.5F, .specular = 1}, glowing);
+    const renderer::ViewParams grazing{{.eye = {0, 0.25, 5.5}, .target = {0, 0, 3.5}, .fovDegrees = 1}};
+    const vec3 truth = meanOf(pixelsOf(TestScene(model, Gi::Reference).render(grazing, size, 64)));
+    EXPECT_THAT(truth, rgbAtLeast(0.02F * warm));
+    EXPECT_THAT(meanOf(pixelsOf(coarseScene(model, Gi::Ddgi, 4).render(grazing, size, 8, {.taa = false}))),
+                rgbNear(truth, 0.04F));
+}
+
 // Half of the sky is bright, over a black floor. A normal that leans toward it by an angle gets cos + sin times the
 // light, and one that leans away 1 - sin. The probes' maps are coarse, and give about two thirds of that difference.
 TEST(Reflections, IndirectLightShowsANormalMapsRelief) {
