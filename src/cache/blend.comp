@@ -11,13 +11,17 @@
 #include "sampling/packed_light.glsl"
 
 THREADS(PATH_GROUP_SIZE, 1);
-WRITES(0, CacheConstants header; uint keys[]);
+WRITES(0, CacheConstants header; CacheState state; uint keys[]);
 WRITES(1, CacheCell cells[]);
 WRITES(2, CellTraining training[]);
 WRITES(3, CachePoint points[]);
 WRITES(4, CachePoint seeds[]);
 READS(5, CacheSample samples[]);
 READS(6, PathStep steps[]);
+
+bool viewerCrossesWall() {
+    return steps[SCOUT_PATH].crossingFrame == cache.frame;
+}
 
 // The newest partition comes last, so that the others keep the points that they have sent elsewhere.
 void addPartition(inout CacheCell cell, vec4 plane, uint random) {
@@ -28,9 +32,10 @@ void addPartition(inout CacheCell cell, vec4 plane, uint random) {
 
 void blendSamples(inout CacheCell cell, vec3 sum, float count, uint random) {
     uint elapsed = cache.frame - cell.trainedFrame;
+    bool hasExpired = elapsed > cache.lifetime || viewerCrossesWall() || cell.trainedFrame <= state.crossingFrame;
     // A cell that is seldom sampled keeps fewer updates, or it would lag far behind the others.
-    float age = elapsed > cache.lifetime ? -PENDING_BOUNCES_WHEN_NEW
-                                         : min(cell.age, max(cache.maxAge, 0.0) * inversesqrt(float(elapsed)));
+    float age =
+        hasExpired ? -PENDING_BOUNCES_WHEN_NEW : min(cell.age, max(cache.maxAge, 0.0) * inversesqrt(float(elapsed)));
     WeightedLight old = unpackLight(cell.irradiance);
     float kept = old.weight * max(age, 0.0) / (max(age, 0.0) + FORGETTING_RAMP);
     vec3 mean = mix(old.light, sum / count, count / (kept + count));
@@ -67,7 +72,10 @@ void main() {
     if (own.slot != NO_SLOT && training[own.slot].leader == own.bid) {
         writeCell(own, hash(path, cache.frame, 2u));
     }
-    if (steps[path].next.cellSize != 0.0) {
+    if (viewerCrossesWall()) {
+        points[path].cellSize = seeds[path].cellSize = 0.0;
+        state.crossingFrame = cache.frame; // All threads write the same.
+    } else if (steps[path].next.cellSize != 0.0) {
         points[path] = steps[path].next;
     } else {
         points[path] = seeds[path];

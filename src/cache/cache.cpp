@@ -25,7 +25,7 @@ Cache::Cache(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t ma
         return made;
     };
     const uint32_t slots = maxPaths != 0 ? std::max(std::bit_ceil(slotsPerPath * maxPaths), minSlots) : 0;
-    keys_ = buffer("cache.cells", sizeof(CacheConstants) + slots * sizeof(uint32_t));
+    keys_ = buffer("cache.cells", sizeof(CacheConstants) + sizeof(CacheState) + slots * sizeof(uint32_t));
     cells_ = buffer("cache.cells", slots * sizeof(CacheCell));
     training_ = buffer("cache.cells", slots * sizeof(CellTraining));
     points_ = buffer("cache.paths", maxPaths * sizeof(CachePoint));
@@ -63,6 +63,14 @@ void Cache::followChanges(const scene::SceneView& scene) {
     }
 }
 
+void Cache::followViewer(const scene::SceneView& scene, const dvec3& viewer) {
+    const dvec3 last = std::exchange(viewer_, viewer).value_or(viewer);
+    const double length = glm::distance(last, viewer);
+    constants_.stepOrigin = last - scene.origin();
+    constants_.stepLength = static_cast<float>(length);
+    constants_.stepDirection = length > 0 ? (viewer - last) / length : dvec3(0);
+}
+
 void Cache::begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t pathCount, bool isCut) {
     followChanges(scene);
     if (std::exchange(isMidFrame_, true)) { // The last frame failed, and may have left bids that nobody would clear.
@@ -73,6 +81,7 @@ void Cache::begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32
     const bool originMoved = origin_ != scene.origin();
     if (isCut || (originMoved && !(fitsFloats(origin_) && fitsFloats(scene.origin())))) {
         limitHistory(1);
+        constants_.stepLength = 0;
         constants_.frame += static_cast<uint32_t>(MIN_LIFETIME); // So that even the last frame's cells expire.
     }
     if (isCut || originMoved) {

@@ -5,6 +5,7 @@
 //   shading.glsl   one ray, whose hit is lit by the cache
 //   seeds.glsl     where the paths that train it start
 //   paths.comp     takes each path one bounce further, which samples the indirect light
+//   scout.glsl     the path that notices when the viewer steps through a wall
 //   survey.comp    samples the direct light, and finds the walls that cut the cells
 //   bid.comp       lets the paths bid for the table's slots
 //   deposit.comp   sums each cell's samples
@@ -20,6 +21,8 @@
 
 #include "cache/records.h"
 #include "scene/scene_view.h"
+
+#include <optional>
 
 namespace aglow::cache {
 
@@ -37,6 +40,8 @@ public:
                               const gpu::SpecConstants& shared);
     static gpu::SpecConstants shadingConstantsOf(const scene::SceneView& scene); ///< Those of shading.glsl.
 
+    /// For a reader with a camera, before `begin`. `viewer` is where its view starts, in the world.
+    void followViewer(const scene::SceneView& scene, const dvec3& viewer);
     /// After a cut the paths start again and all cells expire, since they may have been lit from beyond a wall that no
     /// path has found yet.
     void begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t pathCount, bool isCut);
@@ -54,6 +59,7 @@ private:
 
     CacheConstants constants_{};
     float lifetime_ = 0;
+    std::optional<dvec3> viewer_;
     uint64_t changeCursor_;
     dvec3 origin_;
     gpu::SpecConstants shadingConstants_{};

@@ -11,7 +11,9 @@
 #include "scene/materials/surface.glsl"
 
 // clang-format off
-PASS_BINDING(CACHE_BINDING) layout(std430) readonly buffer CacheKeys { CacheConstants cache; uvec4 cacheBuckets[]; };
+PASS_BINDING(CACHE_BINDING) layout(std430) readonly buffer CacheKeys {
+    CacheConstants cache; CacheState cacheState; uvec4 cacheBuckets[];
+};
 PASS_BINDING(CACHE_BINDING + 1) layout(std430) readonly buffer CacheCells { CacheCell cacheCells[]; };
 // clang-format on
 
@@ -92,10 +94,16 @@ CellAddress findCell(CachePoint point) {
     return address;
 }
 
+// Whether the viewer stepped through a wall in the last frame, whose lookups may then have found the far side's light.
+bool hasJustCrossedWall() {
+    return cacheState.crossingFrame != 0u && cache.frame == cacheState.crossingFrame + 1u;
+}
+
 // The irradiance in a point's cell, direct and indirect. Its weight is 0 if there is no cell that is up to date.
 WeightedLight cachedIrradiance(CachePoint point) {
     uint slot = findCell(point).slot;
-    bool isCurrent = slot != NO_SLOT && cache.frame - cacheCells[slot].trainedFrame <= cache.lifetime;
+    uint lifetime = min(cache.lifetime, cache.frame - cacheState.crossingFrame - 1u);
+    bool isCurrent = slot != NO_SLOT && cache.frame - cacheCells[slot].trainedFrame <= lifetime;
     return isCurrent ? unpackLight(cacheCells[slot].irradiance) : WeightedLight(vec3(0.0), 0.0);
 }
 

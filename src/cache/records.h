@@ -14,6 +14,7 @@ const uint BUCKET_SIZE = 4; // The slots of the hash table in which a key may li
 const uint NO_KEY = 0;
 const uint NO_SLOT = 0xFFFFFFFFU;
 const uint CELL_PARTITIONS = 2;
+const uint SCOUT_PATH = 0; // See scout.glsl.
 
 // What a lookup reads of a cell.
 struct CacheCell {
@@ -63,9 +64,9 @@ struct CacheSample {
 
 // One path's bounce, in this frame.
 struct PathStep {
-    CachePoint next; // No point if the path ends.
-    vec3 irradiance; // The indirect part of its sample.
-    uint unused;
+    CachePoint next;    // No point if the path ends.
+    vec3 irradiance;    // The indirect part of its sample.
+    uint crossingFrame; // For the scout: this frame, if it has met a wall.
 };
 
 struct CacheConstants {
@@ -75,6 +76,17 @@ struct CacheConstants {
     uint bucketMask;
     float maxAge;
     uint lifetime; // A cell that has had no sample for more frames than this is out of date.
+    // The viewer's step since the last frame. Its length is 0 if there is none.
+    vec3 stepOrigin;
+    float stepLength;
+    vec3 stepDirection;
+    uint unused;
+};
+
+// What the GPU keeps from frame to frame, apart from cells and paths.
+struct CacheState {
+    uvec3 unused;
+    uint crossingFrame; // The last in which the viewer stepped through a wall, or 0. No cell outlives that.
 };
 
 AGLOW_SHARED_END

@@ -18,7 +18,10 @@ float bounceStrength() {
 // The probes' irradiance, where they are fine enough for the space that the ray has crossed. Elsewhere it is 0, which
 // errs by no more than the room's own light and is made up within a few bounces. Daylight from beyond the walls could
 // be a thousand times as much.
-vec3 trustedProbeIrradiance(Surface surface, vec3 toViewer) {
+//
+// In an open crease a ray is short too. But its `minCellSize` grows with the steps that led to it, from the eye on, so
+// only in a tiny space are both small.
+vec3 trustedProbeIrradiance(Surface surface, vec3 toViewer, float minCellSize) {
     AglowQuery query = aglowQuery(surface.position, surface.normal, toViewer, false);
     if (probesAreBaked) {
         return aglowLookUp(query).rgb;
@@ -30,8 +33,10 @@ vec3 trustedProbeIrradiance(Surface surface, vec3 toViewer) {
     while (aglowCascadeWeight(finest, surface.position) == 0.0) {
         ++finest;
     }
-    bool isTrusted = aglowGrid.cascades[finest].level == 0u ||
-                     length(toViewer) > MIN_SPACINGS_PER_RAY * aglowGrid.cascades[finest].minSpacing;
+    float spacing = aglowGrid.cascades[finest].minSpacing;
+    bool isTrusted = aglowGrid.cascades[finest].level == 0u
+                         ? max(length(toViewer), minCellSize / CELL_SIZE_PER_DISTANCE) > MIN_FINEST_SPACINGS * spacing
+                         : length(toViewer) > MIN_SPACINGS_PER_RAY * spacing;
     return isTrusted ? aglowCascadeIrradiance(aglowGrid.cascades[finest], query).rgb : vec3(0.0);
 }
 
@@ -50,7 +55,7 @@ void addReflectedLight(inout Bounce bounce, Surface hit, vec3 direction, float m
     WeightedLight cached = cachedIrradiance(bounce.hit);
     bounce.wasCached = cached.weight > 0.0;
     if (!bounce.wasCached) {
-        cached.light = bounceStrength() * trustedProbeIrradiance(hit, -direction * bounce.distance) +
+        cached.light = bounceStrength() * trustedProbeIrradiance(hit, -direction * bounce.distance, minCellSize) +
                        sampleBouncedDirectLight(hit, random);
     }
     bounce.irradiance += hit.albedo * cached.light;

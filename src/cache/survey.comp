@@ -6,6 +6,7 @@
 #define CACHE_BINDING 0
 
 #include "cache/cells.glsl"
+#include "cache/scout.glsl"
 #include "scene/lights/next_event.glsl"
 
 THREADS(PATH_GROUP_SIZE, 1);
@@ -60,7 +61,7 @@ void main() {
         return;
     }
     CachePoint point = points[path];
-    if (point.cellSize == 0.0) { // It waits for a seed.
+    if (point.cellSize == 0.0 || isScout(path)) { // It waits for a seed, or takes no sample.
         samples[path].slot = NO_SLOT;
         return;
     }

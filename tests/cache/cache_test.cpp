@@ -27,6 +27,11 @@ Model roomBesideABrightOne() {
     return model;
 }
 
+void addDaylight(TestScene& setup) {
+    orThrow(setup.scene.setSun({.toSun = {0.3F, 0.8F, 0.5F}, .irradiance = rgb(warm, 100)}));
+    orThrow(setup.scene.setSky({rgb(warm, 10)}));
+}
+
 class GatherCache : public testing::TestWithParam<Gi> {};
 INSTANTIATE_TEST_SUITE_P(Kinds, GatherCache, testing::Values(Gi::Ddgi, Gi::Prt));
 
@@ -36,8 +41,7 @@ TEST_P(GatherCache, ASealedRoomStaysDarkInDaylight) {
     assets::addObject(model, "room", room(vec3(0), roomSize), {.albedo = grey(0.7F)}, askew);
     assets::addObject(model, "ground", quad({-20, -6, -20}, {0, 0, 40}, {40, 0, 0}), {.albedo = grey(0.7F)});
     TestScene setup = coarseScene(model, GetParam(), 2);
-    orThrow(setup.scene.setSun({.toSun = {0.3F, 0.8F, 0.5F}, .irradiance = rgb(warm, 100)}));
-    orThrow(setup.scene.setSky({rgb(warm, 10)}));
+    addDaylight(setup);
     // The camera first stands outside, and so fills the cells on the walls' other side.
     TestCamera camera(setup, size, gathering);
     const ViewParams inside = lookingInto(askew);
@@ -46,6 +50,35 @@ TEST_P(GatherCache, ASealedRoomStaysDarkInDaylight) {
     EXPECT_THAT(meanOf(camera.run(outside, 24)), rgbAtLeast(10.0F * warm));
     EXPECT_THAT(camera.run(inside, 1), allBelow(0.05F * warm)) << "in the frame of the cut";
     EXPECT_THAT(camera.run(inside, 24), allBelow(0.05F * warm));
+}
+
+// A shed of sheets stands on the ground, so the ground's cells along its walls lie on both sides of them.
+Model shedOnTheGround(const vec3& corner, const vec3& extent) {
+    Model model;
+    assets::addObject(model, "shed", room(corner - vec3(0, 0.01F, 0), corner + extent), {.albedo = grey(0.7F)});
+    assets::addObject(model, "ground", quad({-8, 0, -8}, {0, 0, 16}, {16, 0, 0}), {.albedo = grey(0.7F)});
+    return model;
+}
+
+// The step is too short to be taken for a cut.
+TEST(SealedCache, NoLightFollowsTheCameraThroughAWall) {
+    TestScene setup = coarseScene(shedOnTheGround({-3.7F, 0, -2.3F}, roomSize), Gi::Ddgi, 2);
+    addDaylight(setup);
+    TestCamera camera(setup, size, gathering);
+    const auto alongTheWall = [](double x) {
+        return ViewParams{{.eye = {x, 1, 0}, .target = {x, 0, -2}}, Aov::Irradiance};
+    };
+    EXPECT_THAT(meanOf(camera.run(alongTheWall(0.35), 24)), rgbAtLeast(10.0F * warm));
+    EXPECT_THAT(camera.run(alongTheWall(0.25), 4), allBelow(0.01F * warm));
+}
+
+// It is a tenth of a spacing wide, and gets no pocket.
+TEST(SealedCache, ABoxTooSmallForTheProbesStaysDark) {
+    TestScene setup = coarseScene(shedOnTheGround(vec3(0.7F), vec3(0.2F)), Gi::Ddgi, 2);
+    addDaylight(setup);
+    setup.run(8);
+    const ViewParams inside{{.eye = dvec3(0.8), .target = {0.8, 0.7, 0}}, Aov::Irradiance};
+    EXPECT_THAT(TestCamera(setup, size, gathering).run(inside, 4), allBelow(0.01F * warm));
 }
 
 TEST_P(GatherCache, ARoomBesideABrightOneDoesNotShareItsLight) {

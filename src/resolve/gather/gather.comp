@@ -59,6 +59,9 @@ void main() {
                   bounce.hitMover);
     }
 
+    if (hasJustCrossedWall()) {
+        dropShortHistory(request);
+    }
     submitSamples(request, samples, NO_FORECAST);
     guideReports[report] = ray.weight > 0.0 ? guideReport(ray, finiteOrBlack(bounce.irradiance)) : 0u;
     uint seeded = pathSeededBy(request);

@@ -20,6 +20,12 @@ gpu::SpecConstants rayConstantsOf(const scene::SceneView& scene, bool repeats) {
     return cache::Cache::shadingConstantsOf(scene) | gpu::specConstant(SPEC_REPEATS, repeats);
 }
 
+// The centre of the near plane, which is what passes through a wall when the view does.
+dvec3 viewerOf(const view::ScreenConstants& screen, const Camera& camera) {
+    const dvec4 offset = screen.offsetFromPixel * vec4(0.5F * vec2(screen.size), screen.nearDepth, 1);
+    return toGlm(camera.worldFromView.origin) + dvec3(offset) / offset.w;
+}
+
 } // namespace
 
 Gather::Gather(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxRays)
@@ -65,6 +71,7 @@ void Gather::record(gpu::Recorder& recorder, const scene::SceneView& scene, Targ
     Denoiser::Frame denoising = Denoiser::frameOf(frame);
     denoising.minRate = budget.minRate;
     denoising.change = scene::indirectChangeSince(scene.changes(), changeCursor_);
+    cache_.followViewer(scene, viewerOf(target.screen.constants, frame.camera));
     cache_.begin(recorder, scene, paths, frame.isCut);
     denoiser_.begin(recorder, target.screen, denoising);
     const uvec2 tiles = Denoiser::tileCount(target.screen);
