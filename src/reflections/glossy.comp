@@ -32,7 +32,7 @@ void main() {
     bool samplesLights = usesNextEvent && lobe.alpha > MIN_NEXT_EVENT_ALPHA;
     float spread = pixelAngleOf(pixel) + CONE_SPREAD_PER_ALPHA * lobe.alpha;
     vec2 lobeAlbedo = lobeAlbedoOf(lobe);
-    float f0 = mix(TYPICAL_F0, 1.0, clamp(metallicAt(pixel.coord), 0.0, 1.0));
+    float f0 = clamp(metallicAt(pixel.coord), TYPICAL_F0, 1.0);
     float albedo = lobeAlbedo.x * mix(f0, 1.0, lobeAlbedo.y);
 
     uint random = hash(gridIndex(request.texel, texelCount()), screen.frame);
