@@ -15,17 +15,6 @@ float bounceStrength() {
     return probesAreBaked ? aglowGrid.bake.bounceStrength : 1.0;
 }
 
-// Whether a point lies in a closed space that has a probe of its own.
-bool isInPocket(AglowCascade cascade, AglowQuery query) {
-    vec3 inCells = clamp((query.position - cascade.firstPosition) / cascade.spacing, vec3(0.0), vec3(cascade.size - 1));
-    ivec3 cell = min(ivec3(inCells), cascade.size - 2);
-    uint index = aglowProbeIndex(cascade, cell);
-    const uint FLAGS = AGLOW_CELL_READY | AGLOW_CELL_CUT | AGLOW_CELL_HAS_POCKET;
-    return aglowGrid.hasCells != 0u && (aglowRecords[index] & FLAGS) == FLAGS &&
-           aglowPocketAt(index, inCells - vec3(cell) - 0.5, query,
-                         aglowRoundingDepth(query.position, cascade.minSpacing)) != AGLOW_NO_POCKET;
-}
-
 // The probes' irradiance, where they are fine enough for the space that the ray has crossed. Elsewhere it is 0, which
 // errs by no more than the room's own light and is made up within a few bounces. Daylight from beyond the walls could
 // be a thousand times as much.
@@ -45,11 +34,9 @@ vec3 trustedProbeIrradiance(Surface surface, vec3 toViewer, float minCellSize) {
         ++finest;
     }
     float spacing = aglowGrid.cascades[finest].minSpacing;
-    bool isTrusted = length(toViewer) > MIN_SPACINGS_PER_RAY * spacing;
-    if (aglowGrid.cascades[finest].level == 0u) {
-        float span = max(length(toViewer), minCellSize / CELL_SIZE_PER_DISTANCE);
-        isTrusted = span > MIN_FINEST_SPACINGS * spacing || isInPocket(aglowGrid.cascades[finest], query);
-    }
+    bool isTrusted = aglowGrid.cascades[finest].level == 0u
+                         ? max(length(toViewer), minCellSize / CELL_SIZE_PER_DISTANCE) > MIN_FINEST_SPACINGS * spacing
+                         : length(toViewer) > MIN_SPACINGS_PER_RAY * spacing;
     return isTrusted ? aglowCascadeIrradiance(aglowGrid.cascades[finest], query).rgb : vec3(0.0);
 }
 

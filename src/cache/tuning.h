@@ -26,8 +26,8 @@ const uint MAX_PARTITION_DEPTH = 3; // How many partitions a lookup crosses. Two
 // Where there is no cell, coarse probes stand in only if the ray was so many of their spacings long. A shorter ray
 // suggests a room that they do not resolve. Less lets daylight into such rooms, and more starts them darker.
 const float MIN_SPACINGS_PER_RAY = 2;
-// The same for the finest probes, outside a pocket. A closed space under a fifth of a spacing across may get none, and
-// this is the diagonal of such a cube.
+// The same for the finest probes. It is the diagonal of a cube that is a fifth of a spacing wide. A smaller space gets
+// no pocket, or one that may cover only a part of it.
 const float MIN_FINEST_SPACINGS = 0.35F;
 // A facet that a ray hits at once is part of its own surface if their normals agree this well. Lower lets light
 // into creases.

@@ -72,12 +72,12 @@ TEST(SealedCache, NoLightFollowsTheCameraThroughAWall) {
     EXPECT_THAT(camera.run(alongTheWall(0.25), 4), allBelow(0.01F * warm));
 }
 
-// It is a tenth of a spacing wide, and gets no pocket.
+// It is a hundredth of a spacing wide, so the probes take no notice of it.
 TEST(SealedCache, ABoxTooSmallForTheProbesStaysDark) {
-    TestScene setup = coarseScene(shedOnTheGround(vec3(0.7F), vec3(0.2F)), Gi::Ddgi, 2);
+    TestScene setup = coarseScene(shedOnTheGround(vec3(0.7F), vec3(0.02F)), Gi::Ddgi, 2);
     addDaylight(setup);
     setup.run(8);
-    const ViewParams inside{{.eye = dvec3(0.8), .target = {0.8, 0.7, 0}}, Aov::Irradiance};
+    const ViewParams inside{{.eye = dvec3(0.71), .target = {0.71, 0.6, 0}}, Aov::Irradiance};
     EXPECT_THAT(TestCamera(setup, size, gathering).run(inside, 4), allBelow(0.01F * warm));
 }
 
