@@ -77,7 +77,7 @@ def flags(*texts: str) -> list[str]:
 class Runner:
     def __init__(self, folder: pathlib.Path, programs: pathlib.Path, overrides: str, scratch: pathlib.Path) -> None:
         self.programs, self.overrides, self.scratch = programs, overrides, scratch
-        self.paths = {name: [name] for name in SCENES if "." not in name} | {TOWN: []}
+        self.paths: dict[str, list[str]] = {name: [name] for name in SCENES if "." not in name} | {TOWN: []}
         self.paths |= {path.name: [str(path)] for path in sorted(folder.rglob("*")) if path.name in SCENES}
         self.measure = functools.cache(self.launch)
 
