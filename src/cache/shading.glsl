@@ -29,6 +29,7 @@ vec3 trustedProbeIrradiance(Surface surface, vec3 toViewer, float minCellSize) {
     if (aglowGrid.cascadeCount == 0u) {
         return vec3(0.0);
     }
+    query.mayBorrow = false; // In a room's very corner the cell may have missed a wall, and borrow from beyond it.
     uint finest = 0u;
     while (aglowCascadeWeight(finest, surface.position) == 0.0) {
         ++finest;

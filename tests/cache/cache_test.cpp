@@ -86,7 +86,7 @@ TEST_P(GatherCache, ARoomBesideABrightOneDoesNotShareItsLight) {
     TestCamera camera(setup, size, gathering);
     const vec3 bright = meanOf(camera.run(lookingInto(glm::translate(askew, {-4, 0, 0})), 24));
     EXPECT_THAT(bright, rgbAtLeast(10.0F * warm));
-    EXPECT_THAT(camera.run(lookingInto(askew), 24), allBelow(0.003F * bright));
+    EXPECT_THAT(camera.run(lookingInto(askew), 24), allBelow(0.0003F * bright));
 }
 
 TEST_P(GatherCache, APaleFurnaceKeepsItsEnergy) {

@@ -95,10 +95,14 @@ TEST_P(Gather, HistoryFollowsAWalkingCamera) {
         viewParams.viewpoint.eye = front.viewpoint.eye + dvec3(0.015, 0.005, 0.04) * static_cast<double>(stepsLeft);
         camera.advance(viewParams);
     }
-    const vec3 error = relativeError(camera.pixels(), reference());
-    EXPECT_THAT(error, rgbAtMost(0.12F));
-    TestCamera withoutHistory(setup, size, gathering);
-    EXPECT_THAT(error, rgbAtMost(0.8F * relativeError(withoutHistory.run(front, 1), reference())));
+    const std::vector<vec3> walked = camera.pixels();
+    EXPECT_THAT(relativeError(walked, reference()), rgbAtMost(0.12F));
+
+    // What the history gains shows best against the settled gather, which has the same edges and no noise.
+    TestCamera standing(setup, size, gathering);
+    const std::vector<vec3> withoutHistory = standing.run(front, 1);
+    const std::vector<vec3> settled = standing.run(front, 96);
+    EXPECT_THAT(relativeError(walked, settled), rgbAtMost(0.8F * relativeError(withoutHistory, settled)));
 }
 
 // Without bounces, only the walls' emission is left: E = pi Le.

@@ -54,10 +54,11 @@ struct AglowQuery {
     bool isCoarse;  // Skips the Chebyshev test, and usually reads only one cascade.
     vec3 facing;    // The direction for which irradiance is wanted. `normal` only weighs the probes.
     bool wantsMean; // Asks for the mean over all directions instead.
+    bool mayBorrow; // A region that sees no corner of its cell reads a fallback probe. Otherwise it is black.
 };
 
 AglowQuery aglowQuery(vec3 position, vec3 normal, vec3 toViewer, bool isCoarse) {
-    AglowQuery query = {position, normal, toViewer, isCoarse, normal, false};
+    AglowQuery query = {position, normal, toViewer, isCoarse, normal, false, true};
     return query;
 }
 
