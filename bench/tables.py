@@ -304,8 +304,8 @@ def main() -> int:
                 print(f"The table {name} is left as it was: {error}", file=sys.stderr)
                 status = 1
                 continue
-            print(table, flush=True)
             write_table(arguments.page, name, table)
+            print(table, flush=True)
     return status
 
 
