@@ -124,7 +124,7 @@ std::vector<Setting> ddgiSettings() {
                             {{"default", DdgiPreset::Default}, {"classic", DdgiPreset::Classic}}),
          "Classic is DDGI as first published; of this group it heeds only the last three"},
         {"ray-budget", heading, runs, tunesDdgi, count(ddgi(&DdgiOptions::rayBudget), 4096, 4'000'000, defaultBudget),
-         "The most probe rays in a frame, unless it is boosted"},
+         "The most probe rays in a frame, unless it is boosted or batched"},
         {"batch-frames", heading, runs, tunesDdgi, count(ddgi(&DdgiOptions::batchFrames), 1, 3, "by quality"),
          "Spend the budget of so many frames in one while light changes gently, which a large GPU does faster"},
         {"ray-boost", heading, runs, tunesDdgi, count(ddgi(&DdgiOptions::rayBoost), 1, 3),

@@ -257,7 +257,9 @@ void Passes::traceAndShade(gpu::Recorder& recorder, const gpu::SharedSet& scene)
 }
 
 ProbeRays Passes::exportRays(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
-    const uint32_t capacity = listSizes_[UPDATE_JOBS] * options_.raysPerProbe;
+    DdgiOptions unbatched = options_;
+    unbatched.batchFrames = 1;
+    const uint32_t capacity = listSizesFor(unbatched, probeCount_)[UPDATE_JOBS] * options_.raysPerProbe;
     exportedRays_.growTo(recorder.device(), "ddgi.rays", capacity * sizeof(AglowRay));
     importedResults_.growTo(recorder.device(), "ddgi.rays", capacity * sizeof(AglowRayResult));
     pass(recorder, shaders::export_rays)

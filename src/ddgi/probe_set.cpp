@@ -106,13 +106,18 @@ void ProbeSet::takeStatistics(const Schedule& finished) {
 }
 
 // Only light may wait. A probe that is missing or in the wrong place would leak, and so gets its rays at once.
-bool ProbeSet::canWait(std::span<const dvec3> foci) const {
-    const bool isSteady = finishedFrames_ != 0 && !isBoosted_ && !isAsleep() && !wasRestored_ && invalidated_.empty();
-    if (!isSteady || waitedFrames_ + 1 >= options_.batchFrames || isUrgent(scene_.changes(), changeCursor_)) {
-        return false;
-    }
-    return std::ranges::equal(placeCascades(cascades, foci, scene_.origin()), placements_, {},
+bool ProbeSet::isChangeGentle(std::span<const dvec3> foci) const {
+    // The first counts that arrive after a change are from before it.
+    const bool areAllPlaced = finishedFrames_ > readbacks_.size();
+    const bool isSteady =
+        areAllPlaced && !isBoosted_ && !isAsleep() && !wasRestored_ && !shadingChanged_ && invalidated_.empty();
+    return isSteady && !isUrgent(scene_.changes(), changeCursor_) &&
+           std::ranges::equal(placeCascades(cascades, foci, scene_.origin()), placements_, {},
                               &CascadePlacement::firstCell, &CascadePlacement::firstCell);
+}
+
+bool ProbeSet::canWait(std::span<const dvec3> foci) const {
+    return waitedFrames_ + 1 < options_.batchFrames && isChangeGentle(foci);
 }
 
 void ProbeSet::wait(gpu::Recorder& recorder) {
@@ -121,13 +126,13 @@ void ProbeSet::wait(gpu::Recorder& recorder) {
 }
 
 // Returns whether it recorded any passes. With `ownTracer` it records none once all probes are known to sleep.
-bool ProbeSet::generateRays(gpu::Recorder& recorder, std::span<const dvec3> foci, bool ownTracer) {
+bool ProbeSet::generateRays(gpu::Recorder& recorder, std::span<const dvec3> foci, bool ownTracer, uint32_t budgets) {
     ++frameNumber_;
     if (!std::ranges::equal(foci, foci_)) {
         foci_.assign(foci.begin(), foci.end());
         idleFrames_ = 0;
     }
-    FrameConstants frame = frameConstants(ownTracer ? std::min(waitedFrames_ + 1, options_.batchFrames) : 1);
+    FrameConstants frame = frameConstants(budgets);
     ChangeSummary changes = describeChanges(scene_.changes(), changeCursor_, scene_.origin(), frame);
     for (const WorldBox& box : invalidated_) {
         changes.boxes.push_back(
@@ -182,13 +187,15 @@ void ProbeSet::recordRound(gpu::Recorder& recorder, uint32_t round) {
 }
 
 bool ProbeSet::advance(gpu::Recorder& recorder, std::span<const dvec3> foci, bool mayBoost) {
-    const uint32_t frames = waitedFrames_ + 1; // Their budget counts toward the boost.
-    if (!generateRays(recorder, foci, true)) {
+    // A frame that places probes is long already, so it gives up the budget that has been saved.
+    const uint32_t budgets =
+        waitedFrames_ != 0 && isChangeGentle(foci) ? std::min(waitedFrames_ + 1, options_.batchFrames) : 1;
+    if (!generateRays(recorder, foci, true, budgets)) {
         return false;
     }
     passes_.traceAndShade(recorder, scene_.bindings());
     passes_.blend(recorder, scene_.bindings());
-    for (uint32_t round = frames; mayBoost && isBoosted_ && round < options_.rayBoost; ++round) {
+    for (uint32_t round = budgets; mayBoost && isBoosted_ && round < options_.rayBoost; ++round) {
         recordRound(recorder, round);
     }
     readStatistics(recorder);
@@ -196,7 +203,7 @@ bool ProbeSet::advance(gpu::Recorder& recorder, std::span<const dvec3> foci, boo
 }
 
 ProbeRays ProbeSet::exportRays(gpu::Recorder& recorder, std::span<const dvec3> foci) {
-    generateRays(recorder, foci, false);
+    generateRays(recorder, foci, false, 1);
     return passes_.exportRays(recorder, scene_.bindings());
 }
 

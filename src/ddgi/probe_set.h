@@ -43,7 +43,8 @@ private:
         bool hasWaited = false; // Its frame traced nothing, and left no schedule.
     };
 
-    bool generateRays(gpu::Recorder& recorder, std::span<const dvec3> foci, bool ownTracer);
+    bool generateRays(gpu::Recorder& recorder, std::span<const dvec3> foci, bool ownTracer, uint32_t budgets);
+    bool isChangeGentle(std::span<const dvec3> foci) const;
     void recordRound(gpu::Recorder& recorder, uint32_t round);
     FrameConstants frameConstants(uint32_t frames) const; // With the budget of so many.
     bool isAsleep() const { return idleFrames_ > 2 * readbacks_.size(); }

@@ -45,8 +45,7 @@ TEST(ProbeStart, OnlyAStartOrALargeChangeIsBoosted) {
 }
 
 TEST(ProbeStart, BatchesSpendTheSameBudgetAndHoldBackNothingUrgent) {
-    DdgiOptions options = boosted;
-    options.batchFrames = 3;
+    constexpr DdgiOptions options{.spacing = 1, .rayBudget = 4096, .batchFrames = 3};
     TestScene setup(coloredFurnace(), Gi::Ddgi, options);
     // Each frame's rays, in whole budgets, while the sky brightens gently.
     float sky = 1;
@@ -64,8 +63,14 @@ TEST(ProbeStart, BatchesSpendTheSameBudgetAndHoldBackNothingUrgent) {
     };
     budgetsOver(64, false);
     EXPECT_THAT(budgetsOver(6, false), testing::UnorderedElementsAre(0, 0, 3, 0, 0, 3));
-    budgetsOver(1 + renderer::VulkanDevice::framesInFlight, true);
-    EXPECT_THAT(budgetsOver(6, true), testing::Each(1));
+    // After one such change no frame waits, wherever in a batch it falls, until the probes are known to be placed.
+    constexpr int delay = renderer::VulkanDevice::framesInFlight;
+    for (int phase = 0; phase < 3; ++phase) {
+        budgetsOver(24 + phase, false);
+        budgetsOver(1, true);
+        budgetsOver(delay - 1, false);
+        EXPECT_THAT(budgetsOver(3, false), testing::Each(1)) << phase;
+    }
 }
 
 TEST(ProbeStart, SettledRisesToOneAndFallsWithAChange) {

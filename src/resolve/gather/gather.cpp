@@ -20,10 +20,11 @@ gpu::SpecConstants rayConstantsOf(const scene::SceneView& scene, bool repeats) {
     return cache::Cache::shadingConstantsOf(scene) | gpu::specConstant(SPEC_REPEATS, repeats);
 }
 
-// The centre of the near plane, which is what passes through a wall when the view does.
-dvec3 viewerOf(const view::ScreenConstants& screen, const Camera& camera) {
-    const dvec4 offset = screen.offsetFromPixel * vec4(0.5F * vec2(screen.size), screen.nearDepth, 1);
-    return toGlm(camera.worldFromView.origin) + dvec3(offset) / offset.w;
+// The centre of the near plane, which is what passes through a wall when the view does. Jitter must not move it.
+dvec3 viewerOf(const view::ScreenConstants& screen, const ResolveFrame& frame) {
+    const vec2 centre = 0.5F * vec2(screen.size) + vec2(frame.jitter[0], frame.jitter[1]);
+    const dvec4 offset = screen.offsetFromPixel * vec4(centre, screen.nearDepth, 1);
+    return toGlm(frame.camera.worldFromView.origin) + dvec3(offset) / offset.w;
 }
 
 } // namespace
@@ -71,7 +72,7 @@ void Gather::record(gpu::Recorder& recorder, const scene::SceneView& scene, Targ
     Denoiser::Frame denoising = Denoiser::frameOf(frame);
     denoising.minRate = budget.minRate;
     denoising.change = scene::indirectChangeSince(scene.changes(), changeCursor_);
-    cache_.followViewer(scene, viewerOf(target.screen.constants, frame.camera));
+    cache_.followViewer(scene, viewerOf(target.screen.constants, frame));
     cache_.begin(recorder, scene, paths, frame.isCut);
     denoiser_.begin(recorder, target.screen, denoising);
     const uvec2 tiles = Denoiser::tileCount(target.screen);
