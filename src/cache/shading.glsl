@@ -29,7 +29,6 @@ vec3 trustedProbeIrradiance(Surface surface, vec3 toViewer, float minCellSize) {
     if (aglowGrid.cascadeCount == 0u) {
         return vec3(0.0);
     }
-    query.mayBorrow = false; // In a room's very corner the cell may have missed a wall, and borrow from beyond it.
     uint finest = 0u;
     while (aglowCascadeWeight(finest, surface.position) == 0.0) {
         ++finest;
@@ -38,7 +37,18 @@ vec3 trustedProbeIrradiance(Surface surface, vec3 toViewer, float minCellSize) {
     bool isTrusted = aglowGrid.cascades[finest].level == 0u
                          ? max(length(toViewer), minCellSize / CELL_SIZE_PER_DISTANCE) > MIN_FINEST_SPACINGS * spacing
                          : length(toViewer) > MIN_SPACINGS_PER_RAY * spacing;
-    return isTrusted ? aglowCascadeIrradiance(aglowGrid.cascades[finest], query).rgb : vec3(0.0);
+    // In a room's very corner a cell may have missed a wall, and borrow a probe from beyond it. So the first lookup may
+    // not borrow. If it finds nothing, the dimmer of two that may is taken: at the hit, and further into the room.
+    vec3 light = vec3(0.0);
+    bool goesOn = isTrusted;
+    [[dont_unroll]] for (uint lookup = 0u; goesOn; ++lookup) {
+        query.mayBorrow = lookup != 0u;
+        query.position += lookup == 2u ? STEP_FROM_CORNER * spacing * surface.faceNormal : vec3(0.0);
+        vec4 found = aglowCascadeIrradiance(aglowGrid.cascades[finest], query);
+        light = lookup == 2u ? min(light, found.rgb) : found.rgb;
+        goesOn = lookup == 0u ? found.a == 0.0 : lookup == 1u;
+    }
+    return light;
 }
 
 struct Bounce {

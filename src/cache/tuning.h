@@ -29,6 +29,9 @@ const float MIN_SPACINGS_PER_RAY = 2;
 // The same for the finest probes. It is the diagonal of a cube that is a fifth of a spacing wide. A smaller space gets
 // no pocket, or one that may cover only a part of it.
 const float MIN_FINEST_SPACINGS = 0.35F;
+// How far from a corner, in spacings, the probes are asked again. Nearer may still borrow from beyond a wall, and
+// further may leave a small room.
+const float STEP_FROM_CORNER = 0.5F;
 // A facet that a ray hits at once is part of its own surface if their normals agree this well. Lower lets light
 // into creases.
 const float SELF_HIT_COSINE = 0.3F;

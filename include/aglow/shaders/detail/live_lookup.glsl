@@ -136,9 +136,9 @@ vec4 aglowCascadeIrradiance(AglowCascade cascade, AglowQuery query) {
     if (pocket != AGLOW_NO_POCKET) {
         // A coarser cascade knows nothing of the pocket, so its probe has full confidence from the start.
         light = vec4(aglowProbeLight(pocket, aglowRecords[pocket], query, octahedralNormal), 1.0);
-    } else if ((query.mayBorrow ? entry : entry & 0xFFu) == 0u) {
+    } else if (entry == 0u) {
         light.a = 1.0; // A closed space that holds no probe.
-    } else if (isReady) {
+    } else if (isReady && (query.mayBorrow || (entry & 0xFFu) != 0u)) {
         light = aglowInterpolateCell(cascade, cell, inCells, entry, query, octahedralNormal);
     }
     return light;

@@ -54,7 +54,7 @@ struct AglowQuery {
     bool isCoarse;  // Skips the Chebyshev test, and usually reads only one cascade.
     vec3 facing;    // The direction for which irradiance is wanted. `normal` only weighs the probes.
     bool wantsMean; // Asks for the mean over all directions instead.
-    bool mayBorrow; // A region that sees no corner of its cell reads a fallback probe. Otherwise it is black.
+    bool mayBorrow; // A region that sees no corner of its cell reads a fallback probe. Otherwise it has no light.
 };
 
 AglowQuery aglowQuery(vec3 position, vec3 normal, vec3 toViewer, bool isCoarse) {
