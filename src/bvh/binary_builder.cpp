@@ -34,6 +34,7 @@ struct Builder {
         node.children[1] = buildNode(last, height - 1);
         duplicatesLeft += kept;
         node.children[0] = buildNode(first, height - 1);
+        node.children[0]->parent = node.children[1]->parent = &node;
         node.sumUpChildren();
         return &node;
     }

@@ -12,6 +12,7 @@ struct Bvh;
 struct BuildNode {
     Aabb box;
     std::array<BuildNode*, 2> children{}; ///< Null in a leaf.
+    BuildNode* parent = nullptr;          ///< Only within a tree from `buildBinaryTree`.
     Bvh* collapsed = nullptr;             ///< In place of the children, if the subtree is four-wide already.
     uint32_t item = 0;                    ///< Of a leaf.
     uint32_t leafCount = 1;

@@ -3,6 +3,7 @@
 #include "base/workers.h"
 #include "bvh/binary_builder.h"
 #include "bvh/linear_builder.h"
+#include "bvh/reinsertion.h"
 
 #include <glm/gtc/type_ptr.hpp>
 
@@ -152,6 +153,7 @@ struct Job {
     void run(const Splitter& splitter, BvhLimits limits, bool mayCollapse) {
         limits.stackRoom = subset.maxHeight;
         binary = buildBinaryTree(std::move(subset), splitter);
+        reinsertLargestSubtrees(binary, limits.stackRoom);
         *node = binary.front();
         if (mayCollapse && node->leafCount >= minCollapsedItems) {
             collapsed = collapse(binary.front(), limits, 0);

@@ -3,6 +3,7 @@
 // It is based on:
 // - Wald 2007, "On fast Construction of SAH-based Bounding Volume Hierarchies": binning.
 // - Stich, Friedrich and Dietrich 2009, "Spatial Splits in Bounding Volume Hierarchies".
+// - Bittner, Hapala and Havran 2013, "Fast Insertion-Based Optimization of Bounding Volume Hierarchies".
 // - Ylitie, Karras and Laine 2017, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs": the
 //   collapse.
 #pragma once
