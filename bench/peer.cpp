@@ -57,7 +57,7 @@ public:
           repeats_(repeats), tolerance_(toleranceInScenes * static_cast<float>(largest(scene_.bounds().size()))) {}
 
     // Returns Aglow's distances.
-    std::vector<float> run(const char* name, std::vector<Ray> rays, bool isShadow) {
+    std::vector<float> run(const char* name, std::vector<Ray> rays, uint32_t kind) {
         require(!rays.empty(), "there are no rays to trace");
         const size_t count = rays.size();
         const size_t paddedCount = (count + groupSize - 1) / groupSize * groupSize;
@@ -66,15 +66,17 @@ public:
         const gpu::Buffer input(device, "bench.rays", rays.size() * sizeof(Ray));
         gpu::Buffer output(device, "bench.rays", rays.size() * sizeof(float));
         upload(input, rays);
-        driver_.prepare(input, output, isShadow);
+        driver_.prepare(input, output, kind == scene::SHADOW_RAY);
 
         const double theirTime = timeOf([&](VkCommandBuffer commands) { driver_.record(commands, rays.size()); });
         const std::vector<float> theirs = take(output);
+        gpu::SpecConstants kindOfRay{};
+        kindOfRay[gpu::FIRST_PASS_SPEC_ID] = kind;
         const Record ourPass = [&](VkCommandBuffer commands) {
             gpu::Recorder(device, commands, "bench.upload")
                 .pass(shaders::trace)
                 .uses(scene_.bindings())
-                .specialise(gpu::specConstant(gpu::FIRST_PASS_SPEC_ID, isShadow))
+                .specialise(kindOfRay)
                 .reads(input)
                 .writes(output)
                 .run(paddedCount);
@@ -178,10 +180,11 @@ void race(const app::Settings& settings) {
     const WorldBox bounds = level.model().bounds();
     const Aabb box{bounds.min - origin, bounds.max - origin};
     const std::vector<Ray> probes = probeRays(box, static_cast<uint32_t>(std::cbrt(settings.ddgi.maxProbes + 0.5)));
-    const std::vector<float> distances = race.run("probe", probes, false);
+    const std::vector<float> distances = race.run("probe", probes, scene::INDIRECT_RAY);
     const vec3 toSun = glm::normalize(toGlm(level.sun(settings).toSun));
-    race.run("shadow", shadowRays(probes, distances, toSun, toleranceInScenes * largest(box.size())), true);
-    race.run("primary", primaryRays(level.viewpoint(settings), settings.size, origin), false);
+    race.run("shadow", shadowRays(probes, distances, toSun, toleranceInScenes * largest(box.size())),
+             scene::SHADOW_RAY);
+    race.run("primary", primaryRays(level.viewpoint(settings), settings.size, origin), scene::CAMERA_RAY);
 
     race.report["device"] = vulkan.deviceInfo().name;
     app::printJson(race.report);

@@ -5,6 +5,8 @@
 // shades those afterwards. For the path tracer it holds any one of them all, at random.
 #include "gpu/pass.glsl"
 
+#define RAYS_ARE_COHERENT true
+
 #include "renderer/displacement.glsl"
 #include "renderer/seen.glsl"
 #include "scene/lights/sky.glsl"
@@ -17,7 +19,7 @@ WRITES_IMAGE(5, depths);
 WRITES_IMAGE(6, albedos);
 WRITES_IMAGE(7, radiances); // The emission, if it is shown. Alpha counts the transparent layers in front.
 WRITES_IMAGE(8, motions);
-// With finishes:
+// If any material has a finish, which is a specular lobe, a normal map or transparency:
 WRITES_IMAGE(9, mappedNormals); // Alpha holds the roughness.
 WRITES_IMAGE(10, f0s);          // These two hold Reflectance's specular part, with its `lobeAlbedo` in their alphas.
 WRITES_IMAGE(11, f90s);

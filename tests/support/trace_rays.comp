@@ -2,6 +2,8 @@
 // Traces each ray twice: for the closest hit, and as a shadow ray.
 #include "gpu/pass.glsl"
 
+#define RAYS_ARE_COHERENT (gl_GlobalInvocationID.x % 2u == 0u) // So that both kinds of stack are tested.
+
 #include "scene/materials/surface.glsl"
 
 THREADS(64, 1);

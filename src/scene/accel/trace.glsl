@@ -9,6 +9,12 @@
 
 #include "scene/materials/opacity.glsl"
 
+// A shader may define this as true first, if its neighbouring threads' rays run side by side, as a camera's do. It
+// changes the speed alone.
+#ifndef RAYS_ARE_COHERENT
+#define RAYS_ARE_COHERENT false
+#endif
+
 const float FAR_AWAY = 1e30;
 const uint NO_TRIANGLE = 0xFFFFFFFFu;
 

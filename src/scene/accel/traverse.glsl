@@ -7,6 +7,8 @@
 #ifndef AGLOW_SCENE_ACCEL_TRAVERSE_GLSL
 #define AGLOW_SCENE_ACCEL_TRAVERSE_GLSL
 
+const float BOX_TOLERANCE = 1.000001; // Covers the rounding of the box test and the triangle test (Ize 2013).
+
 // A ray in the space of the BVH that it is traversing, with what the box and triangle tests precompute.
 struct TraversalRay {
     vec3 origin;
@@ -61,8 +63,7 @@ uvec4 intersectBoxes(TraversalRay ray, uint firstRow, float limit, const bool an
     ivec4 leave = min(distancesTo(far.x, ray.inverseDirection.x, ray.farBias.x),
                       distancesTo(far.y, ray.inverseDirection.y, ray.farBias.y));
     leave = min(min(leave, distancesTo(far.z, ray.inverseDirection.z, ray.farBias.z)), floatBitsToInt(limit));
-    // The factor covers rounding here and in the triangle test (Ize 2013).
-    bvec4 isHit = lessThanEqual(intBitsToFloat(enter), intBitsToFloat(leave) * 1.000001);
+    bvec4 isHit = lessThanEqual(intBitsToFloat(enter), intBitsToFloat(leave) * BOX_TOLERANCE);
     return mix(uvec4(NO_CHILD), uvec4(anyHit ? ~leave : enter), isHit);
 }
 
@@ -127,9 +128,38 @@ void sortPair(inout uint nearKey, inout uint farKey, inout uint nearChild, inout
 
 // A shader may have several inlined copies of the loop below. A local stack would take scratch memory for each of them.
 uint traversalStack[TRACE_STACK];
+// The same for a ray that culls, with the bits of the distance at which it enters each child.
+uvec2 cullingStack[TRACE_STACK];
+
+struct Stack {
+    uint depth;
+    // Whether it skips the children that lie beyond a hit which was found after they were pushed. That spares a tenth
+    // of the steps. It pays only where the threads pop together.
+    bool culls;
+};
+
+void push(inout Stack stack, uint child, uint entryBits) {
+    if (stack.culls) {
+        cullingStack[stack.depth++] = uvec2(child, entryBits);
+    } else {
+        traversalStack[stack.depth++] = child;
+    }
+}
+
+uint pop(inout Stack stack, float limit) {
+    uvec2 top;
+    if (stack.culls) {
+        do {
+            top = cullingStack[--stack.depth];
+        } while (uintBitsToFloat(top.y) > limit * BOX_TOLERANCE);
+    } else {
+        top.x = traversalStack[--stack.depth];
+    }
+    return top.x;
+}
 
 // Returns the child to visit next, and leaves the others that the ray meets on the stack.
-uint visitNode(TraversalRay ray, uint node, float limit, const bool anyHit, inout uint depth) {
+uint visitNode(TraversalRay ray, uint node, float limit, const bool anyHit, inout Stack stack) {
     uvec4 keys = intersectBoxes(ray, node * ROWS_PER_NODE, limit, anyHit);
     uvec4 children = sceneNodeRow(node * ROWS_PER_NODE + CHILDREN_ROW);
     // A sorting network. If any hit will do, only the first place pays for its steps.
@@ -141,15 +171,15 @@ uint visitNode(TraversalRay ray, uint node, float limit, const bool anyHit, inou
         sortPair(keys.y, keys.z, children.y, children.z);
     }
     if (keys.w != NO_CHILD) {
-        traversalStack[depth++] = children.w;
+        push(stack, children.w, keys.w);
     }
     if (keys.z != NO_CHILD) {
-        traversalStack[depth++] = children.z;
+        push(stack, children.z, keys.z);
     }
     if (keys.y != NO_CHILD) {
-        traversalStack[depth++] = children.y;
+        push(stack, children.y, keys.y);
     }
-    return keys.x != NO_CHILD ? children.x : traversalStack[--depth];
+    return keys.x != NO_CHILD ? children.x : pop(stack, limit);
 }
 
 Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool anyHit, float lastLayer) {
@@ -159,16 +189,16 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
     uint instance = NO_INSTANCE;
     uint instanceFlags = 0u;
 
-    uint depth = 0u;
-    traversalStack[depth++] = NO_CHILD;
+    Stack stack = Stack(0u, RAYS_ARE_COHERENT && !anyHit);
+    push(stack, NO_CHILD, 0u);
     uint current = scene.staticRoot;
     if (sceneHasInstances && scene.tlasRoot != NO_CHILD) {
         if (current == NO_CHILD) {
             current = scene.tlasRoot;
         } else {
-            traversalStack[depth++] = scene.tlasRoot;
+            push(stack, scene.tlasRoot, 0u);
             if (staticAnchor != vec3(0.0)) {
-                traversalStack[depth++] = LEAVE_INSTANCE;
+                push(stack, LEAVE_INSTANCE, 0u);
             }
         }
     }
@@ -179,14 +209,14 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
             vec3 localDirection = direction;
             if (current == LEAVE_INSTANCE) {
                 instance = NO_INSTANCE;
-                current = traversalStack[--depth];
+                current = pop(stack, hit.t);
             } else {
                 instance = current & CHILD_PAYLOAD;
                 instanceFlags = sceneInstances[instance].flags;
                 localOrigin = transformPoint(sceneInstances[instance].meshFromWorld, origin);
                 localDirection = transformVector(sceneInstances[instance].meshFromWorld, direction);
-                traversalStack[depth++] = LEAVE_INSTANCE;
-                current = (instanceFlags & kind) == 0u ? sceneInstances[instance].root : traversalStack[--depth];
+                push(stack, LEAVE_INSTANCE, 0u);
+                current = (instanceFlags & kind) == 0u ? sceneInstances[instance].root : pop(stack, hit.t);
             }
             ray = traversalRay(localOrigin, localDirection);
         }
@@ -194,7 +224,11 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
         // none pays nothing for them here.
         do {
             if (current < LEAF_CHILD) {
-                current = visitNode(ray, current, hit.t, anyHit, depth);
+                current = visitNode(ray, current, hit.t, anyHit, stack);
+            }
+            // Most steps are through nodes, so a second one spares some turns of the loop. Divergent rays lose by it.
+            if (RAYS_ARE_COHERENT && current < LEAF_CHILD) {
+                current = visitNode(ray, current, hit.t, anyHit, stack);
             }
             // This is no `else if`. Divergent threads run both parts in each iteration anyway, so each thread may as
             // well advance in both.
@@ -210,7 +244,7 @@ Hit traverse(vec3 origin, vec3 direction, float limit, uint kind, const bool any
                 // on to the leaf's next quad, if it has one.
                 skipsFirst = all(crossing.isInside);
                 if (!skipsFirst) {
-                    current = (current & 3u) != 0u ? current + 3u : traversalStack[--depth];
+                    current = (current & 3u) != 0u ? current + 3u : pop(stack, hit.t);
                 }
                 if (any(crossing.isInside) && crossing.t > 0.0 && crossing.t < hit.t) {
                     uint second = crossing.isInside.x ? 0u : 1u;
