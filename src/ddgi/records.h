@@ -60,6 +60,7 @@ const uint NO_REQUEST = 0xFF;
 // The most rays that a placement job traces, and what they count against the budget. A cell's search for a pocket
 // comes on top, and in nearly all cells takes fewer rays than their fallbacks leave over.
 const uint RELOCATION_RAYS = 4 * GROUP_SIZE;
+const uint PLANE_RAYS = 4 * GROUP_SIZE; // The first of a cell's rays, which find its planes.
 const uint CELL_RAYS = 10 * GROUP_SIZE;
 const uint RELOCATION_COST = RELOCATION_RAYS / PLACEMENT_RAYS_PER_BUDGET_RAY;
 const uint CELL_COST = CELL_RAYS / PLACEMENT_RAYS_PER_BUDGET_RAY;

@@ -7,7 +7,6 @@
 #include "ddgi/probe_grid.glsl"
 #include "scene/materials/surface.glsl"
 
-const uint PLANE_RAYS = 4u * GROUP_SIZE;
 const uint RAYS_FROM_PROBES = 3u * GROUP_SIZE; // The first of those. The rest start at the cell's own corners.
 const float IN_PLANE = 0.75 * AGLOW_ON_PLANE;  // Stricter than the lookup, which must then agree.
 
@@ -86,27 +85,17 @@ float scoreOfHit(uint ray) {
     return sqrt(votes);
 }
 
-// Greedy: each round takes the best plane, and removes its inliers. A thread scores four hits, and every thread ends up
-// with the same `planes`.
-void choosePlanes(uint thread) {
-    vec4 scores;
-    for (uint i = 0u; i < 4u; ++i) {
-        scores[i] = scoreOfHit(thread + i * GROUP_SIZE);
-    }
+// Greedy: each round takes the best plane, and removes its inliers. A thread scores its own ray's hit, and every thread
+// ends up with the same `planes`.
+void choosePlanes(uint ray) {
+    float score = scoreOfHit(ray);
     for (uint round = 0u; round < AGLOW_CELL_PLANES; ++round) {
-        for (uint i = 0u; i < 4u; ++i) {
-            atomicMax(bestHits[round], uint(ceil(scores[i] * 1e3)) << 8 | (thread + i * GROUP_SIZE));
-        }
+        atomicMax(bestHits[round], uint(ceil(score * 1e3)) << 8 | ray);
         barrier();
         bool found = bestHits[round] >> 8 != 0u;
         planes[round] = found ? planeOfHit(bestHits[round] & 0xFFu) : vec4(0.0);
         planeCount += uint(found);
-        for (uint i = 0u; i < 4u; ++i) {
-            uint ray = thread + i * GROUP_SIZE;
-            scores[i] *= isInlier(planes[round], ray)     ? 0.0
-                         : isParallel(planes[round], ray) ? PARALLEL_PLANE_SCORE
-                                                          : 1.0;
-        }
+        score *= isInlier(planes[round], ray) ? 0.0 : isParallel(planes[round], ray) ? PARALLEL_PLANE_SCORE : 1.0;
     }
 }
 

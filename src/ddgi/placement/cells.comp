@@ -4,7 +4,7 @@
 //   1. Up to four planes are fitted to the cell's geometry (cell_planes.glsl). They part it into 16 regions: bit i of a
 //      region's number says on which side of plane i it lies.
 //   2. Rays decide which of the corner probes each region sees.
-//   3. A region that sees no corner looks for a fallback among the 4 x 4 x 4 probes around the cell.
+//   3. Up to four regions that see no corner look for a fallback among the 4 x 4 x 4 probes around the cell.
 //   4. A small enclosed space that no corner sees into is a pocket (find_pocket.glsl), and gets a probe of its own.
 //
 // Flat walls and their corners part a cell exactly, however thin they are. A cell whose geometry the planes do not
@@ -14,7 +14,8 @@
 
 #include "ddgi/probe_grid.glsl"
 
-THREADS(GROUP_SIZE, 1);
+// A frame has too few cells to fill a GPU, so it waits for one thread's chain of rays. A wide group keeps that short.
+THREADS(PLANE_RAYS, 1);
 READS(1, uint jobs[]);
 WRITES(2, ProbeState states[]);
 WRITES(3, uint records[]);
@@ -22,9 +23,6 @@ WRITES(4, AglowCell cells[]);
 WRITES(5, AglowCell foundPockets[]); // By job, for pockets.comp. The key is 0 if the cell has none.
 
 #include "ddgi/placement/find_pocket.glsl"
-
-// The regions that may look for a fallback, with the rays that are left.
-const uint MAX_FALLBACKS = (CELL_RAYS - PLANE_RAYS - 8u * AGLOW_CELL_REGIONS) / GROUP_SIZE;
 
 // A set of corners is a byte, with a bit for each.
 shared uint visibleCorners[AGLOW_CELL_REGIONS]; // Those that a ray from the region's test point reached.
@@ -203,37 +201,36 @@ void main() {
     uint thread = gl_LocalInvocationIndex;
     lowestProbe = probeCoords(jobs[frame.listStarts[CELL_JOBS] + gl_WorkGroupID.x]);
     clearSharedMemory(thread);
-    [[dont_unroll]] for (uint ray = thread; ray < PLANE_RAYS; ray += GROUP_SIZE) {
-        tracePlaneRay(ray);
-    }
+    tracePlaneRay(thread);
     barrier();
 
     choosePlanes(thread);
-    [[dont_unroll]] for (uint ray = thread; ray < RAYS_FROM_PROBES; ray += GROUP_SIZE) {
-        recordHit(ray);
-        recordCrossings(ray);
+    if (thread < RAYS_FROM_PROBES) {
+        recordHit(thread);
+        recordCrossings(thread);
     }
-    [[dont_unroll]] for (uint ray = thread; ray < PLANE_RAYS; ray += GROUP_SIZE) {
-        recordLoosePlanes(ray);
-    }
+    recordLoosePlanes(thread);
     // A thread for each pair of a region and a corner.
     float probeDistance;
-    [[dont_unroll]] for (uint pair = thread; pair < 8u << planeCount; pair += GROUP_SIZE) {
-        if (regionSeesProbe(pair / 8u, probeInCell(aglowCorner(pair % 8u)), probeDistance)) {
-            atomicOr(visibleCorners[pair / 8u], 1u << pair % 8u);
+    if (thread < 8u << planeCount) {
+        if (regionSeesProbe(thread / 8u, probeInCell(aglowCorner(thread % 8u)), probeDistance)) {
+            atomicOr(visibleCorners[thread / 8u], 1u << thread % 8u);
         }
     }
     barrier();
 
-    // For each region that needs a fallback, a thread tries each probe around the cell.
+    // A thread for each pair of a region that needs a fallback and a probe around the cell.
     uint regionsLeft = regionsWithoutCorners();
     bool hasFallback = regionsLeft != 0u;
     barrier();
-    [[dont_unroll]] for (uint i = 0u; i < MAX_FALLBACKS && regionsLeft != 0u; ++i, regionsLeft &= regionsLeft - 1u) {
+    for (uint i = 0u; i < thread / GROUP_SIZE; ++i) {
+        regionsLeft &= regionsLeft - 1u;
+    }
+    ivec3 step = aglowAroundCell(thread % GROUP_SIZE);
+    if (regionsLeft != 0u && hasNeighbour(lowestProbe, step)) {
         uint region = uint(findLSB(regionsLeft)) % AGLOW_CELL_REGIONS;
-        ivec3 step = aglowAroundCell(thread);
-        if (hasNeighbour(lowestProbe, step) && regionSeesProbe(region, probeInCell(step), probeDistance)) {
-            atomicMin(nearestFallback[region], uint(probeDistance * 1e3) << 6 | thread);
+        if (regionSeesProbe(region, probeInCell(step), probeDistance)) {
+            atomicMin(nearestFallback[region], uint(probeDistance * 1e3) << 6 | thread % GROUP_SIZE);
         }
     }
     vec3 pocketPosition;

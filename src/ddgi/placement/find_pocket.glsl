@@ -180,7 +180,7 @@ void chooseWalls(uint thread, bool hasSeed) {
         barrier();
         bool found = bestWalls[round] >> 8 != 0u;
         walls[round] = found ? planeOfWall(bestWalls[round] & 0xFFu) : vec4(0.0, 0.0, 0.0, 1.0);
-        if (found && isOnWall(walls[round], thread)) {
+        if (hasSeed && found && isOnWall(walls[round], thread)) {
             score = 0u;
             // The wall may be a sheet, whose other side must not count as inside.
             atomicOr(wallFlags[round], looseFlagsFor(walls[round], wallPoints[thread], wallNormals[thread]) |
@@ -242,16 +242,21 @@ AglowCell packPocket(vec3 position) {
     return pocket;
 }
 
-// All threads call this, after choosePlanes, and get the same answer.
+// All threads call this, after choosePlanes. The first GROUP_SIZE of them search, and get the same answer.
 bool findPocket(uint thread, out vec3 position) {
-    findSeed(thread);
+    bool searches = thread < GROUP_SIZE;
+    if (searches) {
+        findSeed(thread);
+    }
     barrier();
 
-    traceFromSeedToCorner(thread);
+    if (searches) {
+        traceFromSeedToCorner(thread);
+    }
     barrier();
 
     uint chosen = chooseSeed();
-    bool hasSeed = chosen != NO_SEED;
+    bool hasSeed = searches && chosen != NO_SEED;
     position = hasSeed ? seedOfThread[bestSeeds[chosen] & 0xFFu] : vec3(0.0);
     vec3 direction = fibonacciDirection(thread, GROUP_SIZE);
     if (hasSeed) {
