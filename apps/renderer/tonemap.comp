@@ -15,11 +15,6 @@ WRITES_IMAGE(5, cutout); // With straight alpha.
 
 #include "renderer/bloom.glsl"
 
-vec3 srgb(vec3 linear) {
-    return mix(12.92 * linear, 1.055 * pow(max(linear, 1e-9), vec3(1.0 / 2.4)) - 0.055,
-               greaterThan(linear, vec3(0.0031308)));
-}
-
 vec3 toneMapped(vec3 light) {
     vec3 balanced = light * mat3(display.balanceR.xyz, display.balanceG.xyz, display.balanceB.xyz);
     vec3 exposed = clamp(balanced * exposure * display.compensation, 0.0, 1e30);
@@ -31,8 +26,9 @@ vec3 toneMapped(vec3 light) {
 
 vec3 encoded(vec3 value) {
     return display.encoding == ENCODES_NORMAL ? 0.5 + 0.5 * value
-           : display.encoding == ENCODES_DATA ? value
-                                              : srgb(display.encoding == ENCODES_LIGHT ? toneMapped(value) : value);
+           : display.encoding == ENCODES_DATA
+               ? value
+               : srgbFromLinear(display.encoding == ENCODES_LIGHT ? toneMapped(value) : value);
 }
 
 vec3 checkerboard(ivec2 pixel) {

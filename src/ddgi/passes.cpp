@@ -13,7 +13,6 @@ static_assert(sizeof(AglowRay) == 32 && sizeof(AglowRayResult) == 48, "applicati
 static_assert(sizeof(ProbeState) % 16 == 0, "GLSL rounds a struct that holds an ivec3 up to 16 bytes");
 static_assert(SPEC_SAMPLING >= gpu::FIRST_PASS_SPEC_ID && static_cast<uint32_t>(RaySampling::Guided) == GUIDED);
 
-constexpr uint32_t maxGroups = 65535;
 constexpr size_t initialDirtyBoxes = 1024;
 constexpr size_t hitBytes = 3 * sizeof(uint32_t);
 
@@ -27,13 +26,13 @@ bool isClassic(const DdgiOptions& options) {
     return options.preset == DdgiPreset::Classic;
 }
 
-// The most jobs of each kind that a frame can have.
-uvec3 listSizesFor(const DdgiOptions& options, uint32_t probeCount) {
+// The most jobs of each kind that a frame with this budget can have.
+uvec3 listSizesFor(const DdgiOptions& options, uint32_t rayBudget, uint32_t probeCount) {
     if (isClassic(options)) {
         return {probeCount, 0, probeCount};
     }
-    return glm::min(options.batchFrames * options.rayBudget / uvec3(RELOCATION_COST, CELL_COST, options.raysPerProbe),
-                    std::min(probeCount, maxGroups));
+    return glm::min(rayBudget / uvec3(RELOCATION_COST, CELL_COST, options.raysPerProbe),
+                    std::min(probeCount, gpu::MAX_GROUPS));
 }
 
 uint32_t cachePathsFor(uint32_t rays) {
@@ -58,9 +57,7 @@ gpu::SpecConstants specConstantsOf(const DdgiOptions& options, bool samplesLight
 // Makes a buffer anew, and clears it, unless it is large enough.
 void makeRoom(gpu::Recorder& recorder, gpu::Buffer& buffer, const char* name, size_t bytes, bool isNeeded = true) {
     if (!buffer || (isNeeded && buffer.size() < bytes)) {
-        const gpu::Buffer made(recorder.device(), name, isNeeded ? bytes : 0);
-        recorder.clear(made);
-        buffer = made;
+        buffer = recorder.clearedBuffer(name, isNeeded ? bytes : 0);
     }
 }
 
@@ -131,7 +128,7 @@ void Passes::listExportPipelines(gpu::PipelineList& pipelines, const probes::Fie
 void Passes::makeRoomForRays(gpu::Recorder& recorder, const DdgiOptions& options) {
     const bool guided = options.raySampling == RaySampling::Guided;
     const bool restir = options.raySampling == RaySampling::Restir;
-    const uvec3 sizes = listSizesFor(options, probeCount_);
+    const uvec3 sizes = listSizesFor(options, options.batchFrames * options.rayBudget, probeCount_);
     const size_t jobs = sizes[UPDATE_JOBS];
     const size_t rays = jobs * options.raysPerProbe;
     makeRoom(recorder, packing_, "ddgi.schedule", sizeof(Packing) + (options.packRays ? rays * sizeof(uint32_t) : 0));
@@ -202,7 +199,7 @@ void Passes::scheduleJobs(gpu::Recorder& recorder, bool rescan) {
             .reads(dirtyBoxes_.buffer())
             .writes(states_)
             .constants(boxCount)
-            .runGroups(std::min(boxCount, maxGroups));
+            .runGroups(std::min(boxCount, gpu::MAX_GROUPS));
     }
     pass(recorder, shaders::prioritise)
         .writes(states_, storage_.resources.records, requests_, histograms_)
@@ -257,9 +254,8 @@ void Passes::traceAndShade(gpu::Recorder& recorder, const gpu::SharedSet& scene)
 }
 
 ProbeRays Passes::exportRays(gpu::Recorder& recorder, const gpu::SharedSet& scene) {
-    DdgiOptions unbatched = options_;
-    unbatched.batchFrames = 1;
-    const uint32_t capacity = listSizesFor(unbatched, probeCount_)[UPDATE_JOBS] * options_.raysPerProbe;
+    const uint32_t capacity =
+        listSizesFor(options_, options_.rayBudget, probeCount_)[UPDATE_JOBS] * options_.raysPerProbe;
     exportedRays_.growTo(recorder.device(), "ddgi.rays", capacity * sizeof(AglowRay));
     importedResults_.growTo(recorder.device(), "ddgi.rays", capacity * sizeof(AglowRayResult));
     pass(recorder, shaders::export_rays)

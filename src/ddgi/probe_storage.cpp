@@ -67,24 +67,20 @@ ProbeStorage::ProbeStorage(gpu::Recorder& recorder, const DdgiOptions& options, 
     grid_ = shape.grid;
     grid_.hasByteOffsets = options.byteOffsets ? 1 : 0;
 
-    const auto buffer = [&](const char* name, size_t bytes) {
-        gpu::Buffer made(recorder.device(), name, bytes);
-        recorder.clear(made);
-        return made;
-    };
     const auto atlas = [&](const char* name, const gpu::ImageShape& itsShape) {
         gpu::Image made(recorder.device(), name, itsShape);
         recorder.clear(made);
         return made;
     };
-    resources.records = buffer("probes.records", probeCount * sizeof(uint32_t));
-    resources.offsets = buffer("probes.offsets", (options.byteOffsets ? OFFSET_COUNT : probeCount) * sizeof(vec4));
-    resources.cells = buffer("probes.cells", isClassic ? 0 : probeCount * sizeof(probes::AglowCell));
+    resources.records = recorder.clearedBuffer("probes.records", probeCount * sizeof(uint32_t));
+    resources.offsets =
+        recorder.clearedBuffer("probes.offsets", (options.byteOffsets ? OFFSET_COUNT : probeCount) * sizeof(vec4));
+    resources.cells = recorder.clearedBuffer("probes.cells", isClassic ? 0 : probeCount * sizeof(probes::AglowCell));
     resources.irradiance = atlas("probes.irradiance", shape.irradiance);
     resources.distances = atlas("probes.distances", shape.distances);
 
     const std::array<vec4, OFFSET_COUNT> table = candidateOffsets();
-    offsetTable = buffer("ddgi.schedule", sizeof(table));
+    offsetTable = recorder.clearedBuffer("ddgi.schedule", sizeof(table));
     recorder.uploadValue(offsetTable, table);
     if (options.byteOffsets) {
         recorder.uploadValue(resources.offsets, table);

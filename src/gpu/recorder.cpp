@@ -331,6 +331,12 @@ void Recorder::clear(const Buffer& target) {
     vk_.CmdFillBuffer(commands_, target.handle(), 0, VK_WHOLE_SIZE, 0);
 }
 
+Buffer Recorder::clearedBuffer(const char* name, VkDeviceSize bytes) {
+    Buffer made(device(), name, bytes);
+    clear(made);
+    return made;
+}
+
 void Recorder::clear(const Image& target) {
     beginTransfer({{&target.resource(), true}});
     const VkClearColorValue black{};

@@ -127,6 +127,7 @@ public:
     void waitForAll(); ///< Orders even what shares no resource.
     void clear(const Buffer& target);
     void clear(const Image& target);
+    Buffer clearedBuffer(const char* name, VkDeviceSize bytes); ///< A new one.
     void copy(const Buffer& source, const Buffer& target);
     void copy(const Buffer& source, const Image& target, std::span<const VkBufferImageCopy> regions);
     void copy(const Image& source, const Buffer& target);

@@ -1,4 +1,4 @@
-// The descriptor sets that every pass may use, for both C++ and GLSL.
+// The descriptor sets that every pass may use, and its limits, for both C++ and GLSL.
 #ifndef AGLOW_GPU_SETS_H
 #define AGLOW_GPU_SETS_H
 
@@ -12,6 +12,8 @@ const uint PROBES_SET = 2;
 
 // Specialisation constants from this one on belong to a pass, those before it to the shared sets.
 const uint FIRST_PASS_SPEC_ID = 4;
+
+const uint MAX_GROUPS = 65535; // Along one axis of a dispatch, on any device.
 
 AGLOW_SHARED_END
 

@@ -31,6 +31,9 @@ public:
     void publish(gpu::Recorder& recorder, const PrtResources& resources, const AglowBake& bake);
 
     const scene::SceneView& scene() const { return scene_; } ///< Whose light it holds.
+    void requireScene(const scene::SceneView& scene) const {
+        require(scene_.isSameScene(scene), "these probes belong to another Scene");
+    }
     bool isBaked() const { return isBaked_; }
 
     /// Those of the scene and of these probes together.

@@ -34,7 +34,9 @@ public:
 
     /// Without a field it writes hits.
     void record(VkCommandBuffer commands, const probes::Field* field, const RayBatch& batch) {
-        require(field == nullptr || field->scene().isSameScene(scene_), "these probes belong to another Scene");
+        if (field != nullptr) {
+            field->requireScene(scene_);
+        }
         require(batch.rays != VK_NULL_HANDLE && batch.results != VK_NULL_HANDLE,
                 "a RayBatch needs both of its buffers");
         require((batch.raysOffset | batch.resultsOffset) % bindingAlignment == 0,

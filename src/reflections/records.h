@@ -16,8 +16,6 @@ struct MirrorLaunch {
     uint count;
 };
 
-const uint MAX_GROUPS = 65535; // Along one axis, on any device.
-
 struct RadianceMapConstants {
     vec3 centre;
     uint frame;

@@ -51,7 +51,7 @@ public:
     void setOptions(const ReflectionOptions& options) { options_ = checked(options); }
 
     void compile(const probes::Field& field, const ReflectionFrame& frame) {
-        require(field.scene().isSameScene(scene_), "these probes belong to another Scene");
+        field.requireScene(scene_);
         gpu::PipelineList pipelines;
         pipelines.add(
             {&shaders::glossy, &shaders::mirrors, &shaders::compose, &shaders::radiance_rays, &shaders::radiance_blur},
@@ -63,7 +63,7 @@ public:
     }
 
     void record(VkCommandBuffer commands, const probes::Field& field, const ReflectionFrame& frame) {
-        require(field.scene().isSameScene(scene_), "these probes belong to another Scene");
+        field.requireScene(scene_);
         view::Screen screen(scene_, frame);
         screen.setGloss({frame.roughness, frame.metallic, frame.mappedNormal, options_.maxRoughness, true});
         screen.reduceBy(Denoiser::stepFor(frame.size, options_.rays));
@@ -103,7 +103,7 @@ public:
     }
 
     void recordRadianceMap(VkCommandBuffer commands, const probes::Field& field, const RadianceMapFrame& frame) {
-        require(field.scene().isSameScene(scene_), "these probes belong to another Scene");
+        field.requireScene(scene_);
         require(isPosition(toGlm(frame.centre)), "the radiance map's centre is NaN or beyond 1e12");
         const gpu::Binding output = view::Screen::target(frame.output, "radiance map");
         constexpr uint32_t side = radianceMapSize.height;

@@ -72,7 +72,7 @@ public:
 
 private:
     void requireUsable(const probes::Field& field) const {
-        require(field.scene().isSameScene(scene_), "these probes belong to another Scene");
+        field.requireScene(scene_);
         require(options_.lookup == Lookup::Fast || field.isBaked(), "the exact lookup needs PRT probes");
     }
 

@@ -19,11 +19,7 @@ vec4 decoded(uint bytes) {
 }
 
 uint encoded(vec4 color) {
-    vec3 c = clamp(color.rgb, 0.0, 1.0);
-    return packUnorm4x8(
-        tile.isData != 0u
-            ? color
-            : vec4(mix(12.92 * c, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, greaterThan(c, vec3(0.0031308))), color.a));
+    return packUnorm4x8(tile.isData != 0u ? color : vec4(srgbFromLinear(color.rgb), color.a));
 }
 
 // Texels are summed in this form. Where all of them are holes, the small constant keeps their colour.
