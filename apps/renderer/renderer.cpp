@@ -48,9 +48,10 @@ ShadowOptions shadowOptionsOf(const RendererOptions& options) {
 } // namespace
 
 bool canShow(Gi gi, Aov aov) {
-    const bool isLive = aov >= Aov::Cascades && aov <= Aov::ProbeTiers;
-    const bool isBaked = aov == Aov::Probes || aov == Aov::ProbeOffsets || aov >= Aov::Leaves;
-    return aov < Aov::Cascades || (gi == Gi::Ddgi && (isLive || aov == Aov::Fallbacks)) || (gi == Gi::Prt && isBaked);
+    const bool isDdgiView = aov >= Aov::Cascades && aov <= Aov::ProbeTiers;
+    const bool isPrtView = aov == Aov::Probes || aov == Aov::ProbeOffsets || aov >= Aov::Leaves;
+    return aov < Aov::Cascades || (gi == Gi::Ddgi && (isDdgiView || aov == Aov::Fallbacks)) ||
+           (gi == Gi::Prt && isPrtView);
 }
 
 Renderer::Renderer(Lighting& lighting, uvec2 size, const RendererOptions& options)
@@ -344,7 +345,7 @@ void Renderer::recordSpecularAndLayers(VkCommandBuffer commands, ViewConstants v
         }
         layers.uses(scene.bindings())
             .writes(images_.radiances)
-            .reads(images_.layerReflections)
+            .reads(images_.layerReflections, images_.depths, images_.indirect)
             .constants(view)
             .run(size_.x, size_.y);
     }

@@ -175,6 +175,9 @@ const float TAA_MIRROR_ROUGHNESS = 0.1F;
 const float OPAQUE_TRANSMITTANCE = 0.01F;
 const float MIN_SHADED_TRANSMITTANCE = 0.002F;  // Layers behind that are left dark. Lower is slower in deep foliage.
 const float MIN_LAYER_HIGHLIGHT_ALPHA = 0.005F; // Lower is sharper on glass, and sparkles.
+// In a tiny space the probes count as leaking if they are this many times as bright as the opaque surface behind a
+// layer. Lower also dims a glass that is seen from very near against a dark corner.
+const float MAX_LAYER_PROBE_EXCESS = 8;
 
 AGLOW_SHARED_END
 

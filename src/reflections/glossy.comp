@@ -24,7 +24,7 @@ void main() {
     if (!isGlossy(pixel)) {
         return;
     }
-    Surface surface = surfaceOf(pixel);
+    Surface surface = beginRaysAt(pixel);
     Lobe lobe = lobeOf(surface.normal, toViewer(pixel), roughnessAt(pixel.coord));
     if (lobe.alpha < MAX_FILTERED_ALPHA) { // On a curve one pixel's lobe must stand for its whole texel's.
         lobe = filteredOverPixel(lobe, float(screen.step - 1) * bendPerPixel(pixel), 0.0);

@@ -20,7 +20,7 @@ void main() {
     if (!isOnScreen(coord) || isSky(pixel) || !isMirror(pixel, 1.001)) {
         return;
     }
-    Surface surface = surfaceOf(pixel);
+    Surface surface = beginRaysAt(pixel);
     float bend = bendPerPixel(pixel);
     uint random = hash(gridIndex(pixel.coord, screen.size), screen.frame);
     ReflectedRay ray = ReflectedRay(mirrorDirection(lobeOf(surface.normal, toViewer(pixel), 0.0)), 0.0,

@@ -27,19 +27,28 @@ vec4 irradianceOnScreen(Surface surface) {
     return seen;
 }
 
+ivec2 tracedPixel; // The pixel whose rays are being traced.
+
+// A space that is too small for the probes is small enough for one pixel's light to stand for all of it.
+vec3 irradianceOffScreen(Surface surface, vec3 toViewer) {
+    vec3 light = aglowIrradianceSeenFrom(surface.position, surface.normal, surface.position + toViewer);
+    float resolved = hasIrradiance ? aglowResolves(surface.position, distance(surface.position, screen.eye)) : 1.0;
+    return resolved < 1.0 ? mix(screenIrradianceAt(tracedPixel), light, resolved) : light;
+}
+
 vec3 indirectIrradianceAt(Surface surface, vec3 toViewer) {
     vec4 seen = hasIrradiance ? irradianceOnScreen(surface) : vec4(0.0);
     if (seen.a < 1.0) {
-        seen.rgb +=
-            (1.0 - seen.a) * aglowIrradianceSeenFrom(surface.position, surface.normal, surface.position + toViewer);
+        seen.rgb += (1.0 - seen.a) * irradianceOffScreen(surface, toViewer);
     }
     return seen.rgb;
 }
 
 #include "reflections/shading.glsl"
 
-// Its normal is the mapped one.
-Surface surfaceOf(Pixel pixel) {
+// Returns the surface at which the pixel's rays start. Its normal is the mapped one.
+Surface beginRaysAt(Pixel pixel) {
+    tracedPixel = pixel.coord;
     Surface surface = surfaceBehind(pixel);
     surface.normal = mappedNormalOf(pixel, surface.normal);
     return surface;

@@ -18,4 +18,5 @@ void main() {
     answers[4] = vec4(aglowRoughRadiance(position, up, vec3(1.0, 0.0, 0.0)), 0.0);
     answers[5] = vec4(aglowCoverage(position + up), 0.0, 0.0, 0.0);
     answers[6] = vec4(aglowCoverage(position + 100.0 * up), 0.0, 0.0, 0.0);
+    answers[7] = vec4(aglowResolves(position, 1e-3), aglowResolves(position, 10.0), 0.0, 0.0);
 }

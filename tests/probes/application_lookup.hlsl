@@ -15,4 +15,5 @@ void main() {
     answers[4] = float4(aglowRoughRadiance(position, up, float3(1.0, 0.0, 0.0)), 0.0);
     answers[5] = float4(aglowCoverage(position + up), 0.0, 0.0, 0.0);
     answers[6] = float4(aglowCoverage(position + 100.0 * up), 0.0, 0.0, 0.0);
+    answers[7] = float4(aglowResolves(position, 1e-3), aglowResolves(position, 10.0), 0.0, 0.0);
 }

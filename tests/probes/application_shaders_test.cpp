@@ -24,7 +24,7 @@ std::vector<std::vector<uint32_t>> lookupShaders() {
 
 // What application_lookup.comp reads at the point (0, 0, -1). Light is in RGB, and coverage in X.
 struct Answers {
-    vec4 upward, seen, mean, towardLight, awayFromLight, coverage, coverageFarOff;
+    vec4 upward, seen, mean, towardLight, awayFromLight, coverage, coverageFarOff, resolvesTinyAndLarge;
 };
 
 Answers runLookup(TestScene& setup, std::span<const uint32_t> spirv) {
@@ -88,6 +88,7 @@ TEST_P(ApplicationShaders, ReadTheProbesAlikeInGlslAndHlsl) {
         EXPECT_THAT(answers.awayFromLight, rgbWithin(0, 0.05F * cool));
         EXPECT_NEAR(answers.coverage.x, 1, 1e-3F);
         EXPECT_EQ(answers.coverageFarOff.x, 0);
+        EXPECT_EQ(vec2(answers.resolvesTinyAndLarge), vec2(0, 1));
     }
 }
 

@@ -5,7 +5,7 @@
 ///     #include <aglow/shaders/irradiance.glsl>
 ///     color += albedo / PI * aglowIrradiance(position, normal);
 ///
-/// HLSL includes irradiance.hlsl. The interface is the five functions at the end. Positions are relative to
+/// HLSL includes irradiance.hlsl. The interface is the six functions at the end. Positions are relative to
 /// Scene::origin().
 #ifndef AGLOW_IRRADIANCE_GLSL
 #define AGLOW_IRRADIANCE_GLSL
@@ -62,6 +62,18 @@ float aglowCoverage(vec3 position) {
     float spacing = max(AGLOW_IS_BAKED ? aglowGrid.bake.spacing : coarsest.minSpacing, 1e-30);
     float inside = max(1.0 - distance(position, clamp(position, boundsMin, boundsMin + size)) / spacing, 0.0);
     return inside * aglowLookUp(aglowQuery(position, AGLOW_ZERO3, AGLOW_ZERO3, true)).a;
+}
+
+/// 1 if the probes around a point are fine enough for a space that is at least `size` across, as the distance to the
+/// viewer proves. It falls to 0 where they could miss that space, and so give the light from beyond its walls.
+float aglowResolves(vec3 position, float size) {
+    float spacing = 0.0;
+    if (AGLOW_IS_BAKED) {
+        spacing = aglowGrid.bake.spacing;
+    } else if (aglowGrid.cascadeCount != 0u) {
+        spacing = aglowGrid.cascades[aglowFinestCascade(position)].minSpacing;
+    }
+    return clamp(size / max(AGLOW_MIN_RESOLVED_SIZE * spacing, 1e-30) - 1.0, 0.0, 1.0);
 }
 
 #endif

@@ -31,6 +31,9 @@ const float AGLOW_MIN_WEIGHT_BEHIND_SHELL = 1e-3;
 // Coarser cascades are read until this much of the light is covered. Less saves a cascade, and shows its border.
 const float AGLOW_MIN_COVERAGE = 0.995;
 const float AGLOW_MIN_COARSE_COVERAGE = 0.25;
+// The smallest space that probes resolve: the diagonal of a cube that is a fifth of a spacing wide. A smaller one gets
+// no pocket, or one that may cover only a part of it.
+const float AGLOW_MIN_RESOLVED_SIZE = 0.35;
 
 // A probe's weight, apart from the trilinear one.
 float aglowProbeWeight(AglowCascade cascade, uint probe, uint record, vec3 toProbe, AglowQuery query) {
@@ -151,6 +154,15 @@ float aglowCascadeWeight(uint index, vec3 position) {
     vec3 inside = min(inCells - cascade.fadeMin, cascade.fadeMax - inCells);
     float weight = clamp(min(inside.x, min(inside.y, inside.z)) / AGLOW_FADE_CELLS, 0.0, 1.0);
     return index + 1u == aglowGrid.cascadeCount ? 1.0 : weight;
+}
+
+// The index of the finest cascade that holds a point. There must be a cascade.
+uint aglowFinestCascade(vec3 position) {
+    uint index = 0u;
+    while (aglowCascadeWeight(index, position) == 0.0) {
+        ++index;
+    }
+    return index;
 }
 
 // Composites the cascades from the finest to the coarsest, like layers from front to back.
