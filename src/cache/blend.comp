@@ -19,10 +19,6 @@ WRITES(4, CachePoint seeds[]);
 READS(5, CacheSample samples[]);
 READS(6, PathStep steps[]);
 
-bool viewerCrossesWall() {
-    return steps[SCOUT_PATH].crossingFrame == cache.frame;
-}
-
 // The newest partition comes last, so that the others keep the points that they have sent elsewhere.
 void addPartition(inout CacheCell cell, vec4 plane, uint random) {
     plane /= max(abs(plane.w), 1.0);
@@ -32,7 +28,7 @@ void addPartition(inout CacheCell cell, vec4 plane, uint random) {
 
 void blendSamples(inout CacheCell cell, vec3 sum, float count, uint random) {
     uint elapsed = cache.frame - cell.trainedFrame;
-    bool hasExpired = elapsed > cache.lifetime || viewerCrossesWall() || cell.trainedFrame <= state.crossingFrame;
+    bool hasExpired = elapsed > cache.lifetime || cell.trainedFrame <= state.crossingFrame;
     // A cell that is seldom sampled keeps fewer updates, or it would lag far behind the others.
     float age =
         hasExpired ? -PENDING_BOUNCES_WHEN_NEW : min(cell.age, max(cache.maxAge, 0.0) * inversesqrt(float(elapsed)));
@@ -72,10 +68,7 @@ void main() {
     if (own.slot != NO_SLOT && training[own.slot].leader == own.bid) {
         writeCell(own, hash(path, cache.frame, 2u));
     }
-    if (viewerCrossesWall()) {
-        points[path].cellSize = seeds[path].cellSize = 0.0;
-        state.crossingFrame = cache.frame; // All threads write the same.
-    } else if (steps[path].next.cellSize != 0.0) {
+    if (own.endsPath == 0u && steps[path].next.cellSize != 0.0) {
         points[path] = steps[path].next;
     } else {
         points[path] = seeds[path];

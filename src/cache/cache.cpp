@@ -19,19 +19,15 @@ bool fitsFloats(const dvec3& point) {
 
 Cache::Cache(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxPaths)
     : changeCursor_(scene.changes().newest()), origin_(scene.origin()) {
-    const auto buffer = [&](const char* name, size_t bytes) {
-        gpu::Buffer made(recorder.device(), name, bytes);
-        recorder.clear(made);
-        return made;
-    };
     const uint32_t slots = maxPaths != 0 ? std::max(std::bit_ceil(slotsPerPath * maxPaths), minSlots) : 0;
-    keys_ = buffer("cache.cells", sizeof(CacheConstants) + sizeof(CacheState) + slots * sizeof(uint32_t));
-    cells_ = buffer("cache.cells", slots * sizeof(CacheCell));
-    training_ = buffer("cache.cells", slots * sizeof(CellTraining));
-    points_ = buffer("cache.paths", maxPaths * sizeof(CachePoint));
-    seeds_ = buffer("cache.paths", maxPaths * sizeof(CachePoint));
-    steps_ = buffer("cache.paths", maxPaths * sizeof(PathStep));
-    samples_ = buffer("cache.paths", maxPaths * sizeof(CacheSample));
+    keys_ =
+        recorder.clearedBuffer("cache.cells", sizeof(CacheConstants) + sizeof(CacheState) + slots * sizeof(uint32_t));
+    cells_ = recorder.clearedBuffer("cache.cells", slots * sizeof(CacheCell));
+    training_ = recorder.clearedBuffer("cache.cells", slots * sizeof(CellTraining));
+    points_ = recorder.clearedBuffer("cache.paths", maxPaths * sizeof(CachePoint));
+    seeds_ = recorder.clearedBuffer("cache.paths", maxPaths * sizeof(CachePoint));
+    steps_ = recorder.clearedBuffer("cache.paths", maxPaths * sizeof(PathStep));
+    samples_ = recorder.clearedBuffer("cache.paths", maxPaths * sizeof(CacheSample));
     constants_.bucketMask = slots / BUCKET_SIZE - 1;
     limitHistory(1);
 }
@@ -42,8 +38,9 @@ gpu::SpecConstants Cache::shadingConstantsOf(const scene::SceneView& scene) {
 
 void Cache::listPipelines(gpu::PipelineList& pipelines, const scene::SceneView& scene,
                           const gpu::SpecConstants& shared) {
-    pipelines.add({&shaders::paths, &shaders::survey, &shaders::bid, &shaders::deposit, &shaders::blend},
-                  shared | shadingConstantsOf(scene));
+    pipelines.add(
+        {&shaders::scout, &shaders::paths, &shaders::survey, &shaders::bid, &shaders::deposit, &shaders::blend},
+        shared | shadingConstantsOf(scene));
 }
 
 void Cache::limitHistory(float changedFraction) {
@@ -63,14 +60,6 @@ void Cache::followChanges(const scene::SceneView& scene) {
     }
 }
 
-void Cache::followViewer(const scene::SceneView& scene, const dvec3& viewer) {
-    const dvec3 last = std::exchange(viewer_, viewer).value_or(viewer);
-    const double length = glm::distance(last, viewer);
-    constants_.stepOrigin = last - scene.origin();
-    constants_.stepLength = static_cast<float>(length);
-    constants_.stepDirection = length > 0 ? (viewer - last) / length : dvec3(0);
-}
-
 void Cache::begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t pathCount, bool isCut) {
     followChanges(scene);
     if (std::exchange(isMidFrame_, true)) { // The last frame failed, and may have left bids that nobody would clear.
@@ -81,7 +70,7 @@ void Cache::begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32
     const bool originMoved = origin_ != scene.origin();
     if (isCut || (originMoved && !(fitsFloats(origin_) && fitsFloats(scene.origin())))) {
         limitHistory(1);
-        constants_.stepLength = 0;
+        viewer_.reset();
         constants_.frame += static_cast<uint32_t>(MIN_LIFETIME); // So that even the last frame's cells expire.
     }
     if (isCut || originMoved) {
@@ -95,6 +84,16 @@ void Cache::begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32
     constants_.pathCount = pathCount;
     constants_.lifetime = static_cast<uint32_t>(std::max(lifetime_, MIN_LIFETIME));
     recorder.uploadValue(keys_, constants_);
+}
+
+void Cache::followViewer(gpu::Recorder& recorder, const scene::SceneView& scene, const dvec3& viewer) {
+    if (const dvec3 last = std::exchange(viewer_, viewer).value_or(viewer); last != viewer) {
+        recorder.pass(shaders::scout)
+            .uses(scene.bindings())
+            .writes(keys_, points_, seeds_)
+            .constants(ViewerStep{.from = last - scene.origin(), .to = viewer - scene.origin()})
+            .runGroups(1);
+    }
 }
 
 gpu::Pass& Cache::bindForReading(gpu::Pass& pass) {

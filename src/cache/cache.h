@@ -4,8 +4,8 @@
 //   cells.glsl     which cell a point belongs to
 //   shading.glsl   one ray, whose hit is lit by the cache
 //   seeds.glsl     where the paths that train it start
+//   scout.comp     notices when the viewer steps through a wall
 //   paths.comp     takes each path one bounce further, which samples the indirect light
-//   scout.glsl     the path that notices when the viewer steps through a wall
 //   survey.comp    samples the direct light, and finds the walls that cut the cells
 //   bid.comp       lets the paths bid for the table's slots
 //   deposit.comp   sums each cell's samples
@@ -40,11 +40,11 @@ public:
                               const gpu::SpecConstants& shared);
     static gpu::SpecConstants shadingConstantsOf(const scene::SceneView& scene); ///< Those of shading.glsl.
 
-    /// For a reader with a camera, before `begin`. `viewer` is where its view starts, in the world.
-    void followViewer(const scene::SceneView& scene, const dvec3& viewer);
     /// After a cut the paths start again and all cells expire, since they may have been lit from beyond a wall that no
     /// path has found yet.
     void begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t pathCount, bool isCut);
+    /// For a reader with a camera, between `begin` and its pass. `viewer` is where its view starts, in the world.
+    void followViewer(gpu::Recorder& recorder, const scene::SceneView& scene, const dvec3& viewer);
     gpu::Pass& bindForReading(gpu::Pass& pass); ///< Names its next bindings, as cells.glsl and seeds.glsl have them.
     void tracePaths(gpu::Recorder& recorder, const gpu::SharedSet& scene, const gpu::SharedSet& probes);
 

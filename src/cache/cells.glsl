@@ -17,17 +17,51 @@ PASS_BINDING(CACHE_BINDING) layout(std430) readonly buffer CacheKeys {
 PASS_BINDING(CACHE_BINDING + 1) layout(std430) readonly buffer CacheCells { CacheCell cacheCells[]; };
 // clang-format on
 
-const CachePoint NO_POINT = CachePoint(vec3(0.0), 0u, vec3(0.0), 0u, 0.0, 0.0, 0u, 0u);
+const CachePoint NO_POINT = CachePoint(vec3(0.0), 0u, vec3(0.0), 0u, 0.0, 0.0, 0u, 0u, vec3(0.0), 0u);
+
+bool isDynamic(uint instance) {
+    return sceneHasInstances && (sceneInstances[instance].flags & STATIC_RAY) != 0u;
+}
 
 // The cell's size follows the ray's length, as the width of a ray cone does. So it does not depend on where the eye
 // is, and what is far from every pixel takes few cells.
 CachePoint cachePointAt(Surface surface, vec3 direction, float rayLength, float minCellSize) {
     float wanted = clamp(max(CELL_SIZE_PER_DISTANCE * rayLength, minCellSize), 1e-18, 1e18);
     float size = uintBitsToFloat(floatBitsToUint(sqrt(2.0) * wanted) & 0x7F800000u); // The nearest power of two.
-    return CachePoint(surface.position, packDirection(surface.normal),
-                      surface.position - direction * min(VANTAGE_DISTANCE * size, 0.5 * rayLength),
-                      packDirection(surface.faceNormal), size, max(minCellSize, INHERITED_CELL_SIZE * size),
-                      uint(rayLength < size), 0u);
+    vec3 vantage = surface.position - direction * min(VANTAGE_DISTANCE * size, 0.5 * rayLength);
+    return CachePoint(surface.position, packDirection(surface.normal), vantage, packDirection(surface.faceNormal), size,
+                      max(minCellSize, INHERITED_CELL_SIZE * size), uint(rayLength < size),
+                      isDynamic(surface.instance) ? surface.instance : NO_INSTANCE, vantage, 0u);
+}
+
+bool hasCarrier(CachePoint point) {
+    return sceneHasInstances && point.cellSize != 0.0 && point.carrier != NO_INSTANCE;
+}
+
+CachePoint transformed(CachePoint point, Affine forward, Affine inverse) {
+    point.position = transformPoint(forward, point.position);
+    point.vantage = transformPoint(forward, point.vantage);
+    point.normal = packDirection(transformNormal(inverse, unpackDirection(point.normal)));
+    point.faceNormal = packDirection(transformNormal(inverse, unpackDirection(point.faceNormal)));
+    return point;
+}
+
+// A point waits a frame for its path, and does so in its carrier's space. Otherwise a room that moves would leave it
+// behind, to sample the light outside.
+CachePoint keptPoint(CachePoint point) {
+    return hasCarrier(point) ? transformed(point, sceneInstances[point.carrier].meshFromWorld,
+                                           sceneInstances[point.carrier].worldFromMesh)
+                             : point;
+}
+
+// Takes a kept point back to the world. It is lost if its carrier has gone.
+CachePoint restoredPoint(CachePoint kept) {
+    if (hasCarrier(kept)) {
+        kept = isDynamic(kept.carrier) ? transformed(kept, sceneInstances[kept.carrier].worldFromMesh,
+                                                     sceneInstances[kept.carrier].meshFromWorld)
+                                       : NO_POINT;
+    }
+    return kept;
 }
 
 Surface surfaceOf(CachePoint point) {
@@ -71,11 +105,18 @@ uvec2 crossedPartition(CacheCell cell, vec3 vantage) {
 CellAddress findCell(CachePoint point) {
     // The grid is shifted off the round coordinates on which walls tend to lie, and repeats after 2^16 cells.
     vec3 origin = mod(cache.origin / point.cellSize, 65536.0);
-    vec3 inCells = point.position / point.cellSize + fract(origin) + 0.37;
+    vec3 position = point.position;
+    uint grid = 0u;
+    if (hasCarrier(point)) { // It has a grid of its own, which follows its origin, so that its cells keep their light.
+        position -= transformPoint(sceneInstances[point.carrier].worldFromMesh, vec3(0.0));
+        origin = vec3(0.0);
+        grid = hash(point.carrier + 1u);
+    }
+    vec3 inCells = position / point.cellSize + fract(origin) + 0.37;
     uvec3 coord = uvec3(ivec3(floor(inCells)) + ivec3(origin)) & 0xFFFFu;
     uint kind =
         floatBitsToUint(point.cellSize) | facingOf(unpackDirection(point.faceNormal)) << 17 | point.isNear << 16;
-    uvec2 name = uvec2(coord.x << 16 | coord.y, coord.z | kind);
+    uvec2 name = uvec2((coord.x << 16 | coord.y) ^ grid, coord.z | kind);
 
     CellAddress address;
     address.vantage = fract(inCells) - 0.5 + (point.vantage - point.position) / point.cellSize;
@@ -94,15 +135,15 @@ CellAddress findCell(CachePoint point) {
     return address;
 }
 
-// Whether the viewer stepped through a wall in the last frame, whose lookups may then have found the far side's light.
-bool hasJustCrossedWall() {
-    return cacheState.crossingFrame != 0u && cache.frame == cacheState.crossingFrame + 1u;
+// Whether the viewer has stepped through a wall in this frame.
+bool hasCrossedWall() {
+    return cacheState.crossingFrame == cache.frame;
 }
 
 // The irradiance in a point's cell, direct and indirect. Its weight is 0 if there is no cell that is up to date.
 WeightedLight cachedIrradiance(CachePoint point) {
     uint slot = findCell(point).slot;
-    uint lifetime = min(cache.lifetime, cache.frame - cacheState.crossingFrame - 1u);
+    uint lifetime = min(cache.lifetime, cache.frame - cacheState.crossingFrame);
     bool isCurrent = slot != NO_SLOT && cache.frame - cacheCells[slot].trainedFrame <= lifetime;
     return isCurrent ? unpackLight(cacheCells[slot].irradiance) : WeightedLight(vec3(0.0), 0.0);
 }

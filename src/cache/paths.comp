@@ -5,7 +5,6 @@
 
 #define CACHE_BINDING 0
 
-#include "cache/scout.glsl"
 #include "cache/shading.glsl"
 
 THREADS(PATH_GROUP_SIZE, 1);
@@ -17,25 +16,15 @@ void main() {
     if (path >= cache.pathCount) {
         return;
     }
-    CachePoint point = points[path];
-    if (isScout(path)) {
-        point = scoutPoint();
-    }
+    CachePoint point = restoredPoint(points[path]);
     if (point.cellSize == 0.0) { // It waits for a seed.
-        steps[path].next.cellSize = 0.0;
         return;
     }
     uint random = hash(path, cache.frame, 3u);
     Surface surface = surfaceOf(point);
-    vec3 direction =
-        isScout(path) ? cache.stepDirection : cosineDirection(surface.normal, r2Point(path, hash(cache.frame)));
+    vec3 direction = cosineDirection(surface.normal, r2Point(path, hash(cache.frame)));
     Bounce bounce = sampleBounce(surface, direction, nextRandom(random), point.minCellSize, 0.0, random);
-    if (isScout(path)) {
-        steps[path] =
-            PathStep(NO_POINT, vec3(0.0), stepCrossesWall(bounce.distance, bounce.hitMover) ? cache.frame : 0u);
-        return;
-    }
     bool survives = !bounce.wasCached || nextRandom(random) < PATH_SURVIVAL;
-    steps[path] =
-        PathStep(survives ? bounce.hit : NO_POINT, bounceStrength() * (bounce.nextEvent + bounce.irradiance), 0u);
+    steps[path] = PathStep(survives ? keptPoint(bounce.hit) : NO_POINT,
+                           bounceStrength() * (bounce.nextEvent + bounce.irradiance), 0u);
 }

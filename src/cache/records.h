@@ -14,7 +14,6 @@ const uint BUCKET_SIZE = 4; // The slots of the hash table in which a key may li
 const uint NO_KEY = 0;
 const uint NO_SLOT = 0xFFFFFFFFU;
 const uint CELL_PARTITIONS = 2;
-const uint SCOUT_PATH = 0; // See scout.glsl.
 
 // What a lookup reads of a cell.
 struct CacheCell {
@@ -33,7 +32,7 @@ struct CellTraining {
     uint peak;                       // In this frame: the bits of the largest channel of any of their samples.
 };
 
-// A point at which a ray has hit a surface.
+// A point at which a ray has hit a surface. The buffers hold it as `keptPoint` makes it.
 struct CachePoint {
     vec3 position;
     uint normal;
@@ -42,6 +41,8 @@ struct CachePoint {
     float cellSize;    // A power of two, or 0 for no point.
     float minCellSize; // For the next point on its path.
     uint isNear;       // The ray was shorter than the cell is wide.
+    uint carrier;      // The dynamic instance that it lies on, or NO_INSTANCE.
+    vec3 firstVantage; // Where the vantage point was in the world when the ray hit.
     uint unused;
 };
 
@@ -59,14 +60,15 @@ struct CacheSample {
     uvec4 sum;     // For the slot's leader: all of its samples in fixed point, and their number.
     uint key;
     uint bid;
-    uvec2 unused;
+    uint endsPath; // Not 0 if the path has no point, or must not go on from it.
+    uint unused;
 };
 
 // One path's bounce, in this frame.
 struct PathStep {
-    CachePoint next;    // No point if the path ends.
-    vec3 irradiance;    // The indirect part of its sample.
-    uint crossingFrame; // For the scout: this frame, if it has met a wall.
+    CachePoint next; // No point if the path ends.
+    vec3 irradiance; // The indirect part of its sample.
+    uint unused;
 };
 
 struct CacheConstants {
@@ -76,11 +78,13 @@ struct CacheConstants {
     uint bucketMask;
     float maxAge;
     uint lifetime; // A cell that has had no sample for more frames than this is out of date.
-    // The viewer's step since the last frame. Its length is 0 if there is none.
-    vec3 stepOrigin;
-    float stepLength;
-    vec3 stepDirection;
+};
+
+// Where the viewer was in the last frame, and where it is now.
+struct ViewerStep {
+    vec3 from;
     uint unused;
+    vec3 to;
 };
 
 // What the GPU keeps from frame to frame, apart from cells and paths.

@@ -29,14 +29,12 @@ vec3 trustedProbeIrradiance(Surface surface, vec3 toViewer, float minCellSize) {
     if (aglowGrid.cascadeCount == 0u) {
         return vec3(0.0);
     }
-    uint finest = 0u;
-    while (aglowCascadeWeight(finest, surface.position) == 0.0) {
-        ++finest;
-    }
+    uint finest = aglowFinestCascade(surface.position);
     float spacing = aglowGrid.cascades[finest].minSpacing;
-    bool isTrusted = aglowGrid.cascades[finest].level == 0u
-                         ? max(length(toViewer), minCellSize / CELL_SIZE_PER_DISTANCE) > MIN_FINEST_SPACINGS * spacing
-                         : length(toViewer) > MIN_SPACINGS_PER_RAY * spacing;
+    bool isTrusted =
+        aglowGrid.cascades[finest].level == 0u
+            ? max(length(toViewer), minCellSize / CELL_SIZE_PER_DISTANCE) > AGLOW_MIN_RESOLVED_SIZE * spacing
+            : length(toViewer) > MIN_SPACINGS_PER_RAY * spacing;
     // In a room's very corner a cell may have missed a wall, and borrow a probe from beyond it. So the first lookup may
     // not borrow. If it finds nothing, the dimmer of two that may is taken: at the hit, and further into the room.
     vec3 light = vec3(0.0);

@@ -6,7 +6,6 @@
 #define CACHE_BINDING 0
 
 #include "cache/cells.glsl"
-#include "cache/scout.glsl"
 #include "scene/lights/next_event.glsl"
 
 THREADS(PATH_GROUP_SIZE, 1);
@@ -55,14 +54,21 @@ vec4 findPartition(CachePoint point, CellAddress address) {
     return hit.t <= 1.0 ? plane : cutsCell ? -plane : vec4(0.0);
 }
 
+// As a sliding door may do. The path would then bring the light of the other side.
+bool wasCarriedThroughWall(CachePoint point) {
+    return hasCarrier(point) &&
+           traceAny(point.firstVantage, point.position - point.firstVantage, 1.0, INDIRECT_RAY | STATIC_RAY);
+}
+
 void main() {
     uint path = gl_GlobalInvocationID.x;
     if (path >= cache.pathCount) {
         return;
     }
-    CachePoint point = points[path];
-    if (point.cellSize == 0.0 || isScout(path)) { // It waits for a seed, or takes no sample.
+    CachePoint point = restoredPoint(points[path]);
+    if (point.cellSize == 0.0 || wasCarriedThroughWall(point)) { // It waits for a seed.
         samples[path].slot = NO_SLOT;
+        samples[path].endsPath = 1u;
         return;
     }
     uint random = hash(path, cache.frame, 4u);
@@ -78,5 +84,5 @@ void main() {
         slot = NO_SLOT;
     }
     samples[path] = CacheSample(direct, slot, exists ? wall : vec4(address.vantage, 0.0), uvec4(0u), address.key,
-                                claim << BID_SHIFT | path, uvec2(0u));
+                                claim << BID_SHIFT | path, 0u, 0u);
 }

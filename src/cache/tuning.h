@@ -26,9 +26,6 @@ const uint MAX_PARTITION_DEPTH = 3; // How many partitions a lookup crosses. Two
 // Where there is no cell, coarse probes stand in only if the ray was so many of their spacings long. A shorter ray
 // suggests a room that they do not resolve. Less lets daylight into such rooms, and more starts them darker.
 const float MIN_SPACINGS_PER_RAY = 2;
-// The same for the finest probes. It is the diagonal of a cube that is a fifth of a spacing wide. A smaller space gets
-// no pocket, or one that may cover only a part of it.
-const float MIN_FINEST_SPACINGS = 0.35F;
 // How far from a corner, in spacings, the probes are asked again. Nearer may still borrow from beyond a wall, and
 // further may leave a small room.
 const float STEP_FROM_CORNER = 0.5F;
@@ -48,6 +45,12 @@ const float REPARTITION_PROBABILITY = 0.03F;
 // A surface beyond the anchor counts as a wall if it meets the cell's own this steeply. Higher also splits cells on
 // curves.
 const float MAX_WALL_COSINE = 0.5F;
+
+// ---- The viewer's step: scout.comp
+
+const uint MAX_SKIPPED_SURFACES = 4; // Of foliage and moving things, behind which a wall is still found.
+// The ray goes on this fraction of the step beyond each. Less may meet the same surface again, and more skips a wall.
+const float STEP_PAST_SURFACE = 0.01F;
 
 // ---- History: blend.comp and cache.cpp
 

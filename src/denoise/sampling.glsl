@@ -82,13 +82,8 @@ uvec4 updatedHistory(uvec4 packed, uint index, Samples samples, Forecast forecas
     return packHistory(history, hash(index, screen.frame, 1u));
 }
 
-// For a caller whose latest samples were wrong. A texel with a short history is sampled in every frame, and a long
-// history hardly feels them.
-void dropShortHistory(SampleRequest request) {
-    uint index = gridIndex(request.texel, texelCount());
-    if (unpackHistory(denoiseHistories[index]).samples < WANTED_SAMPLES) {
-        denoiseHistories[index] = packHistory(NO_HISTORY, 0u);
-    }
+void dropHistory(SampleRequest request) {
+    denoiseHistories[gridIndex(request.texel, texelCount())] = packHistory(NO_HISTORY, 0u);
 }
 
 void submitSamples(SampleRequest request, Samples samples, Forecast forecast) {

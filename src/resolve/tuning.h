@@ -39,7 +39,9 @@ const float OCCLUDER_ALBEDO = 0.4F; // Assumed for the light that bounces within
 
 // The part of `gatherRays` that is spent where the history is long. More has less noise while things move.
 const float SETTLED_RAY_FRACTION = 0.25F;
-const float MAX_RAYS_PER_TEXEL = 4; // For a small image, which has budget to spare. More are slow on a CPU.
+// For a small image, which has budget to spare. Its contact shadows are a pixel or two wide, and the filter blurs them
+// unless there is little noise. More are slow on a CPU.
+const float MAX_RAYS_PER_TEXEL = 8;
 // The paths that train the cache, for each of `gatherRays` and within limits. More have less noise in the later
 // bounces.
 const float PATHS_PER_RAY = 0.06F;

@@ -69,7 +69,40 @@ TEST(SealedCache, NoLightFollowsTheCameraThroughAWall) {
         return ViewParams{{.eye = {x, 1, 0}, .target = {x, 0, -2}}, Aov::Irradiance};
     };
     EXPECT_THAT(meanOf(camera.run(alongTheWall(0.35), 24)), rgbAtLeast(10.0F * warm));
-    EXPECT_THAT(camera.run(alongTheWall(0.25), 4), allBelow(0.01F * warm));
+    EXPECT_THAT(camera.run(alongTheWall(0.25), 1), allBelow(0.01F * warm)) << "in the frame of the step";
+    EXPECT_THAT(camera.run(alongTheWall(0.25), 3), allBelow(0.01F * warm));
+}
+
+// The camera rides along, and looks back at the wall that follows it.
+TEST(SealedCache, ARoomThatMovesStaysDark) {
+    Model model = shedOnTheGround({-2, 0.3F, -1}, {4, 2, 2});
+    model.instances[0].dynamic = true;
+    TestScene setup = coarseScene(model, Gi::Ddgi, 1.5F);
+    addDaylight(setup);
+    setup.run(24);
+    TestCamera camera(setup, size, gathering);
+    for (int frame = 0; frame < 24; ++frame) {
+        const double x = 0.1 * frame;
+        orThrow(setup.scene.setTransform(setup.handles.instances[0], {.origin = {x, 0, 0}}));
+        camera.advance({{.eye = {x, 1.2, 0}, .target = {x - 9, 0, 0.5}}, Aov::Irradiance}, 1);
+    }
+    EXPECT_THAT(camera.pixels(), allBelow(0.01F * warm));
+}
+
+// The wall's inner face runs on beyond the room, and so carries its points out into the daylight.
+TEST(SealedCache, ARoomWithASlidingWallStaysDark) {
+    Model model = shedOnTheGround({-2, 0, -2}, {4.1F, 2.5F, 4});
+    assets::addObject(model, "wall", box({2, -0.1F, -6}, {2.05F, 2.6F, 3}), {.albedo = grey(0.7F)});
+    model.instances.back().dynamic = true;
+    TestScene setup = coarseScene(model, Gi::Ddgi, 1.5F);
+    addDaylight(setup);
+    setup.run(24);
+    TestCamera camera(setup, size, gathering);
+    for (int frame = 0; frame < 16; ++frame) {
+        orThrow(setup.scene.setTransform(setup.handles.instances[2], {.origin = {0, 0, 0.15 * frame}}));
+        camera.advance({{.eye = {-1, 1.2, 0}, .target = {2, 0, 1}}, Aov::Irradiance}, 1);
+    }
+    EXPECT_THAT(camera.pixels(), allBelow(0.001F * warm));
 }
 
 // It is a hundredth of a spacing wide, so the probes take no notice of it.
@@ -79,6 +112,21 @@ TEST(SealedCache, ABoxTooSmallForTheProbesStaysDark) {
     setup.run(8);
     const ViewParams inside{{.eye = dvec3(0.71), .target = {0.71, 0.6, 0}}, Aov::Irradiance};
     EXPECT_THAT(TestCamera(setup, size, gathering).run(inside, 4), allBelow(0.01F * warm));
+}
+
+// The box's walls glow, so that it has a furnace's radiance all over, which is a hundredth of the daylight's.
+TEST(SealedCache, AMirrorAndAPaneInSuchABoxShowItsOwnLight) {
+    Model model = shedOnTheGround(vec3(0.7F), vec3(0.02F));
+    model.materials[0] = {{.albedo = grey(0.5F), .emission = rgb(warm, 0.1F), .doubleSided = true}};
+    assets::addObject(model, "mirror", quad({0.701F, 0.701F, 0.701F}, {0.018F, 0, 0}, {0, 0.018F, 0}),
+                      {.albedo = grey(1), .metallic = 1, .roughness = 0});
+    assets::addObject(model, "pane", quad({0.701F, 0.701F, 0.702F}, {0.009F, 0, 0}, {0, 0.018F, 0}),
+                      {.albedo = grey(1), .alpha = 0.5F, .roughness = 0.1F, .specular = 1, .blendsAlpha = true});
+    TestScene setup = coarseScene(model, Gi::Ddgi, 2);
+    addDaylight(setup);
+    setup.run(8);
+    const ViewParams atBoth{{.eye = dvec3(0.71), .target = {0.71, 0.71, 0}}};
+    EXPECT_THAT(TestCamera(setup, size, gathering).run(atBoth, 128), allNear(0.2F * warm, 0.15F));
 }
 
 TEST_P(GatherCache, ARoomBesideABrightOneDoesNotShareItsLight) {

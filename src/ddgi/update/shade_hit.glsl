@@ -27,7 +27,7 @@ WeightedLight readCache(uint ray, uint rayCount, Surface surface, vec3 direction
         cachePointAt(surface, direction, rayLength, MIN_CACHE_CELL_SIZE * aglowGrid.cascades[0].minSpacing);
     uint stride = (rayCount + cache.pathCount - 1u) / cache.pathCount;
     if ((ray + frame.number) % stride == 0u) {
-        cacheSeeds[ray / stride] = point;
+        cacheSeeds[ray / stride] = keptPoint(point);
     }
     return cachedIrradiance(point);
 }

@@ -33,7 +33,8 @@ void main() {
     uint report = (gridIndex(request.tile, squareCount(TILE_SIDE)) * MAX_RATE + request.turn) * GUIDE_BINS +
                   gl_LocalInvocationIndex;
     guideReports[report] = 0u;
-    if (!request.isWanted) {
+    // Beside a wall, a floor's history may come from its other side. So every texel starts anew, as after a cut.
+    if (!request.isWanted && !hasCrossedWall()) {
         return;
     }
     loadGuide(request.tile);
@@ -59,13 +60,13 @@ void main() {
                   bounce.hitMover);
     }
 
-    if (hasJustCrossedWall()) {
-        dropShortHistory(request);
+    if (hasCrossedWall()) {
+        dropHistory(request);
     }
     submitSamples(request, samples, NO_FORECAST);
     guideReports[report] = ray.weight > 0.0 ? guideReport(ray, finiteOrBlack(bounce.irradiance)) : 0u;
     uint seeded = pathSeededBy(request);
     if (seeded < cache.pathCount) {
-        cacheSeeds[seeded] = bounce.hit;
+        cacheSeeds[seeded] = keptPoint(bounce.hit);
     }
 }

@@ -55,9 +55,7 @@ void Gather::setMaxRays(gpu::Recorder& recorder, const scene::SceneView& scene, 
 void Gather::makeRoomForGuides(gpu::Recorder& recorder, uvec2 tiles) {
     if (const size_t bins = size_t{tiles.x} * tiles.y * GUIDE_BINS; guideSums_.size() < bins * sizeof(vec2)) {
         guideReports_ = gpu::Buffer(recorder.device(), "resolve.guides", bins * denoise::MAX_RATE * sizeof(uint32_t));
-        const gpu::Buffer sums(recorder.device(), "resolve.guides", bins * sizeof(vec2));
-        recorder.clear(sums);
-        guideSums_ = sums;
+        guideSums_ = recorder.clearedBuffer("resolve.guides", bins * sizeof(vec2));
     }
 }
 
@@ -72,9 +70,9 @@ void Gather::record(gpu::Recorder& recorder, const scene::SceneView& scene, Targ
     Denoiser::Frame denoising = Denoiser::frameOf(frame);
     denoising.minRate = budget.minRate;
     denoising.change = scene::indirectChangeSince(scene.changes(), changeCursor_);
-    cache_.followViewer(scene, viewerOf(target.screen.constants, frame));
     cache_.begin(recorder, scene, paths, frame.isCut);
     denoiser_.begin(recorder, target.screen, denoising);
+    cache_.followViewer(recorder, scene, viewerOf(target.screen.constants, frame));
     const uvec2 tiles = Denoiser::tileCount(target.screen);
     makeRoomForGuides(recorder, tiles);
 
