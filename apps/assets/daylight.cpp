@@ -31,13 +31,6 @@ constexpr double minGlowingFraction = 0.9; // A model that glows all over has it
 constexpr size_t emitterSamples = 1024;
 constexpr int lightCandidates = 16;
 
-// Maps the unit square uniformly to the unit sphere.
-dvec3 spherePoint(const glm::dvec2& u) {
-    const double height = 2 * u.x - 1;
-    const double radius = std::sqrt(1 - height * height);
-    return {radius * std::cos(2 * pi * u.y), height, radius * std::sin(2 * pi * u.y)};
-}
-
 struct Tile {
     double paths = 0;
     double lamps = 0, emitters = 0, daylight = 0; ///< The sums of their irradiance, as luminance.

@@ -26,11 +26,7 @@ std::optional<Bulb> bulbAround(RayCaster& caster, const dvec3& lamp, double maxR
     Bulb bulb{.instances = {}, .clearance = maxRadius};
     size_t glowing = 0;
     for (size_t i = 0; i < raysFromLamp; ++i) {
-        const glm::dvec2 u = r2Point(i);
-        const double sine = 2 * std::sqrt(u.x * (1 - u.x));
-        const double azimuth = 2 * std::numbers::pi * u.y;
-        const std::optional<RayHit> hit =
-            caster.cast(lamp, {sine * std::cos(azimuth), 1 - 2 * u.x, sine * std::sin(azimuth)}, maxRadius);
+        const std::optional<RayHit> hit = caster.cast(lamp, spherePoint(r2Point(i)), maxRadius);
         if (!hit) {
             return std::nullopt;
         }
@@ -73,6 +69,10 @@ void clearFixtures(Model& model, double metre) {
                 entry.light.fixtureRadius = static_cast<float>(std::min(bulb.radius, bulb.clearance));
             }
         }
+    }
+    // The rig poses what moves from its own copies.
+    for (auto& mounted : model.rig.instances) {
+        mounted.local.castsShadow = model.instances[mounted.index].castsShadow;
     }
     for (auto& mounted : model.rig.lights) {
         mounted.local.light.fixtureRadius = model.lights[mounted.index].light.fixtureRadius;

@@ -19,7 +19,9 @@ Model loadSource(const std::string& fileOrName, MaterialModel materialModel) {
     const std::map<std::string, Model (*)()> builtIn{
         {"cornell", buildCornellBox}, {"atrium", buildAtrium}, {"lobby", buildLobby}};
     if (builtIn.contains(fileOrName)) {
-        return builtIn.at(fileOrName)();
+        Model model = builtIn.at(fileOrName)();
+        model.materialModel = materialModel;
+        return model;
     }
     const std::map<std::string, decltype(&loadGltf)> loaders{
         {".gltf", loadGltf}, {".glb", loadGltf}, {".obj", loadObj}, {".fbx", loadFbx}, {".ply", loadPly}};

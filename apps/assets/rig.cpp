@@ -99,7 +99,7 @@ void deform(const Shape& shape, Model& model) {
     }
 }
 
-void settleNodes(Rig& rig) {
+void poseNodesAtStart(Rig& rig) {
     for (const Track& track : rig.tracks) {
         requireValid(track);
         play(track, 0, rig.nodes[track.node]);
@@ -117,7 +117,7 @@ void settleNodes(Rig& rig) {
 }
 
 // Returns the meshes that will change.
-std::set<size_t> settleShapes(Model& model) {
+std::set<size_t> poseShapesAtStart(Model& model) {
     Rig& rig = model.rig;
     std::set<size_t> changing;
     for (Shape& shape : rig.shapes) {
@@ -162,8 +162,8 @@ void follow(const std::vector<Mount<Part>>& mounts, const std::vector<Node>& nod
 
 void applyInitialPose(Model& model) {
     Rig& rig = model.rig;
-    settleNodes(rig);
-    const std::set<size_t> changing = settleShapes(model);
+    poseNodesAtStart(rig);
+    const std::set<size_t> changing = poseShapesAtStart(model);
     for (ModelInstance& instance : model.instances) {
         instance.dynamic = rig.nodes[instance.node].moves || changing.contains(instance.mesh);
     }

@@ -2,6 +2,8 @@
 
 #include <glm/gtc/color_space.hpp>
 
+#include <numbers>
+
 namespace aglow::assets {
 namespace {
 
@@ -92,9 +94,12 @@ bool isSeeThrough(const Model& model, const SurfacePoint& point) {
     };
     const auto texel = [&](TextureUse Material::*slot) {
         const auto map = std::ranges::find(entry.maps, slot, &FinishMap::slot);
-        return map != entry.maps.end()
-                   ? texelAt(model, map->texture, material.*slot, interpolated(model, point, &ModelMesh::uvs, vec2(0)))
-                   : vec4(1);
+        if (map == entry.maps.end()) {
+            return vec4(1);
+        }
+        const vec2 uv = interpolated(model, point, &ModelMesh::uvs, vec2(0));
+        return texelAt(model, map->texture, material.*slot,
+                       (material.*slot).usesEmissiveUvs ? interpolated(model, point, &ModelMesh::emissiveUvs, uv) : uv);
     };
     const float cutoff = material.blendsAlpha ? 0.5F : material.alphaCutoff;
     return (cutoff > 0 && alpha() < 0.999F * cutoff) ||
@@ -104,6 +109,13 @@ bool isSeeThrough(const Model& model, const SurfacePoint& point) {
 
 glm::dvec2 r2Point(size_t index) {
     return glm::fract(0.5 + static_cast<double>(index + 1) * glm::dvec2(0.7548776662, 0.5698402910));
+}
+
+dvec3 spherePoint(const glm::dvec2& u) {
+    const double height = 2 * u.x - 1;
+    const double radius = std::sqrt(1 - height * height);
+    const double azimuth = 2 * std::numbers::pi * u.y;
+    return {radius * std::cos(azimuth), height, radius * std::sin(azimuth)};
 }
 
 SurfaceSamples sampleSurfaces(const Model& model, std::span<const size_t> instances, size_t count,

@@ -29,6 +29,9 @@ bool isSeeThrough(const Model& model, const SurfacePoint& point);
 /// Point `index` of Roberts' R2 low-discrepancy sequence in the unit square.
 glm::dvec2 r2Point(size_t index);
 
+/// Maps the unit square uniformly to the unit sphere.
+dvec3 spherePoint(const glm::dvec2& u);
+
 struct SurfaceSamples {
     std::vector<SurfacePoint> points;
     double total = 0; ///< The sum over all triangles of area times weight.

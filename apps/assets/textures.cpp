@@ -208,7 +208,7 @@ void dropLoneFactors(ModelMaterial& entry, std::span<const uint8_t> hasColor) {
     }
 }
 
-void settleMaterials(Model& model, std::span<const uint8_t> hasColor) {
+void fitMaterialsToTextures(Model& model, std::span<const uint8_t> hasColor) {
     for (const ModelInstance& instance : model.instances) {
         const ModelMaterial& entry = model.materials[instance.material];
         if (entry.textureReplacesColors && entry.albedoTexture && hasColor[*entry.albedoTexture] != 0) {
@@ -279,7 +279,7 @@ void decodeTextures(Model& model) {
         std::tie(model.textures[i].image, hasColor[i]) = decoder.decode(model.textures[i].source);
     };
     Workers{.maxThreads = decodingBytes / (maxPixels * decodingBytesPerPixel)}.forEach(sizes.size(), decode);
-    settleMaterials(model, hasColor);
+    fitMaterialsToTextures(model, hasColor);
 
     if (const std::vector<std::string> failures = decoder.failures(); !failures.empty()) {
         model.warnings.push_back(fmt::format(

@@ -24,6 +24,12 @@ inline dmat3 axesOf(const Viewpoint& view) {
     return {right, glm::cross(back, right), back};
 }
 
+/// The angle of the rotation R between two views, roll included: trace(R) = 1 + 2 cos(angle).
+inline double radiansBetween(const Viewpoint& a, const Viewpoint& b) {
+    const dmat3 turn = glm::transpose(axesOf(a)) * axesOf(b);
+    return std::acos(std::clamp((turn[0][0] + turn[1][1] + turn[2][2] - 1) / 2, -1.0, 1.0));
+}
+
 /// The origin and the unit direction of the ray through a point of the image, from (0, 0) to (1, 1).
 inline std::pair<dvec3, dvec3> rayThrough(const Viewpoint& view, double aspect, const glm::dvec2& inImage) {
     const dmat3 axes = axesOf(view);

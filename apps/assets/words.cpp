@@ -100,10 +100,10 @@ void forEachStatement(std::string_view text, const StatementReader& read, Backsl
     }
 }
 
-std::string firstFew(std::span<const std::string> items, std::string_view separator) {
+std::string firstFew(std::span<const std::string> items) {
     const std::span<const std::string> shown = items.first(std::min<size_t>(items.size(), 5));
     const size_t more = items.size() - shown.size();
-    return fmt::format("{}{}", fmt::join(shown, separator), more != 0 ? fmt::format(" and {} more", more) : "");
+    return fmt::format("{}{}", fmt::join(shown, ", "), more != 0 ? fmt::format(" and {} more", more) : "");
 }
 
 } // namespace aglow::assets

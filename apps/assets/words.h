@@ -28,15 +28,16 @@ private:
     std::string_view text_;
 };
 
-/// At the end of a line. Outside OBJ, it is more likely to end a Windows folder's name.
+/// What a backslash at a line's end means. Outside OBJ, it is more likely to end a Windows folder's name.
 enum class Backslash { IsText, JoinsLines };
+
+using StatementReader = std::function<void(const std::string& keyword, Words& words, bool isLast)>;
 
 /// Calls `read` with the keyword of each statement of a text, in lower case, and with the words after it.
 /// `isLast` is true on a last line that has no line ending. What `read` throws gains the line's number.
-using StatementReader = std::function<void(const std::string& keyword, Words& words, bool isLast)>;
 void forEachStatement(std::string_view text, const StatementReader& read, Backslash backslash = Backslash::IsText);
 
 /// The first few of a list, for a message, and how many more there are.
-std::string firstFew(std::span<const std::string> items, std::string_view separator = ", ");
+std::string firstFew(std::span<const std::string> items);
 
 } // namespace aglow::assets

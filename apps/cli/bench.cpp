@@ -22,9 +22,10 @@ class FrameAverages {
 public:
     explicit FrameAverages(uint32_t frames) : frameWeight_(1.0 / frames) {}
 
-    void add(std::span<const PassTime> passes, const DdgiStatistics& probes, const PrtStatistics& baked) {
+    void add(std::span<const PassTime> passes, const DdgiStatistics& probes, const PrtStatistics& prt) {
         double frame = 0;
         double ddgi = 0;
+        Json framePasses = Json::object();
         // The surface cache counts toward the gather if there is one, and toward the DDGI probes otherwise.
         const bool gathers = std::ranges::count(passes, "resolve.gather", &PassTime::name) != 0;
         for (const PassTime& pass : passes) {
@@ -32,6 +33,7 @@ public:
             const bool isCache = name.starts_with("cache.");
             const bool isResolve = name.starts_with("resolve.") || name.starts_with("denoise.") || (isCache && gathers);
             passes_[name] = passes_.value(name, 0.0) + pass.milliseconds * frameWeight_;
+            framePasses[name] = framePasses.value(name, 0.0) + pass.milliseconds;
             frame += pass.milliseconds;
             giMs_ += belongsToGi(name) ? pass.milliseconds * frameWeight_ : 0;
             reflectionsMs_ += name.starts_with("reflections.") ? pass.milliseconds * frameWeight_ : 0;
@@ -42,11 +44,14 @@ public:
         }
         frameMs_ += frame * frameWeight_;
         ddgiMs_ += ddgi * frameWeight_;
-        worstFrameMs_ = std::max(worstFrameMs_, frame);
+        if (frame > worstFrameMs_) {
+            worstFrameMs_ = frame;
+            worstFramePasses_ = std::move(framePasses);
+        }
         worstDdgiMs_ = std::max(worstDdgiMs_, ddgi);
         rays_ += probes.lightRays * frameWeight_;
-        relitProbes_ += baked.relitProbes * frameWeight_;
-        relitSurfels_ += baked.relitSurfels * frameWeight_;
+        relitProbes_ += prt.relitProbes * frameWeight_;
+        relitSurfels_ += prt.relitSurfels * frameWeight_;
         awake_ += probes.awakeProbes * frameWeight_;
         settled_ += probes.settled * frameWeight_;
     }
@@ -76,6 +81,7 @@ public:
                 {"worst_cpu_scene_record_ms", worstSceneMs_},
                 {"worst_cpu_record_ms", worstRecordMs_},
                 {"passes", passes_},
+                {"worst_frame_passes", worstFramePasses_},
                 {"probe_rays_per_frame", rays_},
                 {"probe_rays_per_second", traceMs > 0 ? rays_ / traceMs * 1e3 : 0},
                 {"awake_probes", awake_},
@@ -86,7 +92,7 @@ public:
 
 private:
     double frameWeight_;
-    Json passes_ = Json::object();
+    Json passes_ = Json::object(), worstFramePasses_ = Json::object();
     double frameMs_ = 0, worstFrameMs_ = 0, ddgiMs_ = 0, worstDdgiMs_ = 0, rays_ = 0, awake_ = 0;
     double giMs_ = 0, reflectionsMs_ = 0, shadowsMs_ = 0;
     double settled_ = 0, worstEditsMs_ = 0, worstSceneMs_ = 0, worstRecordMs_ = 0;
@@ -97,8 +103,8 @@ void printTable(const Json& report) {
     const auto figure = [&](const char* key) { return report[key].get<double>(); };
     fmt::print("{}\n{}x{}, {} triangles; first frame {:.2f} s after launch\n", report["device"].get<std::string>(),
                figure("width"), figure("height"), figure("triangles"), figure("first_frame_s"));
-    const bool isLive = figure("cascades") > 0;
-    if (isLive) {
+    const bool isDdgi = figure("cascades") > 0;
+    if (isDdgi) {
         fmt::print(
             "{} probes in {} cascades from {:.3g} apart, {:.0f} awake; {:.0f} rays a frame, {:.3g} billion a second\n",
             figure("probes"), figure("cascades"), figure("probe_spacing"), figure("awake_probes"),
@@ -111,9 +117,9 @@ void printTable(const Json& report) {
     for (const auto& [name, milliseconds] : report["passes"].items()) {
         fmt::print("{:<24}{:>10.3f}\n", name, milliseconds.get<double>());
     }
-    if (isLive) {
+    if (isDdgi) {
         fmt::print("{:<24}{:>10.3f}  worst {:.3f}\n", "all ddgi", figure("ddgi_ms"), figure("worst_ddgi_ms"));
-    } else {
+    } else if (figure("probes") > 0) {
         fmt::print("{:<24}{:>10.3f}\n", "all prt", figure("prt_ms"));
     }
     fmt::print("{:<24}{:>10.3f}\n", "all resolve", figure("resolve_ms"));
@@ -147,11 +153,11 @@ Json measureTimes(Settings settings, std::chrono::steady_clock::time_point launc
     const bool timestamps = settings.timestamps;
     HeadlessSession session(std::move(settings), {.timePasses = timestamps});
     renderer::Renderer renderer = session.createRenderer();
-    const auto probes = [&] {
+    const auto ddgiStatistics = [&] {
         return session.lighting().ddgi() != nullptr ? session.lighting().ddgi()->statistics() : DdgiStatistics();
     };
 
-    const auto baked = [&] {
+    const auto prtStatistics = [&] {
         return session.lighting().prt() != nullptr ? session.lighting().prt()->statistics() : PrtStatistics();
     };
 
@@ -169,7 +175,7 @@ Json measureTimes(Settings settings, std::chrono::steady_clock::time_point launc
             firstFrame = std::chrono::steady_clock::now() - launch;
         }
         if (frame >= warmup + delay) {
-            averages.add(session.vulkan().context().passTimes(), probes(), baked());
+            averages.add(session.vulkan().context().passTimes(), ddgiStatistics(), prtStatistics());
             const double sceneMs = session.lighting().sceneTime.count();
             averages.addCpuTimes(movingMs + session.streamingMs, sceneMs, session.recordingTime.count() - sceneMs);
         }
@@ -185,9 +191,9 @@ Json measureTimes(Settings settings, std::chrono::steady_clock::time_point launc
                    {"triangles", session.triangleCount()},
                    {"frames", frames},
                    {"first_frame_s", firstFrame.count()},
-                   {"probes", probes().probes + baked().loadedProbes},
-                   {"cascades", probes().cascades},
-                   {"probe_spacing", probes().spacing}};
+                   {"probes", ddgiStatistics().probes + prtStatistics().loadedProbes},
+                   {"cascades", ddgiStatistics().cascades},
+                   {"probe_spacing", ddgiStatistics().spacing}};
     report.update(averages.toJson());
     double giBytes = 0;
     for (const MemoryUse& use : session.vulkan().context().memoryUse()) {

@@ -13,9 +13,8 @@ using renderer::Gi;
 // A config file holds fewer digits than a camera, and a target may lie anywhere along the line of sight.
 bool showsTheSame(const assets::Viewpoint& a, const assets::Viewpoint& b) {
     constexpr double tolerance = 1e-3;
-    const dmat3 turn = glm::transpose(assets::axesOf(a)) * assets::axesOf(b);
     return glm::distance(a.eye, b.eye) <= tolerance * glm::distance(a.eye, a.target) &&
-           turn[0][0] + turn[1][1] + turn[2][2] >= 3 - tolerance * tolerance &&
+           assets::radiansBetween(a, b) <= tolerance &&
            std::abs(a.fovDegrees - b.fovDegrees) <= tolerance * a.fovDegrees && a.height == b.height;
 }
 
@@ -164,14 +163,15 @@ void judgeAll(Studio& studio, const std::string& page) {
 
 } // namespace
 
-void check(Settings settings) {
+void check(const Request& request) {
+    const Settings settings = settingsOf(request);
     const std::string page = settings.output.empty() ? "aglow-check.html" : settings.output;
     if (const std::string extension = assets::lowerCaseExtension(page); extension != ".html" && extension != ".htm") {
         throw UsageError("--output " + page + ": the name must end in .html");
     }
     assets::requireWritable(page);
 
-    Studio studio(std::move(settings), page);
+    Studio studio(request, page);
     judgeAll(studio, page);
 }
 

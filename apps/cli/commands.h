@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/settings.h"
+#include "common/request.h"
 
 #include <chrono>
 
@@ -8,7 +8,7 @@ namespace aglow::app {
 
 void render(Settings settings);
 void bake(Settings settings);
-void check(Settings settings);
+void check(const Request& request);
 void sample(Settings settings);
 void bench(Settings settings, std::chrono::steady_clock::time_point launch);
 void info(const Settings& settings);

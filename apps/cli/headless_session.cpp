@@ -56,7 +56,7 @@ void HeadlessSession::createLighting(std::optional<Bake> stored) {
         return;
     }
     if (stored && !isQuiet_ && !stored->index.isOf(level_->scene())) {
-        warn(settings.baked + " was baked from other geometry than " + settings.scene + "'s: bake it again");
+        warnOfStaleBake(settings);
     }
     lighting_.emplace(level_->scene(), stored ? *std::move(stored) : bake(), settings.prt);
 }
@@ -67,9 +67,13 @@ Bake HeadlessSession::bake() {
                           [&](float fraction) { progress.show(std::max(1U, static_cast<uint32_t>(100 * fraction))); });
 }
 
-renderer::Renderer HeadlessSession::createRenderer() {
+void warnOfStaleBake(const Settings& settings) {
+    warn(settings.baked + " was baked from other geometry than " + settings.scene + "'s: bake it again");
+}
+
+renderer::Renderer createRenderer(renderer::Lighting& lighting, const Settings& settings) {
     try {
-        return {*lighting_, settings.size, settings.renderer};
+        return {lighting, settings.size, settings.renderer};
     } catch (const Failure& failure) {
         throw std::runtime_error(std::string("--size is too large: ") + failure.what());
     }

@@ -15,6 +15,11 @@ struct HeadlessOptions {
     bool isQuiet = false; ///< Leaves out the warnings and notices about the scene, which an earlier session has given.
 };
 
+void warnOfStaleBake(const Settings& settings);
+
+/// Its errors name the option to change.
+renderer::Renderer createRenderer(renderer::Lighting& lighting, const Settings& settings);
+
 /// What every command without a window runs on: a Vulkan device, a level, and the technique that lights it.
 class HeadlessSession {
 public:
@@ -27,7 +32,7 @@ public:
     void finish();
 
     Bake bake(); ///< With a progress bar.
-    renderer::Renderer createRenderer();
+    renderer::Renderer createRenderer() { return app::createRenderer(*lighting_, settings); }
     renderer::ViewParams viewParams() const;
     renderer::VulkanDevice& vulkan() { return *vulkan_; }
     renderer::Lighting& lighting() { return *lighting_; }

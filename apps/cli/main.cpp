@@ -135,7 +135,9 @@ int run(int argumentCount, char** arguments) {
     add(Render, "render", "Render a picture, or a sequence", render);
     add(Sample, "sample", "Print indirect irradiance at points", sample);
     add(Baking, "bake", "Bake probes to a file", bake);
-    add(Check, "check", "Hold the picture against the reference", check);
+    actions[addCommand(app, Check, "check", "Hold the picture against the reference", commandLine)] = [&] {
+        check(requestOf(commandLine, Check, "check"));
+    };
     add(Bench, "bench", "Measure GPU time, rays and memory",
         [&](Settings settings) { bench(std::move(settings), launch); });
     add(Info, "info", "List the devices, or describe a scene or a bake", info);

@@ -13,7 +13,8 @@ constexpr uint32_t lampsPerMovingLamp = 30;
 } // namespace
 
 Movers::Movers(Scene& scene, uint32_t count, uint32_t lampCount, uint32_t staticCount)
-    : scene_(scene), bounds_(toGlm(*scene.bounds())), boxCount_(count), lamps_(lampCount) {
+    : scene_(scene), bounds_(toGlm(scene.bounds().value_or(Box{{-1, -1, -1}, {1, 1, 1}}))), boxCount_(count),
+      lamps_(lampCount) {
     for (uint32_t lamp = 0; lamp < lampCount; ++lamp) {
         lamps_[lamp] = orThrow(scene.addLight(lampAt(lamp, 0)));
     }

@@ -39,7 +39,8 @@ void printOptionReference() {
     fmt::print("# Options\n\n"
                "`aglow options` prints this page. `render`, `sample`, `bench`, `check` and `view` take every option "
                "that names no\n"
-               "commands. `--at` can change the time, and those under Camera, Look, Light and Relighting.\n"
+               "commands. `--at` can change the time, and those under Camera, Look, Light and Relighting, except\n"
+               "`--transparent-sky`. "
                "[Commands](commands.md) has the rest.\n");
     std::string heading;
     for (const Setting& setting : allSettings()) {

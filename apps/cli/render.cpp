@@ -155,7 +155,9 @@ void render(Settings settings) {
     session.finish();
     writer.finish();
     progress.clear();
-    if (!metered.empty() && writer.isToneMapped() && session.settings.aov <= renderer::Aov::Irradiance) {
+    const bool showsLight =
+        session.settings.aov <= renderer::Aov::Irradiance || session.settings.aov == renderer::Aov::Specular;
+    if (!metered.empty() && writer.isToneMapped() && showsLight) {
         tellExposure(metered);
     }
     if (metered.empty() && !session.settings.exposure) {

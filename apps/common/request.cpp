@@ -132,10 +132,10 @@ Settings settingsOf(const Request& request) {
 std::string whyUnused(const Setting& option, const Settings& settings, Command command) {
     const auto shows = [&](renderer::Gi gi) { return settings.gi == gi || (command == View && settings.wipe == gi); };
     const bool canBake = command == Baking || command == View;
-    const bool isBaked = command == Baking || shows(renderer::Gi::Prt);
-    const char* needsPrt = isBaked ? "" : "without --gi prt";
+    const bool usesPrt = command == Baking || shows(renderer::Gi::Prt);
+    const char* needsPrt = usesPrt ? "" : "without --gi prt";
     const char* needsBaker =
-        !canBake && isBaked && !settings.baked.empty() ? "with --baked: give it to aglow bake" : "";
+        !canBake && usesPrt && !settings.baked.empty() ? "with --baked: give it to aglow bake" : "";
     switch (option.effect.usedBy) {
     case UsedBy::Any:
         break;
@@ -146,7 +146,7 @@ std::string whyUnused(const Setting& option, const Settings& settings, Command c
     case UsedBy::Ddgi:
         return shows(renderer::Gi::Ddgi) ? "" : "without --gi ddgi";
     case UsedBy::Baker:
-        return canBake || isBaked ? needsBaker : needsPrt;
+        return canBake || usesPrt ? needsBaker : needsPrt;
     case UsedBy::BakeLoader:
         return canBake ? "" : needsPrt;
     case UsedBy::Relighting:

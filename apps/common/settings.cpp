@@ -105,7 +105,7 @@ std::vector<Setting> runSettings() {
          Render | Sample | Bench,
          controlsRun,
          {"FRAME:OPTION=VALUE", "", parseChange},
-         "Change a camera or light option once FRAME frames have run; repeatable"},
+         "Change the time, or an option of the camera, the look or the light, once FRAME frames have run; repeatable"},
         {"max-error", heading, Check, controlsRun, number(&Settings::maxError, 0, 1e6),
          "In percent; a view that errs more fails"},
         {"views", heading, Check, controlsRun, count(&Settings::views, 1, 64),

@@ -8,12 +8,6 @@
 namespace aglow::renderer {
 namespace {
 
-// The angle of the rotation R between two views, roll included: trace(R) = 1 + 2 cos(angle).
-double degreesBetween(const assets::Viewpoint& last, const assets::Viewpoint& now) {
-    const dmat3 turn = glm::transpose(assets::axesOf(last)) * assets::axesOf(now);
-    return glm::degrees(std::acos(std::clamp((turn[0][0] + turn[1][1] + turn[2][2] - 1) / 2, -1.0, 1.0)));
-}
-
 // It is inversely proportional to the magnification.
 double spanOf(const assets::Viewpoint& viewpoint) {
     return viewpoint.height > 0 ? viewpoint.height : std::tan(glm::radians(viewpoint.fovDegrees) / 2);
@@ -45,8 +39,8 @@ bool CutDetector::isCut(const assets::Viewpoint& last, const assets::Viewpoint& 
     const double zoom = spanOf(now) / spanOf(last);
     // An orthographic view is the same from any distance, and its height sets the scale instead.
     return surprise > CUT_JUMP_OF_DISTANCE * (last.height > 0 ? last.height : viewDistance()) ||
-           degreesBetween(last, now) > CUT_TURN_DEGREES || std::max(zoom, 1 / zoom) > TAA_MAX_MAGNIFICATION ||
-           (last.height > 0) != (now.height > 0);
+           glm::degrees(assets::radiansBetween(last, now)) > CUT_TURN_DEGREES ||
+           std::max(zoom, 1 / zoom) > TAA_MAX_MAGNIFICATION || (last.height > 0) != (now.height > 0);
 }
 
 void CutDetector::measure(gpu::Recorder& recorder, const gpu::Image& depths, const ViewConstants& view) {

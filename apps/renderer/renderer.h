@@ -84,7 +84,6 @@ public:
     /// Call this in each frame, after Lighting::record.
     void record(VkCommandBuffer commands, const ViewParams& viewParams);
 
-    ShadowStatistics shadowStatistics() const { return shadows_.statistics(); }
     uvec2 size() const { return size_; }
     bool hasImage() const { return hasImage_; }
     bool wasCut() const { return wasCut_; } ///< Whether the last frame began a new shot, and so dropped all history.

@@ -19,13 +19,14 @@ struct Family {
     bool scalesWithResolution = false;
 };
 
-constexpr std::array<Family, 8> families{{{"scene", 0.78F, false},
+constexpr std::array<Family, 9> families{{{"scene", 0.78F, false},
                                           {"ddgi", 0.1F, false},
                                           {"prt", 0.02F, false},
                                           {"cache", 0.22F, false},
                                           {"resolve", 0.4F, true},
                                           {"denoise", 0.47F, true},
                                           {"shadows", 0.68F, true},
+                                          {"reflections", 0.88F, true},
                                           {"renderer", 0.55F, true}}};
 
 const Family& familyOf(std::string_view pass) {

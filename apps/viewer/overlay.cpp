@@ -63,7 +63,7 @@ void setStyle(float scale) {
     style.ScrollbarSize = 10;
     style.WindowBorderSize = 0;
     style.WindowRounding = style.PopupRounding = 8;
-    style.FrameRounding = style.GrabRounding = style.TabRounding = 4;
+    style.FrameRounding = style.GrabRounding = 4;
     style.ScaleAllSizes(scale);
 
     const auto paint = [&](ImU32 color, std::initializer_list<ImGuiCol> parts) {
@@ -74,11 +74,10 @@ void setStyle(float scale) {
     paint(colors::text, {ImGuiCol_Text});
     paint(colors::faint, {ImGuiCol_TextDisabled});
     paint(colors::floatingWindow, {ImGuiCol_WindowBg});
-    paint(colors::panel, {ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg, ImGuiCol_Tab});
+    paint(colors::panel, {ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg});
     paint(colors::field, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator});
-    paint(colors::raised,
-          {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_Header, ImGuiCol_Border,
-           ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_TabActive, ImGuiCol_ScrollbarGrab});
+    paint(colors::raised, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_Header,
+                           ImGuiCol_Border, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
     paint(colors::dimAccent, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg,
                               ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram});
     paint(colors::accent, {ImGuiCol_CheckMark, ImGuiCol_NavHighlight});

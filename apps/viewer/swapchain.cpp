@@ -49,10 +49,8 @@ void Swapchain::open() {
     check(glfwCreateWindowSurface(vulkan_.instance(), window_.handle(), nullptr, &surface_), "draw in the window");
     VkBool32 presents = VK_FALSE;
     vkGetPhysicalDeviceSurfaceSupportKHR(vulkan_.deviceInfo().handle, vulkan_.queueFamily(), surface_, &presents);
-    uint32_t count = 0;
-    vkGetPhysicalDeviceSurfaceFormatsKHR(vulkan_.deviceInfo().handle, surface_, &count, nullptr);
-    std::vector<VkSurfaceFormatKHR> formats(count);
-    vkGetPhysicalDeviceSurfaceFormatsKHR(vulkan_.deviceInfo().handle, surface_, &count, formats.data());
+    const auto formats = renderer::listOf<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR,
+                                                              vulkan_.deviceInfo().handle, surface_);
 
     // The images are sRGB-encoded already, so the format must be UNORM, which does not encode them again.
     const auto found = std::ranges::find_if(formats, [](const VkSurfaceFormatKHR& offer) {
@@ -129,11 +127,9 @@ void Swapchain::createSwapchain() {
     vkDestroySwapchainKHR(vulkan_.device(), info.oldSwapchain, nullptr);
     check(made, "create a swapchain");
 
-    uint32_t count = 0;
-    vkGetSwapchainImagesKHR(vulkan_.device(), swapchain_, &count, nullptr);
-    std::vector<VkImage> images(count);
-    vkGetSwapchainImagesKHR(vulkan_.device(), swapchain_, &count, images.data());
-    std::ranges::for_each(images, [&](VkImage image) { addTarget(image); });
+    for (VkImage image : renderer::listOf<VkImage>(vkGetSwapchainImagesKHR, vulkan_.device(), swapchain_)) {
+        addTarget(image);
+    }
     windowSize_ = window_.pixels();
 }
 
@@ -210,15 +206,14 @@ bool Swapchain::frame(const std::function<void(VkCommandBuffer)>& paint,
     return true;
 }
 
-void Swapchain::blit(VkCommandBuffer commands, VkImage image, uvec2 size, uvec2 corner, uvec2 area, uint32_t first,
-                     uint32_t end) {
+void Swapchain::blit(VkCommandBuffer commands, VkImage image, uvec2 size, uvec2 corner, uvec2 area, uint32_t first) {
     corner = glm::min(corner, size_ - 1U);
     area = glm::min(area, size_ - corner);
-    const VkImageBlit region{firstLayer,
-                             {cornerAt(first, 0, 0), cornerAt(end, size.y, 1)},
-                             firstLayer,
-                             {cornerAt(corner.x + first * area.x / size.x, corner.y, 0),
-                              cornerAt(corner.x + end * area.x / size.x, corner.y + area.y, 1)}};
+    const VkImageBlit region{
+        firstLayer,
+        {cornerAt(first, 0, 0), cornerAt(size.x, size.y, 1)},
+        firstLayer,
+        {cornerAt(corner.x + first * area.x / size.x, corner.y, 0), cornerAt(corner.x + area.x, corner.y + area.y, 1)}};
     if (region.dstOffsets[0].x == region.dstOffsets[1].x) {
         return;
     }

@@ -21,9 +21,8 @@ public:
     bool frame(const std::function<void(VkCommandBuffer)>& paint, const std::function<void(VkCommandBuffer)>& overlay);
 
     /// Scales an image, which must be in the GENERAL layout, to a rectangle of size `area` at `corner`.
-    /// Only its columns from `first` up to but excluding `end` are drawn.
-    void blit(VkCommandBuffer commands, VkImage image, uvec2 size, uvec2 corner, uvec2 area, uint32_t first,
-              uint32_t end);
+    /// Only its columns from `first` on are drawn.
+    void blit(VkCommandBuffer commands, VkImage image, uvec2 size, uvec2 corner, uvec2 area, uint32_t first);
 
 private:
     struct Target {

@@ -204,8 +204,7 @@ private:
         const SplitView& shown = session_->splitView();
         const auto blit = [&](const renderer::Renderer* side, float fraction) {
             if (side != nullptr) {
-                swapchain_.blit(commands, side->displayImage(), side->size(), corner, pixels, shown.columnAt(fraction),
-                                side->size().x);
+                swapchain_.blit(commands, side->displayImage(), side->size(), corner, pixels, shown.columnAt(fraction));
             }
         };
         blit(shown.left(), 0);

@@ -162,7 +162,9 @@ TEST(Lamps, OneInADomeOnTheCeilingLeavesTheRoomAboveDark) {
         }
         assets::addObject(model, "domes", domes, {.emission = grey(1)});
         model.lights.push_back({{.position = {0, -0.1, 0}}});
+        model.rig.instances.push_back({2, model.instances[2]});
         assets::clearFixtures(model, 1);
+        assets::pose(model, 1); // Which poses the domes as it would animated ones.
         EXPECT_EQ(model.instances[2].castsShadow, copies == 2);
         TestScene setup(model, Gi::None);
         EXPECT_THAT(pixelsOf(setup.render({{.eye = {-1, 1, 0}, .target = {1, 1, 0}}, Aov::Direct}, {16, 16}, 1)),

@@ -40,10 +40,10 @@ public:
 private:
     // `options` is pairs of a flag and its value.
     void add(std::string cause, std::string reason, const std::string& options) {
-        list_.push_back({std::move(cause), std::move(reason), options, [options](Settings& settings) {
+        list_.push_back({std::move(cause), std::move(reason), options, [options](Request& request) {
                              const std::vector<std::string_view> words = split(options, " ");
                              for (size_t i = 0; i + 1 < words.size(); i += 2) {
-                                 settingNamed(words[i].substr(2)).apply(settings, words[i + 1]);
+                                 request.set(words[i].substr(2), std::string(words[i + 1]));
                              }
                          }});
     }
@@ -115,8 +115,7 @@ private:
         const bool hasSun = scene_.sun().irradiance != Rgb{};
         if (hasSun && shadows.radius) {
             list_.push_back({"shadow-radius", "One radius blurs all of the sun's shadows alike.",
-                             "leave out --shadow-radius",
-                             [](Settings& settings) { settings.renderer.shadows.radius.reset(); }});
+                             "leave out --shadow-radius", [](Request& request) { request.reset("shadow-radius"); }});
         }
         if (shadows.bias > 1) {
             add("shadow-bias", "The shadow bias lets light under things.", "--shadow-bias 1");
@@ -162,7 +161,7 @@ private:
             }
             if (prt.radius > 0) {
                 list_.push_back({"relighting", "Distant PRT probes are not relit.", "leave out --relight-radius",
-                                 [](Settings& settings) { settings.prt.radius = 0; }});
+                                 [](Request& request) { request.reset("relight-radius"); }});
             }
         } else if (settings_.ddgi.preset == DdgiPreset::Classic) {
             add("classic", "The classic preset has one coarse grid, and leaks.", "--preset default");

@@ -22,7 +22,7 @@ struct Advice {
     std::string reason; ///< A sentence for people.
     std::string action; ///< As the user would type it. It is empty if nothing is known to help.
     /// Makes that change, so that it can be tried. It is empty if that takes more than other settings.
-    std::function<void(Settings&)> apply{};
+    std::function<void(Request&)> apply{};
 };
 
 /// The possible causes, the likeliest first. The last one cannot be tried, and stands if no other helps.

@@ -174,9 +174,9 @@ private:
     const Comparisons* trialOf(const Advice& advice, Part part) {
         if (advice.apply && mayTry_ && !trials_.contains(advice.action) && trialCounts_[part] < tuning::maxTrials) {
             ++trialCounts_[part];
-            Settings changed = studio_.settings();
+            Request changed = studio_.request(); // An option may change the defaults of others.
             advice.apply(changed);
-            trials_.emplace(advice.action, case_.compareWith(render_(changed)));
+            trials_.emplace(advice.action, case_.compareWith(render_(settingsOf(changed))));
         }
         const auto trial = trials_.find(advice.action);
         return trial != trials_.end() ? &trial->second : nullptr;

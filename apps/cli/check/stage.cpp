@@ -77,8 +77,14 @@ Reference::Reference(Stage& stage, const Shot& shot, uint32_t pathsPerPixel, boo
     addFrames(frames - frames / 2);
 }
 
-Reference::Tracer Reference::createTracer() {
-    return std::make_unique<renderer::Lighting>(stage_.session().level().scene(), Gi::Reference, DdgiOptions());
+Reference::PathTracer Reference::createTracer() {
+    auto tracer = std::make_unique<renderer::Lighting>(stage_.session().level().scene(), Gi::Reference, DdgiOptions());
+    // A frame's number seeds its paths. With the same numbers, `--gi reference` would be compared with itself.
+    constexpr uint32_t skippedFrames = 65536;
+    while (tracer->frame() < skippedFrames) {
+        tracer->recordTechnique(VK_NULL_HANDLE, {});
+    }
+    return tracer;
 }
 
 assets::FloatImage Reference::trace(renderer::Lighting& tracer, Aov aov, uint32_t frames) {
@@ -122,7 +128,7 @@ std::array<assets::ByteImage, 4> Reference::display(const LightImages& ours) {
     const uint32_t frames = std::min(frames_, tuning::emissionFrames);
     const assets::FloatImage reflected =
         weightedSum(trace(*createTracer(), Aov::Direct, frames), trace(*createTracer(), Aov::Indirect, frames));
-    const Tracer tracer = createTracer();
+    const PathTracer tracer = createTracer();
     renderer::Renderer renderer(*tracer, stage_.settings().size / stage_.reduction());
     stage_.hold(*tracer, renderer, shot_, Aov::Color, frames);
     renderer::VulkanDevice& vulkan = stage_.session().vulkan();

@@ -64,9 +64,9 @@ public:
     uint32_t pathsPerPixel() const; ///< Of the technique's size.
 
 private:
-    using Tracer = std::unique_ptr<renderer::Lighting>;
+    using PathTracer = std::unique_ptr<renderer::Lighting>;
 
-    Tracer createTracer();
+    PathTracer createTracer();
     assets::FloatImage trace(renderer::Lighting& tracer, renderer::Aov aov, uint32_t frames);
     void addFrames(uint32_t frames);
 
@@ -74,7 +74,7 @@ private:
     Shot shot_;
     bool tracesSpecular_;
     // One for each output. They count the same frames, so the outputs have the same paths and differences are exact.
-    Tracer direct_, indirect_, specular_;
+    PathTracer direct_, indirect_, specular_;
     uint32_t frames_ = 0;
     LightImages light_;
     LightImages halfway_; // After half of the paths.

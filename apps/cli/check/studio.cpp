@@ -36,16 +36,16 @@ bool saysItIsSettled(renderer::Lighting& lighting, const Settings& settings) {
 
 } // namespace
 
-Studio::Studio(Settings initial, const std::filesystem::path& output)
-    : Stage(withoutTechnique(initial), {.outputs = {output}}),
+Studio::Studio(const Request& request, const std::filesystem::path& output)
+    : Stage(withoutTechnique(settingsOf(request)), {.outputs = {output}}), request_(request),
       emitterList_(session().level().scene(), Gi::Reference, {}) {
-    session().settings = std::move(initial);
+    session().settings = settingsOf(request);
     if (settings().gi == Gi::Prt) {
         bake_ = settings().baked.empty() ? session().bake() : readBake(settings().baked);
         isBakeStale_ = !bake_->index.isOf(session().level().scene());
     }
     if (isBakeStale_) {
-        warn(settings().baked + " was baked from other geometry than " + settings().scene + "'s: bake it again");
+        warnOfStaleBake(settings());
     }
     session().frame(
         [](VkCommandBuffer) {}); // This decides on daylight for all views, from the one that `render` shows.
@@ -55,23 +55,13 @@ Take Studio::begin(const Settings& settings, Gi gi) {
     Scene& scene = session().level().scene();
     Take take{.lighting = gi == Gi::Prt ? std::make_unique<renderer::Lighting>(scene, *bake_, settings.prt)
                                         : std::make_unique<renderer::Lighting>(scene, gi, settings.ddgiOptions())};
-    // A frame's number seeds its paths. With the same numbers, the reference would be compared with itself.
-    constexpr uint32_t skippedFrames = 65536;
-    while (gi == Gi::Reference && take.lighting->frame() < skippedFrames) {
-        take.lighting->recordTechnique(VK_NULL_HANDLE, {});
-    }
-    try {
-        take.renderer = std::make_unique<renderer::Renderer>(*take.lighting, settings.size, settings.renderer);
-    } catch (const Failure& failure) {
-        throw std::runtime_error(std::string("--size is too large: ") + failure.what());
-    }
+    take.renderer = std::make_unique<renderer::Renderer>(createRenderer(*take.lighting, settings));
     return take;
 }
 
 // Each picture is compared with the one after half as many frames, so that a slow drift shows too.
-Settling Studio::settle(Take& take, const Shot& shot, std::optional<uint32_t> exactFrames) {
-    const uint32_t tile =
-        (std::max(settings().size.x, settings().size.y) / reduction() - 1) / tuning::settlingTiles + 1;
+Settling Studio::settle(Take& take, const Settings& settings, const Shot& shot, std::optional<uint32_t> exactFrames) {
+    const uint32_t tile = (std::max(settings.size.x, settings.size.y) / reduction() - 1) / tuning::settlingTiles + 1;
     Settling settling;
     const auto runUntil = [&](uint32_t frames) {
         hold(*take.lighting, *take.renderer, shot, Aov::Indirect, frames - std::exchange(settling.frames, frames));
@@ -87,7 +77,7 @@ Settling Studio::settle(Take& take, const Shot& shot, std::optional<uint32_t> ex
     for (assets::FloatImage before = runUntil(frames / 2);; frames *= 2) {
         assets::FloatImage now = runUntil(frames);
         settling.isSettled =
-            saysItIsSettled(*take.lighting, settings()) && differenceOf(before, now) <= tuning::settledChange;
+            saysItIsSettled(*take.lighting, settings) && differenceOf(before, now) <= tuning::settledChange;
         if (settling.isSettled || exactFrames || frames >= tuning::maxSettlingFrames) {
             return settling;
         }
@@ -105,7 +95,7 @@ Take Studio::renderStill(const Settings& settings, const Shot& shot, bool needsS
     assets::FloatImage direct = render(begin(settings, withoutProbes(settings.gi)), Aov::Direct, settings.frames);
     Take take = begin(settings, settings.gi);
     take.light.direct = std::move(direct);
-    take.settling = settle(take, shot, ifGiven(settings, "frames", settings.frames));
+    take.settling = settle(take, settings, shot, ifGiven(settings, "frames", settings.frames));
     if (needsSpecular && hasSpecular()) {
         take.light.specular = render(take, Aov::Specular, take.settling.frames);
     }
@@ -124,7 +114,7 @@ Flight Studio::fly(const Settings& settings, std::span<const uint32_t> frames, b
         pose(shotOnPath(0));
         Take take = begin(settings, gi);
         if (aov == Aov::Indirect) {
-            flight.settling = settle(take, shotOnPath(0), ifGiven(settings, "warmup", settings.warmup));
+            flight.settling = settle(take, settings, shotOnPath(0), ifGiven(settings, "warmup", settings.warmup));
         } else {
             hold(*take.lighting, *take.renderer, shotOnPath(0), aov,
                  aov == Aov::Direct ? std::min(flight.settling.frames, tuning::historyFrames) : flight.settling.frames);

@@ -3,6 +3,7 @@
 
 #include "cli/check/stage.h"
 #include "common/camera_path.h"
+#include "common/request.h"
 
 namespace aglow::app {
 
@@ -28,7 +29,7 @@ struct Flight {
 /// a time, since a large one takes gigabytes. The session's own lighting has no technique, and only updates the scene.
 class Studio : public Stage {
 public:
-    Studio(Settings initial, const std::filesystem::path& output);
+    Studio(const Request& request, const std::filesystem::path& output);
 
     /// The settings may differ from the session's in the options of the technique and of the renderer.
     Take renderStill(const Settings& settings, const Shot& shot, bool needsSpecular);
@@ -39,13 +40,15 @@ public:
     Shot shotOnPath(uint32_t frame) const;
     double fps() const { return settings().fps > 0 ? settings().fps : CameraPath::defaultFps; }
 
+    const Request& request() const { return request_; }
     const std::optional<Bake>& bake() const { return bake_; }
     bool isBakeStale() const { return isBakeStale_; }
 
 private:
     Take begin(const Settings& settings, renderer::Gi gi);
-    Settling settle(Take& take, const Shot& shot, std::optional<uint32_t> exactFrames);
+    Settling settle(Take& take, const Settings& settings, const Shot& shot, std::optional<uint32_t> exactFrames);
 
+    Request request_;
     renderer::Lighting emitterList_; // Keeps the list that the reference samples from being built for each view.
     std::optional<Bake> bake_;
     bool isBakeStale_ = false;

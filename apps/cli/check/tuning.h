@@ -47,8 +47,8 @@ constexpr uint32_t historyFrames = 64;
 
 // ---- The reference (stage.cpp, judge.cpp)
 
-// A view starts with as many paths as so many pixels with so many paths each. More have less noise, and take longer.
-// The reference is traced at a half or a quarter of the size if that leaves it so many pixels.
+// A view starts with referencePixels x referencePaths paths in all. More have less noise, and take longer. The
+// reference is traced at a half or a quarter of the size if that leaves it referencePixels.
 constexpr uint32_t referencePixels = 640 * 360;
 constexpr uint32_t referencePaths = 1024;
 

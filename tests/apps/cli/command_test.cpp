@@ -204,6 +204,7 @@ TEST_F(Command, BenchReportsEachPass) {
     EXPECT_THAT(report["device"], HasSubstr("llvmpipe"));
     EXPECT_NEAR(report["frame_ms"], sum, 1e-6);
     EXPECT_GE(report["worst_frame_ms"], report["frame_ms"]);
+    EXPECT_LT(report["worst_frame_passes"].at("resolve.gather"), report["worst_frame_ms"]);
     EXPECT_NEAR(report["gi_ms"], report["ddgi_ms"].get<double>() + report["resolve_ms"].get<double>(), 1e-6);
     EXPECT_GT(report["gi_memory_mb"], report["memory_mb"]["probes.irradiance"]);
     EXPECT_FALSE(report.contains("error"));
@@ -214,7 +215,15 @@ TEST_F(Command, BenchReportsEachPass) {
         EXPECT_TRUE(report["passes"].contains(pass)) << pass;
     }
     EXPECT_THAT(output("bench ground.obj --size 16x16 --warmup 0 --frames 1 --still --gi none"),
-                HasSubstr("renderer.tonemap"));
+                AllOf(HasSubstr("renderer.tonemap"), Not(HasSubstr("all prt"))));
+}
+
+TEST_F(Command, BenchRunsWithEveryObjectHidden) {
+    scratch.write("named.obj", "o Ground\n" + assets::readFile(scratch.path("ground.obj")));
+    scratch.write("bare.toml", "[objects.Ground]\nhidden = true");
+    const auto report = nlohmann::json::parse(
+        output("bench named.obj --config bare.toml --size 16x16 --warmup 0 --frames 1 --gi none --json"));
+    EXPECT_GT(report["frame_ms"], 0);
 }
 
 TEST_F(Command, BenchGivesTheErrorOfItsLastFrame) {

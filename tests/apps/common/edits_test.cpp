@@ -34,6 +34,11 @@ TEST_F(Edits, ALampTakesRealValues) {
     EXPECT_EQ(std::tuple(spot.range, spot.radius, spot.castsShadow), std::tuple(9, 0.5, false));
 }
 
+TEST_F(Edits, ABuiltInSceneKeepsTheMaterialModelThatLimitsThem) {
+    constexpr auto diffuse = assets::MaterialModel::Diffuse;
+    EXPECT_EQ(assets::loadModel("cornell", {.materials = diffuse}).materialModel, diffuse);
+}
+
 TEST_F(Edits, ATemperatureSetsTheColourAndKeepsTheLuminance) {
     const auto at = [](float kelvin) {
         return toGlm(app::editedLamp({}, {.intensity = 3, .temperature = kelvin}).intensity);
