@@ -56,7 +56,7 @@ CachePoint keptPoint(CachePoint point) {
 
 // Takes a kept point back to the world. It is lost if its carrier has gone.
 CachePoint restoredPoint(CachePoint kept) {
-    if (hasCarrier(kept)) {
+    if (kept.cellSize != 0.0 && kept.carrier != NO_INSTANCE) { // The scene may have no instances by now.
         kept = isDynamic(kept.carrier) ? transformed(kept, sceneInstances[kept.carrier].worldFromMesh,
                                                      sceneInstances[kept.carrier].meshFromWorld)
                                        : NO_POINT;

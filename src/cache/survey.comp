@@ -54,7 +54,7 @@ vec4 findPartition(CachePoint point, CellAddress address) {
     return hit.t <= 1.0 ? plane : cutsCell ? -plane : vec4(0.0);
 }
 
-// As a sliding door may do. The path would then bring the light of the other side.
+// A sliding door may take a point out of its room. The path would then bring in the light of the other side.
 bool wasCarriedThroughWall(CachePoint point) {
     return hasCarrier(point) &&
            traceAny(point.firstVantage, point.position - point.firstVantage, 1.0, INDIRECT_RAY | STATIC_RAY);
