@@ -46,8 +46,8 @@ struct PlaceSearch {
     }
 
     // `room` is the height that each child of `node` may have.
-    void tryChildren(const BuildNode& node, float growth,
-                     uint32_t room) { // NOLINT(misc-no-recursion): `room` bounds it
+    // NOLINTNEXTLINE(misc-no-recursion): `room` bounds it
+    void tryChildren(const BuildNode& node, float growth, uint32_t room) {
         for (BuildNode* child : node.children) {
             if (growth + subtree.box.halfArea() >= bestCost || subtree.height >= room || triesLeft-- <= 0) {
                 return;
