@@ -5,7 +5,7 @@
 namespace aglow::bvh {
 namespace {
 
-// Each round moves this fraction of the nodes. Ten times as many spare rays only a few percent more of their steps.
+// Each round moves this fraction of the nodes. Moving more builds slower, and traces only a few percent faster.
 constexpr double reinsertedFraction = 0.05;
 constexpr int reinsertionRounds = 2;
 // Where most boxes overlap, the search for a place would otherwise visit the whole tree.

@@ -128,7 +128,7 @@ void sortPair(inout uint nearKey, inout uint farKey, inout uint nearChild, inout
 
 // A shader may have several inlined copies of the loop below. A local stack would take scratch memory for each of them.
 uint traversalStack[TRACE_STACK];
-// The same for a ray that culls, with the bits of the distance at which it enters each child.
+// The same for Stack::culls. Each entry also holds the bits of the distance at which the ray enters that child.
 uvec2 cullingStack[TRACE_STACK];
 
 struct Stack {
