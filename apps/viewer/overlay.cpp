@@ -172,11 +172,8 @@ bool Overlay::hasGlyphsFor(const std::string& names) const {
     return std::equal(more.UsedChars.begin(), more.UsedChars.end(), codePoints_.UsedChars.begin());
 }
 
-// An ImGui tab accepts a click only after it has been hovered for a frame. So a click that arrives in the same frame as
-// a mouse move is delayed by one frame.
 #if IMGUI_VERSION_NUM >= 18950
 void Overlay::begin(const Events& /*events*/) {
-    ImGui::GetIO().AddMouseSourceEvent(ImGuiMouseSource_TouchScreen); // ImGui delays a touch in just that way.
     ImGui_ImplVulkan_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     // ImGui spreads quick input over several frames, so that it loses none. At a low frame rate the mouse would then
@@ -200,12 +197,7 @@ void Overlay::begin(const Events& events) {
         io.KeyCtrl |= (press.modifiers & GLFW_MOD_CONTROL) != 0;
     }
     ImGui_ImplVulkan_NewFrame();
-    const vec2 mouseBefore = io.MousePos;
-    const bool wasDown = io.MouseDown[0];
     ImGui_ImplGlfw_NewFrame();
-    const bool wasDelayed = std::exchange(isClickDelayed_, !isClickDelayed_ && io.MouseDown[0] && !wasDown &&
-                                                               mouseBefore != vec2(io.MousePos));
-    io.MouseDown[0] = wasDelayed || (io.MouseDown[0] && !isClickDelayed_);
     ImGui::NewFrame();
 }
 #endif

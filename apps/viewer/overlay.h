@@ -30,7 +30,6 @@ private:
     ImVector<ImWchar> ranges_;
 #if IMGUI_VERSION_NUM < 18950
     std::vector<Events::Press> presses_;
-    bool isClickDelayed_ = false;
 #endif
 };
 
