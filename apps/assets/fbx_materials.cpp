@@ -83,10 +83,6 @@ float numberOf(const aiMaterial& source, std::string_view key, float fallback) {
     return numbers.empty() ? fallback : numbers[0];
 }
 
-float fractionOf(float number) {
-    return std::fmin(std::fmax(number, 0.0F), 1.0F);
-}
-
 std::optional<vec3> colorOf(const aiMaterial& source, std::string_view key) {
     const std::vector<float> numbers = numbersOf(source, key);
     return numbers.size() >= 3 ? std::optional(vec3(numbers[0], numbers[1], numbers[2])) : std::nullopt;
@@ -196,7 +192,7 @@ private:
 
     // A map takes its number's place.
     void addPhysicalFinish(const aiMaterial& source, const FinishNames& names, ModelMaterial& result) {
-        const auto fraction = [&](std::string_view name) { return fractionOf(numberOf(source, rawKey(name), 0)); };
+        const auto fraction = [&](std::string_view name) { return saturate(numberOf(source, rawKey(name), 0)); };
         const bool isGlossiness = fraction(names.isGlossiness) != 0;
         Material& material = result.material;
         material.specular = 1;
@@ -219,17 +215,17 @@ private:
     // metalness, and the shininess 100 (1 - roughness)^2.
     void addPhongFinish(const aiMaterial& source, ModelMaterial& result) {
         const float exponent = std::fmax(numberOf(source, "$mat.shininess", 0), 0.0F);
-        const float factor = fractionOf(numberOf(source, "$mat.shinpercent", 1));
+        const float factor = saturate(numberOf(source, "$mat.shinpercent", 1));
         const Slot shininess{.type = aiTextureType_SHININESS};
         Material& material = result.material;
         if (isFromBlender_) {
-            material.specular = fractionOf(4 * factor);
+            material.specular = saturate(4 * factor);
             material.roughness = addMap(source, shininess, &Material::roughnessTexture, result)
                                      ? 1
-                                     : fractionOf(1 - std::sqrt(exponent) / 10);
+                                     : saturate(1 - std::sqrt(exponent) / 10);
             material.metallic = addMap(source, {.type = aiTextureType_METALNESS}, &Material::metallicTexture, result)
                                     ? 1
-                                    : fractionOf(numberOf(source, "$mat.reflectivity", 0));
+                                    : saturate(numberOf(source, "$mat.reflectivity", 0));
             return;
         }
         // The colour scales a non-metal's reflectance, of which 0.5 is the usual one.
@@ -241,7 +237,7 @@ private:
             material.roughness =
                 addMap(source, shininess, &Material::roughnessTexture, result, DataConversion::Glossiness)
                     ? 1
-                    : std::pow(2 / (exponent + 2), 0.25F);
+                    : roughnessFromPhong(exponent);
         }
     }
 

@@ -50,10 +50,6 @@ vec4 colorOr(const tinygltf::Value& value, float fallback) {
     return color;
 }
 
-float fractionOf(double number) {
-    return std::clamp(static_cast<float>(number), 0.0F, 1.0F);
-}
-
 // A texture other than the albedo's and the emission's, as the file names it.
 struct NamedMap {
     TextureUse Material::*slot = nullptr;
@@ -74,7 +70,7 @@ Described specularGlossinessOf(const tinygltf::Material& source, const std::stri
     const auto member = [&](const char* name) -> const tinygltf::Value& {
         return extensionMember(source.extensions, extension, name);
     };
-    const float glossiness = fractionOf(numberOr(member("glossinessFactor"), 1));
+    const float glossiness = saturate(numberOr(member("glossinessFactor"), 1));
     const tinygltf::TextureInfo map = infoOf(member("specularGlossinessTexture"));
     const tinygltf::TextureInfo diffuse = infoOf(member("diffuseTexture"));
     const std::vector<double>& base = source.pbrMetallicRoughness.baseColorFactor;
@@ -99,10 +95,10 @@ Described metallicRoughnessOf(const tinygltf::Material& source) {
     const std::vector<double>& base = pbr.baseColorFactor;
     const float ior = numberOr(member("ior", "ior"), Material().ior);
     Described described{
-        .material = {.metallic = fractionOf(pbr.metallicFactor),
-                     .roughness = fractionOf(pbr.roughnessFactor),
-                     .specular = fractionOf(numberOr(member("specular", "specularFactor"), 1)),
-                     .transmission = fractionOf(numberOr(member("transmission", "transmissionFactor"), 0)),
+        .material = {.metallic = saturate(pbr.metallicFactor),
+                     .roughness = saturate(pbr.roughnessFactor),
+                     .specular = saturate(numberOr(member("specular", "specularFactor"), 1)),
+                     .transmission = saturate(numberOr(member("transmission", "transmissionFactor"), 0)),
                      .ior = ior == 0 ? 0 : std::clamp(ior, 1.0F, 1e6F),
                      .specularColor = toRgb(glm::min(colorOr(member("specular", "specularColorFactor"), 1), 1e6F))},
         .color = base.size() == 4 ? vec4(base[0], base[1], base[2], base[3]) : vec4(1),

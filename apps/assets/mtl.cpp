@@ -194,7 +194,7 @@ void MaterialLibrary::addRoughnessAndMetalness(Entry& entry, ModelMaterial& resu
     };
     const float exponent = entry.numberOr("ns", entry.isMirror() ? 1e6F : 10);
     const float roughness =
-        entry.isFromBlender ? 1 - std::sqrt(std::min(exponent / 1000, 1.0F)) : std::pow(2 / (exponent + 2), 0.25F);
+        entry.isFromBlender ? 1 - std::sqrt(std::min(exponent / 1000, 1.0F)) : roughnessFromPhong(exponent);
     const float metallic =
         entry.isFromBlender && (entry.illum() == 3 || entry.illum() == 6) ? entry.numberOr("ka", 0) : 0;
     result.material.roughness =

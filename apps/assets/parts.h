@@ -53,6 +53,16 @@ struct TextureSource {
     float glossiness = 1; ///< Multiplies a glossiness before it is converted.
 };
 
+/// Clamps a file's number to the range from 0 to 1. NaN becomes 0.
+inline float saturate(double number) {
+    return static_cast<float>(std::fmin(std::fmax(number, 0.0), 1.0));
+}
+
+/// The roughness whose highlight is as wide as a Phong exponent's: roughness^2 = alpha = sqrt(2 / (exponent + 2)).
+inline float roughnessFromPhong(float exponent) {
+    return std::pow(2 / (exponent + 2), 0.25F);
+}
+
 /// Only what is not metal lets light through, as glTF's KHR_materials_transmission says.
 inline bool isGlass(float transmission, float metallic) {
     return transmission * (1 - metallic) >= 0.5F;

@@ -38,12 +38,11 @@ std::vector<double> valueAt(const Track& track, double seconds) {
         return {q.x, q.y, q.z, q.w};
     }
     for (size_t i = 0; i < value.size(); ++i) {
-        const double rise = keyOf(track, after)[i] - value[i];
+        const double next = keyOf(track, after)[i];
         if (track.curve == Track::Curve::Linear) {
-            value[i] += t * rise;
-        } else { // Hermite's.
-            value[i] += t * t * (3 - 2 * t) * rise +
-                        span * t * (1 - t) * ((1 - t) * keyOf(track, before, 1)[i] - t * keyOf(track, after, -1)[i]);
+            value[i] += t * (next - value[i]);
+        } else {
+            value[i] = hermite(value[i], next, span * keyOf(track, before, 1)[i], span * keyOf(track, after, -1)[i], t);
         }
     }
     return value;

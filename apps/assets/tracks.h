@@ -4,6 +4,11 @@
 
 namespace aglow::assets {
 
+/// The cubic Hermite curve between two values, at `t` from 0 to 1. The slopes are per unit of `t`.
+inline double hermite(double from, double to, double slopeOut, double slopeIn, double t) {
+    return from + t * t * (3 - 2 * t) * (to - from) + t * (1 - t) * ((1 - t) * slopeOut - t * slopeIn);
+}
+
 /// Throws unless its keys are whole, finite and in order.
 void requireValid(const Track& track);
 

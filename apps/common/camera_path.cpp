@@ -4,6 +4,8 @@
 // Fritsch and Butland 1984, "A Method for Constructing Local Monotone Piecewise Cubic Interpolants".
 #include "common/camera_path.h"
 
+#include "assets/tracks.h"
+
 #include <numbers>
 
 namespace aglow::app {
@@ -55,8 +57,8 @@ assets::Viewpoint CameraPath::viewpointAt(double seconds) const {
         const double length = next->seconds - last.seconds;
         const double t = (seconds - last.seconds) / length;
         for (size_t c = 0; c < values.size(); ++c) {
-            values[c] = last.values[c] + (next->values[c] - last.values[c]) * t * t * (3 - 2 * t) +
-                        length * t * (1 - t) * ((1 - t) * last.slopes[c] - t * next->slopes[c]);
+            values[c] =
+                assets::hermite(last.values[c], next->values[c], length * last.slopes[c], length * next->slopes[c], t);
         }
     }
     const auto [x, y, z, heading, pitch, distance, fov] = values;

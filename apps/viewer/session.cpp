@@ -4,6 +4,7 @@
 #include "common/bakes.h"
 #include "common/camera_path.h"
 #include "common/config.h"
+#include "renderer/baking.h"
 
 namespace aglow::app {
 namespace {
@@ -235,13 +236,7 @@ void Session::cancelBake() {
 void Session::stepBake() {
     BakeProgress progress;
     for (const auto start = Clock::now(); !progress.finished && Clock::now() - start < bakeTimePerFrame;) {
-        std::optional<Result<BakeProgress>> step;
-        vulkan_.frame([&](VkCommandBuffer commands) {
-            orThrow(level_->scene().record(commands));
-            step = baker_->record(commands);
-        });
-        vulkan_.waitUntilIdle();
-        progress = orThrow(*step);
+        progress = renderer::runBakeStep(vulkan_, level_->scene(), *baker_);
         bakeProgress_ = progress.share;
     }
     if (progress.finished) {
