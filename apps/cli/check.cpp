@@ -111,16 +111,16 @@ void printSummary(const Json& report) {
     fmt::print("The pictures are in {}\n", printable(report["page"]));
 }
 
-void judgeAll(Studio& studio, const std::string& page) {
-    const Settings& settings = studio.settings();
-    const std::vector<assets::ModelCamera> cameras = viewsOf(studio.session().level(), settings);
+void judgeAll(TechniqueRunner& runner, const std::string& page) {
+    const Settings& settings = runner.settings();
+    const std::vector<assets::ModelCamera> cameras = viewsOf(runner.session().level(), settings);
     const bool flies = !settings.isViewTyped && !settings.still && CameraPath(settings.edits.cameras).exists();
     const size_t sections = cameras.size() + (flies ? 1 : 0);
 
     const double limit = settings.maxError / 100.0;
     Json report = {{"scene", settings.scene},
                    {"technique", techniqueOf(settings)},
-                   {"device", studio.session().vulkan().deviceInfo().name},
+                   {"device", runner.session().vulkan().deviceInfo().name},
                    {"size", {settings.size.x, settings.size.y}},
                    {"page", page},
                    {"passes", true},
@@ -138,16 +138,16 @@ void judgeAll(Studio& studio, const std::string& page) {
         images.push_back(std::move(shown));
     };
     for (const assets::ModelCamera& camera : cameras) {
-        Verdict verdict = judgeView(studio, camera, sections);
+        Verdict verdict = judgeView(runner, camera, sections);
         report["views"].push_back(verdict.report);
         count(verdict.report, std::move(verdict.images));
     }
     if (flies) {
-        Verdict verdict = judgePath(studio, sections);
+        Verdict verdict = judgePath(runner, sections);
         report["path"] = verdict.report;
         count(verdict.report["worst"], std::move(verdict.images));
     }
-    studio.finish();
+    runner.finish();
     report["passes"] = worst <= limit;
     report["error"] = worst;
 
@@ -171,8 +171,8 @@ void check(const Request& request) {
     }
     assets::requireWritable(page);
 
-    Studio studio(request, page);
-    judgeAll(studio, page);
+    TechniqueRunner runner(request, settings, page);
+    judgeAll(runner, page);
 }
 
 } // namespace aglow::app

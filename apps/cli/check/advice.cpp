@@ -14,9 +14,9 @@ using renderer::Gi;
 // can be turned up.
 class Adviser {
 public:
-    Adviser(const Symptom& symptom, Studio& studio)
-        : symptom_(symptom), studio_(studio), settings_(studio.settings()),
-          scene_(studio.session().lighting().sceneView()) {}
+    Adviser(const Symptom& symptom, TechniqueRunner& runner)
+        : symptom_(symptom), runner_(runner), settings_(runner.settings()),
+          scene_(runner.session().lighting().sceneView()) {}
 
     std::vector<Advice> list() && {
         const Part part = symptom_.part;
@@ -65,12 +65,12 @@ private:
     double pixels() const { return static_cast<double>(settings_.size.x) * settings_.size.y; }
 
     std::string slowerMotion() const {
-        const bool isAnimated = studio_.session().model().rig.seconds > 0;
+        const bool isAnimated = runner_.session().model().rig.seconds > 0;
         return isAnimated ? "a slower path, or slower animation of what gives or blocks light" : "a slower path";
     }
 
     bool hasMirrors() const {
-        Level& level = studio_.session().level();
+        Level& level = runner_.session().level();
         for (const assets::ModelInstance& instance : level.model().instances) {
             const Material material = level.objects().editedMaterial(instance.material);
             const bool reflects = material.metallic > 0 || material.specular > 0;
@@ -144,7 +144,7 @@ private:
 
     // These spoil all indirect light, in reflections too.
     void addForBrokenProbes() {
-        if (studio_.isBakeStale()) {
+        if (runner_.isBakeStale()) {
             addUntried("stale-bake", "The bake is of other geometry.", "aglow bake");
         }
         if (settings_.gi == Gi::Prt) {
@@ -220,7 +220,7 @@ private:
             balance += instance.state.area < maxArea ? power : -power;
             if (instance.state.area < maxArea && power > strongest) {
                 strongest = power;
-                emitter = studio_.session().level().objects().instanceOf(instance.index);
+                emitter = runner_.session().level().objects().instanceOf(instance.index);
             }
         }
         if (emitter != nullptr && balance > 0) {
@@ -302,7 +302,7 @@ private:
     }
 
     const Symptom& symptom_;
-    Studio& studio_;
+    TechniqueRunner& runner_;
     const Settings& settings_;
     const scene::SceneView& scene_;
     std::vector<Advice> list_;
@@ -310,8 +310,8 @@ private:
 
 } // namespace
 
-std::vector<Advice> adviceFor(const Symptom& symptom, Studio& studio) {
-    return Adviser(symptom, studio).list();
+std::vector<Advice> adviceFor(const Symptom& symptom, TechniqueRunner& runner) {
+    return Adviser(symptom, runner).list();
 }
 
 } // namespace aglow::app

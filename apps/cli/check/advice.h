@@ -1,7 +1,7 @@
 // What may have caused an error, and what to do about it.
 #pragma once
 
-#include "cli/check/studio.h"
+#include "cli/check/technique_runner.h"
 
 namespace aglow::app {
 
@@ -26,6 +26,6 @@ struct Advice {
 };
 
 /// The possible causes, the likeliest first. The last one cannot be tried, and stands if no other helps.
-std::vector<Advice> adviceFor(const Symptom& symptom, Studio& studio);
+std::vector<Advice> adviceFor(const Symptom& symptom, TechniqueRunner& runner);
 
 } // namespace aglow::app

@@ -1,13 +1,14 @@
 #include "cli/check/judge.h"
 
 #include "cli/check/advice.h"
+#include "cli/check/reference_light.h"
 #include "cli/check/tuning.h"
 
 namespace aglow::app {
 namespace {
 
-double limitOf(const Studio& studio) {
-    return studio.settings().maxError / 100.0;
+double limitOf(const TechniqueRunner& runner) {
+    return runner.settings().maxError / 100.0;
 }
 
 Json jsonOf(const Settling& settling) {
@@ -25,10 +26,10 @@ Json jsonOfParts(const Errors& errors) {
 // The technique's light in one shot, against a reference with enough paths to judge it.
 class Case {
 public:
-    Case(Studio& studio, const Shot& shot, LightImages ours, uint32_t blockSide)
-        : studio_(studio), shot_(shot), blockSide_(blockSide), ours_(std::move(ours)),
-          reference_(studio, shot, studio.pathsPerPixel(blockSide), true), found_(compareWith(ours_)) {
-        const uint32_t doublings = studio.settings().referenceFrames == 0 ? tuning::maxPathDoublings : 0;
+    Case(TechniqueRunner& runner, const Shot& shot, LightImages ours, uint32_t blockSide)
+        : runner_(runner), shot_(shot), blockSide_(blockSide), ours_(std::move(ours)),
+          reference_(runner, shot, runner.pathsPerPixel(blockSide), true), found_(compareWith(ours_)) {
+        const uint32_t doublings = runner.settings().referenceFrames == 0 ? tuning::maxPathDoublings : 0;
         for (uint32_t i = 0; i < doublings && isInDoubt(); ++i) {
             reference_.doublePaths();
             found_ = compareWith(ours_);
@@ -39,10 +40,10 @@ public:
 
     const Shot& shot() const { return shot_; }
     const Comparisons& found() const { return found_; }
-    bool passes() const { return found_.error() <= limitOf(studio_); }
+    bool passes() const { return found_.error() <= limitOf(runner_); }
     uint32_t pathsPerPixel() const { return reference_.pathsPerPixel(); }
     uvec2 pixelOf(uvec2 block) const {
-        return glm::min(block * blockSide_ + blockSide_ / 2, studio_.settings().size - 1U);
+        return glm::min(block * blockSide_ + blockSide_ / 2, runner_.settings().size - 1U);
     }
 
     bool isBlack() const {
@@ -75,7 +76,7 @@ public:
             std::min<double>(tuning::maxPicturePixels, tuning::pagePixels / static_cast<double>(sections));
         const double pixels = static_cast<double>(ours_.indirect.width) * ours_.indirect.height;
         const auto side = static_cast<uint32_t>(std::ceil(std::sqrt(pixels / allowed)));
-        const uint32_t heatSide = (2 * side * studio_.reduction() + blockSide_ - 1) / blockSide_;
+        const uint32_t heatSide = (2 * side * runner_.reduction() + blockSide_ - 1) / blockSide_;
         const std::array shown = reference_.display(ours_);
         return {.picture = {reduced(shown[0], side), reduced(shown[1], side), found_.picture.heat(heatSide)},
                 .indirect = {reduced(shown[2], side), reduced(shown[3], side), found_.indirect.heat(heatSide)}};
@@ -84,7 +85,7 @@ public:
 private:
     // By the triangle inequality the true error is at least error - noise. If that fails, more paths change nothing.
     bool isInDoubt() const {
-        const double limit = limitOf(studio_);
+        const double limit = limitOf(runner_);
         const std::array both{found_.indirect.mean, found_.picture.mean};
         const auto surelyFails = [&](const Errors& errors) { return errors.error - errors.noise > limit; };
         const auto isNoisy = [&](const Errors& errors) {
@@ -94,11 +95,11 @@ private:
         return std::ranges::none_of(both, surelyFails) && std::ranges::any_of(both, isNoisy);
     }
 
-    Studio& studio_;
+    TechniqueRunner& runner_;
     Shot shot_;
     uint32_t blockSide_;
     LightImages ours_;
-    Reference reference_;
+    ReferenceLight reference_;
     Comparisons found_;
 };
 
@@ -109,8 +110,9 @@ public:
     using Render = std::function<LightImages(const Settings&)>;
 
     // `still` is the shot as a still view. `flown` is how the light had settled if the case is a moment of the path.
-    Diagnosis(Studio& studio, const Case& judged, Take still, std::optional<Settling> flown, Render render)
-        : studio_(studio), case_(judged),
+    Diagnosis(TechniqueRunner& runner, const Case& judged, TechniqueRun still, std::optional<Settling> flown,
+              Render render)
+        : runner_(runner), case_(judged),
           render_(std::move(render)), common_{.settling = flown.value_or(still.settling),
                                               .pathsPerPixel = judged.pathsPerPixel(),
                                               .isOnPath = flown.has_value()} {
@@ -120,13 +122,13 @@ public:
         if (const Ddgi* ddgi = still.lighting->ddgi()) {
             common_.probeSpacing = ddgi->statistics().spacing;
             common_.probes = ddgi->statistics().probes;
-        } else if (studio.bake()) {
-            common_.probeSpacing = studio.bake()->index.statistics().spacing;
-            common_.probes = studio.bake()->index.statistics().probes;
+        } else if (runner.bake()) {
+            common_.probeSpacing = runner.bake()->index.statistics().spacing;
+            common_.probes = runner.bake()->index.statistics().probes;
         }
         for (const Judged what : {&Comparisons::indirect, &Comparisons::picture}) {
             for (const uvec2 block : (judged.found().*what).spots()) {
-                if (const auto position = still.renderer->pointAt(studio.session().vulkan(), judged.pixelOf(block))) {
+                if (const auto position = still.renderer->pointAt(runner.session().vulkan(), judged.pixelOf(block))) {
                     spots_.push_back({what, block, *position});
                 }
             }
@@ -174,7 +176,7 @@ private:
     const Comparisons* trialOf(const Advice& advice, Part part) {
         if (advice.apply && mayTry_ && !trials_.contains(advice.action) && trialCounts_[part] < tuning::maxTrials) {
             ++trialCounts_[part];
-            Request changed = studio_.request(); // An option may change the defaults of others.
+            Request changed = runner_.request(); // An option may change the defaults of others.
             advice.apply(changed);
             trials_.emplace(advice.action, case_.compareWith(render_(settingsOf(changed))));
         }
@@ -189,7 +191,7 @@ private:
         symptom.part = part;
         symptom.needsMotion = atRest_ && measure(*atRest_).error <= tuning::stillFraction * symptom.errors.error;
         Json explained = {{"part", partNames.at(static_cast<size_t>(part))}};
-        for (const Advice& advice : adviceFor(symptom, studio_)) {
+        for (const Advice& advice : adviceFor(symptom, runner_)) {
             const Comparisons* trial = trialOf(advice, part);
             if (trial == nullptr || measure(*trial).error <= tuning::helpfulFraction * symptom.errors.error) {
                 explained.update({{"cause", advice.cause}, {"reason", advice.reason}, {"advice", advice.action}});
@@ -216,7 +218,7 @@ private:
         return largest;
     }
 
-    Studio& studio_;
+    TechniqueRunner& runner_;
     const Case& case_;
     Render render_;
     Symptom common_;
@@ -228,9 +230,9 @@ private:
 };
 
 // Each stretch between two keys is divided evenly. Its last moment is the frame before the key, which may be a cut.
-std::vector<uint32_t> momentsOf(const Studio& studio) {
+std::vector<uint32_t> momentsOf(const TechniqueRunner& runner) {
     std::set<double> keys;
-    for (const auto& [name, bookmark] : studio.settings().edits.cameras) {
+    for (const auto& [name, bookmark] : runner.settings().edits.cameras) {
         if (bookmark.time) {
             keys.insert(*bookmark.time);
         }
@@ -241,7 +243,7 @@ std::vector<uint32_t> momentsOf(const Studio& studio) {
         for (size_t step = 1; step <= steps; ++step) {
             const double seconds =
                 std::lerp(*key, *std::next(key), static_cast<double>(step) / static_cast<double>(steps));
-            frames.push_back(static_cast<uint32_t>(std::max(std::ceil(seconds * studio.fps()) - 1, 1.0)));
+            frames.push_back(static_cast<uint32_t>(std::max(std::ceil(seconds * runner.fps()) - 1, 1.0)));
         }
     }
     frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
@@ -255,35 +257,35 @@ std::vector<uint32_t> momentsOf(const Studio& studio) {
 
 } // namespace
 
-Verdict judgeView(Studio& studio, const assets::ModelCamera& camera, size_t sections) {
-    studio.subject = camera.name;
-    const Shot shot{camera.viewpoint, studio.settings().time};
-    Take take = studio.renderStill(studio.settings(), shot, true);
-    Case judged(studio, shot, std::move(take.light), tuning::stillBlockSide);
+Verdict judgeView(TechniqueRunner& runner, const assets::ModelCamera& camera, size_t sections) {
+    runner.subject = camera.name;
+    const Shot shot{camera.viewpoint, runner.settings().time};
+    TechniqueRun run = runner.renderStill(runner.settings(), shot, true);
+    Case judged(runner, shot, std::move(run.light), tuning::stillBlockSide);
     if (judged.isBlack()) {
         throw std::runtime_error(camera.name + " shows no lit surface: there is nothing to check");
     }
-    Json report = {{"name", camera.name}, {"settling", jsonOf(take.settling)}};
-    Diagnosis diagnosis(studio, judged, std::move(take), std::nullopt,
-                        [&](const Settings& changed) { return studio.renderStill(changed, shot, false).light; });
+    Json report = {{"name", camera.name}, {"settling", jsonOf(run.settling)}};
+    Diagnosis diagnosis(runner, judged, std::move(run), std::nullopt,
+                        [&](const Settings& changed) { return runner.renderStill(changed, shot, false).light; });
     report.update(diagnosis.report());
     return {report, judged.images(sections)};
 }
 
 // The references are traced after the flight, so they cannot disturb it.
-Verdict judgePath(Studio& studio, size_t sections) {
-    studio.subject = "the path";
-    const std::vector<uint32_t> frames = momentsOf(studio);
-    Flight flight = studio.fly(studio.settings(), frames, true);
+Verdict judgePath(TechniqueRunner& runner, size_t sections) {
+    runner.subject = "the path";
+    const std::vector<uint32_t> frames = momentsOf(runner);
+    Flight flight = runner.fly(runner.settings(), frames, true);
 
     Json moments = Json::array();
     std::unique_ptr<Case> worst;
     uint32_t worstFrame = 0;
     for (size_t i = 0; i < frames.size(); ++i) {
-        studio.subject = fmt::format("the path at {:.2f} s", frames[i] / studio.fps());
-        auto moment = std::make_unique<Case>(studio, studio.shotOnPath(frames[i]), std::move(flight.moments[i]),
+        runner.subject = fmt::format("the path at {:.2f} s", frames[i] / runner.fps());
+        auto moment = std::make_unique<Case>(runner, runner.shotOnPath(frames[i]), std::move(flight.moments[i]),
                                              tuning::movingBlockSide);
-        moments.push_back({{"seconds", frames[i] / studio.fps()}});
+        moments.push_back({{"seconds", frames[i] / runner.fps()}});
         moments.back().update(moment->figures());
         if (!worst || moment->found().error() > worst->found().error()) {
             worst = std::move(moment);
@@ -291,15 +293,15 @@ Verdict judgePath(Studio& studio, size_t sections) {
         }
     }
 
-    studio.subject = "the path's worst moment";
+    runner.subject = "the path's worst moment";
     Diagnosis diagnosis(
-        studio, *worst, studio.renderStill(studio.settings(), worst->shot(), false), flight.settling,
-        [&](const Settings& changed) { return studio.fly(changed, std::span(&worstFrame, 1), false).moments.front(); });
-    Json described = {{"seconds", worstFrame / studio.fps()}};
+        runner, *worst, runner.renderStill(runner.settings(), worst->shot(), false), flight.settling,
+        [&](const Settings& changed) { return runner.fly(changed, std::span(&worstFrame, 1), false).moments.front(); });
+    Json described = {{"seconds", worstFrame / runner.fps()}};
     described.update(diagnosis.report());
     return {{{"passes", worst->passes()},
              {"error", worst->found().error()},
-             {"fps", studio.fps()},
+             {"fps", runner.fps()},
              {"settling", jsonOf(flight.settling)},
              {"moments", moments},
              {"worst", described}},

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/check/page.h"
-#include "cli/check/studio.h"
+#include "cli/check/technique_runner.h"
 
 namespace aglow::app {
 
@@ -12,7 +12,7 @@ struct Verdict {
 };
 
 /// `sections` is the number that the page will have, by which its pictures are reduced.
-Verdict judgeView(Studio& studio, const assets::ModelCamera& camera, size_t sections);
-Verdict judgePath(Studio& studio, size_t sections);
+Verdict judgeView(TechniqueRunner& runner, const assets::ModelCamera& camera, size_t sections);
+Verdict judgePath(TechniqueRunner& runner, size_t sections);
 
 } // namespace aglow::app

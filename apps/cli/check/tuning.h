@@ -28,7 +28,7 @@ constexpr double spotNoiseMargin = 2;
 constexpr float spotDistance = 0.15F;
 constexpr size_t spotsOfEachKind = 3;
 
-// ---- Settling (studio.cpp)
+// ---- Settling (technique_runner.cpp)
 
 // The frames double from the first number to the second, until the light has settled. A higher bound waits for slower
 // set-ups, and takes longer over light that never rests.
@@ -45,7 +45,7 @@ constexpr uint32_t settlingTiles = 8;
 // The frames for an output that needs only the filters' histories to fill. Fewer leave noise that a player never sees.
 constexpr uint32_t historyFrames = 64;
 
-// ---- The reference (stage.cpp, judge.cpp)
+// ---- The reference (held_scene.cpp, reference_light.cpp, judge.cpp)
 
 // A view starts with referencePixels x referencePaths paths in all. More have less noise, and take longer. The
 // reference is traced at a half or a quarter of the size if that leaves it referencePixels.

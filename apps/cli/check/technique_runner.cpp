@@ -1,4 +1,4 @@
-#include "cli/check/studio.h"
+#include "cli/check/technique_runner.h"
 
 #include "cli/check/tuning.h"
 #include "common/bakes.h"
@@ -36,10 +36,10 @@ bool saysItIsSettled(renderer::Lighting& lighting, const Settings& settings) {
 
 } // namespace
 
-Studio::Studio(const Request& request, const std::filesystem::path& output)
-    : Stage(withoutTechnique(settingsOf(request)), {.outputs = {output}}), request_(request),
+TechniqueRunner::TechniqueRunner(Request request, const Settings& initial, const std::filesystem::path& output)
+    : HeldScene(withoutTechnique(initial), {.outputs = {output}}), request_(std::move(request)),
       emitterList_(session().level().scene(), Gi::Reference, {}) {
-    session().settings = settingsOf(request);
+    session().settings = initial;
     if (settings().gi == Gi::Prt) {
         bake_ = settings().baked.empty() ? session().bake() : readBake(settings().baked);
         isBakeStale_ = !bake_->index.isOf(session().level().scene());
@@ -47,28 +47,30 @@ Studio::Studio(const Request& request, const std::filesystem::path& output)
     if (isBakeStale_) {
         warnOfStaleBake(settings());
     }
-    session().frame(
-        [](VkCommandBuffer) {}); // This decides on daylight for all views, from the one that `render` shows.
+    // The first frame decides on daylight for all views, from the one that `render` shows.
+    session().frame([](VkCommandBuffer) {});
 }
 
-Take Studio::begin(const Settings& settings, Gi gi) {
+TechniqueRun TechniqueRunner::begin(const Settings& settings, Gi gi) {
     Scene& scene = session().level().scene();
-    Take take{.lighting = gi == Gi::Prt ? std::make_unique<renderer::Lighting>(scene, *bake_, settings.prt)
-                                        : std::make_unique<renderer::Lighting>(scene, gi, settings.ddgiOptions())};
-    take.renderer = std::make_unique<renderer::Renderer>(createRenderer(*take.lighting, settings));
-    return take;
+    TechniqueRun run{.lighting = gi == Gi::Prt
+                                     ? std::make_unique<renderer::Lighting>(scene, *bake_, settings.prt)
+                                     : std::make_unique<renderer::Lighting>(scene, gi, settings.ddgiOptions())};
+    run.renderer = std::make_unique<renderer::Renderer>(createRenderer(*run.lighting, settings));
+    return run;
 }
 
 // Each picture is compared with the one after half as many frames, so that a slow drift shows too.
-Settling Studio::settle(Take& take, const Settings& settings, const Shot& shot, std::optional<uint32_t> exactFrames) {
+Settling TechniqueRunner::settle(TechniqueRun& run, const Settings& settings, const Shot& shot,
+                                 std::optional<uint32_t> exactFrames) {
     const uint32_t tile = (std::max(settings.size.x, settings.size.y) / reduction() - 1) / tuning::settlingTiles + 1;
     Settling settling;
     const auto runUntil = [&](uint32_t frames) {
-        hold(*take.lighting, *take.renderer, shot, Aov::Indirect, frames - std::exchange(settling.frames, frames));
-        take.light.indirect = download(*take.renderer);
-        return reduced(take.light.indirect, tile);
+        hold(*run.lighting, *run.renderer, shot, Aov::Indirect, frames - std::exchange(settling.frames, frames));
+        run.light.indirect = download(*run.renderer);
+        return reduced(run.light.indirect, tile);
     };
-    const uint32_t least = take.lighting->gi() == Gi::Reference ? Settings().frames : tuning::minSettlingFrames;
+    const uint32_t least = run.lighting->gi() == Gi::Reference ? Settings().frames : tuning::minSettlingFrames;
     uint32_t frames = exactFrames.value_or(least);
     if (frames < 2) {
         runUntil(1);
@@ -77,7 +79,7 @@ Settling Studio::settle(Take& take, const Settings& settings, const Shot& shot, 
     for (assets::FloatImage before = runUntil(frames / 2);; frames *= 2) {
         assets::FloatImage now = runUntil(frames);
         settling.isSettled =
-            saysItIsSettled(*take.lighting, settings) && differenceOf(before, now) <= tuning::settledChange;
+            saysItIsSettled(*run.lighting, settings) && differenceOf(before, now) <= tuning::settledChange;
         if (settling.isSettled || exactFrames || frames >= tuning::maxSettlingFrames) {
             return settling;
         }
@@ -85,45 +87,45 @@ Settling Studio::settle(Take& take, const Settings& settings, const Shot& shot, 
     }
 }
 
-Take Studio::renderStill(const Settings& settings, const Shot& shot, bool needsSpecular) {
-    const auto render = [&](const Take& take, Aov aov, uint32_t frames) {
-        hold(*take.lighting, *take.renderer, shot, aov,
+TechniqueRun TechniqueRunner::renderStill(const Settings& settings, const Shot& shot, bool needsSpecular) {
+    const auto render = [&](const TechniqueRun& run, Aov aov, uint32_t frames) {
+        hold(*run.lighting, *run.renderer, shot, aov,
              settings.gi == Gi::Reference ? frames : std::min(frames, tuning::historyFrames));
-        return download(*take.renderer);
+        return download(*run.renderer);
     };
     pose(shot);
     assets::FloatImage direct = render(begin(settings, withoutProbes(settings.gi)), Aov::Direct, settings.frames);
-    Take take = begin(settings, settings.gi);
-    take.light.direct = std::move(direct);
-    take.settling = settle(take, settings, shot, ifGiven(settings, "frames", settings.frames));
+    TechniqueRun run = begin(settings, settings.gi);
+    run.light.direct = std::move(direct);
+    run.settling = settle(run, settings, shot, ifGiven(settings, "frames", settings.frames));
     if (needsSpecular && hasSpecular()) {
-        take.light.specular = render(take, Aov::Specular, take.settling.frames);
+        run.light.specular = render(run, Aov::Specular, run.settling.frames);
     }
-    return take;
+    return run;
 }
 
-Shot Studio::shotOnPath(uint32_t frame) const {
+Shot TechniqueRunner::shotOnPath(uint32_t frame) const {
     const double seconds = frame / fps();
     return {CameraPath(settings().edits.cameras).viewpointAt(seconds), settings().time + seconds};
 }
 
 // A renderer shows one output, so the path is flown once for each.
-Flight Studio::fly(const Settings& settings, std::span<const uint32_t> frames, bool needsSpecular) {
+Flight TechniqueRunner::fly(const Settings& settings, std::span<const uint32_t> frames, bool needsSpecular) {
     Flight flight{.moments = std::vector<LightImages>(frames.size())};
     const auto flyWith = [&](Gi gi, Aov aov, assets::FloatImage LightImages::*image) {
         pose(shotOnPath(0));
-        Take take = begin(settings, gi);
+        TechniqueRun run = begin(settings, gi);
         if (aov == Aov::Indirect) {
-            flight.settling = settle(take, settings, shotOnPath(0), ifGiven(settings, "warmup", settings.warmup));
+            flight.settling = settle(run, settings, shotOnPath(0), ifGiven(settings, "warmup", settings.warmup));
         } else {
-            hold(*take.lighting, *take.renderer, shotOnPath(0), aov,
+            hold(*run.lighting, *run.renderer, shotOnPath(0), aov,
                  aov == Aov::Direct ? std::min(flight.settling.frames, tuning::historyFrames) : flight.settling.frames);
         }
         progress().restart(frames.back(), subject + ": frame");
         for (uint32_t frame = 1, kept = 0; kept < frames.size(); ++frame) {
-            renderFrame(*take.lighting, *take.renderer, shotOnPath(frame), aov);
+            renderFrame(*run.lighting, *run.renderer, shotOnPath(frame), aov);
             if (frame == frames[kept]) {
-                flight.moments[kept++].*image = download(*take.renderer);
+                flight.moments[kept++].*image = download(*run.renderer);
             }
             progress().show(frame);
         }

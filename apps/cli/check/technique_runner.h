@@ -1,7 +1,8 @@
 // Renders the technique that `aglow check` judges, still and in flight.
 #pragma once
 
-#include "cli/check/stage.h"
+#include "cli/check/comparison.h"
+#include "cli/check/held_scene.h"
 #include "common/camera_path.h"
 #include "common/request.h"
 
@@ -13,7 +14,7 @@ struct Settling {
 };
 
 /// A technique that has run, with the renderer that holds its last frame.
-struct Take {
+struct TechniqueRun {
     std::unique_ptr<renderer::Lighting> lighting;
     std::unique_ptr<renderer::Renderer> renderer;
     Settling settling;
@@ -27,12 +28,13 @@ struct Flight {
 
 /// Each rendering starts with new probes and new histories, so none depends on those before it. One renderer exists at
 /// a time, since a large one takes gigabytes. The session's own lighting has no technique, and only updates the scene.
-class Studio : public Stage {
+class TechniqueRunner : public HeldScene {
 public:
-    Studio(const Request& request, const std::filesystem::path& output);
+    /// `initial` holds the settings of `request`.
+    TechniqueRunner(Request request, const Settings& initial, const std::filesystem::path& output);
 
     /// The settings may differ from the session's in the options of the technique and of the renderer.
-    Take renderStill(const Settings& settings, const Shot& shot, bool needsSpecular);
+    TechniqueRun renderStill(const Settings& settings, const Shot& shot, bool needsSpecular);
 
     /// Settles at the path's start, then renders one frame for each step of 1 / fps seconds. It keeps the `frames`,
     /// which must rise from 1 or more.
@@ -45,8 +47,8 @@ public:
     bool isBakeStale() const { return isBakeStale_; }
 
 private:
-    Take begin(const Settings& settings, renderer::Gi gi);
-    Settling settle(Take& take, const Settings& settings, const Shot& shot, std::optional<uint32_t> exactFrames);
+    TechniqueRun begin(const Settings& settings, renderer::Gi gi);
+    Settling settle(TechniqueRun& run, const Settings& settings, const Shot& shot, std::optional<uint32_t> exactFrames);
 
     Request request_;
     renderer::Lighting emitterList_; // Keeps the list that the reference samples from being built for each view.
