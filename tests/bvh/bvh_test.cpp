@@ -2,6 +2,7 @@
 #include "base/workers.h"
 #include "bvh/bvh.h"
 #include "bvh/dynamic_bvh.h"
+#include "bvh/reinsertion.h"
 #include "support/random.h"
 
 #include <gmock/gmock.h>
@@ -106,6 +107,42 @@ TEST(Bvh, SpatialSplitsCoverEachTriangleAndAddAtMostHalfAsManyReferences) {
         const vec3 onEdge = glm::mix(quad.a, i % 2 == 0 ? quad.b : quad.d, random.between(0, 1));
         ASSERT_THAT(primitivesAt(tree, glm::mix(onEdge, quad.c, random.between(0, 1)), 1e-5F),
                     testing::Contains(i / 8));
+    }
+}
+
+// Lists a binary tree's items and returns the sum of its inner nodes' areas, to which the SAH cost is proportional.
+float innerArea(const bvh::BuildNode& node, std::vector<uint32_t>& items) { // NOLINT(misc-no-recursion)
+    if (node.children[0] == nullptr) {
+        items.push_back(node.item);
+        return 0;
+    }
+    float area = node.box.halfArea();
+    for (const bvh::BuildNode* child : node.children) {
+        EXPECT_TRUE(node.box.contains(child->box) && node.height > child->height);
+        area += innerArea(*child, items);
+    }
+    return area;
+}
+
+TEST(Bvh, ReinsertionLowersTheCostAndKeepsTheItemsAndTheHeight) {
+    Random random(4);
+    bvh::Subset all;
+    for (uint32_t i = 0; i < 2000; ++i) { // A split by centres serves a few long boxes among small ones badly.
+        const vec3 centre = random.point(8);
+        const vec3 halfSize = glm::abs(random.point(i % 20 == 0 ? 5 : 0.1F));
+        all.items.push_back({{centre - halfSize, centre + halfSize}, i});
+        all.box.grow(all.items.back().box);
+    }
+    for (const uint32_t maxHeight : {12U, 14U, 40U}) {
+        all.maxHeight = maxHeight;
+        std::deque<bvh::BuildNode> nodes = bvh::buildBinaryTree(all, {{}, all.box.halfArea()});
+        std::vector<uint32_t> items;
+        const float before = innerArea(nodes.front(), items);
+        bvh::reinsertLargestSubtrees(nodes, maxHeight);
+        items.clear();
+        EXPECT_LT(innerArea(nodes.front(), items), 0.95F * before) << maxHeight;
+        EXPECT_TRUE(listsEachOnce(items, all.items.size()));
+        EXPECT_LE(nodes.front().height, maxHeight);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "assets/files.h"
 #include "assets/framing.h"
+#include "assets/ray_caster.h"
 
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
@@ -365,6 +366,21 @@ TEST_F(GltfAssets, GlassIsWhereTransmissionIsAndMetalIsNot) {
     EXPECT_EQ(model.materials[1].material.alphaCutoff, 0);
     gltf["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["texCoord"] = 1;
     EXPECT_THAT(load({.materials = assets::MaterialModel::Diffuse}).warnings, ElementsAre(HasSubstr("is opaque")));
+}
+
+TEST_F(GltfAssets, ARayOnTheCpuPassesGlassByItsTexturesOwnUvs) {
+    assets::writePng(scratch.path("a.png"), {2, 1, {0, 0, 0, 255, 255, 0, 0, 255}}); // The right half is glass.
+    gltf.merge_patch(json::parse(R"({
+        "images": [{"uri": "a.png"}], "textures": [{"source": 0}],
+        "materials": [{"pbrMetallicRoughness": {"metallicFactor": 0, "baseColorTexture": {"index": 0}},
+                       "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1, "transmissionTexture": {"index": 0}}}}]})"));
+    primitive()["attributes"]["TEXCOORD_0"] = addAccessor("VEC2", std::vector<vec2>(4, {0.25F, 0.5F}));
+    primitive()["attributes"]["TEXCOORD_1"] = addAccessor("VEC2", std::vector<vec2>(4, {0.75F, 0.5F}));
+    for (const int uvSet : {0, 1}) {
+        gltf["materials"][0]["extensions"]["KHR_materials_transmission"]["transmissionTexture"]["texCoord"] = uvSet;
+        const Model model = load();
+        EXPECT_EQ(assets::RayCaster(model).cast({10.5, 0.5, 1}, {0, 0, -1}).has_value(), uvSet == 0);
+    }
 }
 
 TEST_F(GltfAssets, MaterialsBringTheirFinish) {

@@ -82,6 +82,12 @@ TEST_F(CheckCommands, LetsLightSettleAndBlamesReflectionsOnTheirOptions) {
     EXPECT_LT(view["error_with_advice"], view["error"].get<double>() / 2);
 }
 
+TEST_F(CheckCommands, JudgesTheReferenceByOtherPathsThanItsOwn) {
+    const auto report = nlohmann::json::parse(
+        output("check cornell --size 8x8 --frames 2 --reference-frames 2 --gi reference --max-error 1000 --json"));
+    EXPECT_GT(report["error"], 0.001);
+}
+
 TEST_F(CheckCommands, PicksViewpointsAndKeepsNamesAsText) {
 #ifdef _WIN32 // Its file names cannot hold angle brackets.
     const std::string name = "&lt;img src=x onerror=f().obj";
