@@ -42,10 +42,10 @@ tinygltf::TextureInfo infoOf(const tinygltf::Value& value) {
     return info;
 }
 
-vec4 colorOr(const tinygltf::Value& value, float fallback) {
-    vec4 color(fallback);
+vec4 colorOrWhite(const tinygltf::Value& value) {
+    vec4 color(1);
     for (int i = 0; i < std::min(static_cast<int>(value.ArrayLen()), 4); ++i) {
-        color[i] = std::max(numberOr(value.Get(i), fallback), 0.0F);
+        color[i] = std::max(numberOr(value.Get(i), 1), 0.0F);
     }
     return color;
 }
@@ -78,8 +78,8 @@ Described specularGlossinessOf(const tinygltf::Material& source, const std::stri
     return {.material = {.roughness = map.index >= 0 ? 1 : 1 - glossiness,
                          .specular = 1,
                          .ior = 0,
-                         .specularColor = toRgb(colorOr(member("specularFactor"), 1))},
-            .color = fallsBack ? vec4(base[0], base[1], base[2], base[3]) : colorOr(member("diffuseFactor"), 1),
+                         .specularColor = toRgb(colorOrWhite(member("specularFactor")))},
+            .color = fallsBack ? vec4(base[0], base[1], base[2], base[3]) : colorOrWhite(member("diffuseFactor")),
             .albedo = diffuse.index >= 0 ? diffuse : source.pbrMetallicRoughness.baseColorTexture,
             .maps = {{&Material::roughnessTexture,
                       map,
@@ -100,7 +100,7 @@ Described metallicRoughnessOf(const tinygltf::Material& source) {
                      .specular = saturate(numberOr(member("specular", "specularFactor"), 1)),
                      .transmission = saturate(numberOr(member("transmission", "transmissionFactor"), 0)),
                      .ior = ior == 0 ? 0 : std::clamp(ior, 1.0F, 1e6F),
-                     .specularColor = toRgb(glm::min(colorOr(member("specular", "specularColorFactor"), 1), 1e6F))},
+                     .specularColor = toRgb(glm::min(colorOrWhite(member("specular", "specularColorFactor")), 1e6F))},
         .color = base.size() == 4 ? vec4(base[0], base[1], base[2], base[3]) : vec4(1),
         .albedo = pbr.baseColorTexture};
     // A texture whose factor is 0 changes nothing.

@@ -19,7 +19,7 @@ vec3 sampleHighlights(Surface surface, Lobe lobe, Reflectance reflectance, uint 
             PickedLight picked =
                 pickLocalLightForRay(i - scene.distantLightCount, preferenceFor(lobe), FOR_DIRECT_LIGHT, surface,
                                      goldenPoint(view.frame, hash(key)), random);
-            highlight = pickedHighlight(picked, surface, lobe, u, 1u);
+            highlight = pickedHighlight(picked, surface, lobe, u);
         }
         radiance += reflectedHighlight(reflectance, withMeanSchlick(highlight.light)) *
                     traceDirectShadowRay(highlight.ray, surface).transmittance;

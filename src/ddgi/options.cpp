@@ -2,6 +2,7 @@
 
 #include "ddgi/passes.h"
 #include "ddgi/placement/cascades.h"
+#include "probes/options.h"
 
 namespace aglow::ddgi {
 
@@ -22,9 +23,7 @@ DdgiOptions implied(DdgiOptions options) {
 DdgiOptions checked(DdgiOptions options, const gpu::Device& device) {
     require(options.preset == DdgiPreset::Default || options.preset == DdgiPreset::Classic,
             "there is no such DdgiPreset");
-    require(options.spacing == 0 || (options.spacing >= 1e-9F && options.spacing <= 1e9F),
-            "the probe spacing must be 1e-9 to 1e9, or 0 to fit it");
-    require(!options.volume || isVolume(*options.volume), "the probe volume is empty, inside out or NaN");
+    probes::requireValidGrid(options.spacing, options.volume);
     require(options.maxProbes >= 512 && options.maxProbes <= 262144, "maxProbes must be 512 to 262,144");
     require(options.rayBudget >= 4096 && options.rayBudget <= maxRayBudget, "rayBudget must be 4,096 to 4,000,000");
     require(options.raysPerProbe % GROUP_SIZE == 0 && options.raysPerProbe - 1 < MAX_RAYS_PER_PROBE,

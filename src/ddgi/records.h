@@ -61,7 +61,9 @@ const uint NO_REQUEST = 0xFF;
 // comes on top, and in nearly all cells takes fewer rays than their fallbacks leave over.
 const uint RELOCATION_RAYS = 4 * GROUP_SIZE;
 const uint PLANE_RAYS = 4 * GROUP_SIZE; // The first of a cell's rays, which find its planes.
-const uint CELL_RAYS = 10 * GROUP_SIZE;
+const uint CORNER_RAYS = 16 * 8;        // From each of its regions to each corner.
+const uint FALLBACK_RAYS = PLANE_RAYS;  // One for each thread of cells.comp.
+const uint CELL_RAYS = PLANE_RAYS + CORNER_RAYS + FALLBACK_RAYS;
 const uint RELOCATION_COST = RELOCATION_RAYS / PLACEMENT_RAYS_PER_BUDGET_RAY;
 const uint CELL_COST = CELL_RAYS / PLACEMENT_RAYS_PER_BUDGET_RAY;
 

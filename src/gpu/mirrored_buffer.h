@@ -113,8 +113,7 @@ private:
 
     void grow(Recorder& recorder) {
         const size_t room = buffer_ ? std::min<size_t>(items_.size() * 3 / 2, capacity_) : items_.size();
-        const Buffer grown(device_, name_, std::max(room, minRoom_) * sizeof(T));
-        recorder.clear(grown);
+        const Buffer grown = recorder.clearedBuffer(name_, std::max(room, minRoom_) * sizeof(T));
         if (buffer_.size() != 0) {
             recorder.copy(buffer_, grown);
         }

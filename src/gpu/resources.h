@@ -14,6 +14,9 @@ class Device;
 /// Of every buffer's address. It is the most that a device may ask of an acceleration structure's inputs or scratch.
 constexpr VkDeviceSize bufferAlignment = 256;
 
+/// Of the offset at which a storage buffer is bound. It is the most that a device may ask for.
+constexpr VkDeviceSize bindingAlignment = 256;
+
 enum class Memory {
     Gpu,
     /// On the GPU too, in rows of 16 bytes. It can be bound as a storage buffer and as a texel buffer, each of which

@@ -49,10 +49,9 @@ void Field::uploadGrid(gpu::Recorder& recorder, const AglowGrid& grid) {
     }
     // Every binding needs a resource, so those of the other kind of probe get placeholders.
     gpu::Device& device = recorder.device();
-    const gpu::Buffer emptyBuffer(device, "probes.grid", 0);
+    const gpu::Buffer emptyBuffer = recorder.clearedBuffer("probes.grid", 0);
     const gpu::Image emptyImage(device, "probes.grid", {VK_FORMAT_R16G16B16A16_SFLOAT});
     const gpu::Buffer gridBuffer(device, "probes.grid", sizeof(AglowGrid));
-    recorder.clear(emptyBuffer);
     recorder.clear(emptyImage);
     recorder.uploadValue(gridBuffer, grid);
     ddgi_ = {emptyBuffer, emptyBuffer, emptyBuffer, emptyImage, emptyImage};

@@ -13,8 +13,7 @@ namespace {
 static_assert(sizeof(AglowTracedRay) == 32 && sizeof(AglowHit) == 64 && sizeof(AglowShadedRay) == 16,
               "applications rely on these");
 
-constexpr uint32_t maxRays = 1U << 21U;        // Their hits fit one storage buffer on any device.
-constexpr VkDeviceSize bindingAlignment = 256; // The most that a device may ask for.
+constexpr uint32_t maxRays = 1U << 21U; // Their hits fit one storage buffer on any device.
 
 } // namespace
 
@@ -39,7 +38,7 @@ public:
         }
         require(batch.rays != VK_NULL_HANDLE && batch.results != VK_NULL_HANDLE,
                 "a RayBatch needs both of its buffers");
-        require((batch.raysOffset | batch.resultsOffset) % bindingAlignment == 0,
+        require((batch.raysOffset | batch.resultsOffset) % gpu::bindingAlignment == 0,
                 "a RayBatch's offsets must be multiples of 256");
         if (batch.count > maxRays) {
             throw Failure(ErrorCode::LimitExceeded, "a RayBatch holds at most 2,097,152 rays: record several");

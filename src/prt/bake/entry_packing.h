@@ -20,18 +20,22 @@ inline vec2 octahedralPointOf(uint32_t directionAndWeight) {
     return glm::unpackSnorm2x8(static_cast<uint16_t>(directionAndWeight));
 }
 
+/// Swaps the octahedral map's inner diamond, which holds the upper hemisphere, with its corners.
+inline vec2 foldOctahedron(const vec2& p) {
+    return {std::copysign(1 - std::abs(p.y), p.x), std::copysign(1 - std::abs(p.x), p.y)};
+}
+
 inline vec3 directionOf(uint32_t directionAndWeight) {
     const vec2 p = octahedralPointOf(directionAndWeight);
     const float z = 1 - std::abs(p.x) - std::abs(p.y);
-    const vec2 folded(std::copysign(1 - std::abs(p.y), p.x), std::copysign(1 - std::abs(p.x), p.y));
-    return glm::normalize(vec3(z >= 0 ? p : folded, z));
+    return glm::normalize(vec3(z >= 0 ? p : foldOctahedron(p), z));
 }
 
 /// The weight is rounded to seven bits of mantissa, which is finer than the rays resolve and compresses well.
 inline uint32_t packDirectionAndWeight(const vec3& direction, float weight) {
     const vec2 p = vec2(direction) / std::max(glm::dot(glm::abs(direction), vec3(1)), 1e-30F);
-    const vec2 folded(std::copysign(1 - std::abs(p.y), p.x), std::copysign(1 - std::abs(p.x), p.y));
-    return glm::packSnorm2x8(direction.z >= 0 ? p : folded) | ((glm::packHalf1x16(weight) + 4U) & ~7U) << 16U;
+    return glm::packSnorm2x8(direction.z >= 0 ? p : foldOctahedron(p)) | ((glm::packHalf1x16(weight) + 4U) & ~7U)
+                                                                             << 16U;
 }
 
 /// The cell, in an 8 x 8 grid over the octahedral map, that holds the entry's direction.

@@ -1,14 +1,13 @@
 #include "prt/bake/options.h"
 
+#include "probes/options.h"
 #include "prt/bake/tuning.h"
 #include "prt/data/baked.h"
 
 namespace aglow::prt {
 
 void requireValid(const BakeOptions& options) {
-    require(options.spacing == 0 || (options.spacing >= 1e-9F && options.spacing <= 1e9F),
-            "the probe spacing must be 1e-9 to 1e9, or 0 to fit it");
-    require(!options.volume || isVolume(*options.volume), "the probe volume is empty, inside out or NaN");
+    probes::requireValidGrid(options.spacing, options.volume);
     require(options.maxProbes == 0 || (options.maxProbes >= 64 && options.maxProbes <= maxProbes),
             "maxProbes must be 64 to 1,048,576, or 0");
     require(std::ranges::is_sorted(std::array{options.finestLayer, options.gapLayer, options.surfaceLayer,

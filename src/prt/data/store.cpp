@@ -138,8 +138,7 @@ void Store::growBuffers(gpu::Recorder& recorder) {
             // A buffer grows by at least a quarter, so that streaming does not copy it for every block.
             const VkDeviceSize withHeadroom =
                 std::min<VkDeviceSize>(buffer.size() / 64 * 80, recorder.device().limits.maxStorageBufferRange);
-            const gpu::Buffer larger(recorder.device(), name, std::max(bytes, withHeadroom));
-            recorder.clear(larger);
+            const gpu::Buffer larger = recorder.clearedBuffer(name, std::max(bytes, withHeadroom));
             if (buffer.size() != 0) {
                 recorder.copy(buffer, larger);
             }

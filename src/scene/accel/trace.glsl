@@ -10,7 +10,7 @@
 #include "scene/materials/opacity.glsl"
 
 // A shader may define this as true first, if its neighbouring threads' rays run side by side, as a camera's do. It
-// changes the speed alone.
+// changes the speed alone, but no ray's limit may then be negative.
 #ifndef RAYS_ARE_COHERENT
 #define RAYS_ARE_COHERENT false
 #endif

@@ -5,10 +5,8 @@
 namespace aglow::scene {
 namespace {
 
-constexpr VkDeviceSize bindingAlignment = 256; // The most that a device may ask for.
-
 VkDescriptorBufferInfo rangeOf(const GpuAttribute& attribute, size_t count) {
-    const VkDeviceSize lead = attribute.offset % bindingAlignment;
+    const VkDeviceSize lead = attribute.offset % gpu::bindingAlignment;
     const VkDeviceSize toLast = VkDeviceSize{std::max<size_t>(count, 1) - 1} * attribute.stride;
     return {attribute.buffer, attribute.offset - lead, lead + toLast + sizeof(vec3)};
 }
@@ -21,7 +19,7 @@ void requireValid(const gpu::Device& device, const GpuAttribute& attribute, size
 }
 
 uvec2 wordsOf(const GpuAttribute& attribute) {
-    return uvec2(attribute.offset % bindingAlignment, attribute.stride) / 4U;
+    return uvec2(attribute.offset % gpu::bindingAlignment, attribute.stride) / 4U;
 }
 
 } // namespace

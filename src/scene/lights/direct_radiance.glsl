@@ -40,7 +40,7 @@ DirectRadiance sampleDirectRadiance(Surface surface, Lobe lobe, Reflectance refl
                                             : pickLight(scene.localLightRoot, FOR_DIRECT_LIGHT, surface, pick, random);
             light = samplePickedLight(picked, FOR_DIRECT_LIGHT, surface, u.xy);
             if (isSpecular) {
-                highlight = pickedHighlight(picked, surface, lobe, u, 1u);
+                highlight = pickedHighlight(picked, surface, lobe, u);
             }
         }
         vec3 diffuse = reflectance.diffuse / PI * light.irradiance;

@@ -101,10 +101,10 @@ Highlight localHighlight(LocalLight light, Surface surface, Lobe lobe, vec3 u, u
 }
 
 // The highlight of a light that was picked among many, as an estimate of theirs.
-Highlight pickedHighlight(PickedLight picked, Surface surface, Lobe lobe, vec3 u, uint pairs) {
+Highlight pickedHighlight(PickedLight picked, Surface surface, Lobe lobe, vec3 u) {
     LocalLight light = sceneLocalLights[picked.index];
     light.intensity *= picked.probability > 0.0 ? 1.0 / picked.probability : 0.0;
-    return localHighlight(light, surface, lobe, u, pairs);
+    return localHighlight(light, surface, lobe, u, 1u);
 }
 
 Preference preferenceFor(Lobe lobe) {

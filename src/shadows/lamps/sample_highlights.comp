@@ -40,7 +40,7 @@ void main() {
             PickedLight picked = pickPreferredLight(scene.localLightRoot, preferenceFor(lobe), FOR_DIRECT_LIGHT,
                                                     surface, stratified, random);
             picked.probability *= float(HIGHLIGHT_CANDIDATES);
-            addHighlight(sum, pickedHighlight(picked, surface, lobe, nextRandom3(random), 1u), u.y);
+            addHighlight(sum, pickedHighlight(picked, surface, lobe, nextRandom3(random)), u.y);
         }
         Shadow shadow = traceShadowRay(sum.ray, surface, SHADOW_RAY);
         vec3 light = sum.ray.irradiance * (luminance(sum.light.rgb) / max(luminance(sum.ray.irradiance), 1e-37));
