@@ -150,7 +150,7 @@ def memory_of(part: str) -> Column:
 
 
 def device_of(results: Results) -> str:
-    return str(results[0][1].get("device", "Scene"))
+    return str(results[0][1]["device"])
 
 
 def row_for_each_run(*columns: Column) -> Callable[[Results], Cells]:

@@ -31,6 +31,7 @@ void bake(Settings settings) {
     if (!output.empty()) {
         report["file_bytes"] = writeBake(output, baked);
     }
+    report["device"] = session.vulkan().deviceInfo().name;
     report["seconds"] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     session.settings.json ? printJson(report) : printBake(report);
 }

@@ -122,7 +122,8 @@ std::vector<Setting> ddgiSettings() {
         {"preset", heading, runs, tunesDdgi,
          choice<DdgiPreset>(ddgi(&DdgiOptions::preset),
                             {{"default", DdgiPreset::Default}, {"classic", DdgiPreset::Classic}}),
-         "Classic is DDGI as first published; of this group it heeds only the last three"},
+         "Classic is DDGI as first published; of this group it heeds only --byte-offsets, --shared-blend and "
+         "--pack-rays"},
         {"ray-budget", heading, runs, tunesDdgi, count(ddgi(&DdgiOptions::rayBudget), 4096, 4'000'000, defaultBudget),
          "The most probe rays in a frame, unless it is boosted or batched"},
         {"batch-frames", heading, runs, tunesDdgi, count(ddgi(&DdgiOptions::batchFrames), 1, 3, "by quality"),

@@ -97,7 +97,7 @@ Setting::Value choice(Field field, const std::vector<std::pair<std::string, T>>&
     std::string form;
     for (const auto& [name, value] : choices) {
         form += (form.empty() ? "" : "|") + name;
-        defaultText = defaultOf(field) == value ? name : defaultText;
+        defaultText = defaultText.empty() && defaultOf(field) == value ? name : defaultText;
     }
     const auto parse = [=](Settings& settings, std::string_view text) {
         const auto found =

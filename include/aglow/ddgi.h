@@ -68,7 +68,7 @@ struct DdgiOptions {
     /// 1 to 3. It takes no memory. Steady change is never boosted, and neither is `recordRays`.
     uint32_t rayBoost = 1;
     /// Light the rays' hits from a cache on the surfaces, and not from the probes themselves, which are too bright in
-    /// creases. Use it if the probes are seen directly; a gather has a cache of its own. `recordRays` ignores it.
+    /// creases. Use it if coarse probes are seen directly; a gather has a cache of its own. `recordRays` ignores it.
     bool surfaceCache = false;
     /// While light changes gently, `record` saves up the `rayBudget` of so many frames and spends it in one: 1 to 3.
     /// A large GPU traces 200,000 rays almost as soon as 60,000, so this lowers the mean time, and raises the worst.
