@@ -29,10 +29,12 @@ vec4 irradianceOnScreen(Surface surface) {
 
 ivec2 tracedPixel; // The pixel whose rays are being traced.
 
-// A space that is too small for the probes is small enough for one pixel's light to stand for all of it.
+// A space that is too small for the probes is small enough for one pixel's light to stand for all of it. The
+// space is at least as large as the ray is long, and as the hit is far from the eye.
 vec3 irradianceOffScreen(Surface surface, vec3 toViewer) {
     vec3 light = aglowIrradianceSeenFrom(surface.position, surface.normal, surface.position + toViewer);
-    float resolved = hasIrradiance ? aglowResolves(surface.position, distance(surface.position, screen.eye)) : 1.0;
+    float spaceSize = max(length(toViewer), distance(surface.position, screen.eye));
+    float resolved = hasIrradiance ? aglowResolves(surface.position, spaceSize) : 1.0;
     return resolved < 1.0 ? mix(screenIrradianceAt(tracedPixel), light, resolved) : light;
 }
 

@@ -60,6 +60,22 @@ TEST(Reflections, AMirrorIsSharpAndShowsWhatIsOffScreenLitShadowedAndInItsPlace)
     EXPECT_THAT(pixelAt(camera.run(downAtTheFloor, 1), 16, 16), rgbAtMost(0.02F * warm));
 }
 
+// Both eyes lie on one line of sight. The far one is next to the wall's point that the floor shows.
+TEST(Reflections, AMirrorShowsAWallAlikeHoweverNearTheEyeIsToIt) {
+    TestScene setup = coarseScene(floorAndHiddenWall(whiteMirror, {.albedo = rgb(wallAlbedo)}), Gi::Ddgi, 4);
+    orThrow(setup.scene.setSun({.toSun = {0, 1, 0}, .irradiance = rgb(cool), .diameterRadians = 0}));
+    setup.run(32);
+    const auto seenFrom = [&](double height) {
+        const dvec3 target(0, 0, -1.5);
+        const renderer::ViewParams view{
+            {.eye = target + height * dvec3(0, 1, 0.125), .target = target, .fovDegrees = 1}};
+        return meanOf(pixelsOf(setup.render(view, size, 2, {.taa = false})));
+    };
+    const vec3 wall = seenFrom(0.5);
+    EXPECT_THAT(wall, rgbAtLeast(0.02F * wallAlbedo * cool));
+    EXPECT_THAT(seenFrom(4), rgbNear(wall, 0.05F));
+}
+
 TEST(Reflections, AMirrorInAMirrorShowsWhatThatOneDoes) {
     const vec3 gold(1, 0.8F, 0.3F);
     Model model = floorAndHiddenWall(whiteMirror, {.albedo = rgb(gold), .metallic = 1, .roughness = 0});
