@@ -86,13 +86,16 @@ void Cache::begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32
     recorder.uploadValue(keys_, constants_);
 }
 
-void Cache::followViewer(gpu::Recorder& recorder, const scene::SceneView& scene, const dvec3& viewer) {
-    if (const dvec3 last = std::exchange(viewer_, viewer).value_or(viewer); last != viewer) {
+void Cache::followViewer(gpu::Recorder& recorder, const scene::SceneView& scene, const dvec3& viewer, double minStep) {
+    viewer_ = viewer_.value_or(viewer);
+    const ViewerStep step{.from = *viewer_ - scene.origin(), .to = viewer - scene.origin()};
+    if (glm::distance(step.from, step.to) > minStep) {
         recorder.pass(shaders::scout)
             .uses(scene.bindings())
             .writes(keys_, points_, seeds_)
-            .constants(ViewerStep{.from = last - scene.origin(), .to = viewer - scene.origin()})
+            .constants(step)
             .runGroups(1);
+        viewer_ = viewer;
     }
 }
 

@@ -44,7 +44,8 @@ public:
     /// path has found yet.
     void begin(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t pathCount, bool isCut);
     /// For a reader with a camera, between `begin` and its pass. `viewer` is where its view starts, in the world.
-    void followViewer(gpu::Recorder& recorder, const scene::SceneView& scene, const dvec3& viewer);
+    /// Its steps are traced once they add up to more than `minStep`.
+    void followViewer(gpu::Recorder& recorder, const scene::SceneView& scene, const dvec3& viewer, double minStep);
     gpu::Pass& bindForReading(gpu::Pass& pass); ///< Names its next bindings, as cells.glsl and seeds.glsl have them.
     void tracePaths(gpu::Recorder& recorder, const gpu::SharedSet& scene, const gpu::SharedSet& probes);
 

@@ -73,6 +73,22 @@ TEST(SealedCache, NoLightFollowsTheCameraThroughAWall) {
     EXPECT_THAT(camera.run(alongTheWall(0.25), 3), allBelow(0.01F * warm));
 }
 
+TEST(SealedCache, JitterIsNoStepOfTheCamera) {
+    TestScene setup = coarseScene(shedOnTheGround({-3.7F, 0, -2.3F}, roomSize), Gi::Ddgi, 2);
+    addDaylight(setup);
+    TestCamera camera(setup, size, {.resolve = gathering.resolve});
+    ViewParams view{{.eye = {3, 1, 0}, .target = {0, 0, -2}}};
+    for (int frame = 0; frame < 12; ++frame) {
+        camera.advance(view, 1);
+        EXPECT_THAT(passesOfLastFrame("cache."), testing::Not(testing::Contains("cache.scout")));
+    }
+    for (uint32_t frame = 0; frame <= renderer::VulkanDevice::framesInFlight; ++frame) { // Timings come so late.
+        view.viewpoint.eye.x += 1e-4;
+        camera.advance(view, 1);
+    }
+    EXPECT_THAT(passesOfLastFrame("cache."), testing::Contains("cache.scout"));
+}
+
 // The camera rides along, and looks back at the wall that follows it.
 TEST(SealedCache, ARoomThatMovesStaysDark) {
     Model model = shedOnTheGround({-2, 0.3F, -1}, {4, 2, 2});

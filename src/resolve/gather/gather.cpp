@@ -27,6 +27,12 @@ dvec3 viewerOf(const view::ScreenConstants& screen, const ResolveFrame& frame) {
     return toGlm(frame.camera.worldFromView.origin) + dvec3(offset) / offset.w;
 }
 
+// The projection has floats, so taking the jitter out leaves an error in proportion to the near plane's reach.
+double roundingOfViewer(const view::ScreenConstants& screen) {
+    const dvec4 corner = screen.offsetFromPixel * vec4(0, 0, screen.nearDepth, 1);
+    return 16 * std::numeric_limits<float>::epsilon() * glm::length(dvec3(corner) / corner.w);
+}
+
 } // namespace
 
 Gather::Gather(gpu::Recorder& recorder, const scene::SceneView& scene, uint32_t maxRays)
@@ -72,7 +78,8 @@ void Gather::record(gpu::Recorder& recorder, const scene::SceneView& scene, Targ
     denoising.change = scene::indirectChangeSince(scene.changes(), changeCursor_);
     cache_.begin(recorder, scene, paths, frame.isCut);
     denoiser_.begin(recorder, target.screen, denoising);
-    cache_.followViewer(recorder, scene, viewerOf(target.screen.constants, frame));
+    cache_.followViewer(recorder, scene, viewerOf(target.screen.constants, frame),
+                        roundingOfViewer(target.screen.constants));
     const uvec2 tiles = Denoiser::tileCount(target.screen);
     makeRoomForGuides(recorder, tiles);
 
